@@ -1,0 +1,2 @@
+const title = "pixelstep";
+const first_level = "meadow";

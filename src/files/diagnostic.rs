@@ -1,0 +1,148 @@
+//! A mistake in a game's file: where it is, what is wrong, and the fix if it is known.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use super::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    severity: Severity,
+    message: String,
+    /// From the game's folder; empty if no file is at fault.
+    path: String,
+    place: Option<Place>,
+    help: Option<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    /// Both count from 1; columns count characters.
+    line: usize,
+    column: usize,
+    source_line: String,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        const LONGEST_MESSAGE: usize = 400;
+        let mut message = message.into();
+        if let Some((end, _)) = message.char_indices().nth(LONGEST_MESSAGE) {
+            message.replace_range(end.., "...");
+        }
+        let (path, notes) = Default::default();
+        Diagnostic(Box::new(Details { severity: Severity::Error, message, path, place: None, help: None, notes }))
+    }
+
+    pub fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).into_warning()
+    }
+
+    pub fn into_warning(mut self) -> Diagnostic {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    pub fn in_file(mut self, path: &str) -> Diagnostic {
+        self.0.path = path.to_owned();
+        self
+    }
+
+    /// `line` and `column` count from 1, and may be past the end.
+    pub fn at(mut self, source: &Source, line: usize, column: usize) -> Diagnostic {
+        let line = line.clamp(1, source.text.lines().count().max(1));
+        let source_line = source.text.lines().nth(line - 1).unwrap_or_default().to_owned();
+        let column = column.clamp(1, source_line.chars().count() + 1);
+        self.0.place = Some(Place { line, column, source_line });
+        self.in_file(&source.path)
+    }
+
+    /// Sets the fix, given text or `Some` text.
+    pub fn help(mut self, help: impl Into<Option<String>>) -> Diagnostic {
+        self.0.help = help.into().or(self.0.help);
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Diagnostic {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    pub fn has_file(&self) -> bool {
+        !self.0.path.is_empty()
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Errors first, then by file and position.
+    pub fn order(&self) -> impl Ord + use<> {
+        let place = self.0.place.as_ref().map(|place| (place.line, place.column));
+        (self.0.severity, self.0.path.clone(), place, self.0.message.clone())
+    }
+
+    pub fn render(&self, colored: bool) -> String {
+        let Details { severity, message, path, place, help, notes } = &*self.0;
+        let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = annotate_snippets::Group::with_title(level.primary_title(message));
+        if let Some(place) = place {
+            let caret = AnnotationKind::Primary.span(place.word());
+            group =
+                group.element(Snippet::source(&place.source_line).line_start(place.line).path(path).annotation(caret));
+        } else if self.has_file() {
+            group = group.element(Origin::path(path));
+        }
+        let group = group.elements(help.iter().map(|help| Level::HELP.message(help)));
+        let group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
+        if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl Place {
+    /// The bytes of the word, or else the one character, that starts at the column.
+    fn word(&self) -> std::ops::Range<usize> {
+        let line = &self.source_line;
+        let start = line.char_indices().nth(self.column - 1).map_or(line.len(), |(at, _)| at);
+        let rest = &line[start..];
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        start..start + word.max(rest.chars().next().map_or(0, char::len_utf8))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.render(false))
+    }
+}
+
+/// Advice that names the candidate closest to a misspelt `name`, if any is close.
+pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    const LONGEST_NAME: usize = 100;
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let lowercase = name.to_lowercase();
+    let candidates = candidates.into_iter().map(|candidate| candidate.as_ref().to_owned());
+    let (_, closest) = candidates
+        .filter(|candidate| candidate != name && candidate.len() <= LONGEST_NAME)
+        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, candidate)| *distance <= name.len().max(candidate.len()) / 3)
+        .min()?;
+    Some(format!("did you mean `{closest}`?"))
+}

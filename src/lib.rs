@@ -1,0 +1,3 @@
+pub mod files;
+pub mod level;
+pub mod physics;

@@ -1,0 +1,270 @@
+//! A level's fixed walls, slopes and one-ways, to the pixel.
+//!
+//! A body's foot rides a slope, so its lower uphill corner is inside the ramp. To allow that,
+//! slopes and all terrain joined to their tall side are *soft*: they ignore that corner, cut at
+//! 45° from the foot. To the rest of the body they are ordinary.
+
+use std::ops::BitOr;
+
+use super::bitboard::Bitboard;
+use super::mask::{CELL, Mask, cell_of, columns};
+use super::{Rect, Shape};
+
+/// The pixels of one 16 × 16 square. Equal cells are stored once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    /// Walls and slopes.
+    pub solid: Mask,
+    pub slope: Mask,
+    /// The top rows of one-ways.
+    pub one_way: Mask,
+    /// Soft for a ramp that rises to the left; to the right.
+    pub soft: [Mask; 2],
+}
+
+/// The index of the empty cell, and of the cell that is all hard wall.
+pub const EMPTY: u32 = 0;
+pub const WALL: u32 = 1;
+
+/// The index into [`Cell::soft`] for a ramp that rises in direction `dir`.
+pub fn uphill(dir: i32) -> usize {
+    usize::from(dir > 0)
+}
+
+/// The kinds of thing that a body or a pixel meets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Contact {
+    pub wall: bool,
+    pub slope: bool,
+    pub one_way: bool,
+    pub soft: bool,
+}
+
+impl Contact {
+    #[inline]
+    pub fn any(self) -> bool {
+        self.wall | self.slope | self.one_way
+    }
+}
+
+impl BitOr for Contact {
+    type Output = Contact;
+    fn bitor(self, other: Contact) -> Contact {
+        Contact {
+            wall: self.wall | other.wall,
+            slope: self.slope | other.slope,
+            one_way: self.one_way | other.one_way,
+            soft: self.soft | other.soft,
+        }
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Terrain {
+    width: i32,
+    height: i32,
+    columns: i32,
+    rows: i32,
+    /// Indices into `cells`, row by row.
+    grid: Vec<u32>,
+    cells: Vec<Cell>,
+    solid_by_row: Bitboard,
+    soft_by_row: Bitboard,
+    /// One-ways too.
+    filled_by_column: Bitboard,
+}
+
+/// A cell that a box reaches into, and the pixel at its top left.
+struct Visit<'a> {
+    cell: &'a Cell,
+    left: i32,
+    top: i32,
+}
+
+impl Visit<'_> {
+    /// The part of `area` that this cell can touch, for a body whose foot is at `foot`.
+    #[inline]
+    fn exposed(&self, area: Rect, foot: Shape) -> Mask {
+        let (x, y) = (foot.x - self.left, foot.y - self.top);
+        let ignored =
+            (self.cell.soft[0] & Mask::under_rise_left(x, y)) | (self.cell.soft[1] & Mask::under_rise_right(x, y));
+        Mask::of_rect(area, self.left, self.top) & !ignored
+    }
+
+    #[inline]
+    fn solid_in(&self, shape: Shape) -> Mask {
+        self.cell.solid & self.exposed(shape.rect(), shape)
+    }
+}
+
+impl Terrain {
+    pub(super) fn new(width: i32, height: i32, grid: Vec<u32>, cells: Vec<Cell>) -> Terrain {
+        let (columns, rows) = (cell_of(width + CELL - 1), cell_of(height + CELL - 1));
+        let mut solid_by_row = Bitboard::new(columns, rows);
+        let mut soft_by_row = Bitboard::new(columns, rows);
+        let mut filled_by_column = Bitboard::new(rows, columns);
+        for (at, &index) in grid.iter().enumerate().filter(|(_, index)| **index != EMPTY) {
+            let (column, row) = (at as i32 % columns, at as i32 / columns);
+            let cell = &cells[index as usize];
+            filled_by_column.set(row, column);
+            if cell.solid.any() {
+                solid_by_row.set(column, row);
+            }
+            if (cell.soft[0] | cell.soft[1]).any() {
+                soft_by_row.set(column, row);
+            }
+        }
+        Terrain { width, height, columns, rows, grid, cells, solid_by_row, soft_by_row, filled_by_column }
+    }
+
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    /// Calls `found` on each cell under `area` that is not empty, until it gives true.
+    #[inline]
+    fn search(&self, area: Rect, mut found: impl FnMut(Visit, u32) -> bool) -> bool {
+        let columns = cell_of(area.left).max(0)..(cell_of(area.right) + 1).min(self.columns);
+        for row in cell_of(area.top).max(0)..(cell_of(area.bottom) + 1).min(self.rows) {
+            for column in columns.clone() {
+                let index = self.grid[(row * self.columns + column) as usize];
+                let (left, top) = (column * CELL, row * CELL);
+                if index != EMPTY && found(Visit { cell: &self.cells[index as usize], left, top }, index) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// The level's left and right edges are walls, at any height.
+    #[inline]
+    fn past_edge(&self, rect: Rect) -> bool {
+        rect.left < 0 || rect.right >= self.width
+    }
+
+    /// Whether a body there would be inside a wall or a slope.
+    #[inline]
+    pub fn holds(&self, shape: Shape) -> bool {
+        let rect = shape.rect();
+        self.past_edge(rect) || self.search(rect, |visit, index| index == WALL || visit.solid_in(shape).any())
+    }
+
+    /// Whether the step from `from` to `to` hits a wall or a slope. A body that is already
+    /// inside may move out, never deeper.
+    #[inline]
+    pub fn blocks(&self, from: Shape, to: Shape) -> bool {
+        self.holds(to) && (!self.holds(from) || self.goes_deeper(from, to))
+    }
+
+    #[cold]
+    fn goes_deeper(&self, from: Shape, to: Shape) -> bool {
+        let (before, after) = (self.pixels_inside(from), self.pixels_inside(to));
+        if before != after {
+            return after > before;
+        }
+        // Buried as much as before, it must be no further from the nearest way out.
+        const FURTHEST_WAY_OUT: i32 = 64;
+        let free_at = |shape: Shape, n: i32| {
+            [(n, 0), (-n, 0), (0, n), (0, -n)].iter().any(|&(dx, dy)| !self.holds(shape.offset(dx, dy)))
+        };
+        let way_out = (1..=FURTHEST_WAY_OUT).find(|&n| free_at(to, n));
+        way_out.is_none_or(|distance| (1..distance).any(|n| free_at(from, n)))
+    }
+
+    fn pixels_inside(&self, shape: Shape) -> u32 {
+        let rect = shape.rect();
+        let past_edges = (-rect.left).max(0) + (rect.right + 1 - self.width).max(0);
+        let mut count = (past_edges.min(shape.w) * shape.h) as u32;
+        self.search(rect, |visit, _| {
+            count += visit.solid_in(shape).count();
+            false
+        });
+        count
+    }
+
+    /// Whether all that a body there would be inside is soft, and on its side that faces `dir`.
+    pub fn only_ramp_holds(&self, shape: Shape, dir: i32) -> bool {
+        let rect = shape.rect();
+        let (left, right) = if dir > 0 { (shape.x, rect.right) } else { (rect.left, shape.x) };
+        !self.past_edge(rect)
+            && !self.search(rect, |visit, _| {
+                let side = Mask([columns(left - visit.left, right - visit.left); 16]);
+                (visit.solid_in(shape) & !(visit.cell.soft[uphill(dir)] & side)).any()
+            })
+    }
+
+    /// Whether the body stands on the top row of a one-way.
+    #[inline]
+    pub fn one_way_under(&self, shape: Shape) -> bool {
+        let floor = shape.floor();
+        self.search(floor, |visit, _| (visit.cell.one_way & visit.exposed(floor, shape.offset(0, 1))).any())
+    }
+
+    /// What stops a step down.
+    pub fn ground(&self, shape: Shape) -> Contact {
+        let below = shape.offset(0, 1);
+        let mut ground = Contact::default();
+        let blocked = self.blocks(shape, below);
+        self.search(below.rect(), |visit, _| {
+            let cell = visit.cell;
+            let solid = if blocked { visit.solid_in(below) } else { Mask::default() };
+            let one_way = cell.one_way & visit.exposed(shape.floor(), below);
+            ground.slope |= (solid & cell.slope).any();
+            ground.wall |= (solid & !cell.slope).any();
+            ground.one_way |= one_way.any();
+            ground.soft |= ((solid | one_way) & (cell.soft[0] | cell.soft[1])).any();
+            false
+        });
+        ground.wall |= blocked && !ground.slope;
+        ground
+    }
+
+    /// Whether every cell under `area` is empty.
+    pub fn is_empty_around(&self, area: Rect) -> bool {
+        !self.search(area, |_, _| true)
+    }
+
+    /// What is at one pixel.
+    pub fn at(&self, x: i32, y: i32) -> Contact {
+        let pixel = Rect::pixel(x, y);
+        let mut contact = Contact { wall: self.past_edge(pixel), ..Contact::default() };
+        self.search(pixel, |Visit { cell, .. }, _| {
+            contact.slope = cell.slope.has(x, y);
+            contact.wall |= cell.solid.has(x, y) && !contact.slope;
+            contact.one_way = cell.one_way.has(x, y);
+            contact.soft = cell.soft.iter().any(|soft| soft.has(x, y));
+            true
+        });
+        contact
+    }
+
+    /// A distance, 0 to `|n|`, that a sideways move surely covers without meeting anything.
+    #[inline]
+    pub fn clear_run_x(&self, rect: Rect, n: i32, do_slope: bool) -> i32 {
+        if self.past_edge(rect) {
+            return 0;
+        }
+        let n = n.max(-rect.left).min(self.width - 1 - rect.right);
+        let along = (rect.left, rect.right);
+        let run = self.solid_by_row.clear_run(along, (rect.top, rect.bottom), n);
+        if !do_slope {
+            return run;
+        }
+        // Soft ground just below may lead downhill.
+        run.min(self.soft_by_row.clear_run(along, (rect.bottom + 1, rect.bottom + 2), n))
+    }
+
+    /// Likewise for a move up or down.
+    #[inline]
+    pub fn clear_run_y(&self, rect: Rect, n: i32) -> i32 {
+        if self.past_edge(rect) {
+            return 0;
+        }
+        self.filled_by_column.clear_run((rect.top, rect.bottom), (rect.left, rect.right), n)
+    }
+}
