@@ -1,14 +1,22 @@
 //! Turns level files into terrain, placed entities and scenery, and pictures into sprites.
 
+mod aseprite;
+mod catalogue;
+mod guard;
+mod inputs;
 mod legend;
 mod picture;
 mod scenery;
+mod sprites;
 mod text;
+mod tiled;
 
 use std::rc::Rc;
 
+pub use catalogue::Levels;
 pub use picture::Picture;
 pub use scenery::{Piece, Scenery};
+pub use sprites::{Frame, Sprite, Sprites};
 pub use text::parse_text_level;
 
 use crate::physics::Terrain;
