@@ -1,0 +1,2 @@
+mod sprites;
+mod tiled;

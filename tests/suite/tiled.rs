@@ -1,0 +1,371 @@
+//! Tiled maps as terrain, entities and scenery, and the list of levels.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use pixelstep::internals::files::{Files, Folder};
+use pixelstep::internals::level::{Level, Levels, Picture, Piece, Prop};
+use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
+
+use crate::sprites::{png, samples};
+
+const KINDS: &[&str] = &["coin", "lift", "mainplayer", "player"];
+const MAP: &str = "assets/levels/a.tmx";
+/// Tile 1 is plain, 2 a slope, 3 a one-way, 4 a coin and 5 the player.
+const TILESET: &str = r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="5" columns="5">
+<image source="t.png" width="80" height="16"/>
+<tile id="1"><objectgroup><object id="1" x="0" y="16"><polygon points="0,0 16,-16 16,0"/></object></objectgroup></tile>
+<tile id="2"><properties><property name="OneWay" value="true"/></properties></tile>
+<tile id="3" type="Coin"><properties><property name="worth" type="int" value="1"/></properties></tile>
+<tile id="4" class="player"/>
+</tileset>"#;
+const MIRRORED: u32 = 1 << 31;
+
+/// `body` starts on line 2.
+fn map(columns: u32, rows: u32, body: &str) -> String {
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="{columns}" height="{rows}" tilewidth="16" tileheight="16"><tileset firstgid="1" source="../../art/t.tsx"/>
+{body}</map>"#
+    )
+}
+
+fn tile_map(name: &str, columns: u32, tiles: &[u32]) -> String {
+    let (rows, csv) = (tiles.len() as u32 / columns, tiles.iter().map(u32::to_string).collect::<Vec<_>>().join(","));
+    let layer = format!(
+        r#"<layer id="1" name="{name}" width="{columns}" height="{rows}"><data encoding="csv">{csv}</data></layer>"#
+    );
+    map(columns, rows, &layer)
+}
+
+fn object_map(name: &str, objects: &str) -> String {
+    map(8, 4, &format!(r#"<objectgroup name="{name}">{objects}</objectgroup>"#))
+}
+
+fn files(map: impl AsRef<[u8]>) -> Files {
+    let mut files = Files::default();
+    files.insert(MAP, map);
+    files.insert("art/t.tsx", TILESET);
+    files.insert("art/t.png", png(80, 16, [9; 4]));
+    files
+}
+
+fn load(files: &Files) -> Levels {
+    Levels::load(files, KINDS, &Levels::default())
+}
+
+fn level(map: impl AsRef<[u8]>) -> Rc<Level> {
+    load(&files(map)).get("a").unwrap_or_else(|errors| panic!("{}", errors[0]))
+}
+
+fn text_level(text: &str) -> Rc<Level> {
+    let mut files = Files::default();
+    files.insert("assets/levels/a.txt", text);
+    load(&files).get("a").unwrap()
+}
+
+fn error(files: &Files, name: &str) -> String {
+    load(files).get(name).map(drop).unwrap_err()[0].to_string()
+}
+
+#[track_caller]
+fn assert_same_terrain(a: &Level, b: &Level) {
+    assert_eq!((a.terrain.width(), a.terrain.height()), (b.terrain.width(), b.terrain.height()));
+    for (x, y) in (0..a.terrain.width()).flat_map(|x| (0..a.terrain.height()).map(move |y| (x, y))) {
+        assert_eq!(a.terrain.at(x, y), b.terrain.at(x, y), "at {x}, {y}");
+    }
+}
+
+fn feet(level: &Level) -> Vec<(&str, i32, i32)> {
+    level.placements.iter().map(|placement| (&*placement.kind, placement.x, placement.y)).collect()
+}
+
+fn pieces(level: &Level, view: Rect) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    level.scenery.each_in_view(view, |piece| pieces.push(piece.clone()));
+    pieces
+}
+
+fn all_pieces(level: &Level) -> Vec<Piece> {
+    pieces(level, Rect::sized(0, 0, level.terrain.width(), level.terrain.height()))
+}
+
+/// Walks there and back, on the ground at every step, and gives the height at the far end.
+#[track_caller]
+fn walk(level: &Level, start: Shape, distance: i32) -> i32 {
+    let mut space = Space::new(level.terrain.clone());
+    space.insert(0, Body::new(1, start));
+    let [far, near] = [distance, -distance].map(|distance| {
+        for _ in 0..distance.abs() {
+            assert_eq!(space.move_x(0, distance.signum(), true), Moved::Fully, "{:?}", space.body(0).shape);
+            assert!(space.on_ground(0), "{:?}", space.body(0).shape);
+        }
+        space.body(0).shape.y
+    });
+    assert_eq!(near, start.y);
+    far
+}
+
+#[test]
+fn a_map_of_tiles_gives_the_terrain_and_ids_of_the_same_level_in_text() {
+    let tiled = level(tile_map("Walls", 5, &[0, 4, 3, 5, 4, 0, 2, 1, 2 | MIRRORED, 0, 1, 1, 1, 1, 1]));
+    let text = text_level("c = coin\n---\n.c=Pc\n./#\\\n#####");
+    assert_same_terrain(&tiled, &text);
+    assert_eq!(feet(&tiled), feet(&text));
+    assert_eq!(all_pieces(&tiled).len(), 9, "entities are not scenery");
+}
+
+#[test]
+fn a_polygon_gives_the_pixels_of_a_text_levels_long_ramps() {
+    let hill = r#"<object x="0" y="48"><polygon points="0,0 32,-16 48,-16 80,0 96,0 128,0 128,16 0,16"/></object>
+        <object x="0" y="0" width="16" height="9" type="Platform"/>"#;
+    assert_same_terrain(&level(object_map("collision", hill)), &text_level("=\n.\n//#\\\\\n########"));
+}
+
+#[test]
+fn ramps_off_the_grid_and_ramps_that_are_only_lines_can_be_walked_both_ways() {
+    for shape in ["polygon", "polyline"] {
+        for points in ["30.6,50.4 50.8,30.2", "30.5,50.4 50.3,30.6", "30,50 50,43 64,30", "30.6,50.4 50.4,30.49"] {
+            let top = points.rsplit(',').next().unwrap();
+            let objects = format!(r#"<object><{shape} points="0,50.4 {points} 128,{top} 128,64 0,64"/></object>"#);
+            let far = walk(&level(object_map("walls", &objects)), Shape { x: 10, y: 50, w: 12, h: 14 }, 90);
+            assert_eq!(far, top.parse::<f64>().unwrap().round() as i32, "{shape} {points}");
+        }
+    }
+}
+
+#[test]
+fn every_encoding_of_tiles_and_of_text_reads_alike() {
+    let csv = tile_map("walls", 2, &[0, 1, 1, 0]);
+    for data in [
+        r#"<data><tile/><tile gid="1"/> <tile gid="1"></tile><tile/>"#,
+        r#"<data encoding="base64">AAAAAAEAAAABAAAAAAAAAA=="#,
+        r#"<data encoding="base64" compression="zlib">eJxjYGBgYIRiEAAAACQAAw=="#,
+        r#"<data encoding="base64" compression="gzip">H4sIAAAAAAACA2NgYGBghGIQAACkB7S7EAAAAA=="#,
+        r#"<data encoding="base64" compression="zstd">KLUv/SAQgQAAAAAAAAEAAAABAAAAAAAAAA=="#,
+    ] {
+        assert_same_terrain(&level(csv.replace(r#"<data encoding="csv">0,1,1,0"#, data)), &text_level(".#\n#"));
+    }
+    let windows = format!("\u{feff}{}", csv.replace('\n', "\r\n"));
+    assert!(level(&windows).plays_like(&level(&csv)));
+    assert!(level(windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).plays_like(&level(&csv)));
+}
+
+#[test]
+fn groups_pass_on_their_offset_tint_visibility_and_solidity() {
+    let group = |attributes: &str| {
+        level(map(
+            2,
+            1,
+            &format!(
+                r#"<group offsetx="10" {attributes}><properties><property name="Solid" type="bool" value="true"/></properties>
+            <layer width="2" height="1" offsetx="6" opacity="0.5"><data encoding="csv">1,0</data></layer></group>"#
+            ),
+        ))
+    };
+    let piece = &all_pieces(&group(r##"opacity="0.5" tintcolor="#ff8000""##))[0];
+    assert_eq!((piece.corners[0], piece.tint), ((16.0, 0.0), [255, 128, 0, 64]));
+    let hidden = group(r#"visible="0""#);
+    assert!(hidden.scenery.is_empty());
+    assert_same_terrain(&hidden, &text_level(".#"));
+}
+
+#[test]
+fn an_infinite_map_is_shifted_until_nothing_is_negative() {
+    let body = r#"<layer name="walls" width="9" height="9"><data>
+        <chunk x="-2" y="-1" width="2" height="1"><tile gid="1"/><tile gid="5"/></chunk>
+        <chunk x="0" y="0" width="1" height="1"><tile gid="1"/></chunk></data></layer>"#;
+    let (tiled, text) = (level(map(9, 9, body).replace("<map", r#"<map infinite="1""#)), text_level("#P\n..#"));
+    assert_same_terrain(&tiled, &text);
+    assert_eq!(feet(&tiled), feet(&text));
+}
+
+#[test]
+fn objects_give_entities_their_foot_size_and_props() {
+    let mut files = files(object_map(
+        "things",
+        r##"<object id="1" name="PLAYER" x="10" y="20" width="5" height="8"><properties>
+            <property name="a" type="object" value="3"/><property name="b" type="object" value="9"/>
+            <property name="c" type="color" value="#80112233"/><property name="d" type="float" value="0.1"/>
+            <property name="e" type="color" value=""/>
+            <property name="f" type="class"><properties><property name="g" value="2"/></properties></property>
+        </properties></object>
+        <object id="2" template="coin.tx" x="32" y="32"/>
+        <object id="3" type="lift" x="4" y="6"><polyline points="0,0 20,-3"/></object>"##,
+    ));
+    let template = r#"<template><tileset firstgid="1" source="../../art/t.tsx"/><object gid="4" width="32" height="16"/></template>"#;
+    files.insert("assets/levels/coin.tx", template);
+    let level = load(&files).get("a").unwrap();
+    assert_eq!(feet(&level), [("player", 12, 28), ("coin", 48, 32), ("lift", 4, 6)]);
+    assert_eq!(level.placements.iter().map(|each| each.size).collect::<Vec<_>>(), [Some((5, 8)), Some((32, 16)), None]);
+    let values = |index: usize| level.placements[index].props.iter().map(|prop| prop.1.clone()).collect::<Vec<_>>();
+    let text = |text: &str| Prop::Text(text.to_owned());
+    let class = Prop::Map(vec![("g".to_owned(), text("2"))]);
+    assert_eq!(values(0), [Prop::Entity(2), Prop::Nothing, text("#11223380"), Prop::Decimal(0.1), text(""), class]);
+    assert_eq!(values(1), [Prop::Whole(1)]);
+    let point = |x, y| Prop::List(vec![Prop::Whole(x), Prop::Whole(y)]);
+    assert_eq!(values(2), [Prop::List(vec![point(4, 6), point(24, 3)])]);
+}
+
+#[test]
+fn an_unknown_kind_gets_one_warning_and_its_tiles_are_drawn_from_the_top_down() {
+    let objects = r#"<object id="1" type="cion" gid="1" x="0" y="40"/>
+        <object id="2" type="Cion" gid="1" x="20" y="8" width="32" height="16" rotation="90"/>"#;
+    let levels = load(&files(object_map("things", objects)));
+    let [warning] = levels.warnings("a") else { panic!("{:?}", levels.warnings("a")) };
+    assert!(warning.to_string().contains("a.tmx:2:") && warning.to_string().contains("`coin`?"), "{warning}");
+    let pieces = all_pieces(&levels.get("a").unwrap());
+    assert_eq!(pieces[0].corners, [(36.0, 8.0), (36.0, 40.0), (20.0, 40.0), (20.0, 8.0)]);
+    assert_eq!(pieces[1].corners[0], (0.0, 24.0));
+}
+
+#[test]
+fn only_what_is_in_view_is_visited() {
+    let large = level(tile_map("art", 1000, &vec![1; 200_000]));
+    assert_eq!(pieces(&large, Rect::sized(8000, 1600, 320, 176)).len(), 20 * 11);
+    let sky =
+        level(map(9, 9, r#"<imagelayer repeatx="1" offsetx="10"><image source="../../art/t.png"/></imagelayer>"#));
+    let lefts: Vec<_> = pieces(&sky, Rect::sized(0, 0, 100, 99)).iter().map(|piece| piece.corners[0].0).collect();
+    assert_eq!(lefts, [-70.0, 10.0, 90.0]);
+}
+
+#[test]
+fn a_level_is_only_made_again_when_something_that_it_read_changes() {
+    let mut files = files(tile_map("walls", 1, &[1]));
+    let first = load(&files);
+    let is_shared = |files: &Files, kinds| {
+        Rc::ptr_eq(&Levels::load(files, kinds, &first).get("a").unwrap(), &first.get("a").unwrap())
+    };
+    files.insert("assets/levels/b.txt", "#");
+    files.insert("art/t.tsx", TILESET);
+    assert!(is_shared(&files, KINDS) && !is_shared(&files, &["coin"]));
+    for (path, bytes) in [("art/t.tsx", format!("{TILESET}\n").into_bytes()), ("art/t.png", png(80, 16, [7; 4]))] {
+        let mut files = files.clone();
+        files.insert(path, bytes);
+        assert!(!is_shared(&files, KINDS), "{path}");
+    }
+}
+
+#[test]
+fn a_missing_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
+    let mut files = files(tile_map("walls", 2, &[1, 2]));
+    let good = load(&files);
+    files.remove("art/t.png");
+    let picture = |levels: &Levels| all_pieces(&levels.get("a").unwrap())[0].picture.clone();
+    let (kept, fresh) = (Levels::load(&files, KINDS, &good), load(&files));
+    assert!(Rc::ptr_eq(&picture(&kept), &picture(&good)));
+    assert_eq!(*picture(&fresh), Picture::placeholder());
+    assert_eq!((kept.warnings("a").len(), fresh.warnings("a").len()), (1, 1));
+}
+
+#[test]
+fn only_text_and_orthogonal_maps_are_listed_and_the_others_say_what_to_do() {
+    let mut files = files(map(1, 1, ""));
+    for (name, text) in
+        [("a.json", "{}"), ("b.tmj", "{}"), ("caves/one.TXT", "#"), ("d.txt", "#"), ("d.tmx", ""), ("e.tsx", "")]
+    {
+        files.insert(&format!("assets/levels/{name}"), text);
+    }
+    files.insert("assets/levels/iso.tmx", map(1, 1, "").replace("orthogonal", "isometric"));
+    assert_eq!(load(&files).names().collect::<Vec<_>>(), ["a", "caves/one", "d"]);
+    for (name, advice) in [
+        ("b", "Save As"),
+        ("b.tmj", "Save As"),
+        ("iso", "Orthogonal"),
+        ("d", "one name"),
+        ("cave/one", "`caves/one`?"),
+        ("nowhere", "a, caves/one, d"),
+    ] {
+        assert!(error(&files, name).contains(advice), "{}", error(&files, name));
+    }
+    assert!(!load(&files).get("nowhere").unwrap_err()[0].has_file());
+}
+
+#[test]
+fn mistakes_and_limits_are_reported_with_their_file_and_line() {
+    let huge_ramp = r#"<object><polygon points="0,0 900000,9 0,9"/></object>"#.repeat(2);
+    for (map, place, cause) in [
+        (map(4097, 1, ""), "a.tmx:1:", "65,536"),
+        (tile_map("art", 1000, &vec![4; 51_000]), "a.tmx:2:", "50,000"),
+        (object_map("", r#"<object id="1" type="coin" width="4097" height="1"/>"#), "a.tmx:2:", "4,096"),
+        (object_map("", r#"<object x="NaN"/>"#), "a.tmx:2:", "`x`"),
+        (object_map("", "\n<object y=\"up\"/>\n"), "a.tmx:3:", "'y'"),
+        (object_map("", r#"<object template="self.tx"/>"#), "self.tx:1:", "itself"),
+        (object_map("", r#"<object template="gone.tx"/>"#), "a.tmx:2:", "cannot read assets/levels/gone.tx"),
+        (object_map("walls", &huge_ramp), "a.tmx", "limit of detail"),
+        (tile_map("art", 2, &[1, 1]).replace("1,1", "1"), "a.tmx:2:", "fewer tiles"),
+        (
+            map(1, 1, r#"<tileset firstgid="9" tilewidth="1" tileheight="1" tilecount="4000000000"/>"#),
+            "a.tmx:2:",
+            "500,000",
+        ),
+        (map(1, 1, &"<group>".repeat(100_000)), "a.tmx:2:", "64 deep"),
+    ] {
+        let mut files = files(map);
+        files.insert("assets/levels/self.tx", r#"<template><object template="./self.tx"/></template>"#);
+        let error = error(&files, "a");
+        assert!(error.contains(place) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn no_cut_and_no_wild_number_stops_the_load() {
+    let objects = r#"<objectgroup name="walls" offsetx="1"><object gid="2" x="1" y="9" width="8" height="8" rotation="9"/>
+        <object x="1" width="5" height="9"><ellipse/></object><object><polyline points="1,2 30,4"/></object></objectgroup></map>"#;
+    let finite = tile_map("walls", 2, &[1, 2, 3, 4]).replace("</map>", objects);
+    let chunk = r#"<chunk x="0" y="0" width="2" height="2">1,2,3,4</chunk>"#;
+    let infinite = finite.replace("<map", r#"<map infinite="1""#).replace("1,2,3,4", chunk);
+    for (path, text) in [(MAP, finite.as_str()), (MAP, &infinite), ("art/t.tsx", TILESET)] {
+        let is_playable = |text: &str| {
+            let mut files = files(&finite);
+            files.insert(path, text);
+            let level = load(&files).get("a").inspect_err(|errors| assert!(errors[0].has_file()));
+            level.map(|level| pieces(&level, Rect::sized(-99, -99, 320, 180))).is_ok()
+        };
+        assert!(is_playable(text) && (0..text.len() - 1).all(|length| !is_playable(&text[..length])));
+        for (at, _) in text.match_indices(char::is_numeric) {
+            for wild in ["0", "-1", "-99999", "99999", "999999", "4294967295", "1e30", "inf"] {
+                is_playable(&format!("{}{wild}{}", &text[..at], &text[at + 1..]));
+            }
+        }
+    }
+}
+
+/// A game whose one level is that map. The folder above the map's comes too, for its `../` paths.
+fn sample(path: &str) -> Levels {
+    let (path, mut files) = (Path::new(path), Files::default());
+    let above = path.ancestors().nth(2).unwrap();
+    let found = Folder::new(above).scan_folders(&["."]).0;
+    for inner in found
+        .under("")
+        .filter(|inner| !(inner.ends_with(".tmx") || inner.ends_with(".txt")) || above.join(inner) == path)
+    {
+        files.insert(&format!("assets/levels/{}", &inner[2..]), found.bytes(inner).unwrap());
+    }
+    load(&files)
+}
+
+#[test]
+#[ignore = "needs PIXELSTEP_SAMPLES"]
+fn every_orthogonal_sample_map_opens_with_its_pictures() {
+    for path in samples(&["tmx"]) {
+        let levels = sample(&path);
+        let is_orthogonal = std::fs::read_to_string(&path).unwrap().contains(r#"orientation="orthogonal""#);
+        assert_eq!(levels.names().count(), is_orthogonal.into(), "{path}");
+        for name in levels.names() {
+            levels.get(name).unwrap_or_else(|errors| panic!("{}", errors[0]));
+            for warning in levels.warnings(name) {
+                assert!(warning.message().starts_with("there is no kind"), "{warning}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PIXELSTEP_SAMPLES"]
+fn the_melonjs_sample_has_its_player_slope_and_one_ways() {
+    let path = samples(&["tmx"]).into_iter().find(|path| path.ends_with("map1.tmx")).unwrap();
+    let level = sample(&path).get("map/map1").unwrap();
+    assert_eq!(feet(&level), [("mainplayer", 268, 981)]);
+    assert_eq!(walk(&level, Shape { x: 1380, y: 980, w: 35, h: 88 }, 150), 910);
+    assert!(level.terrain.at(700, 910).one_way && !level.terrain.at(700, 911).any());
+}
