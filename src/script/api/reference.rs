@@ -1,0 +1,76 @@
+//! The API's declarations as documents.
+
+use super::{BUILT_IN_FIELDS, Binding, GROUPS, all_functions};
+use crate::script::hooks::HOOKS;
+
+const RHAI_MATHS: &str = "Rhai's own `abs sign min max floor ceiling round to_int sqrt exp ln log hypot sin cos tan asin acos \
+    atan to_radians to_degrees PI` take whole and decimal numbers alike. `atan(y, x)` gives a direction, in radians.";
+
+/// A Rhai definitions file, for editors.
+pub fn definitions() -> String {
+    let mut lines = vec!["/// The pixelstep script API.".to_owned(), "module static;".to_owned()];
+    let mut add = |doc: &str, signatures: Vec<String>| {
+        lines.extend(signatures.into_iter().map(|signature| format!("\n/// {doc}\nfn {signature};")));
+    };
+    for binding in all_functions() {
+        let receivers: &[bool] = if binding.on_entity { &[false, true] } else { &[false] };
+        let forms = receivers
+            .iter()
+            .flat_map(|&is_method| binding.argument_counts().map(move |count| signature(binding, is_method, count)));
+        add(binding.declaration.doc, forms.collect());
+    }
+    for field in BUILT_IN_FIELDS {
+        let (name, of_type) = (field.name, field.of_type.rhai_name());
+        let setter = field.set.map(|_| format!("set {name}(entity: Entity, value: {of_type})"));
+        add(field.doc, [format!("get {name}(entity: Entity) -> {of_type}")].into_iter().chain(setter).collect());
+    }
+    lines.push("\n// Hooks, which a kind's script may define:".to_owned());
+    lines.extend(HOOKS.map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
+    lines.join("\n") + "\n"
+}
+
+fn signature(binding: &Binding, is_method: bool, count: usize) -> String {
+    let parameters = binding.parameters[..count]
+        .iter()
+        .map(|parameter| format!("{}: {}", parameter.name, parameter.of_type.rhai_name()));
+    let parameters: Vec<_> = is_method.then(|| "entity: Entity".to_owned()).into_iter().chain(parameters).collect();
+    format!(
+        "{}({}){}",
+        binding.name,
+        parameters.join(", "),
+        binding.returns.map(|returns| format!(" -> {returns}")).unwrap_or_default()
+    )
+}
+
+/// The manual's reference page, in Markdown.
+pub fn reference_page() -> String {
+    let table = |title: &str, text: &str, heading: &str, rows: Vec<(String, &str)>| {
+        let rows: String = rows.iter().map(|(name, doc)| format!("| {name} | {doc} |\n")).collect();
+        format!("## {title}\n\n{text}{}| {heading} |\n|---|---|\n{rows}", if text.is_empty() { "" } else { "\n\n" })
+    };
+    let fields = BUILT_IN_FIELDS.iter().map(|field| {
+        (format!("`{}`{}", field.name, if field.is_read_only() { " (read-only)" } else { "" }), field.doc)
+    });
+    let own_fields = "Any other name is the script's own. It is made by assignment; holds a number, bool, string, array, map, entity \
+        or `()`; and is an error to read before that.";
+    let mut sections = vec![
+        "# Script reference\n\n<!-- Generated: pixelstep api --markdown > docs/reference.md -->\n\n\
+         A function marked † acts on an entity. Bare, that is the one whose hook is running; it is also a method of any \
+         entity, as in `other.move_x(2, true)`. Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
+            .to_owned(),
+        table("Hooks", "All are optional.", "Hook | When", HOOKS.map(|(signature, doc)| (format!("`{signature}`"), doc)).into()),
+        table("Fields", own_fields, "Field | Meaning", fields.collect()),
+    ];
+    for (group, _) in GROUPS {
+        let rows = all_functions().filter(|binding| binding.group == group).map(|binding| {
+            (format!("`{}`{}", binding.usage(), if binding.on_entity { " †" } else { "" }), binding.declaration.doc)
+        });
+        sections.push(table(
+            group,
+            if group == "Maths" { RHAI_MATHS } else { "" },
+            "Function | Meaning",
+            rows.collect(),
+        ));
+    }
+    sections.join("\n")
+}

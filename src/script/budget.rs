@@ -1,0 +1,74 @@
+//! Stops runaway scripts. Work is counted, so the same script fails at the same point on every
+//! machine; the clock only catches loops of operations that are each very slow.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use crate::files::Diagnostic;
+use crate::physics::Space;
+
+/// Operations in one tick, one frame's drawing or one load.
+const OPERATIONS: u64 = Space::MOST_WORK;
+const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 5000 } else { 1500 });
+const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 512;
+
+#[derive(Clone, Copy)]
+enum Limit {
+    Operations,
+    Time,
+}
+
+#[derive(Default)]
+pub struct Budget {
+    spent: Cell<u64>,
+    next_review: Cell<u64>,
+    started: Cell<Option<Instant>>,
+    /// Stays set, because `try` and `sort` can swallow an error.
+    exceeded: Cell<Option<Limit>>,
+}
+
+impl Budget {
+    pub fn reset(&self) {
+        self.spent.set(0);
+        self.next_review.set(OPERATIONS_BETWEEN_CLOCK_READS);
+        self.started.set(None);
+        self.exceeded.set(None);
+    }
+
+    /// False once the budget is exceeded.
+    #[inline]
+    pub fn spend(&self, operations: u64) -> bool {
+        self.spent.set(self.spent.get() + operations);
+        self.spent.get() < self.next_review.get() || self.review()
+    }
+
+    #[cold]
+    fn review(&self) -> bool {
+        let now = Instant::now();
+        let started = self.started.get().unwrap_or(now);
+        self.started.set(Some(started));
+        if self.spent.get() > OPERATIONS {
+            self.exceeded.set(self.exceeded.get().or(Some(Limit::Operations)));
+        } else if now - started > TIME {
+            self.exceeded.set(Some(Limit::Time));
+        } else {
+            self.next_review.set((self.spent.get() + OPERATIONS_BETWEEN_CLOCK_READS).min(OPERATIONS + 1));
+        }
+        self.exceeded.get().is_none()
+    }
+
+    #[inline]
+    pub fn is_exceeded(&self) -> bool {
+        self.exceeded.get().is_some()
+    }
+
+    pub fn error(&self) -> Diagnostic {
+        let limit = match self.exceeded.get() {
+            Some(Limit::Time) => format!("{} seconds", TIME.as_secs_f64()),
+            _ => format!("{} million operations", OPERATIONS / 1_000_000),
+        };
+        Diagnostic::error(format!("the scripts ran over the limit of {limit} in one tick")).help(
+            "look for an endless loop; to wait for something, return and test it again on the next tick".to_owned(),
+        )
+    }
+}
