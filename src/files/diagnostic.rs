@@ -7,7 +7,9 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use super::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
+enum Severity {
+    /// An error in the command line, not in the game.
+    Usage,
     Error,
     Warning,
 }
@@ -54,6 +56,11 @@ impl Diagnostic {
         self
     }
 
+    pub fn into_usage(mut self) -> Diagnostic {
+        self.0.severity = Severity::Usage;
+        self
+    }
+
     pub fn in_file(mut self, path: &str) -> Diagnostic {
         self.0.path = path.to_owned();
         self
@@ -68,9 +75,21 @@ impl Diagnostic {
         self.in_file(&source.path)
     }
 
+    /// Keeps the column.
+    pub fn moved_to_line(self, source: &Source, line: usize) -> Diagnostic {
+        let column = self.0.place.as_ref().map_or(1, |place| place.column);
+        self.at(source, line, column)
+    }
+
     /// Sets the fix, given text or `Some` text.
     pub fn help(mut self, help: impl Into<Option<String>>) -> Diagnostic {
         self.0.help = help.into().or(self.0.help);
+        self
+    }
+
+    /// Puts the subject before a message such as "must be a number".
+    pub fn prefixed(mut self, subject: &str) -> Diagnostic {
+        self.0.message = format!("{subject} {}", self.0.message);
         self
     }
 
@@ -80,11 +99,19 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        self.0.severity == Severity::Error
+        self.0.severity != Severity::Warning
+    }
+
+    pub fn is_usage(&self) -> bool {
+        self.0.severity == Severity::Usage
     }
 
     pub fn has_file(&self) -> bool {
         !self.0.path.is_empty()
+    }
+
+    pub fn path(&self) -> &str {
+        &self.0.path
     }
 
     pub fn message(&self) -> &str {
@@ -97,9 +124,24 @@ impl Diagnostic {
         (self.0.severity, self.0.path.clone(), place, self.0.message.clone())
     }
 
+    /// Without the source line or the advice.
+    pub fn one_line(&self) -> String {
+        let line = self.0.place.as_ref().map(|place| format!(":{}", place.line)).unwrap_or_default();
+        format!("{}{line}{}{}", self.0.path, if self.has_file() { ": " } else { "" }, self.0.message)
+    }
+
     pub fn render(&self, colored: bool) -> String {
+        self.render_with(if colored { Renderer::styled() } else { Renderer::plain() })
+    }
+
+    /// Trims a long source line to that many columns.
+    pub fn render_to_fit(&self, columns: usize) -> String {
+        self.render_with(Renderer::plain().term_width(columns.max(40)))
+    }
+
+    fn render_with(&self, renderer: Renderer) -> String {
         let Details { severity, message, path, place, help, notes } = &*self.0;
-        let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let mut group = annotate_snippets::Group::with_title(level.primary_title(message));
         if let Some(place) = place {
             let caret = AnnotationKind::Primary.span(place.word());
@@ -110,7 +152,7 @@ impl Diagnostic {
         }
         let group = group.elements(help.iter().map(|help| Level::HELP.message(help)));
         let group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
-        if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        renderer.render(&[group])
     }
 }
 

@@ -5,7 +5,7 @@ mod folder;
 mod text;
 mod watcher;
 
-pub use diagnostic::{Diagnostic, Severity, did_you_mean};
+pub use diagnostic::{Diagnostic, did_you_mean};
 pub use folder::{Bytes, Files, Folder, extension, stem};
 pub use text::{Source, name_character};
 pub use watcher::Watcher;

@@ -14,6 +14,7 @@ mod tiled;
 use std::rc::Rc;
 
 pub use catalogue::Levels;
+pub use guard::unless_it_panics;
 pub use picture::Picture;
 pub use scenery::{Piece, Scenery};
 pub use sprites::{Frame, Sprite, Sprites};

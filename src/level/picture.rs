@@ -45,7 +45,7 @@ impl Picture {
         Picture { width: 16, height: 16, rgba }
     }
 
-    pub(super) fn whole(&self) -> Rect {
+    pub fn whole(&self) -> Rect {
         Rect::sized(0, 0, self.width as i32, self.height as i32)
     }
 }

@@ -25,6 +25,19 @@ impl Rect {
         Rect::new(x, y, x, y)
     }
 
+    pub fn width(self) -> i32 {
+        self.right - self.left + 1
+    }
+
+    pub fn height(self) -> i32 {
+        self.bottom - self.top + 1
+    }
+
+    /// With `margin` more on every side.
+    pub fn grown(self, margin: i32) -> Rect {
+        Rect::new(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+    }
+
     #[inline]
     pub fn overlaps(self, other: Rect) -> bool {
         self.shares_columns(other) && self.top <= other.bottom && other.top <= self.bottom

@@ -123,9 +123,10 @@ impl Space {
         &self.bodies[slot]
     }
 
-    /// `slot` is one that was removed, or the first that was never used.
+    /// Replaces the body in `slot`, which may also be the first that was never used.
     pub fn insert(&mut self, slot: Slot, body: Body) {
-        let body = Body { stale: self.bodies.get(slot).is_some_and(|old| old.stale), ..body };
+        let stale = self.bodies.get(slot).is_some_and(|old| old.stale);
+        let body = Body { stale, carrier: Carrier::Unchosen, swept_by: None, ..body };
         match self.bodies.get_mut(slot) {
             Some(old) => *old = body,
             None => self.bodies.push(body),
@@ -151,6 +152,14 @@ impl Space {
             self.platforms.place(slot, None);
         }
         self.relist(slot);
+    }
+
+    /// Puts a body elsewhere, as if it had begun the tick there.
+    pub fn teleport_by(&mut self, slot: Slot, (dx, dy): (i32, i32)) {
+        self.edit(slot, |body| {
+            body.shape = body.shape.offset(dx, dy);
+            body.previous = (body.shape.x, body.shape.y);
+        });
     }
 
     #[inline]

@@ -1,0 +1,92 @@
+//! `check`: every mistake that can be found without a player, in one go.
+
+use std::rc::Rc;
+
+use super::arguments::GameArguments;
+use super::console::{Failure, out, show_mistake};
+use crate::files::Diagnostic;
+use crate::game::{Game, Options, Replay};
+use crate::script::{Content, Host};
+use crate::world::Input;
+
+/// How long each level runs, with nothing held.
+const TICKS: u64 = 180;
+
+pub fn check(arguments: &GameArguments) -> Result<(), Failure> {
+    let host = Host::new();
+    let (content, mut findings) =
+        Content::load_as_far_as_possible(&host, arguments.files()?, &arguments.overrides(), &Content::default());
+    let content = Rc::new(content);
+    let faulty_scripts: Vec<String> =
+        findings.iter().filter(|finding| finding.is_error()).map(|error| error.path().to_owned()).collect();
+    if let Err(error) = content.first_level() {
+        findings.retain(|finding| finding.message() != error.message());
+        findings.push(error);
+    }
+    for name in content.levels.names() {
+        findings.extend_from_slice(content.levels.warnings(name));
+        match content.levels.get(name) {
+            Err(errors) => findings.extend(errors),
+            // A run of a kind that is known to be broken would only repeat the news, less clearly.
+            Ok(_) if faulty_scripts.iter().any(|path| !path.starts_with("scripts/entities/")) => {}
+            Ok(_) => findings.extend(
+                short_run(&host, &content, name)
+                    .into_iter()
+                    .filter(|error| !faulty_scripts.iter().any(|path| path == error.path())),
+            ),
+        }
+    }
+    let replays = arguments.replays()?;
+    for source in &replays {
+        let parsed =
+            source.clone().map_err(|error| vec![error]).and_then(|source| Replay::parse(&source, &host, &content));
+        findings.extend(parsed.err().into_iter().flatten());
+    }
+    findings.sort_by_cached_key(Diagnostic::order);
+    findings.dedup_by_key(|finding| finding.order());
+    findings.iter().for_each(show_mistake);
+    let errors = findings.iter().filter(|finding| finding.is_error()).count();
+    let checked = [
+        count(content.kinds.len(), "kind"),
+        count(content.levels.names().count(), "level"),
+        count(replays.len(), "replay"),
+    ];
+    out(format!(
+        "checked {}: {}, {}",
+        checked.join(", "),
+        count(errors, "error"),
+        count(findings.len() - errors, "warning")
+    ))?;
+    if errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Runs and draws a level. An error ends the run, so it goes on without the kind at fault.
+fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str) -> Vec<Diagnostic> {
+    let in_level = |error: Diagnostic| error.note(format!("in the level `{level}`, with no keys held"));
+    let mut game = match Game::start(
+        host.clone(),
+        content.clone(),
+        &Options { level: Some(level.to_owned()), ..Options::default() },
+    ) {
+        Ok(game) => game,
+        Err(errors) => return errors.into_iter().map(in_level).collect(),
+    };
+    let mut errors = Vec::new();
+    for _ in 0..TICKS {
+        let error = game.tick(&Input::default(), None).0.err().or_else(|| {
+            let view = game.world().view(content.settings.view_size);
+            host.draw(&mut game.now.world, content, view).error
+        });
+        let Some(error) = error else { continue };
+        let at_fault = content.kinds.iter().find(|kind| kind.script.source.path == error.path());
+        errors.push(in_level(error));
+        if !at_fault.is_some_and(|kind| game.remove_kind(kind.name)) {
+            break;
+        }
+    }
+    errors
+}

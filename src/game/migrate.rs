@@ -1,0 +1,173 @@
+//! Carries a running world over to a new version of the game.
+
+use std::rc::Rc;
+
+use rhai::Dynamic;
+
+use super::{Moment, levels};
+use crate::physics::{Body, Slot};
+use crate::script::{BUILT_IN_FIELDS, Content, Host, Outcome};
+use crate::world::{Entity, Focus, Name, World, any_handle, replace_handles, same_value};
+
+const NEVER_MERGED: [&str; 6] = ["x", "y", "xvel", "yvel", "xvel_fract", "yvel_fract"];
+
+/// What one run of `create()` left in an entity.
+struct Start {
+    state: Option<Name>,
+    /// In the order of [`BUILT_IN_FIELDS`].
+    built_in: Vec<Dynamic>,
+    own: Rc<Vec<(Name, Dynamic)>>,
+}
+
+impl Moment {
+    /// This moment as it is under `content`. Nothing that a reload sets off is heard or printed.
+    pub fn migrated(&self, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
+        let mut next = Moment { world: self.world.clone(), content: content.clone() };
+        if Rc::ptr_eq(&self.content, content) {
+            return Ok(next);
+        }
+        let name = self.world.level_name.clone();
+        if !content.levels.names().any(|level| *level == *name) {
+            let first = content.first_level()?;
+            next.simulate(host, |_| levels::start_named(host, first)).0?;
+            next.world.update_camera();
+            return Ok(next);
+        }
+        let level = levels::named(content, &name)?;
+        let was_edited = !Rc::ptr_eq(&level, &self.world.level) && !level.plays_like(&self.world.level);
+        for slot in self.world.order().iter().copied() {
+            let entity = next.world.entity_mut(slot);
+            entity.look.find_sprite(&content.sprites);
+            if content.kind(entity.kind).is_none() {
+                next.world.destroy(slot);
+            }
+        }
+        next.world.sweep();
+        let only = was_edited.then(|| next.world.player());
+        next.merge_edited_creates(host, self, |slot| only.is_none_or(|player| player == Some(slot)))?;
+        if was_edited {
+            let (world, mut camera) = (&next.world, next.world.camera);
+            let player = world.player().map(|slot| (world.entity(slot).clone(), *world.space.body(slot)));
+            let player_id = player.as_ref().map(|(entity, _)| entity.id);
+            next.simulate(host, |_| levels::start(host, &name, &level, player)).0?;
+            let world = &mut next.world;
+            if let Some(&slot) = world
+                .order()
+                .iter()
+                .find(|&&slot| Some(world.entity(slot).id) == player_id && !world.space.body(slot).ghost)
+            {
+                world.space.teleport_by(slot, world.space.nearest_free_spot(slot));
+            }
+            camera.focus = if let Focus::Point(..) = camera.focus { camera.focus } else { world.camera.focus };
+            world.camera = camera;
+            world.update_camera();
+        }
+        next.world.level = level;
+        Ok(next)
+    }
+
+    /// Runs the old and the new `create()` of each edited kind on scratch copies, and merges what differs.
+    fn merge_edited_creates(&mut self, host: &Host, old: &Moment, included: impl Fn(Slot) -> bool) -> Outcome<()> {
+        let edited = self.content.kinds.iter().filter(|kind| !self.content.runs_like(&old.content, kind));
+        let slots: Vec<Slot> =
+            edited.flat_map(|kind| self.world.of_kind(kind.name)).filter(|&slot| included(slot)).collect();
+        if slots.is_empty() {
+            return Ok(());
+        }
+        let first_scratch_id = self.world.next_id();
+        let starts = old.clone().rerun_creates(host, &slots).into_iter().zip(self.clone().rerun_creates(host, &slots));
+        let merge_all = |content: &Content| {
+            for (&slot, starts) in slots.iter().zip(starts) {
+                let (chosen_state, gained_states) = match starts {
+                    (Ok(Some(old)), Ok(Some(new))) => {
+                        merge(&mut host.world_mut(), content, slot, &old, &new, first_scratch_id)?;
+                        (new.state, old.state.is_none())
+                    }
+                    (Ok(_), Err(error)) => {
+                        return Err(error.note("while running the edited create() for an entity that is alive"));
+                    }
+                    // The old one fails too, so the cause is the world as it is now, not the edit.
+                    (_, new) => (new.ok().flatten().and_then(|new| new.state), false),
+                };
+                let (kind, state) = (host.world().entity(slot).kind, host.world().entity(slot).state);
+                let exists = |state| content.kind(kind).is_some_and(|kind| kind.script.hooks.state(state).is_some());
+                if state.map_or(gained_states, |state| !exists(state)) {
+                    host.world_mut().entity_mut(slot).state = None;
+                    chosen_state.map_or(Ok(()), |state| host.enter(slot, state.as_str()))?;
+                }
+            }
+            host.world_mut().sweep();
+            Ok(())
+        };
+        self.simulate(host, merge_all).0
+    }
+
+    /// `None` for an entity that does not live through its `create()`.
+    fn rerun_creates(mut self, host: &Host, slots: &[Slot]) -> Vec<Outcome<Option<Start>>> {
+        let rerun = |&slot: &Slot| {
+            let mut world = host.world_mut();
+            let (entity, body, count) = (world.entity(slot).clone(), *world.space.body(slot), world.order().len());
+            if !entity.alive {
+                return Ok(None);
+            }
+            (world.random, world.tick, world.memory) =
+                (entity.birth.random, entity.birth.tick, entity.birth.memory.clone());
+            *world.entity_mut(slot) = Entity::new(entity.id, entity.kind, entity.birth.clone());
+            world.space.insert(slot, Body::new(entity.id, entity.birth.shape));
+            drop(world);
+            let result = host.create(slot);
+            let mut world = host.world_mut();
+            world.order()[count..].to_vec().into_iter().for_each(|spawned| world.destroy(spawned));
+            let start = world.entity(slot).alive.then(|| Start::of(&world, slot));
+            if start.is_some() {
+                *world.entity_mut(slot) = entity;
+                world.space.insert(slot, body);
+            }
+            result.map(|()| start)
+        };
+        self.simulate(host, |_| slots.iter().map(rerun).collect()).0
+    }
+}
+
+impl Start {
+    fn of(world: &World, slot: Slot) -> Start {
+        let built_in =
+            BUILT_IN_FIELDS.iter().take_while(|field| !field.is_read_only()).map(|field| (field.get)(world, slot));
+        Start { state: world.entity(slot).state, built_in: built_in.collect(), own: world.entity(slot).fields.clone() }
+    }
+}
+
+fn merge(
+    world: &mut World,
+    content: &Content,
+    slot: Slot,
+    old: &Start,
+    new: &Start,
+    first_scratch_id: u32,
+) -> Outcome<()> {
+    for (field, (old, new)) in BUILT_IN_FIELDS.iter().zip(old.built_in.iter().zip(&new.built_in)) {
+        if let Some(set) = field.set
+            && !NEVER_MERGED.contains(&field.name)
+            && !same_value(old, new)
+            && same_value(old, &(field.get)(world, slot))
+        {
+            set(world, slot, new, &content.sprites)?;
+        }
+    }
+    let entity = world.entity_mut(slot);
+    for (name, new) in new.own.iter() {
+        let old = old.own.iter().find(|(other, _)| other == name).map(|(_, value)| value);
+        let holds_scratch_entity = any_handle(new, &|handle| handle.id >= first_scratch_id);
+        let takes_new_value = match (old, entity.field(*name)) {
+            (_, None) => true,
+            (Some(old), Some(now)) => !holds_scratch_entity && !same_value(old, new) && same_value(old, now),
+            (None, Some(_)) => false,
+        };
+        if takes_new_value {
+            let mut value = new.clone();
+            replace_handles(&mut value, &|handle| (handle.id < first_scratch_id).then_some(handle));
+            entity.set_field(*name, value);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,193 @@
+//! Replay files: what was held for how long, and what must be true along the way.
+
+use super::{Game, Inputs, TICKS_PER_SECOND};
+use crate::files::{Diagnostic, Source, did_you_mean, name_character};
+use crate::script::{Content, Host, Mode, Outcome, Script};
+use crate::world::{Input, describe};
+
+const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
+const MOST_ERRORS: usize = 10;
+const KEYWORDS: [&str; 4] = ["level", "seed", "expect", "restart"];
+
+#[derive(Default)]
+pub struct Replay {
+    pub level: Option<String>,
+    pub seed: Option<u64>,
+    pub inputs: Inputs,
+    source: Source,
+    /// In order of tick.
+    expectations: Vec<Expectation>,
+}
+
+struct Expectation {
+    after_tick: u64,
+    line: usize,
+    column: usize,
+    expression: Script,
+}
+
+impl Replay {
+    pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
+        let mut parser =
+            Parser { replay: Replay { source: source.clone(), ..Replay::default() }, host, content, restart: false };
+        let lines = (1..).zip(source.text.lines());
+        let errors: Vec<_> =
+            lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
+        if errors.is_empty() { Ok(parser.replay) } else { Err(errors) }
+    }
+
+    pub fn write(comments: impl Iterator<Item = String>, level: &str, seed: u64, inputs: &Inputs) -> String {
+        let mut lines: Vec<_> = comments
+            .map(|comment| format!("# {comment}"))
+            .chain([format!("level {level}"), format!("seed {seed}")])
+            .collect();
+        for (ticks, input) in inputs.stretches() {
+            lines.extend(input.restart.then(|| "restart".to_owned()));
+            lines.push(input.actions().iter().fold(ticks.to_string(), |line, action| format!("{line} {action}")));
+        }
+        lines.join("\n") + "\n"
+    }
+}
+
+impl Game {
+    /// Tests what the replay expects after the tick that has just run.
+    pub fn check_expectations(&mut self) -> Outcome<()> {
+        let (host, tick, all) = (&self.host, self.now.world.tick, &self.replay.expectations);
+        let due = all[all.partition_point(|expectation| expectation.after_tick < tick)..].iter();
+        for Expectation { line, column, expression, .. } in due.take_while(|expectation| expectation.after_tick == tick)
+        {
+            let random = self.now.world.random;
+            let evaluate =
+                || host.evaluate_expression(expression).map(|value| (value, host.evaluate_left_side(expression)));
+            let (result, _) = host.run(&mut self.now.world, &self.now.content, Mode::Inspect, evaluate);
+            self.now.world.random = random;
+            let failure = match result {
+                Ok((value, _)) if value.as_bool() == Ok(true) => continue,
+                Ok((value, _)) if !value.is_bool() => {
+                    Diagnostic::error(format!("this should be true or false, but is {}", describe(&value)))
+                }
+                Ok((_, None)) => Diagnostic::error("this expectation is false"),
+                Ok((_, Some(left))) => {
+                    Diagnostic::error(format!("this expectation is false: its left side is {}", describe(&left)))
+                }
+                Err(error) => error,
+            };
+            return Err(failure.at(&self.replay.source, *line, *column).note(format!("after tick {tick}")));
+        }
+        Ok(())
+    }
+}
+
+struct Parser<'a> {
+    replay: Replay,
+    host: &'a Host,
+    content: &'a Content,
+    /// A `restart` line waits for the next tick.
+    restart: bool,
+}
+
+/// A `#` starts a comment, unless it is in quotes or opens a map.
+fn without_comment(line: &str) -> &str {
+    let mut in_quotes = false;
+    let starts_comment = |&(at, character): &(usize, char)| {
+        in_quotes ^= character == '"' && !line[..at].ends_with('\\');
+        character == '#' && !in_quotes && !line[at..].starts_with("#{")
+    };
+    line.char_indices().find(starts_comment).map_or(line, |(at, _)| &line[..at])
+}
+
+impl Parser<'_> {
+    fn line(&mut self, number: usize, line: &str) -> Outcome<()> {
+        let code = without_comment(line).trim();
+        let (first, rest) = code
+            .split_once(char::is_whitespace)
+            .map_or((code, &code[code.len()..]), |(first, rest)| (first, rest.trim_start()));
+        let column_of = |part: &str| line[..part.as_ptr() as usize - line.as_ptr() as usize].chars().count() + 1;
+        let result = match first.to_lowercase().as_str() {
+            "" => Ok(()),
+            "level" | "seed" if self.replay.inputs.end() > 0 => {
+                Err((first, Diagnostic::error(format!("`{first}` must come before the first tick"))))
+            }
+            "level" => self.level(rest).map_err(|error| (rest, error)),
+            "seed" => rest
+                .parse()
+                .map(|seed| self.replay.seed = Some(seed))
+                .map_err(|_| (rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
+            "restart" if rest.is_empty() => {
+                self.restart = true;
+                Ok(())
+            }
+            "expect" => return self.expectation(number, column_of(rest), rest),
+            _ => self.ticks(first, rest),
+        };
+        result.map_err(|(part, error)| {
+            let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
+            error.help(odd).at(&self.replay.source, number, column_of(part))
+        })
+    }
+
+    fn level(&mut self, name: &str) -> Outcome<()> {
+        let (name, levels) = (name.trim_matches('"'), &self.content.levels);
+        let found = levels
+            .names()
+            .find(|level| *level == name)
+            .or_else(|| levels.names().find(|level| level.to_lowercase() == name.to_lowercase()));
+        self.replay.level = Some(found.unwrap_or(name).to_owned());
+        found.map_or_else(|| super::levels::named(self.content, name).map(drop), |_| Ok(()))
+    }
+
+    fn expectation(&mut self, line: usize, column: usize, code: &str) -> Outcome<()> {
+        // Padding keeps the columns, and errors are moved back to the replay's line.
+        let alone = Source { path: self.replay.source.path.clone(), text: format!("{}{code}", " ".repeat(column - 1)) };
+        let in_replay = |error: Diagnostic| error.moved_to_line(&self.replay.source, line);
+        let expression = self.host.compile_expression(alone).map_err(in_replay)?;
+        if let Some(error) =
+            self.host.check_expression(self.content, &expression).into_iter().find(Diagnostic::is_error)
+        {
+            return Err(in_replay(error));
+        }
+        self.replay.expectations.push(Expectation { after_tick: self.replay.inputs.end(), line, column, expression });
+        Ok(())
+    }
+
+    fn ticks<'t>(&mut self, count: &'t str, words: &'t str) -> Result<(), (&'t str, Diagnostic)> {
+        let too_long = || (count, Diagnostic::error("this replay is over the limit of 24 hours (5,184,000 ticks)"));
+        let ticks: u64 = count.trim_end_matches(',').parse().map_err(|_| {
+            let help = match count.trim_matches(|next: char| next.is_ascii_digit()) {
+                "" => return too_long(),
+                "," | "." => "a count of ticks is a whole number, with no decimal comma or point".to_owned(),
+                _ => did_you_mean(count, KEYWORDS)
+                    .unwrap_or_else(|| "a line looks like `30 right jump`, and a comment starts with `#`".to_owned()),
+            };
+            (count, Diagnostic::error(format!("expected a count of ticks, not `{count}`")).help(help))
+        })?;
+        if ticks > LONGEST - self.replay.inputs.end() {
+            return Err(too_long());
+        }
+        let actions = || self.content.settings.actions();
+        let action = |word: &'t str| {
+            let found = actions()
+                .find(|action| action.as_str() == word)
+                .or_else(|| actions().find(|action| action.as_str().eq_ignore_ascii_case(word)));
+            found.ok_or_else(|| {
+                let all = || {
+                    format!(
+                        "the actions are {}",
+                        actions().map(|action| action.as_str()).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                (
+                    word,
+                    Diagnostic::error(format!("there is no action `{word}`"))
+                        .help(did_you_mean(word, actions()).unwrap_or_else(all)),
+                )
+            })
+        };
+        let words = words.split(|next: char| next.is_whitespace() || next == ',').filter(|word| !word.is_empty());
+        let input = Input::holding(words.map(action).collect::<Result<Vec<_>, _>>()?);
+        let restarts = u64::from(ticks > 0 && std::mem::take(&mut self.restart));
+        self.replay.inputs.push(&input.restarting(), restarts);
+        self.replay.inputs.push(&input, ticks - restarts);
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The frame loop, and what the window's own keys do.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use macroquad::input::{KeyCode, is_quit_requested, prevent_quit};
+use macroquad::window::{next_frame, set_fullscreen};
+
+use super::canvas::{Canvas, Mouse, interface_scale};
+use super::keyboard::Keyboard;
+use super::messages::Messages;
+use super::panel::Panel;
+use super::scene::Scene;
+use super::scrubber::Scrubber;
+use super::{inspector, scrubber};
+use crate::game::{Event, Profile, Session};
+
+/// Vsync cannot be relied on to keep the loop from spinning.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+
+pub struct App {
+    session: Session,
+    canvas: Canvas,
+    keyboard: Keyboard,
+    scene: Scene,
+    messages: Messages,
+    scrubber: Scrubber,
+    panel: Panel,
+    #[cfg(feature = "audio")]
+    audio: super::audio::Audio,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepad::Gamepads,
+    fullscreen: bool,
+    quitting: bool,
+}
+
+impl App {
+    #[cfg_attr(not(feature = "audio"), expect(unused_mut))]
+    pub fn new(mut session: Session) -> App {
+        App {
+            canvas: Canvas::new(),
+            keyboard: Keyboard::new(),
+            scene: Scene::new(),
+            messages: Messages::new(),
+            scrubber: Scrubber::default(),
+            panel: Panel::default(),
+            #[cfg(feature = "audio")]
+            audio: super::audio::Audio::new(&mut session),
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepad::Gamepads::new(),
+            session,
+            fullscreen: false,
+            quitting: false,
+        }
+    }
+
+    pub async fn run(mut self, on_event: &mut impl FnMut(&Event) -> bool) -> Session {
+        prevent_quit();
+        let mut last_frame = Instant::now();
+        while !(self.quitting || is_quit_requested() || self.session.is_finished()) {
+            std::thread::sleep(SHORTEST_FRAME.saturating_sub(last_frame.elapsed()));
+            let frame = last_frame.elapsed();
+            last_frame += frame;
+            self.update(frame);
+            self.pass_on_events(on_event);
+            self.draw();
+            next_frame().await;
+        }
+        self.pass_on_events(on_event);
+        self.session
+    }
+
+    fn update(&mut self, frame: Duration) {
+        // Left until now, it does not delay the first tick after a save.
+        if let Some(change) = self.session.measure_jump() {
+            self.session.events.push(Event::Report(format!("jump: {change}")));
+        }
+        self.session.poll();
+        for key in self.keyboard.poll(&mut self.session) {
+            self.obey(key);
+        }
+        #[cfg(feature = "gamepad")]
+        self.gamepads.poll(&mut self.session);
+        self.scrubber.scrub_while_held(&mut self.session, frame);
+        self.session.advance(frame);
+    }
+
+    fn obey(&mut self, key: KeyCode) {
+        let session = &mut self.session;
+        match key {
+            KeyCode::Escape => self.quitting = true,
+            KeyCode::F1 => self.messages.toggle_help(),
+            KeyCode::F2 => session.profile = session.profile.is_none().then(Profile::default),
+            KeyCode::F3 => self.panel.toggle(),
+            KeyCode::F5 => session.restart_level(),
+            KeyCode::F9 => {
+                let report =
+                    save_recording(session).unwrap_or_else(|cause| format!("cannot save the recording: {cause}"));
+                session.events.push(Event::Report(report));
+            }
+            KeyCode::F11 => {
+                self.fullscreen = !self.fullscreen;
+                set_fullscreen(self.fullscreen);
+            }
+            KeyCode::P => session.set_paused(!session.is_paused()),
+            KeyCode::Comma => self.scrubber.start(session, -1),
+            KeyCode::Period => self.scrubber.start(session, 1),
+            KeyCode::Minus | KeyCode::KpSubtract => session.change_speed(-1),
+            KeyCode::Equal | KeyCode::KpAdd => session.change_speed(1),
+            _ => {}
+        }
+    }
+
+    fn pass_on_events(&mut self, on_event: &mut impl FnMut(&Event) -> bool) {
+        for event in std::mem::take(&mut self.session.events) {
+            self.quitting |= !on_event(&event);
+            self.messages.hear(&event);
+            #[cfg(feature = "audio")]
+            if let Event::Sound(name) = &event {
+                self.audio.play(name, &mut self.session);
+            }
+        }
+    }
+
+    fn draw(&mut self) {
+        let (session, canvas) = (&mut self.session, &mut self.canvas);
+        let viewport = self.scene.draw(canvas, session);
+        let mut mouse = Mouse::read();
+        // The topmost gets the mouse first.
+        self.panel.use_mouse(session, &mut mouse);
+        self.scrubber.use_mouse(session, &mut mouse);
+        if let Some(viewport) = &viewport {
+            inspector::use_mouse(session, viewport, &mouse);
+            inspector::draw_hitboxes(canvas, session, viewport);
+            scrubber::draw_trails(canvas, session, viewport);
+        }
+        canvas.aim(None, (0, 0), interface_scale());
+        inspector::draw_details(canvas, session);
+        self.scrubber.draw(canvas, session);
+        self.panel.draw(canvas, session, &mouse);
+        self.messages.draw(canvas, session, self.scene.error());
+    }
+}
+
+/// Into the game's replays, under a name that is not taken.
+fn save_recording(session: &Session) -> io::Result<String> {
+    let game = session.game.as_ref().ok_or_else(|| io::Error::other("the game has not started"))?;
+    let (root, folder) =
+        game.content.files.folder().map_or((PathBuf::new(), ""), |folder| (folder.root().to_owned(), "tests/replays"));
+    fs::create_dir_all(root.join(folder))?;
+    let mut names = (1..).map(|number| PathBuf::from(folder).join(format!("run-{number}.replay")));
+    let path = names.find(|name| root.join(name).symlink_metadata().is_err()).unwrap_or_default();
+    File::create_new(root.join(&path))?.write_all(game.recording(&session.options.overrides).as_bytes())?;
+    Ok(game.recording_report(&path))
+}

@@ -1,0 +1,233 @@
+//! Drawing in whole pixels. Everything is a quad, so neighbours that share a picture batch.
+
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use macroquad::prelude as mq;
+
+use crate::level::Picture;
+use crate::physics::Rect;
+use crate::script::GLYPH_WIDTH;
+use crate::world::Color;
+
+pub const LINE_HEIGHT: i32 = 10;
+const GLYPH_HEIGHT: i32 = 9;
+const GLYPHS_A_ROW: i32 = 16;
+/// The glyphs after ASCII in the font's picture. The first stands for any other character.
+const EXTRA_GLYPHS: &str = "□←↑→↓×·°";
+/// The interface is scaled up by the most that leaves it this much room.
+const SMALLEST_INTERFACE: (i32, i32) = (480, 270);
+
+pub const PAPER: Color = Color([0x17, 0x14, 0x2b, 0xe0]);
+pub const INK: Color = Color([0xff, 0xf4, 0xdc, 0xff]);
+pub const FAINT: Color = Color([0x9a, 0xa6, 0xc2, 0xff]);
+pub const TRACK: Color = Color([0x47, 0x4e, 0x6d, 0xff]);
+pub const ACCENT: Color = Color([0xff, 0xd7, 0x5e, 0xff]);
+pub const ALARM: Color = Color([0xff, 0x5f, 0x68, 0xff]);
+
+pub struct Canvas {
+    font: Rc<Picture>,
+    /// By each picture's address, which its `Weak` keeps from being reused.
+    textures: HashMap<*const Picture, (Weak<Picture>, mq::Texture2D)>,
+    quad: mq::Mesh,
+    /// What is on the surface being drawn to, in the coordinates that callers use.
+    visible: Rect,
+}
+
+/// In interface units.
+pub struct Mouse {
+    pub x: i32,
+    pub y: i32,
+    /// In the window's own pixels.
+    pub pixel: (i32, i32),
+    pub is_down: bool,
+    /// Whoever acts on a click takes it.
+    pub clicked: bool,
+}
+
+impl Mouse {
+    pub fn read() -> Mouse {
+        let (x, y) = mq::mouse_position();
+        let pixel = ((x * mq::screen_dpi_scale()) as i32, (y * mq::screen_dpi_scale()) as i32);
+        let (is_down, clicked) =
+            (mq::is_mouse_button_down(mq::MouseButton::Left), mq::is_mouse_button_pressed(mq::MouseButton::Left));
+        Mouse { x: pixel.0 / interface_scale(), y: pixel.1 / interface_scale(), pixel, is_down, clicked }
+    }
+
+    pub fn is_over(&self, area: Rect) -> bool {
+        area.overlaps(Rect::pixel(self.x, self.y))
+    }
+
+    /// From 0 at the left of `track` to 1 at its right.
+    pub fn fraction_along(&self, track: Rect) -> f64 {
+        let scale = interface_scale();
+        (f64::from(self.pixel.0 - track.left * scale) / f64::from(((track.right - track.left) * scale).max(1)))
+            .clamp(0.0, 1.0)
+    }
+}
+
+/// In real pixels, whatever the display's density.
+pub fn window_size() -> (i32, i32) {
+    let (width, height) = macroquad::miniquad::window::screen_size();
+    ((width as i32).max(1), (height as i32).max(1))
+}
+
+pub fn interface_scale() -> i32 {
+    let (width, height) = window_size();
+    (width / SMALLEST_INTERFACE.0).min(height / SMALLEST_INTERFACE.1).max(1)
+}
+
+/// The whole window, in interface units.
+pub fn interface() -> Rect {
+    let (width, height) = window_size();
+    Rect::sized(0, 0, width / interface_scale(), height / interface_scale())
+}
+
+pub fn text_width(text: &str) -> i32 {
+    text.chars().count() as i32 * GLYPH_WIDTH
+}
+
+/// Breaks text into lines no wider than `width`, at spaces where it can.
+pub fn wrap(text: &str, width: i32) -> Vec<String> {
+    let columns = (width / GLYPH_WIDTH).max(1) as usize;
+    let mut lines = Vec::new();
+    for mut rest in text.lines() {
+        while let Some((limit, _)) = rest.char_indices().nth(columns) {
+            let end = rest[..limit].rfind(' ').filter(|&space| space > limit / 2).map_or(limit, |space| space + 1);
+            lines.push(rest[..end].to_owned());
+            rest = &rest[end..];
+        }
+        lines.push(rest.to_owned());
+    }
+    lines
+}
+
+pub fn corners(rect: Rect) -> [(f32, f32); 4] {
+    let [left, top, right, bottom] = [rect.left, rect.top, rect.right + 1, rect.bottom + 1].map(|edge| edge as f32);
+    [(left, top), (right, top), (right, bottom), (left, bottom)]
+}
+
+impl Canvas {
+    pub fn new() -> Canvas {
+        let font = Picture::decode_png(include_bytes!("font.png")).unwrap_or_else(|_| Picture::placeholder());
+        let quad = mq::Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None };
+        Canvas { font: Rc::new(font), textures: HashMap::new(), quad, visible: Rect::pixel(0, 0) }
+    }
+
+    /// From now on draws to `target`, or to the window, with each unit `scale` pixels wide.
+    pub fn aim(&mut self, target: Option<&mq::RenderTarget>, top_left: (i32, i32), scale: i32) {
+        let size =
+            target.map_or_else(window_size, |target| (target.texture.width() as i32, target.texture.height() as i32));
+        let extent = mq::vec2(size.0 as f32, size.1 as f32) / scale as f32;
+        self.visible = Rect::sized(top_left.0, top_left.1, extent.x.ceil() as i32, extent.y.ceil() as i32);
+        mq::set_camera(&mq::Camera2D {
+            target: extent / 2.0,
+            zoom: 2.0 / extent,
+            render_target: target.cloned(),
+            ..Default::default()
+        });
+        self.textures.retain(|_, (picture, _)| picture.strong_count() > 0);
+    }
+
+    /// Part of a picture; `corners` are where its own go, clockwise from the top left.
+    pub fn picture(&mut self, picture: &Rc<Picture>, source: Rect, corners: [(f32, f32); 4], color: Color) {
+        let (_, texture) = self.textures.entry(Rc::as_ptr(picture)).or_insert_with(|| {
+            let texture = mq::Texture2D::from_rgba8(picture.width as u16, picture.height as u16, &picture.rgba);
+            texture.set_filter(mq::FilterMode::Nearest);
+            (Rc::downgrade(picture), texture)
+        });
+        let texture = texture.clone();
+        self.textured(Some(texture), source, corners, color);
+    }
+
+    pub fn textured(&mut self, texture: Option<mq::Texture2D>, source: Rect, to: [(f32, f32); 4], Color(color): Color) {
+        // Sampling a hair inside the source keeps a neighbouring tile from bleeding in.
+        const INSET: [(f32, f32); 4] = [(0.01, 0.01), (-0.01, 0.01), (-0.01, -0.01), (0.01, -0.01)];
+        let size = texture.as_ref().map_or(mq::Vec2::ONE, mq::Texture2D::size);
+        let origin = mq::vec2(self.visible.left as f32, self.visible.top as f32);
+        self.quad.vertices.clear();
+        self.quad.vertices.extend(to.into_iter().zip(corners(source)).zip(INSET).map(|((to, from), inset)| {
+            mq::Vertex {
+                position: (mq::Vec2::from(to) - origin).extend(0.0),
+                uv: (mq::Vec2::from(from) + mq::Vec2::from(inset)) / size,
+                color,
+                normal: mq::Vec4::ZERO,
+            }
+        }));
+        self.quad.texture = texture;
+        mq::draw_mesh(&self.quad);
+    }
+
+    pub fn shows(&self, area: Rect) -> bool {
+        self.visible.overlaps(area)
+    }
+
+    pub fn rect(&mut self, rect: Rect, color: Color) {
+        if self.shows(rect) {
+            self.textured(None, Rect::pixel(0, 0), corners(rect), color);
+        }
+    }
+
+    pub fn outline(&mut self, rect: Rect, color: Color) {
+        let (left, right) = (Rect { right: rect.left, ..rect }, Rect { left: rect.right, ..rect });
+        [rect.row(rect.top), rect.row(rect.bottom), left, right].into_iter().for_each(|side| self.rect(side, color));
+    }
+
+    /// One pixel wide, with both its ends.
+    pub fn line(&mut self, from: (i32, i32), to: (i32, i32), color: Color) {
+        let (from, to) = (mq::vec2(from.0 as f32, from.1 as f32) + 0.5, mq::vec2(to.0 as f32, to.1 as f32) + 0.5);
+        let span = (to - from).abs();
+        // A parallelogram one pixel thick across its longer axis covers one pixel a step.
+        let along = if span == mq::Vec2::ZERO { mq::vec2(0.5, 0.0) } else { (to - from) / span.max_element() / 2.0 };
+        let across = if span.x >= span.y { mq::vec2(0.0, 0.5) } else { mq::vec2(0.5, 0.0) };
+        let quad = [from - along - across, to + along - across, to + along + across, from - along + across];
+        self.textured(None, Rect::pixel(0, 0), quad.map(Into::into), color);
+    }
+
+    pub fn text(&mut self, text: &str, x: i32, y: i32, color: Color) {
+        self.scaled_text(text, (x, y), 1, color);
+    }
+
+    pub fn scaled_text(&mut self, text: &str, (x, y): (i32, i32), scale: i32, color: Color) {
+        let font = self.font.clone();
+        for (row, line) in (0..).zip(text.lines()) {
+            for (column, character) in (0..).zip(line.chars()).filter(|(_, character)| !character.is_whitespace()) {
+                let index = match character {
+                    ' '..='~' => character as i32 - ' ' as i32,
+                    _ => 95 + EXTRA_GLYPHS.chars().position(|extra| extra == character).unwrap_or(0) as i32,
+                };
+                let source = Rect::sized(
+                    index % GLYPHS_A_ROW * GLYPH_WIDTH,
+                    index / GLYPHS_A_ROW * GLYPH_HEIGHT,
+                    GLYPH_WIDTH,
+                    GLYPH_HEIGHT,
+                );
+                let area = Rect::sized(
+                    x + column * GLYPH_WIDTH * scale,
+                    y + row * LINE_HEIGHT * scale,
+                    GLYPH_WIDTH * scale,
+                    GLYPH_HEIGHT * scale,
+                );
+                if self.shows(area) {
+                    self.picture(&font, source, corners(area), color);
+                }
+            }
+        }
+    }
+
+    /// Lines of text on a card, whose size [`card_size`] gives.
+    pub fn card(&mut self, lines: &[(String, Color)], left: i32, top: i32, paper: Color) {
+        let (width, height) = card_size(lines);
+        self.rect(Rect::sized(left, top, width, height), paper);
+        for (row, (line, color)) in (0..).zip(lines) {
+            self.text(line, left + CARD_MARGIN, top + CARD_MARGIN + row * LINE_HEIGHT, *color);
+        }
+    }
+}
+
+pub const CARD_MARGIN: i32 = 3;
+
+pub fn card_size(lines: &[(String, Color)]) -> (i32, i32) {
+    let widest = lines.iter().map(|(line, _)| text_width(line)).max().unwrap_or(0);
+    (widest + 2 * CARD_MARGIN, lines.len() as i32 * LINE_HEIGHT + CARD_MARGIN + 1)
+}

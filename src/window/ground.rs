@@ -1,0 +1,131 @@
+//! Paints terrain that has no tiles of its own, from its very pixels, so any ramp gets its grass.
+//!
+//! The sprite `terrain` gives the look, as three square tiles side by side: the fill; the
+//! surface, whose row d goes d pixels under any open top; and a one-way.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::canvas::{Canvas, corners};
+use crate::game::Moment;
+use crate::level::Picture;
+use crate::physics::{Contact, Rect, Terrain};
+use crate::world::Color;
+
+/// Terrain is painted in squares of this side as they come into view.
+const CHUNK: i32 = 64;
+const DEEPEST_SURFACE: i32 = 32;
+
+type Rgba = [u8; 4];
+
+#[derive(Default)]
+pub struct Ground {
+    painted: Chunks,
+    outlined: Chunks,
+}
+
+#[derive(Default)]
+struct Chunks {
+    source: Option<(Rc<Terrain>, Option<Rc<Picture>>)>,
+    /// `None` where there is nothing to show.
+    pictures: HashMap<(i32, i32), Option<Rc<Picture>>>,
+}
+
+impl Ground {
+    pub fn draw(&mut self, canvas: &mut Canvas, moment: &Moment, view: Rect) {
+        let look = moment.content.sprites.get("terrain").map(|sprite| sprite.picture.clone());
+        let terrain = &moment.world.level.terrain;
+        self.painted.draw(canvas, terrain, look.clone(), view, |x, y| paint(terrain, look.as_deref(), x, y));
+    }
+
+    /// What collides, whatever the level looks like.
+    pub fn draw_outline(&mut self, canvas: &mut Canvas, moment: &Moment, view: Rect) {
+        let terrain = &moment.world.level.terrain;
+        self.outlined.draw(canvas, terrain, None, view, |x, y| match terrain.at(x, y) {
+            Contact { one_way: true, .. } => [0x7a, 0xe8, 0xda, 0xff],
+            here if !is_solid(here) => [0; 4],
+            here if borders_air(terrain, x, y) => {
+                if here.slope {
+                    [0xff, 0xd7, 0x5e, 0xff]
+                } else {
+                    [0xff; 4]
+                }
+            }
+            _ => [0x17, 0x14, 0x2b, 0x60],
+        });
+    }
+}
+
+impl Chunks {
+    fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        terrain: &Rc<Terrain>,
+        look: Option<Rc<Picture>>,
+        view: Rect,
+        color_at: impl Fn(i32, i32) -> Rgba,
+    ) {
+        let same = |(old, old_look): &(Rc<Terrain>, Option<Rc<Picture>>)| {
+            Rc::ptr_eq(old, terrain) && old_look.as_ref().map(Rc::as_ptr) == look.as_ref().map(Rc::as_ptr)
+        };
+        if !self.source.as_ref().is_some_and(same) {
+            *self = Chunks { source: Some((terrain.clone(), look)), pictures: HashMap::new() };
+        }
+        let area_of = |(column, row): (i32, i32)| Rect::sized(column * CHUNK, row * CHUNK, CHUNK, CHUNK);
+        self.pictures.retain(|&chunk, _| area_of(chunk).overlaps(view.grown(4 * CHUNK)));
+        for row in view.top.div_euclid(CHUNK)..=view.bottom.div_euclid(CHUNK) {
+            for column in view.left.div_euclid(CHUNK)..=view.right.div_euclid(CHUNK) {
+                let area = area_of((column, row));
+                let paint_chunk = || {
+                    let inside = |x, y| if (0..terrain.width()).contains(&x) { color_at(x, y) } else { [0; 4] };
+                    let rgba = (0..CHUNK * CHUNK)
+                        .flat_map(|index| inside(area.left + index % CHUNK, area.top + index / CHUNK));
+                    Rc::new(Picture { width: CHUNK as u32, height: CHUNK as u32, rgba: rgba.collect() })
+                };
+                let has_terrain = || !terrain.is_empty_around(area.swept(0, -DEEPEST_SURFACE));
+                if let Some(picture) =
+                    self.pictures.entry((column, row)).or_insert_with(|| has_terrain().then(paint_chunk))
+                {
+                    canvas.picture(picture, picture.whole(), corners(area), Color::WHITE);
+                }
+            }
+        }
+    }
+}
+
+fn is_solid(contact: Contact) -> bool {
+    contact.wall || contact.slope
+}
+
+/// Terrain that reaches the level's top or bottom seems to go on.
+fn is_air(terrain: &Terrain, x: i32, y: i32) -> bool {
+    !is_solid(terrain.at(x, y.clamp(0, terrain.height() - 1)))
+}
+
+fn borders_air(terrain: &Terrain, x: i32, y: i32) -> bool {
+    [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().any(|(dx, dy)| is_air(terrain, x + dx, y + dy))
+}
+
+fn paint(terrain: &Terrain, look: Option<&Picture>, x: i32, y: i32) -> Rgba {
+    const FILL: i32 = 0;
+    const SURFACE: i32 = 1;
+    const ONE_WAY: i32 = 2;
+    let look = look.filter(|look| look.width == 3 * look.height);
+    let side = look.map_or(4, |look| look.height as i32);
+    let sample = |tile: i32, row: i32| match look {
+        Some(look) => look.rgba.as_chunks().0[(row * 3 * side + tile * side + x.rem_euclid(side)) as usize],
+        None => [[0x6d, 0x44, 0x41, 0xff], [0x4b, 0x9f, 0x56, 0xff], [0xdb, 0xa5, 0x6c, 0xff]][tile as usize],
+    };
+    let mut depths = 0..side.min(DEEPEST_SURFACE);
+    if !is_solid(terrain.at(x, y)) {
+        return depths.find(|depth| terrain.at(x, y - depth).one_way).map_or([0; 4], |depth| sample(ONE_WAY, depth));
+    }
+    let depth = depths.find(|depth| is_air(terrain, x, y - depth - 1));
+    let surface = depth.map(|depth| sample(SURFACE, depth)).filter(|color| color[3] >= 0x80);
+    let [red, green, blue, alpha] = surface.unwrap_or_else(|| sample(FILL, y.rem_euclid(side)));
+    if depth != Some(0) && borders_air(terrain, x, y) {
+        [red / 2, green / 2, blue / 3 * 2, alpha]
+    } else {
+        [red, green, blue, alpha]
+    }
+}
