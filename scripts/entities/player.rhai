@@ -83,7 +83,7 @@ fn enter_dead() {
 }
 
 fn state_dead() {
-    if this.sprite_done { this.color = "#ffffff00"; }
+    this.visible = !this.sprite_done;
     if this.state_time >= death_ticks { enter("ground"); }
 }
 
@@ -93,13 +93,13 @@ fn exit_dead() {
     this.health = full_health;
     this.mercy = mercy_ticks;
     this.jump_wish = 0;
-    this.color = "#ffffff";
+    this.visible = true;
     this.ghost = false;
 }
 
 fn step() {
     this.mercy = max(this.mercy - 1, 0);
-    this.visible = this.mercy / blink_ticks % 2 == 0;
+    this.color = if this.mercy / blink_ticks % 2 == 0 { "#ffffff" } else { "#ffffff50" };
 }
 
 // ---- What the states share.

@@ -140,7 +140,7 @@ impl App {
         inspector::draw_details(canvas, session);
         self.scrubber.draw(canvas, session);
         self.panel.draw(canvas, session, &mouse);
-        self.messages.draw(canvas, session, self.scene.error());
+        self.messages.draw(canvas, session, self.scene.error(), self.panel.uncovered());
     }
 }
 

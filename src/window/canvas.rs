@@ -18,7 +18,7 @@ const EXTRA_GLYPHS: &str = "□←↑→↓×·°";
 /// The interface is scaled up by the most that leaves it this much room.
 const SMALLEST_INTERFACE: (i32, i32) = (480, 270);
 
-pub const PAPER: Color = Color([0x17, 0x14, 0x2b, 0xe0]);
+pub const PAPER: Color = Color([0x17, 0x14, 0x2b, 0xec]);
 pub const INK: Color = Color([0xff, 0xf4, 0xdc, 0xff]);
 pub const FAINT: Color = Color([0x9a, 0xa6, 0xc2, 0xff]);
 pub const TRACK: Color = Color([0x47, 0x4e, 0x6d, 0xff]);

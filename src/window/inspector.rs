@@ -65,7 +65,9 @@ fn describe_time(profile: &Profile, world: &World) -> Vec<(String, Color)> {
     let mut kinds: Vec<_> = profile.kinds.iter().filter(|(_, time)| !time.is_zero()).collect();
     kinds.sort_by_key(|(_, time)| Reverse(*time));
     let milliseconds = |time: std::time::Duration| time.as_secs_f64() * 1000.0;
-    let total = format!("tick {:.2} ms, {} entities", milliseconds(profile.total), world.living_count());
+    let time =
+        if profile.kinds.is_empty() { String::new() } else { format!("tick {:.2} ms, ", milliseconds(profile.total)) };
+    let total = format!("{time}{} entities", world.living_count());
     let line =
         |&&(kind, time): &&_| (format!("{:>9.2} {kind} ×{}", milliseconds(time), world.count_of_kind(kind)), FAINT);
     [(total, INK)].into_iter().chain(kinds.iter().take(COSTLIEST_KINDS).map(line)).collect()

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, LINE_HEIGHT, PAPER, card_size, interface, wrap};
 use crate::files::Diagnostic;
 use crate::game::{Event, Session};
-use crate::script::Settings;
+use crate::physics::Rect;
+use crate::script::{GLYPH_WIDTH, Settings};
 use crate::world::Color;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
@@ -53,9 +54,9 @@ impl Messages {
         self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>) {
-        let screen = interface();
-        let room = screen.width() - 4 * CARD_MARGIN;
+    /// All but the banner keep within `free`.
+    pub fn draw(&mut self, canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>, free: Rect) {
+        let (screen, room) = (free, free.width() - 4 * CARD_MARGIN);
         self.notices.retain(|(_, _, since)| since.elapsed() < NOTICE_TIME);
         let lines: Vec<_> = self
             .notices
@@ -121,14 +122,12 @@ fn draw_banner(canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagn
     };
     let screen = interface();
     let room = screen.width() - 2 * CARD_MARGIN;
-    let mut lines: Vec<_> = wrap(&error.render_to_fit((room / crate::script::GLYPH_WIDTH) as usize), room)
-        .into_iter()
-        .map(|line| (line, INK))
-        .collect();
+    let mut lines: Vec<_> =
+        wrap(&error.render_to_fit((room / GLYPH_WIDTH) as usize), room).into_iter().map(|line| (line, INK)).collect();
     lines.truncate((screen.height() * 2 / 3 / LINE_HEIGHT) as usize);
     let others = session.load_errors.iter().skip(1).filter(|error| error.is_error()).count();
     lines.extend((others > 0).then(|| (format!("The terminal shows {others} more."), FAINT)));
     lines.extend(wrap(status, room).into_iter().map(|line| (line, ACCENT)));
-    canvas.rect(crate::physics::Rect { bottom: card_size(&lines).1, ..screen }, BANNER);
+    canvas.rect(Rect { bottom: card_size(&lines).1, ..screen }, BANNER);
     canvas.card(&lines, 0, 0, Color([0; 4]));
 }

@@ -53,6 +53,12 @@ impl Panel {
         self.is_open = !self.is_open;
     }
 
+    /// The part of the interface that it leaves free.
+    pub fn uncovered(&self) -> Rect {
+        let screen = interface();
+        Rect { right: screen.right - if self.is_open { WIDTH } else { 0 }, ..screen }
+    }
+
     fn rows<'a>(&self, session: &'a Session) -> impl Iterator<Item = (Rect, &'a Tunable)> {
         let area = area(session);
         let rows =

@@ -1,2 +1,24 @@
+//! Every test that needs no display, in one binary so that it links once.
+
+mod awkward_files;
+mod carrying;
+mod commands;
+mod docs;
+mod entities;
+mod hooks;
+mod install;
+mod levels;
+mod limits;
+mod mistakes;
+mod moves;
+mod parsers;
+mod player;
+mod reloading;
+mod saving;
+mod soak;
 mod sprites;
+mod support;
 mod tiled;
+mod time_travel;
+mod timing;
+mod tuning;

@@ -1,0 +1,1 @@
+//! awkward_files
