@@ -350,7 +350,7 @@ fn every_orthogonal_sample_map_opens_with_its_pictures() {
     for path in samples(&["tmx"]) {
         let levels = sample(&path);
         let is_orthogonal = std::fs::read_to_string(&path).unwrap().contains(r#"orientation="orthogonal""#);
-        assert_eq!(levels.names().count(), is_orthogonal.into(), "{path}");
+        assert_eq!(levels.names().count(), usize::from(is_orthogonal), "{path}");
         for name in levels.names() {
             levels.get(name).unwrap_or_else(|errors| panic!("{}", errors[0]));
             for warning in levels.warnings(name) {
