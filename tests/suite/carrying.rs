@@ -1,1 +1,235 @@
-//! carrying
+//! Solids and jumpthroughs: carrying, pushing and crushing.
+
+use pixelstep::internals::physics::{Body, BodyType, Moved, Shape, Space};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::moves::{mirrored, random_tiles, space_of};
+use crate::reference::Reference;
+use crate::support::{Scene, seeded};
+
+const MOVER: &str = r#"
+    fn create() {
+        this.body = prop("body", "jumpthrough");
+        this.w = prop("w", 48);
+        this.x += prop("shift", 0);
+        this.y += prop("sink", 0);
+    }
+    fn step() {
+        if tick() <= prop("wait", 0) { return; }
+        this.xvel = prop("xvel", 0.0);
+        this.yvel = prop("yvel", 0.0);
+        round_vel();
+        this.moved = move_x(this.xstep, true) && move_y(this.ystep);
+    }"#;
+
+/// A big empty level, with `rows` in the middle of it.
+fn in_the_open(legend: &str, rows: &[&str]) -> Scene {
+    let sky = ".".repeat(60) + "\n";
+    let rows: String = rows.iter().map(|row| format!("{}{row}\n", ".".repeat(28))).collect();
+    Scene::sample(&format!("{legend}\nC = crate\n---\n{0}{rows}{0}", sky.repeat(25))).kind("mover", MOVER)
+}
+
+#[test]
+fn a_rider_stays_on_a_lift_at_any_speed_whichever_steps_first() {
+    for body in ["jumpthrough", "solid"] {
+        for (dx, dy) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0), (1.0, -1.0), (-1.0, 1.0)] {
+            for speed in [0.3, 1.0, 5.0] {
+                for (rows, sink) in [(["P", "M"], 0), (["M", "P"], 32)] {
+                    let legend = format!("M = mover body={body} xvel={} yvel={} sink={sink}", dx * speed, dy * speed);
+                    let mut run = in_the_open(&legend, &rows).start();
+                    for tick in 1..=60 {
+                        let (player, lift) = (run.wait(1).at("player"), run.at("mover"));
+                        assert_eq!(player, (lift.0, lift.1 - 16), "{legend}, tick {tick}");
+                        assert_eq!(run.get("player", "state"), "ground");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_camera_does_not_shake_a_rider_against_its_lift() {
+    let mut run = in_the_open("M = mover xvel=1.3 yvel=-0.7", &["P", "M"]).start();
+    run.wait(60);
+    let on_screen = |run: &crate::support::Run, kind| {
+        let (view, (x, y)) = (run.game.world().view((320, 180)), run.at(kind));
+        (x - i64::from(view.left), y - i64::from(view.top))
+    };
+    let expected = (on_screen(&run, "player"), on_screen(&run, "mover"));
+    for _ in 0..60 {
+        run.wait(1);
+        assert_eq!((on_screen(&run, "player"), on_screen(&run, "mover")), expected);
+    }
+}
+
+#[test]
+fn a_solid_that_comes_down_on_a_body_crushes_it_and_stops() {
+    let victim = "fn create() { this.crushes = []; } fn crushed(by) { this.crushes.push(by.kind); }";
+    let level = "M = mover body=solid yvel=5\nv = victim\n---\n..M..\n.....\n..v..\n#####";
+    let mut run = Scene::bare(level).kind("mover", MOVER).kind("victim", victim).start();
+    run.wait(4);
+    assert_eq!((run.at("victim"), run.at("mover")), ((40, 48), (40, 32)));
+    assert_eq!((run.get("victim", "crushes"), run.get("mover", "moved")), (json!(["mover"]), json!(false)));
+}
+
+#[test]
+fn a_rising_jumpthrough_passes_an_actor_that_it_cannot_lift_and_stops_at_a_crate() {
+    let level = |rider| format!("M = mover yvel=-1\nC = crate\n---\n#####\n..{rider}..\n..M..\n#####");
+    let mut run = Scene::sample(&level('P')).kind("mover", MOVER).start();
+    assert_eq!((run.wait(10).at("mover").1, run.get("player", "health")), (38, json!(3)));
+    let mut run = Scene::sample(&level('C')).kind("mover", MOVER).start();
+    assert_eq!((run.wait(10).at("mover").1, run.count("crate")), (48, 1));
+}
+
+#[test]
+fn a_body_that_drops_through_a_sinking_lift_is_not_caught_by_it_again() {
+    for speed in [0.3, 1.0, 2.0] {
+        for (rows, sink) in [(["P", "M"], 0), (["M", "P"], 32)] {
+            let mut run = in_the_open(&format!("M = mover yvel={speed} sink={sink}"), &rows).start();
+            run.wait(3).hold(1, "down jump");
+            for _ in 0..80 {
+                assert_eq!(run.wait(1).get("player", "state"), "air", "at {speed} px a tick");
+            }
+            assert!(run.at("player").1 > run.at("mover").1);
+        }
+    }
+}
+
+#[test]
+fn a_rider_over_the_gap_between_two_lifts_moves_as_far_as_they_do() {
+    for (xvel, yvel) in [(3, 0), (-3, 0), (0, 3), (0, -3), (3, 3), (-3, -3)] {
+        let lift = format!("mover w=16 xvel={xvel} yvel={yvel}");
+        let mut run = in_the_open(&format!("A = {lift} shift=6\nB = {lift} shift=-6"), &[".P.", "A.B"]).start();
+        let (x, y) = run.at("player");
+        assert_eq!(run.wait(20).at("player"), (x + 20 * xvel, y + 20 * yvel));
+    }
+}
+
+#[test]
+fn touching_crates_a_stack_and_a_player_all_move_as_far_as_their_lift() {
+    for (xvel, yvel) in [(3, 0), (-3, 0), (0, -2), (0, 2), (40, 0), (0, -150)] {
+        let mut run = in_the_open(&format!("M = mover xvel={xvel} yvel={yvel}"), &[".C.", "CCP", ".M."]).start();
+        let positions = |run: &crate::support::Run| {
+            let (lift_x, lift_y) = run.at("mover");
+            let relative = |field, origin| {
+                ["crate", "player"]
+                    .map(|kind| run.all(kind, field).iter().map(|at| at.as_i64().unwrap() - origin).collect::<Vec<_>>())
+            };
+            (relative("x", lift_x), relative("y", lift_y))
+        };
+        let (before, (x, y)) = (positions(&run), run.at("mover"));
+        assert_eq!(positions(run.wait(5)), before, "at {xvel}, {yvel}");
+        assert_eq!(run.at("mover"), (x + 5 * xvel, y + 5 * yvel));
+    }
+}
+
+const RAMP: &str = "
+    ..............
+    ......../#####
+    .M.P.C./######
+    ##############";
+
+#[test]
+fn a_block_pushes_the_player_up_a_ramp() {
+    for (picture, xvel) in [(crate::support::dedent(RAMP), 1), (mirrored(RAMP), -1)] {
+        let level = format!("M = mover body=solid w=16 xvel={xvel}\n---\n{}", picture.replace('C', "."));
+        let mut run = Scene::sample(&level).kind("mover", MOVER).start();
+        run.wait(135);
+        assert_eq!((run.at("player").1, run.at("mover").1, run.get("player", "health")), (16, 16, json!(3)));
+    }
+}
+
+#[test]
+fn the_player_pushes_a_crate_up_a_ramp() {
+    for (picture, key) in [(crate::support::dedent(RAMP), "right"), (mirrored(RAMP), "left")] {
+        let mut run = Scene::sample(&format!("C = crate\n---\n{}", picture.replace('M', "."))).start();
+        run.hold(120, key);
+        assert_eq!((run.at("player").1, run.at("crate").1, run.get("player", "health")), (16, 16, json!(3)));
+    }
+}
+
+#[test]
+fn a_crate_takes_its_rider_over_a_hill() {
+    let level = "M = mover body=solid w=16 xvel=1\n---\n............\n.P...//\\....\n.M../###\\...\n############";
+    let mut run = Scene::sample(level).kind("mover", MOVER).start();
+    for _ in 0..145 {
+        let (player, block) = (run.wait(1).at("player"), run.at("mover"));
+        assert_eq!(player, (block.0, block.1 - 16));
+    }
+    assert_eq!(run.at("mover"), (169, 48));
+}
+
+#[test]
+fn a_solid_stops_at_a_platform_that_it_does_not_carry() {
+    for other in [BodyType::Solid, BodyType::Jumpthrough] {
+        let mut space = space_of("........\n########");
+        for (slot, x, body_type) in [(0, 16, BodyType::Solid), (1, 64, other)] {
+            space.insert(slot, Body::new(slot as u32 + 1, Shape { x, y: 16, w: 16, h: 16 }));
+            space.edit(slot, |body| body.body_type = body_type);
+        }
+        assert_eq!(space.move_x(0, 100, false), Moved::Stopped(Some(1)));
+        assert_eq!(space.move_x(1, -1, false), Moved::Stopped(Some(0)));
+        assert_eq!((space.body(0).shape.x, space.body(1).shape.x, space.take_crushes().len()), (48, 64, 0));
+    }
+}
+
+/// Bodies dropped where they overlap nothing, so that many come to rest on each other.
+fn crowd(tiles: &[String], bodies: &[(i32, i32, i32, i32, u8)]) -> (Space, usize) {
+    let (mut space, mut count) = (space_of(&tiles.join("\n")), 0);
+    for &(x, y, w, h, kind) in bodies {
+        let shape = Shape { x, y, w, h };
+        if !space.terrain().holds(shape) && space.overlapping(shape.rect(), |_, _| true).is_empty() {
+            space.insert(count, Body::new(count as u32 + 1, shape));
+            space.edit(count, |body| {
+                body.body_type = [
+                    BodyType::Actor,
+                    BodyType::Actor,
+                    BodyType::Solid,
+                    BodyType::Solid,
+                    BodyType::Jumpthrough,
+                    BodyType::Solid,
+                ][kind as usize];
+                body.ghost = kind == 5;
+            });
+            space.move_y(count, if kind < 4 { 60 } else { 0 });
+            count += 1;
+        }
+    }
+    (space, count)
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn no_move_leaves_a_body_inside_a_wall_or_a_solid_and_long_moves_equal_single_steps(
+        mut tiles in random_tiles(),
+        bodies in vec((20..200, -40..110, 2..36, 2..20, 0..6_u8), 40),
+        moves in vec((any::<usize>(), 0..5, prop_oneof![4 => -6..=6, 1 => -90..=90]), 150),
+    ) {
+        tiles[..4].fill("..............".to_owned());
+        tiles[7..].clone_from_slice(&["./\\..//#\\\\../#".to_owned(), "##############".to_owned()]);
+        let reference = Reference::new(&tiles, &[]);
+        let (mut space, count) = crowd(&tiles, &bodies);
+        for (who, kind, n) in moves {
+            let (slot, mut stepwise) = (who % count, space.clone());
+            let apply = |space: &mut Space, n| if kind < 2 { space.move_y(slot, n) } else { space.move_x(slot, n, kind > 2) };
+            let moved = apply(&mut space, n);
+            let stopped = (0..n.abs()).map(|_| apply(&mut stepwise, n.signum())).find(|step| *step != Moved::Fully);
+            prop_assert_eq!(moved, stopped.unwrap_or(Moved::Fully));
+            prop_assert!((0..count).all(|slot| space.body(slot).shape == stepwise.body(slot).shape));
+            if who % 7 == 0 {
+                space.drop_through(slot);
+                space.begin_tick();
+            }
+            for (slot, body) in (0..count).map(|slot| (slot, space.body(slot))) {
+                prop_assert!(body.ghost || !reference.inside(body.shape), "{:?} is in the terrain", body);
+                let solids = (0..count).filter(|&other| other != slot && space.body(other).body_type == BodyType::Solid);
+                prop_assert_eq!(solids.filter(|&other| space.body(other).rect().overlaps(body.rect())).count(), 0, "{:?} is in a solid", body);
+            }
+        }
+    }
+}

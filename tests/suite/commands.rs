@@ -1,1 +1,131 @@
-//! commands
+//! The command line, through the real binary.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{Scene, TUNING, assert_mentions, pixelstep, write};
+
+fn small_game() -> TempDir {
+    let player = r#"fn create() { this.hp = 3; this.luck = random(); enter("ground"); } fn state_ground() { move_x(axis() * speed); }"#;
+    Scene::bare(".P......\n########").kind("player", player).file(TUNING, "const speed = 1;").on_disk()
+}
+
+fn json_of(line: &str) -> Value {
+    serde_json::from_str(line).unwrap()
+}
+
+#[test]
+fn a_trace_is_a_json_line_a_tick_in_a_fixed_order() {
+    let output = pixelstep(small_game().path(), &["sim", "--trace", "player", "--ticks", "2"]);
+    let line = r#""id":1,"kind":"player","state":"ground","x":24,"y":16,"xvel":0.0,"yvel":0.0,"fields":{"hp":3,"luck":0.8833108082136426}}"#;
+    assert_eq!(output.stdout, format!("{{\"tick\":1,{line}\n{{\"tick\":2,{line}\n"));
+}
+
+#[test]
+fn sim_ends_with_a_summary_whose_hash_follows_the_seed() {
+    let game = small_game();
+    let summary = |seed| json_of(&pixelstep(game.path(), &["sim", "--seed", seed]).stdout);
+    let first = summary("1");
+    assert_eq!([&first["ticks"], &first["level"], &first["entities"]], [&json!(600), &json!("test"), &json!(1)]);
+    assert_eq!(first, summary("1"));
+    assert_ne!(first["hash"], summary("2")["hash"]);
+}
+
+#[test]
+fn sim_plays_a_replay_and_fails_at_a_false_expectation() {
+    let game = small_game();
+    write(&game.path().join("r.replay"), "# walk\n10 right\nexpect find(\"player\").x == 34\n5\n");
+    assert_eq!(json_of(&pixelstep(game.path(), &["sim", "--replay", "r.replay"]).stdout)["ticks"], 15);
+    let output = pixelstep(game.path(), &["sim", "--replay", "r.replay", "--set", "speed=2"]);
+    assert_eq!(output.status, Some(1));
+    assert_mentions(&output.stderr, &["r.replay:3:8", "its left side is 44", "after tick 10"]);
+}
+
+#[test]
+fn test_gives_a_line_for_each_replay_and_a_count() {
+    let game = small_game();
+    write(&game.path().join("tests/replays/bad.replay"), "1\nexpect false");
+    write(&game.path().join("tests/replays/good.replay"), "1\nexpect true");
+    let output = pixelstep(game.path(), &["test"]);
+    assert_eq!(
+        output.stdout,
+        "FAIL  tests/replays/bad.replay\nok    tests/replays/good.replay (1 ticks)\n1 passed, 1 failed\n"
+    );
+    assert_eq!(output.status, Some(1));
+}
+
+#[test]
+fn wrong_usage_exits_with_2_and_says_what_was_meant() {
+    let game = small_game();
+    let table: [(&[&str], &str); 7] = [
+        (&["sim", "--set", "sped=2"], "did you mean `speed`?"),
+        (&["sim", "--set", "speed"], "grav=0.2"),
+        (&["sim", "--level", "tset"], "did you mean `test`?"),
+        (&["sim", "--trace", "playr"], "did you mean `player`?"),
+        (&["sim", "--replay", "none.replay"], "cannot read the replay"),
+        (&["chek"], "did you mean `check`?"),
+        (&["sim", "--fast"], "--fast"),
+    ];
+    for (arguments, advice) in table {
+        let output = pixelstep(game.path(), arguments);
+        assert_eq!(output.status, Some(2), "{arguments:?}");
+        assert_mentions(&output.stderr, &[advice]);
+    }
+}
+
+#[test]
+fn check_reports_load_errors_warnings_and_run_time_errors_in_one_go() {
+    let scene = Scene::bare("a = a\nb = b\nc = c\n---\nabc\n###")
+        .kind("a", "fn step() { move_x(1 }")
+        .kind("b", "fn step() { if tick() == 50 { this.x = 1 / (tick() - 50); } }")
+        .kind("c", "fn stpe() {}\nfn draw() { if tick() > 60 { draw_rect(0, 0, 1, 1, this.kind); } }")
+        .file("assets/levels/other.txt", "#?#");
+    let output = pixelstep(scene.on_disk().path(), &["check"]);
+    assert_mentions(&output.stderr, &["a.rhai:1:", "b.rhai:1:", "c.rhai:1:", "c.rhai:2:", "other.txt:1:2"]);
+    assert_mentions(&output.stdout, &["4 errors, 1 warning"]);
+    assert_eq!(output.status, Some(1));
+}
+
+#[test]
+fn outside_a_game_the_built_in_one_runs_and_new_writes_a_clean_copy() {
+    let folder = TempDir::new().unwrap();
+    let built_in = pixelstep(folder.path(), &["sim"]);
+    assert_mentions(&built_in.stderr, &["pixelstep new"]);
+    assert_eq!(pixelstep(folder.path(), &["new", "mine"]).status, Some(0));
+    assert_eq!(pixelstep(folder.path(), &["sim", "mine"]).stdout, built_in.stdout);
+    assert_mentions(&pixelstep(folder.path(), &["check", "mine"]).stdout, &["0 errors, 0 warnings"]);
+}
+
+#[test]
+fn new_never_overwrites_a_file() {
+    let game = small_game();
+    assert_eq!(pixelstep(game.path(), &["new", "."]).status, Some(1));
+    assert_eq!(fs::read_to_string(game.path().join(TUNING)).unwrap(), "const speed = 1;\n");
+}
+
+#[test]
+fn jump_measures_the_real_player_script() {
+    let folder = TempDir::new().unwrap();
+    let figures = json_of(&pixelstep(folder.path(), &["jump", "--json"]).stdout);
+    assert_eq!(
+        figures,
+        json!({ "held": { "height": 49, "ticks": 50, "distance": 112 }, "tapped": { "height": 15, "ticks": 26, "distance": 58 } })
+    );
+    assert_mentions(&pixelstep(folder.path(), &["jump", "--set", "grav=0.25"]).stdout, &["height 34 px (2.1 tiles)"]);
+}
+
+#[test]
+fn api_prints_both_forms_of_a_function_and_each_field() {
+    let definitions = pixelstep(TempDir::new().unwrap().path(), &["api"]).stdout;
+    assert_mentions(
+        &definitions,
+        &[
+            "module static;",
+            "fn move_y(n: int) -> bool;",
+            "fn on_ground(entity: Entity) -> bool;",
+            "fn get xprev(entity: Entity) -> int;",
+        ],
+    );
+}

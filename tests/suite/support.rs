@@ -9,6 +9,7 @@ use pixelstep::internals::game::{Game, Options, fields_json};
 use pixelstep::internals::physics::Slot;
 use pixelstep::internals::script::{BUILT_IN_FIELDS, Overrides};
 use pixelstep::internals::world::{Input, Name, to_json};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -209,4 +210,10 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "expected {part:?} in:\n{text}");
     }
+}
+
+/// The same cases on every run, and no files left behind.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
