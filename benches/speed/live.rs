@@ -1,0 +1,135 @@
+//! What a designer waits for: a save, a level's loading, the preview.
+
+use std::fs;
+use std::rc::Rc;
+use std::time::Duration;
+
+use pixelstep::internals::files::{Files, Folder};
+use pixelstep::internals::game::{Event, Game, Options, Preview, Session};
+use pixelstep::internals::script::{Content, Host, Overrides};
+use pixelstep::internals::world::{Input, Name, Random};
+
+use crate::measure::{Amount, Target, median, memory_of, print_memory_of, race, row, seconds};
+
+const TICKS_A_MINUTE: usize = 3600;
+
+pub fn save_rows() {
+    let (sample, folder) = (Files::embedded(), tempfile::tempdir().unwrap());
+    for path in sample.under("") {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), sample.bytes(path).unwrap()).unwrap();
+    }
+    let player = folder.path().join("scripts/entities/player.rhai");
+    let (text, temporary) = (fs::read_to_string(&player).unwrap(), player.with_extension("tmp"));
+    let mut session = Session::open(Folder::new(folder.path()).scan(), Options::default());
+    for (way, target) in [("in place", &player), ("by rename", &temporary)] {
+        let save = |version| {
+            std::thread::sleep(Duration::from_millis(30));
+            session.events.clear();
+            seconds(|| {
+                fs::write(target, format!("{text}// {way} {version}\n")).unwrap();
+                if *target != player {
+                    fs::rename(target, &player).unwrap();
+                }
+                while !session
+                    .events
+                    .iter()
+                    .any(|event| matches!(event, Event::Report(report) if report.starts_with("reloaded")))
+                {
+                    std::thread::sleep(Duration::from_micros(100));
+                    session.poll();
+                }
+                assert!(session.tick());
+            })
+        };
+        let time = Amount::Seconds(median((0..41).map(save).collect()));
+        row(
+            &format!("Save {way} to first tick"),
+            time,
+            "one 60 Hz frame",
+            Amount::Seconds(1.0 / 60.0),
+            Target::AtMost(Some(1.0)),
+        );
+    }
+}
+
+/// 200 rows of walls, ramps, one-ways and coins.
+fn level_files(columns: usize) -> Files {
+    let mut random = Random::new(1);
+    let pieces = [
+        "..........",
+        "..........",
+        "..........",
+        "####......",
+        ".//##\\....",
+        "....===...",
+        "..c.......",
+        "##########",
+    ];
+    let mut row = || {
+        (0..columns / 10).map(|_| pieces[(random.decimal() * pieces.len() as f64) as usize]).collect::<String>() + "\n"
+    };
+    let mut files = Files::default();
+    files.insert("assets/levels/big.txt", format!("c = coin\n---\n{}", (0..200).map(|_| row()).collect::<String>()));
+    files.insert("scripts/entities/coin.rhai", "fn create() { this.w = 8; }");
+    files
+}
+
+fn load(host: &Rc<Host>, files: &Files) -> Game {
+    let content = Content::load(host, files.clone(), &Overrides::new(), &Content::default()).unwrap();
+    Game::start(host.clone(), Rc::new(content), &Options::default()).unwrap()
+}
+
+pub fn level_rows() {
+    let (host, large, small) = (Host::new(), level_files(1000), level_files(100));
+    let [large, small] = race(21, 1, [&mut || drop(load(&host, &large)), &mut || drop(load(&host, &small))]);
+    row("Loading 1,000 × 200 tiles", large, "100 × 200", small, Target::AtMost(Some(12.0)));
+    row(
+        "Memory of 1,000 × 200 tiles",
+        memory_of("level", 1000),
+        "100 × 200",
+        memory_of("level", 100),
+        Target::AtMost(Some(12.0)),
+    );
+}
+
+pub fn level_memory(columns: usize) {
+    let (host, files) = (Host::new(), level_files(columns));
+    print_memory_of(|| load(&host, &files));
+}
+
+/// The sample game, with new keys three times a second.
+fn play_at_random(ticks: usize) -> Game {
+    let (mut game, mut random, mut input) =
+        (Game::load(Files::embedded(), &Options::default()).unwrap(), Random::new(1), Input::default());
+    for tick in 0..ticks {
+        if tick % 20 == 0 {
+            let actions = [("right", 0.6), ("left", 0.3), ("jump", 0.5), ("action", 0.1)];
+            input = Input::holding(
+                actions.into_iter().filter(|(_, share)| random.decimal() < *share).map(|(action, _)| Name::new(action)),
+            );
+        }
+        game.tick(&input, None).0.unwrap();
+    }
+    game
+}
+
+pub fn timeline_rows() {
+    let mut game = play_at_random(400);
+    game.seek(100).unwrap();
+    game.reload(Files::embedded(), &Overrides::from([("grav".to_owned(), "0.2".to_owned())])).unwrap();
+    let mut preview = || {
+        let mut preview = Preview::new(&game, &game.now, None);
+        preview.advance(&game, Duration::MAX);
+        assert_eq!((preview.new.points.len(), preview.old.points.len()), (301, 301));
+    };
+    let [time] = race(11, 1, [&mut preview]);
+    row("A 5 s preview, both trails", time, "its budget", Amount::Seconds(0.1), Target::AtMost(Some(1.0)));
+    let (hour, early) = (memory_of("timeline", 60 * TICKS_A_MINUTE), memory_of("timeline", 5 * TICKS_A_MINUTE));
+    row("The sample game's memory after an hour", hour, "its budget", Amount::Bytes(64e6), Target::AtMost(Some(1.0)));
+    row("The sample game's memory after an hour", hour, "after 5 minutes", early, Target::AtMost(None));
+}
+
+pub fn timeline_memory(ticks: usize) {
+    print_memory_of(|| play_at_random(ticks));
+}
