@@ -5,7 +5,6 @@ fn create() {
     this.h = 16;
     this.body = "solid";
     this.ghost = true;    // it may slide into the terrain
-    this.depth = 1;
     this.sprite = "block";
     this.plan_shuttle();
 }

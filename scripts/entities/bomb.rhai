@@ -19,16 +19,18 @@ fn state_lit() {
 fn crushed(by) { enter("blast"); }
 
 fn enter_blast() {
-    let x = this.x;
-    let y = this.y - this.h / 2;
-    for other in entities_in(x - radius, y - radius, x + radius, y + radius) {
-        if line_clear(x, y, other.x, other.y - other.h / 2) { other.send("blast", x); }
-    }
+    // The box grows round its middle, to the size of the blast.
+    let middle = this.y - this.h / 2;
     this.ghost = true;
-    this.y = y + radius;    // a sprite stands on the foot, and this one is round
-    this.depth = -2;
+    this.w = 2 * radius;
+    this.h = 2 * radius;
+    this.y = middle + radius;
+    this.depth = -2;    // in front of the player
     this.sprite = "blast";
     play("blast");
+    for other in entities_in(this.bbox_left, this.bbox_top, this.bbox_right, this.bbox_bottom) {
+        if line_clear(this.x, middle, other.x, other.y - other.h / 2) { other.send("blast", this.x); }
+    }
 }
 
 fn state_blast() {

@@ -1,8 +1,8 @@
 // The player comes back to life at the last one touched.
 
 fn create() {
-    this.h = 24;
-    this.depth = 1;
+    this.h = 64;    // taller than its picture, so that a jump does not miss it
+    this.ghost = true;
     enter("down");
 }
 

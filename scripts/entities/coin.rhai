@@ -3,7 +3,7 @@
 fn create() {
     this.w = 8;
     this.h = 8;
-    this.y -= 4;    // to the middle of its tile
+    this.y -= this.h / 2;    // so that it floats
     this.ghost = true;
     this.sprite = "coin";
 }

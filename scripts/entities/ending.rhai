@@ -10,9 +10,9 @@ fn step() {
 }
 
 fn draw_hud() {
-    this.say("You made it home!", 34, 2, "#ffd75e");
-    this.say(`with ${recall("coins", 0)} coins`, 58, 1, "#fff4dc");
-    this.say("Press Down to play again", 74, 1, "#b2bdd2");
+    this.say("You made it home!", 52, 2, "#ffd75e");
+    this.say(`Coins found: ${recall("coins", 0)}`, 76, 1, "#fff4dc");
+    this.say("Press Down to play again", 92, 1, "#b2bdd2");
 }
 
 fn say(text, y, scale, color) {

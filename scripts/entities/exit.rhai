@@ -3,7 +3,6 @@
 fn create() {
     this.w = 8;
     this.h = 24;
-    this.depth = 1;
     this.sprite = "exit";
     this.to = prop("to", level_name());
 }

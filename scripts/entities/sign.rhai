@@ -1,9 +1,11 @@
 // Shows its `text` while the player is near.
 
-const reading_distance = 28;
+const reading_distance = 40;
+const top = 22;        // of the caption, on the screen
+const padding = 3;
+const text_height = 9;
 
 fn create() {
-    this.depth = 1;
     this.sprite = "sign";
     this.text = prop("text", "");
 }
@@ -13,6 +15,6 @@ fn draw_hud() {
     if !alive(player) || hypot(player.x - this.x, player.y - this.y) > reading_distance { return; }
     let width = text_width(this.text);
     let left = (view_width - width) / 2;
-    draw_rect(left - 4, 22, width + 8, 14, "#17142bc0");
-    draw_text(this.text, left, 25, "#fff4dc");
+    draw_rect(left - padding, top, width + 2 * padding, text_height + 2 * padding, "#17142bc0");
+    draw_text(this.text, left, top + padding, "#fff4dc");
 }

@@ -1,7 +1,7 @@
 // Walks to and fro, turning at walls and ledges. It hurts, unless it is stomped.
 
 const bounce_speed = 3.2;    // of a player who stomps it
-const knock_back = 2.5;
+const knock_back = 2.2;
 const flat_ticks = 30;
 
 fn create() {

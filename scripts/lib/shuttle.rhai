@@ -1,8 +1,13 @@
 // Platforms that go round a list of stops. The level gives `dx` and `dy` for there and back,
-// or a `path` of [x, y] points, and may give `speed` and `rest`.
+// or a `path` of [x, y] points, such as a polyline in Tiled. It may give `speed` and `rest`.
 
 fn plan_shuttle() {
-    this.stops = prop("path", [[this.x, this.y], [this.x + prop("dx", 0), this.y + prop("dy", 0)]]);
+    let path = prop("path", [[0, 0], [prop("dx", 0), prop("dy", 0)]]);
+    this.stops = [];
+    for point in path {
+        // The path is moved so that it starts where the platform is.
+        this.stops.push([this.x + point[0] - path[0][0], this.y + point[1] - path[0][1]]);
+    }
     this.speed = prop("speed", 0.75);
     this.rest = prop("rest", 30);    // ticks at each stop
     this.stop = 0;
