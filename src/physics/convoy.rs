@@ -45,10 +45,8 @@ impl Space {
         // With a margin for what stands on the convoy, and for ramps just under it.
         let bounds = bounds.swept(0, -1).swept(0, 2);
         let through_terrain = members.iter().all(|member| self.bodies[member.slot].ghost);
-        let n = (dx + dy) * distance;
         if !through_terrain {
-            distance =
-                if dx != 0 { self.terrain.clear_run_x(bounds, n, true) } else { self.terrain.clear_run_y(bounds, n) };
+            distance = self.run_before_terrain(bounds, dx * distance, dy * distance, true);
         }
         while distance >= SHORTEST_LEAP {
             let swept = bounds.swept(dx * distance, dy * distance);

@@ -41,7 +41,6 @@ impl Grid {
     }
 
     /// Lists `slot` at `rect` instead of where it was; `None` removes it.
-    #[inline]
     pub fn place(&mut self, slot: Slot, rect: Option<Rect>) {
         let range = rect.map(bucket_range);
         if self.listed.get(slot).copied().flatten() != range {
@@ -61,6 +60,21 @@ impl Grid {
             Grid::each_bucket(size, new, |bucket| self.buckets[bucket].push(slot));
             self.count += 1;
         }
+    }
+
+    /// False only if no slot overlaps `area`. A small area costs no loop, and so no guessed branch.
+    #[inline(always)]
+    pub fn may_have_any(&self, area: Rect) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        let Rect { left, top, right, bottom } = bucket_range(area);
+        let size = |column: i32, row: i32| {
+            self.buckets[((row & (self.rows - 1)) * self.columns + (column & (self.columns - 1))) as usize].len()
+        };
+        (right - left > 1)
+            | (bottom - top > 1)
+            | (size(left, top) | size(right, top) | size(left, bottom) | size(right, bottom) != 0)
     }
 
     /// Visits every slot that overlaps `area`, and some that don't: in no order, maybe repeatedly.

@@ -1,7 +1,8 @@
 //! Moves: runs of one-pixel steps, with the empty stretches skipped.
 
+use super::bitboard::Run;
 use super::sensors::Blocker;
-use super::{BodyType, MAX_DISTANCE, Rect, Slot, Space};
+use super::{BodyType, MAX_DISTANCE, Rect, Slot, Space, Terrain};
 
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,58 +16,90 @@ impl Space {
     /// Moves a body `n` pixels right. With `do_slope` it follows ramps up and down.
     #[inline]
     pub fn move_x(&mut self, slot: Slot, n: i32, do_slope: bool) -> Moved {
-        self.travel::<true>(slot, n, do_slope)
+        self.try_plain_move(slot, n, 0, |terrain, rect| terrain.clear_run_x(rect, n, do_slope))
+            .unwrap_or_else(|| self.travel(slot, n, 0, do_slope))
     }
 
     /// Moves a body `n` pixels down.
     #[inline]
     pub fn move_y(&mut self, slot: Slot, n: i32) -> Moved {
-        self.travel::<false>(slot, n, false)
+        self.try_plain_move(slot, 0, n, |terrain, rect| terrain.clear_run_y(rect, n))
+            .unwrap_or_else(|| self.travel(slot, 0, n, false))
     }
 
-    #[inline]
-    fn travel<const SIDEWAYS: bool>(&mut self, slot: Slot, n: i32, do_slope: bool) -> Moved {
+    /// Nearly every move: an actor with no platform near, that meets plain wall or nothing.
+    #[inline(always)]
+    fn try_plain_move(
+        &mut self,
+        slot: Slot,
+        dx: i32,
+        dy: i32,
+        clear_run: impl FnOnce(&Terrain, Rect) -> Run,
+    ) -> Option<Moved> {
         let body = &self.bodies[slot];
-        let start = if SIDEWAYS { body.shape.x } else { body.shape.y };
-        let reachable = (start + n).clamp(-MAX_DISTANCE, MAX_DISTANCE) - start;
-        let along = |n: i32| if SIDEWAYS { (n, 0) } else { (0, n) };
+        let swept = body.rect().swept(dx, dy);
+        if body.is_platform() || body.ghost || (body.shape.y + dy).abs() > MAX_DISTANCE || self.has_platform_in(swept) {
+            return None;
+        }
+        let Run { length, ends_at_wall } = clear_run(&self.terrain, body.rect());
+        if !(ends_at_wall | (length == (dx + dy).abs())) {
+            return None;
+        }
+        self.shift(slot, dx.signum() * length, dy.signum() * length);
+        Some(if ends_at_wall { Moved::Stopped(None) } else { Moved::Fully })
+    }
+
+    #[inline(always)]
+    fn has_platform_in(&self, area: Rect) -> bool {
+        self.platforms.may_have_any(area) && self.platform_in(area, |_, _| true).is_some()
+    }
+
+    /// Any move. One of `dx` and `dy` is 0.
+    fn travel(&mut self, slot: Slot, dx: i32, dy: i32, do_slope: bool) -> Moved {
+        let body = &self.bodies[slot];
+        let within_limit = |start: i32, n: i32| (start + n).clamp(-MAX_DISTANCE, MAX_DISTANCE) - start;
+        let reachable = (within_limit(body.shape.x, dx), within_limit(body.shape.y, dy));
         let result = if body.is_platform() && self.contains(slot) {
-            self.move_platform(slot, along(reachable), do_slope)
+            self.move_platform(slot, reachable, do_slope)
         } else if body.ghost {
-            let (dx, dy) = along(reachable);
-            self.shift(slot, dx, dy);
+            self.shift(slot, reachable.0, reachable.1);
             Ok(())
         } else {
-            self.move_actor::<SIDEWAYS>(slot, reachable, do_slope)
+            self.move_actor(slot, reachable, do_slope)
         };
         match result {
-            Ok(()) if reachable == n => Moved::Fully,
+            Ok(()) if reachable == (dx, dy) => Moved::Fully,
             Ok(()) => Moved::Stopped(None),
             Err(blocker) => Moved::Stopped(blocker),
         }
     }
 
-    #[inline]
-    fn move_actor<const SIDEWAYS: bool>(&mut self, slot: Slot, mut n: i32, do_slope: bool) -> Result<(), Blocker> {
-        let dir = n.signum();
-        let (dx, dy) = if SIDEWAYS { (dir, 0) } else { (0, dir) };
-        while n != 0 {
+    fn move_actor(&mut self, slot: Slot, (dx, dy): (i32, i32), do_slope: bool) -> Result<(), Blocker> {
+        let mut remaining = (dx + dy).abs();
+        let (dx, dy) = (dx.signum(), dy.signum());
+        while remaining > 0 {
             let rect = self.bodies[slot].rect();
-            let run =
-                if SIDEWAYS { self.terrain.clear_run_x(rect, n, do_slope) } else { self.terrain.clear_run_y(rect, n) };
-            let run = self.run_before_platforms(rect, dx, dy, run);
+            let run = self.run_before_platforms(
+                rect,
+                dx,
+                dy,
+                self.run_before_terrain(rect, dx * remaining, dy * remaining, do_slope),
+            );
             self.shift(slot, dx * run, dy * run);
-            n -= dir * run;
-            if n != 0 {
+            remaining -= run;
+            if remaining > 0 {
                 self.step_actor(slot, dx, dy, do_slope)?;
-                n -= dir;
+                remaining -= 1;
             }
         }
         Ok(())
     }
 
+    pub(super) fn run_before_terrain(&self, rect: Rect, dx: i32, dy: i32, do_slope: bool) -> i32 {
+        if dx == 0 { self.terrain.clear_run_y(rect, dy) } else { self.terrain.clear_run_x(rect, dx, do_slope) }.length
+    }
+
     /// Shortens a run so that it ends before the box meets any platform.
-    #[inline]
     fn run_before_platforms(&self, rect: Rect, dx: i32, dy: i32, mut run: i32) -> i32 {
         let swept = rect.swept(dx * run, dy * run);
         self.platforms.near(swept, |platform| {

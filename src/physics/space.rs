@@ -162,14 +162,14 @@ impl Space {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shift(&mut self, slot: Slot, dx: i32, dy: i32) {
         let shape = &mut self.bodies[slot].shape;
         *shape = shape.offset(dx, dy);
         self.relist(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn relist(&mut self, slot: Slot) {
         let body = &mut self.bodies[slot];
         if !body.stale {

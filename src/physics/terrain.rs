@@ -6,7 +6,7 @@
 
 use std::ops::BitOr;
 
-use super::bitboard::Bitboard;
+use super::bitboard::{Bitboard, Run};
 use super::mask::{CELL, Mask, cell_of, columns};
 use super::{Rect, Shape};
 
@@ -106,12 +106,12 @@ impl Terrain {
         for (at, &index) in grid.iter().enumerate().filter(|(_, index)| **index != EMPTY) {
             let (column, row) = (at as i32 % columns, at as i32 / columns);
             let cell = &cells[index as usize];
-            filled_by_column.set(row, column);
+            filled_by_column.mark(row, column, index == WALL);
             if cell.solid.any() {
-                solid_by_row.set(column, row);
+                solid_by_row.mark(column, row, index == WALL);
             }
             if (cell.soft[0] | cell.soft[1]).any() {
-                soft_by_row.set(column, row);
+                soft_by_row.mark(column, row, false);
             }
         }
         Terrain { width, height, columns, rows, grid, cells, solid_by_row, soft_by_row, filled_by_column }
@@ -243,11 +243,11 @@ impl Terrain {
         contact
     }
 
-    /// A distance, 0 to `|n|`, that a sideways move surely covers without meeting anything.
-    #[inline]
-    pub fn clear_run_x(&self, rect: Rect, n: i32, do_slope: bool) -> i32 {
+    /// How far a sideways move of `n` pixels surely gets without meeting anything.
+    #[inline(always)]
+    pub(super) fn clear_run_x(&self, rect: Rect, n: i32, do_slope: bool) -> Run {
         if self.past_edge(rect) {
-            return 0;
+            return Run::default();
         }
         let n = n.max(-rect.left).min(self.width - 1 - rect.right);
         let along = (rect.left, rect.right);
@@ -256,14 +256,14 @@ impl Terrain {
             return run;
         }
         // Soft ground just below may lead downhill.
-        run.min(self.soft_by_row.clear_run(along, (rect.bottom + 1, rect.bottom + 2), n))
+        run.at_most(self.soft_by_row.clear_run(along, (rect.bottom + 1, rect.bottom + 2), n).length)
     }
 
     /// Likewise for a move up or down.
-    #[inline]
-    pub fn clear_run_y(&self, rect: Rect, n: i32) -> i32 {
+    #[inline(always)]
+    pub(super) fn clear_run_y(&self, rect: Rect, n: i32) -> Run {
         if self.past_edge(rect) {
-            return 0;
+            return Run::default();
         }
         self.filled_by_column.clear_run((rect.top, rect.bottom), (rect.left, rect.right), n)
     }
