@@ -20,6 +20,7 @@ fn create() {
     this.jump_wish = 0;        // ticks for which a press of jump still counts
     this.coyote = 0;           // ticks in the air for which a jump still works
     this.cuttable = false;     // letting go of jump would shorten this rise
+    this.floor_vel = [0, 0];   // of the platform that it last stood on
     this.lift_speed = 0.0;     // kept from the platform that it jumped off
     enter("ground");
 }
@@ -36,6 +37,8 @@ fn enter_ground() {
 }
 
 fn state_ground() {
+    let platform = ground();
+    if alive(platform) { this.floor_vel = [platform.xvel, platform.yvel]; } else if on_ground() { this.floor_vel = [0, 0]; }
     this.control(ground_accel_ticks);
     this.sprite = if axis() == 0 { "player_idle" } else { "player_run" };
     if this.jump_wish > 0 {
@@ -114,13 +117,9 @@ fn control(accel_ticks) {
 }
 
 fn jump() {
-    let platform = ground();
-    this.on_launch(jump_speed);
-    if alive(platform) {
-        this.lift_speed = platform.xvel;
-        this.xvel += platform.xvel;
-        this.yvel += min(platform.yvel, 0);
-    }
+    this.on_launch(jump_speed - min(this.floor_vel[1], 0));
+    this.lift_speed = this.floor_vel[0];
+    this.xvel += this.lift_speed;
     this.cuttable = true;
     play("jump");
 }

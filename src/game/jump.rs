@@ -69,7 +69,8 @@ impl JumpFigures {
         };
         let changes: Vec<String> = [
             pixels("height", old_held.height, held.height),
-            pixels("distance", old_held.distance, held.distance),
+            (old_held.distance != held.distance)
+                .then(|| format!("distance {} → {} px", old_held.distance, held.distance)),
             (old_held.ticks != held.ticks).then(|| format!("{} → {} ticks", old_held.ticks, held.ticks)),
             pixels("tapped height", self.tapped.height, new.tapped.height).filter(|_| old_held == held),
         ]

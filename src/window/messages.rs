@@ -13,8 +13,8 @@ const NOTICE_TIME: Duration = Duration::from_secs(4);
 const HINT_TIME: Duration = Duration::from_secs(10);
 const MOST_NOTICES: usize = 3;
 const BANNER: Color = Color([0x5a, 0x14, 0x2a, 0xf0]);
-/// Above the timeline.
-const BOTTOM_MARGIN: i32 = 28;
+/// In the sky, clear of the player and its trail, and under where a HUD usually is.
+const NOTICES_TOP: i32 = 22;
 
 const WINDOW_KEYS: [(&str, &str); 10] = [
     ("F1", "this help"),
@@ -64,7 +64,7 @@ impl Messages {
             .flat_map(|(text, color, _)| wrap(text, room).into_iter().map(|line| (line, *color)))
             .collect();
         if !lines.is_empty() {
-            canvas.card(&lines, CARD_MARGIN, screen.bottom - BOTTOM_MARGIN - card_size(&lines).1, PAPER);
+            canvas.card(&lines, screen.right - CARD_MARGIN - card_size(&lines).0, NOTICES_TOP, PAPER);
         }
         if let Some(game) = &session.game {
             if self.shows_help {

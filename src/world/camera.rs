@@ -37,13 +37,11 @@ impl World {
         }
     }
 
-    /// A view of that size, within the level. A level smaller than the view is centred in it.
+    /// A view of that size, within the level. A smaller level stands at its bottom centre.
     pub fn view(&self, (width, height): (i32, i32)) -> Rect {
-        let start = |centre: i32, view: i32, level: i32| {
-            if level < view { (level - view) / 2 } else { (centre - view / 2).clamp(0, level - view) }
-        };
         let (x, y) = self.camera.centre.unwrap_or_default();
-        let terrain = &self.level.terrain;
-        Rect::sized(start(x, width, terrain.width()), start(y, height, terrain.height()), width, height)
+        let (spare_x, spare_y) = (self.level.terrain.width() - width, self.level.terrain.height() - height);
+        let left = if spare_x < 0 { spare_x / 2 } else { (x - width / 2).clamp(0, spare_x) };
+        Rect::sized(left, (y - height / 2).max(0).min(spare_y), width, height)
     }
 }
