@@ -235,11 +235,12 @@ fn dragging_a_slider_changes_only_its_literal() {
     let window = Window::open(folder.path());
     let before = window.read(TUNING);
     // The third slider, to the middle of its range of 0 to 0.5.
-    window.xdotool("key F3 sleep 0.5 mousemove 700 198 sleep 0.3 mousedown 1 sleep 0.3 mousemove 773 198");
-    window.await_log("→ 34 px");
+    window.xdotool("key F3 sleep 0.5 mousemove 700 198 sleep 0.3 mousedown 1 sleep 0.3 mousemove 773 198 sleep 0.5");
+    assert_eq!(window.jump_height(), 34, "it applies at once");
     assert_eq!(window.read(TUNING), before, "nothing is written until it is let go");
     window.xdotool("mouseup 1");
     window.await_log("saved grav = 0.25");
+    window.await_log("height 49 → 34 px");
     assert_eq!(window.read(TUNING), before.replace("grav = 0.17", "grav = 0.25"));
     assert_eq!(window.jump_height(), 34);
 }

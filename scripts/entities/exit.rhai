@@ -3,6 +3,7 @@
 fn create() {
     this.w = 8;
     this.h = 24;
+    this.ghost = true;    // so that a crate cannot shove it along
     this.sprite = "exit";
     this.to = prop("to", level_name());
 }

@@ -137,7 +137,8 @@ fn travel() {
 }
 
 fn hit_side(dir) {
-    let pushed = this.state == "ground" && alive(this.blocker) && this.blocker.send("push", dir) == true;
+    let leaning = this.state == "ground" && axis() == dir && alive(this.blocker);
+    let pushed = leaning && this.blocker.send("push", dir) == true;
     if pushed { move_x(dir, true); }
     this.xvel = if pushed { dir * push_speed } else { 0 };
     this.xvel_fract = 0;

@@ -6,6 +6,7 @@ const padding = 3;
 const text_height = 9;
 
 fn create() {
+    this.ghost = true;    // so that a crate cannot shove it along
     this.sprite = "sign";
     this.text = prop("text", "");
 }

@@ -3,6 +3,7 @@
 fn create() {
     this.w = 12;
     this.h = 5;
+    this.ghost = true;    // so that a crate cannot shove it along
     this.sprite = "spikes";
 }
 

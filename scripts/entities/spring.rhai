@@ -3,6 +3,7 @@
 fn create() {
     this.w = 12;
     this.h = 8;
+    this.ghost = true;    // so that a crate cannot shove it along
     this.sprite = "spring";
     this.speed = prop("speed", 5.6);
 }

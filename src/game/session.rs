@@ -56,6 +56,7 @@ pub struct Session {
     /// The input of the tick that failed.
     retry: Option<Input>,
     jump_is_stale: bool,
+    reported_jump: Option<JumpFigures>,
 }
 
 impl Session {
@@ -143,10 +144,19 @@ impl Session {
     }
 
     /// Measures the jump if the scripts have changed. It is apart from the reload so as not to delay it.
-    pub fn measure_jump(&mut self) -> Option<String> {
-        let game = self.game.as_ref().filter(|_| std::mem::take(&mut self.jump_is_stale))?;
-        let new = JumpFigures::measure(&game.host, &game.content);
-        self.jump.replace(new.clone())?.ok()?.describe_change(&new.ok()?)
+    pub fn measure_jump(&mut self) {
+        if let Some(game) = self.game.as_ref().filter(|_| std::mem::take(&mut self.jump_is_stale)) {
+            self.jump = Some(JumpFigures::measure(&game.host, &game.content));
+        }
+    }
+
+    /// Says how the jump has changed since this was last called, if it has.
+    pub fn report_jump(&mut self) {
+        if let Some(Ok(new)) = self.jump
+            && let Some(change) = self.reported_jump.replace(new).and_then(|old| old.describe_change(&new))
+        {
+            self.report(format!("jump: {change}"));
+        }
     }
 
     /// A key or pad button went down or up.

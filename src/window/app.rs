@@ -12,7 +12,7 @@ use super::canvas::{Canvas, Mouse, interface_scale};
 use super::keyboard::Keyboard;
 use super::messages::Messages;
 use super::panel::Panel;
-use super::scene::Scene;
+use super::scene::{Scene, Viewport};
 use super::scrubber::Scrubber;
 use super::{inspector, scrubber};
 use crate::game::{Event, Profile, Session};
@@ -25,6 +25,8 @@ pub struct App {
     canvas: Canvas,
     keyboard: Keyboard,
     scene: Scene,
+    /// Of the last frame.
+    viewport: Option<Viewport>,
     messages: Messages,
     scrubber: Scrubber,
     panel: Panel,
@@ -43,6 +45,7 @@ impl App {
             canvas: Canvas::new(),
             keyboard: Keyboard::new(),
             scene: Scene::new(),
+            viewport: None,
             messages: Messages::new(),
             scrubber: Scrubber::default(),
             panel: Panel::default(),
@@ -74,8 +77,9 @@ impl App {
 
     fn update(&mut self, frame: Duration) {
         // Left until now, it does not delay the first tick after a save.
-        if let Some(change) = self.session.measure_jump() {
-            self.session.events.push(Event::Report(format!("jump: {change}")));
+        self.session.measure_jump();
+        if !self.panel.is_dragging() {
+            self.session.report_jump();
         }
         self.session.poll();
         for key in self.keyboard.poll(&mut self.session) {
@@ -83,6 +87,13 @@ impl App {
         }
         #[cfg(feature = "gamepad")]
         self.gamepads.poll(&mut self.session);
+        // The topmost gets the mouse first.
+        let mut mouse = Mouse::read();
+        self.panel.use_mouse(&mut self.session, &mut mouse);
+        self.scrubber.use_mouse(&mut self.session, &mut mouse);
+        if let Some(viewport) = &self.viewport {
+            inspector::use_mouse(&mut self.session, viewport, &mouse);
+        }
         self.scrubber.scrub_while_held(&mut self.session, frame);
         self.session.advance(frame);
     }
@@ -126,21 +137,16 @@ impl App {
 
     fn draw(&mut self) {
         let (session, canvas) = (&mut self.session, &mut self.canvas);
-        let viewport = self.scene.draw(canvas, session);
-        let mut mouse = Mouse::read();
-        // The topmost gets the mouse first.
-        self.panel.use_mouse(session, &mut mouse);
-        self.scrubber.use_mouse(session, &mut mouse);
-        if let Some(viewport) = &viewport {
-            inspector::use_mouse(session, viewport, &mouse);
+        self.viewport = self.scene.draw(canvas, session, self.panel.width() * interface_scale());
+        if let Some(viewport) = &self.viewport {
             inspector::draw_hitboxes(canvas, session, viewport);
             scrubber::draw_trails(canvas, session, viewport);
         }
         canvas.aim(None, (0, 0), interface_scale());
         inspector::draw_details(canvas, session);
         self.scrubber.draw(canvas, session);
-        self.panel.draw(canvas, session, &mouse);
-        self.messages.draw(canvas, session, self.scene.error(), self.panel.uncovered());
+        self.panel.draw(canvas, session, &Mouse::read());
+        self.messages.draw(canvas, session, self.scene.error(), self.panel.width());
     }
 }
 

@@ -12,7 +12,7 @@ use crate::world::Color;
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const HINT_TIME: Duration = Duration::from_secs(10);
 const MOST_NOTICES: usize = 3;
-const BANNER: Color = Color([0x5a, 0x14, 0x2a, 0xf0]);
+const BANNER: Color = Color([0x5a, 0x14, 0x2a, 0xff]);
 /// In the sky, clear of the player and its trail, and under where a HUD usually is.
 const NOTICES_TOP: i32 = 22;
 
@@ -50,13 +50,18 @@ impl Messages {
             Event::Mistake(warning) if !warning.is_error() => (format!("warning: {}", warning.one_line()), ACCENT),
             _ => return,
         };
+        // What was said of older files no longer holds.
+        if text.starts_with("reloaded") {
+            self.notices.clear();
+        }
         self.notices.push((text, color, Instant::now()));
         self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 
-    /// All but the banner keep within `free`.
-    pub fn draw(&mut self, canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>, free: Rect) {
-        let (screen, room) = (free, free.width() - 4 * CARD_MARGIN);
+    /// All but the banner keep clear of what is `covered` on the right.
+    pub fn draw(&mut self, canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>, covered: i32) {
+        let screen = Rect { right: interface().right - covered, ..interface() };
+        let room = screen.width() - 4 * CARD_MARGIN;
         self.notices.retain(|(_, _, since)| since.elapsed() < NOTICE_TIME);
         let lines: Vec<_> = self
             .notices
@@ -71,7 +76,11 @@ impl Messages {
                 let lines = help(&game.content.settings);
                 let (width, height) = card_size(&lines);
                 canvas.card(&lines, (screen.width() - width) / 2, (screen.height() - height) / 2, PAPER);
-            } else if self.opened.elapsed() < HINT_TIME && !session.is_paused() && session.speed() == 1.0 {
+            } else if self.opened.elapsed() < HINT_TIME
+                && covered == 0
+                && !session.is_paused()
+                && session.speed() == 1.0
+            {
                 let lines: Vec<_> =
                     wrap(&hint(&game.content.settings), room).into_iter().map(|line| (line, INK)).collect();
                 let (width, height) = card_size(&lines);

@@ -53,10 +53,13 @@ impl Panel {
         self.is_open = !self.is_open;
     }
 
-    /// The part of the interface that it leaves free.
-    pub fn uncovered(&self) -> Rect {
-        let screen = interface();
-        Rect { right: screen.right - if self.is_open { WIDTH } else { 0 }, ..screen }
+    /// What it covers of the right of the interface.
+    pub fn width(&self) -> i32 {
+        if self.is_open { WIDTH } else { 0 }
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
     }
 
     fn rows<'a>(&self, session: &'a Session) -> impl Iterator<Item = (Rect, &'a Tunable)> {

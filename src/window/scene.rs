@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use macroquad::prelude as mq;
 
-use super::canvas::{Canvas, corners, window_size};
+use super::canvas::{Canvas, PAPER, corners, window_size};
 use super::ground::Ground;
 use crate::files::Diagnostic;
 use crate::game::{Event, Moment, Session};
@@ -89,11 +89,14 @@ impl Scene {
         self.error.as_ref()
     }
 
-    /// Leaves the canvas aimed at the window's own pixels.
-    pub fn draw(&mut self, canvas: &mut Canvas, session: &mut Session) -> Option<Viewport> {
+    /// Leaves the canvas aimed at the window's own pixels. `covered` of those are hidden on the right.
+    pub fn draw(&mut self, canvas: &mut Canvas, session: &mut Session, covered: i32) -> Option<Viewport> {
         mq::clear_background(mq::BLACK);
         let game = session.game.as_mut()?;
-        let view = game.world().view(game.now.content.settings.view_size);
+        let size = game.now.content.settings.view_size;
+        let Viewport { top_left: (margin, _), scale, .. } = Viewport::new(game.world().view(size));
+        // Enough that a jump to the right, and its trail, stay in sight.
+        let view = game.world().panned_view(size, (covered - margin).max(0) / scale * 7 / 8);
         let frame = game.host.draw(&mut game.now.world, &game.now.content, view);
         session.events.extend(frame.prints.into_iter().map(Event::Print));
         // The tick in its note changes on every frame, but it is the same mistake.
@@ -118,6 +121,9 @@ impl Scene {
             self.ground.draw_outline(canvas, &game.now, view);
         }
         self.draw_all(canvas, &frame.over_tiles, &mut session.events);
+        // The level's edges are walls, and should not look like open sky.
+        let beyond_edges = [Rect { right: -1, ..view }, Rect { left: game.world().level.terrain.width(), ..view }];
+        beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
         canvas.aim(Some(&target), (0, 0), 1);
         self.draw_all(canvas, &frame.hud, &mut session.events);
 

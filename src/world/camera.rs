@@ -38,10 +38,15 @@ impl World {
     }
 
     /// A view of that size, within the level. A smaller level stands at its bottom centre.
-    pub fn view(&self, (width, height): (i32, i32)) -> Rect {
+    pub fn view(&self, size: (i32, i32)) -> Rect {
+        self.panned_view(size, 0)
+    }
+
+    /// Likewise, looking `pan` pixels further right, even past the level's right edge.
+    pub fn panned_view(&self, (width, height): (i32, i32), pan: i32) -> Rect {
         let (x, y) = self.camera.centre.unwrap_or_default();
         let (spare_x, spare_y) = (self.level.terrain.width() - width, self.level.terrain.height() - height);
-        let left = if spare_x < 0 { spare_x / 2 } else { (x - width / 2).clamp(0, spare_x) };
+        let left = if spare_x < 0 { spare_x / 2 } else { (x - width / 2 + pan).clamp(0, spare_x + pan) };
         Rect::sized(left, (y - height / 2).max(0).min(spare_y), width, height)
     }
 }

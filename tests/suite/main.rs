@@ -13,6 +13,7 @@ mod mistakes;
 mod moves;
 mod parsers;
 mod player;
+mod recipes;
 mod reference;
 mod reloading;
 mod saving;

@@ -170,3 +170,18 @@ fn a_head_that_clips_a_corner_by_up_to_four_pixels_slips_round_it() {
         }
     }
 }
+
+#[test]
+fn letting_go_stops_pushing_a_crate() {
+    let mut run = Scene::sample("C = crate\n---\n.PC.........\n############").start();
+    let pushed_to = run.hold(20, "right").at("crate");
+    assert!(pushed_to.0 > 50);
+    assert_eq!(run.wait(60).at("crate"), pushed_to);
+}
+
+#[test]
+fn a_jump_just_after_leaving_a_belt_keeps_its_speed() {
+    let mut run = Scene::sample("b = belt speed=2\n---\nP...........\nbbb\n.\n.").start();
+    run.hold_until("right", |run| !is_grounded(run));
+    assert_eq!(run.hold(1, "right").hold(10, "right jump").get("player", "xvel"), 4.23);
+}
