@@ -19,6 +19,9 @@ struct Start {
     own: Rc<Vec<(Name, Dynamic)>>,
 }
 
+/// `None` for an entity that does not live through its `create()`.
+type Rerun = Outcome<Option<Start>>;
+
 impl Moment {
     /// This moment as it is under `content`. Nothing that a reload sets off is heard or printed.
     pub fn migrated(&self, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
@@ -48,16 +51,8 @@ impl Moment {
         if was_edited {
             let (world, mut camera) = (&next.world, next.world.camera);
             let player = world.player().map(|slot| (world.entity(slot).clone(), *world.space.body(slot)));
-            let player_id = player.as_ref().map(|(entity, _)| entity.id);
             next.simulate(host, |_| levels::start(host, &name, &level, player)).0?;
             let world = &mut next.world;
-            if let Some(&slot) = world
-                .order()
-                .iter()
-                .find(|&&slot| Some(world.entity(slot).id) == player_id && !world.space.body(slot).ghost)
-            {
-                world.space.teleport_by(slot, world.space.nearest_free_spot(slot));
-            }
             camera.focus = if let Focus::Point(..) = camera.focus { camera.focus } else { world.camera.focus };
             world.camera = camera;
             world.update_camera();
@@ -75,7 +70,25 @@ impl Moment {
             return Ok(());
         }
         let first_scratch_id = self.world.next_id();
-        let starts = old.clone().rerun_creates(host, &slots).into_iter().zip(self.clone().rerun_creates(host, &slots));
+        let mut starts = rerun_both(host, old.clone(), self.clone(), &slots);
+        // A create() may need what is gone by now, or another's new field; the level's start has both.
+        let failed: Vec<usize> =
+            (0..slots.len()).filter(|&index| starts[index].0.is_err() || starts[index].1.is_err()).collect();
+        if let Some((old, new)) = (!failed.is_empty()).then(|| old.restarted(host).zip(self.restarted(host))).flatten()
+        {
+            let is_there = |moment: &Moment, slot| {
+                moment
+                    .world
+                    .living(self.world.handle(slot))
+                    .is_some_and(|slot| moment.world.entity(slot).kind == self.world.entity(slot).kind)
+            };
+            let failed: Vec<usize> = failed
+                .into_iter()
+                .filter(|&index| is_there(&old, slots[index]) && is_there(&new, slots[index]))
+                .collect();
+            let again = rerun_both(host, old, new, &failed.iter().map(|&index| slots[index]).collect::<Vec<_>>());
+            failed.into_iter().zip(again).for_each(|(index, pair)| starts[index] = pair);
+        }
         let merge_all = |content: &Content| {
             for (&slot, starts) in slots.iter().zip(starts) {
                 let (chosen_state, gained_states) = match starts {
@@ -102,8 +115,19 @@ impl Moment {
         self.simulate(host, merge_all).0
     }
 
-    /// `None` for an entity that does not live through its `create()`.
-    fn rerun_creates(mut self, host: &Host, slots: &[Slot]) -> Vec<Outcome<Option<Start>>> {
+    /// The level as it starts, but with each entity that is still alive born as it really was.
+    fn restarted(&self, host: &Host) -> Option<Moment> {
+        let mut fresh = self.clone();
+        fresh.simulate(host, |_| levels::start_named(host, &self.world.level_name)).0.ok()?;
+        for &slot in self.world.order() {
+            if fresh.world.living(self.world.handle(slot)).is_some() {
+                fresh.world.entity_mut(slot).birth = self.world.entity(slot).birth.clone();
+            }
+        }
+        Some(fresh)
+    }
+
+    fn rerun_creates(mut self, host: &Host, slots: &[Slot]) -> Vec<Rerun> {
         let rerun = |&slot: &Slot| {
             let mut world = host.world_mut();
             let (entity, body, count) = (world.entity(slot).clone(), *world.space.body(slot), world.order().len());
@@ -129,10 +153,18 @@ impl Moment {
     }
 }
 
+fn rerun_both(host: &Host, old: Moment, new: Moment, slots: &[Slot]) -> Vec<(Rerun, Rerun)> {
+    old.rerun_creates(host, slots).into_iter().zip(new.rerun_creates(host, slots)).collect()
+}
+
+/// `2.0` is still `2`, for a field that arithmetic has passed through.
+fn is_still(start: &Dynamic, now: &Dynamic) -> bool {
+    same_value(start, now) || start.as_int().is_ok_and(|whole| now.as_float() == Ok(whole as f64))
+}
+
 impl Start {
     fn of(world: &World, slot: Slot) -> Start {
-        let built_in =
-            BUILT_IN_FIELDS.iter().take_while(|field| !field.is_read_only()).map(|field| (field.get)(world, slot));
+        let built_in = BUILT_IN_FIELDS.iter().map(|field| (field.get)(world, slot));
         Start { state: world.entity(slot).state, built_in: built_in.collect(), own: world.entity(slot).fields.clone() }
     }
 }
@@ -160,7 +192,7 @@ fn merge(
         let holds_scratch_entity = any_handle(new, &|handle| handle.id >= first_scratch_id);
         let takes_new_value = match (old, entity.field(*name)) {
             (_, None) => true,
-            (Some(old), Some(now)) => !holds_scratch_entity && !same_value(old, new) && same_value(old, now),
+            (Some(old), Some(now)) => !holds_scratch_entity && !same_value(old, new) && is_still(old, now),
             (None, Some(_)) => false,
         };
         if takes_new_value {

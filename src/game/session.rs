@@ -117,8 +117,13 @@ impl Session {
             .extend(game.warnings().into_iter().filter(|warning| !old_warnings.contains(warning)).map(Event::Mistake));
         let opening = std::mem::take(&mut game.opening);
         self.emit(opening);
-        (self.run_error, self.preview, self.jump_is_stale) = (None, None, true);
+        self.note_new_content();
         true
+    }
+
+    /// A failed tick may now work, and the preview and the jump may differ.
+    fn note_new_content(&mut self) {
+        (self.run_error, self.preview, self.jump_is_stale) = (None, None, true);
     }
 
     fn emit(&mut self, effects: Effects) {
@@ -199,13 +204,16 @@ impl Session {
         let Some(game) = &self.game else { return };
         (self.retry, self.run_error) = (Some(self.buttons.next_input(&game.content.settings).restarting()), None);
         self.tick();
-        self.set_paused(self.is_paused());
+        if self.is_paused() {
+            self.set_paused(true);
+        }
     }
 
     pub fn is_paused(&self) -> bool {
         self.paused_at.is_some()
     }
 
+    /// Pausing again starts the preview afresh, from the tick now shown.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused_at = self.game.as_ref().filter(|_| paused).map(|game| game.now.clone());
         self.preview = None;
@@ -261,7 +269,7 @@ impl Session {
         // A value that the scripts refuse, such as a zero that they divide by, is passed over.
         if game.reload(game.content.files.clone(), &tried).is_ok() {
             *overrides = tried;
-            (self.run_error, self.preview, self.jump_is_stale) = (None, None, true);
+            self.note_new_content();
         }
     }
 

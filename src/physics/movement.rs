@@ -157,7 +157,10 @@ impl Space {
             body.body_type == BodyType::Jumpthrough && body.rect().top == shape.y
         });
         self.dropping.extend(lifts.into_iter().map(|lift| (slot, lift)));
+        let riders = self.riders(slot);
         self.shift(slot, 0, 1);
+        riders.into_iter().for_each(|rider| _ = self.move_y(rider, 1));
+        self.crushes.clear();
         true
     }
 

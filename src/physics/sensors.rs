@@ -1,6 +1,6 @@
 //! Questions about a body's surroundings. None of them moves anything.
 
-use super::space::Carrier;
+use super::space::{Carrier, Ride};
 use super::{Body, BodyType, Contact, Rect, Shape, Slot, Space};
 
 /// What stops a step: a body, or terrain if `None`.
@@ -165,7 +165,7 @@ impl Space {
     }
 
     fn choose_carrier(&self, slot: Slot) -> Carrier {
-        let Body { shape, body_type, carrier, .. } = self.bodies[slot];
+        let Body { shape, body_type, ride: Ride { carrier, .. }, .. } = self.bodies[slot];
         let on_terrain = || self.terrain_against(body_type, shape, shape.offset(0, 1));
         match carrier {
             Carrier::Body(kept) if self.rests_on(slot, kept as Slot) => return carrier,
@@ -194,8 +194,8 @@ impl Space {
     pub fn riders(&mut self, platform: Slot) -> Vec<Slot> {
         let mut riders = self.standing_on(platform);
         riders.retain(|&slot| {
-            self.bodies[slot].carrier = self.choose_carrier(slot);
-            self.bodies[slot].carrier == Carrier::Body(platform as u32)
+            self.bodies[slot].ride.carrier = self.choose_carrier(slot);
+            self.bodies[slot].ride.carrier == Carrier::Body(platform as u32)
         });
         riders
     }

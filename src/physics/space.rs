@@ -21,8 +21,9 @@ pub enum BodyType {
 }
 
 /// What moves a body that stands on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Carrier {
+    #[default]
     Unchosen,
     Terrain,
     Body(u32),
@@ -41,9 +42,17 @@ pub struct Body {
     present: bool,
     /// Changed since `Space::everyone` last listed it.
     stale: bool,
-    pub(super) carrier: Carrier,
-    /// The carrier that has taken it sideways in this tick; no other may.
-    pub(super) swept_by: Option<u32>,
+    pub(super) ride: Ride,
+}
+
+/// What platforms have done with a body in this tick, so that the order they move in does not matter.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ride {
+    pub carrier: Carrier,
+    /// The carrier that has taken it sideways; no other may.
+    pub swept_by: Option<u32>,
+    /// Pixels that solids have pushed it to the right, which its carrier need not take it again.
+    pub pushed: i32,
 }
 
 impl Body {
@@ -56,8 +65,7 @@ impl Body {
             previous: (shape.x, shape.y),
             present: true,
             stale: false,
-            carrier: Carrier::Unchosen,
-            swept_by: None,
+            ride: Ride::default(),
         }
     }
 
@@ -85,6 +93,8 @@ pub struct Space {
     pub(super) bodies: Vec<Body>,
     /// Bodies, each with a jumpthrough that it is dropping through.
     pub(super) dropping: Vec<(Slot, Slot)>,
+    /// Riders that something has raised off their carrier in this tick, each with that carrier.
+    pub(super) raised: Vec<(Slot, Slot)>,
     pub(super) crushes: Vec<Crush>,
     /// Always up to date, because every move asks it.
     pub(super) platforms: Grid,
@@ -99,7 +109,7 @@ impl Clone for Space {
     fn clone(&self) -> Space {
         let mut copy = Space::new(self.terrain.clone());
         copy.bodies = self.bodies.clone();
-        copy.dropping = self.dropping.clone();
+        (copy.dropping, copy.raised) = (self.dropping.clone(), self.raised.clone());
         for slot in 0..copy.bodies.len() {
             copy.bodies[slot].stale = false;
             copy.relist(slot);
@@ -126,7 +136,7 @@ impl Space {
     /// Replaces the body in `slot`, which may also be the first that was never used.
     pub fn insert(&mut self, slot: Slot, body: Body) {
         let stale = self.bodies.get(slot).is_some_and(|old| old.stale);
-        let body = Body { stale, carrier: Carrier::Unchosen, swept_by: None, ..body };
+        let body = Body { stale, ride: Ride::default(), ..body };
         match self.bodies.get_mut(slot) {
             Some(old) => *old = body,
             None => self.bodies.push(body),
@@ -138,7 +148,9 @@ impl Space {
     /// Takes a body out of all collisions and searches. It can still be read.
     pub fn remove(&mut self, slot: Slot) {
         self.edit(slot, |body| body.present = false);
-        self.dropping.retain(|&(body, platform)| body != slot && platform != slot);
+        for pairs in [&mut self.dropping, &mut self.raised] {
+            pairs.retain(|&(body, platform)| body != slot && platform != slot);
+        }
     }
 
     pub(super) fn contains(&self, slot: Slot) -> bool {
@@ -222,10 +234,10 @@ impl Space {
     /// Notes where each body is, and which carrier each rider has.
     pub fn begin_tick(&mut self) {
         self.end_finished_drops();
+        self.raised.clear();
         for body in &mut self.bodies {
             body.previous = (body.shape.x, body.shape.y);
-            body.carrier = Carrier::Unchosen;
-            body.swept_by = None;
+            body.ride = Ride::default();
         }
         if !self.platforms.is_empty() {
             for slot in 0..self.bodies.len() {
@@ -236,7 +248,7 @@ impl Space {
         }
     }
 
-    /// The crushes of the last move that failed.
+    /// The crushes of the last move, which there are only if a body stopped it.
     pub fn take_crushes(&mut self) -> Vec<Crush> {
         std::mem::take(&mut self.crushes)
     }

@@ -163,12 +163,25 @@ impl Terrain {
 
     #[cold]
     fn goes_deeper(&self, from: Shape, to: Shape) -> bool {
-        let (before, after) = (self.pixels_inside(from), self.pixels_inside(to));
+        // Past the level's edge, the way out is toward the level.
+        if from.x != to.x && (from.rect().right < 0 || from.rect().left >= self.width) {
+            return (to.x > from.x) == (from.x > 0);
+        }
+        // Coming out of a ceiling does not make up for going into the floor.
+        let front = |shape: Shape| match (shape.rect(), to.x - from.x) {
+            (rect, 1) => Rect { left: rect.right, ..rect },
+            (rect, -1) => Rect { right: rect.left, ..rect },
+            (rect, _) => rect.row(if to.y > from.y { rect.bottom } else { rect.top }),
+        };
+        if self.pixels_inside(to, front(to)) > self.pixels_inside(from, front(from)) {
+            return true;
+        }
+        let (before, after) = (self.pixels_inside(from, from.rect()), self.pixels_inside(to, to.rect()));
         if before != after {
             return after > before;
         }
         // Buried as much as before, it must be no further from the nearest way out.
-        const FURTHEST_WAY_OUT: i32 = 64;
+        const FURTHEST_WAY_OUT: i32 = 512;
         let free_at = |shape: Shape, n: i32| {
             [(n, 0), (-n, 0), (0, n), (0, -n)].iter().any(|&(dx, dy)| !self.holds(shape.offset(dx, dy)))
         };
@@ -176,12 +189,12 @@ impl Terrain {
         way_out.is_none_or(|distance| (1..distance).any(|n| free_at(from, n)))
     }
 
-    fn pixels_inside(&self, shape: Shape) -> u32 {
-        let rect = shape.rect();
-        let past_edges = (-rect.left).max(0) + (rect.right + 1 - self.width).max(0);
-        let mut count = (past_edges.min(shape.w) * shape.h) as u32;
-        self.search(rect, |visit, _| {
-            count += visit.solid_in(shape).count();
+    /// How much wall is in `part` of a body.
+    fn pixels_inside(&self, shape: Shape, part: Rect) -> u32 {
+        let past_edges = (-part.left).max(0) + (part.right + 1 - self.width).max(0);
+        let mut count = (past_edges.min(part.width()) * part.height()) as u32;
+        self.search(part, |visit, _| {
+            count += (visit.cell.solid & visit.exposed(part, shape)).count();
             false
         });
         count

@@ -19,8 +19,9 @@ pub struct Audio {
 
 impl Audio {
     pub fn new(session: &mut Session) -> Audio {
-        let opened =
-            unless_it_panics(|| AudioManager::new(AudioManagerSettings::default()).map_err(|cause| cause.to_string()));
+        let opened = unless_it_panics(|| {
+            <AudioManager>::new(AudioManagerSettings::default()).map_err(|cause| cause.to_string())
+        });
         let device = opened.unwrap_or_else(|| Err("its driver failed".to_owned()));
         let device = device.map_err(|cause| {
             session.events.push(Event::Report(format!("no sound device, so playing silently ({cause})")))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::{Look, Memory, Name, Random};
+use super::{Look, Memory, Name, Random, replace_handles};
 use crate::physics::Shape;
 
 /// How scripts hold an entity. The id tells it from a later tenant of the same slot.
@@ -12,13 +12,6 @@ use crate::physics::Shape;
 pub struct Handle {
     pub(super) slot: u32,
     pub id: u32,
-}
-
-impl Handle {
-    /// What a handle is before its entity has been given a place.
-    pub fn expected(slot: usize, id: u32) -> Handle {
-        Handle { slot: slot as u32, id }
-    }
 }
 
 /// What `prop()` reads.
@@ -94,6 +87,14 @@ impl Entity {
             Some((_, old)) => *old = value,
             None => fields.push((name, value)),
         }
+    }
+
+    /// Swaps each entity that it holds for another, or for `()`.
+    pub fn replace_handles(&mut self, replace: &impl Fn(Handle) -> Option<Handle>) {
+        let fields = Rc::make_mut(&mut self.fields).iter_mut().map(|(_, value)| value);
+        let props = Rc::make_mut(&mut Rc::make_mut(&mut self.birth).props).iter_mut().map(|(_, value)| value);
+        fields.chain(props).for_each(|value| replace_handles(value, replace));
+        self.blocker = self.blocker.and_then(replace);
     }
 
     /// Counts a tick in the current state, and gives that state.

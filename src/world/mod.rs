@@ -21,7 +21,7 @@ pub use input::Input;
 pub use look::{Color, Look};
 pub use name::Name;
 pub use random::Random;
-pub use value::{any_handle, describe, replace_handles, same_value, stored_size, to_json};
+pub use value::{any_handle, describe, handle_of, replace_handles, same_value, stored_size, to_json};
 
 use crate::level::Level;
 use crate::physics::{Body, Shape, Slot, Space};

@@ -8,7 +8,8 @@ use super::Handle;
 /// Bounds the recursion of everything that walks a stored value.
 const DEEPEST_NESTING: usize = 32;
 
-fn handle_of(value: &Dynamic) -> Option<Handle> {
+#[inline]
+pub fn handle_of(value: &Dynamic) -> Option<Handle> {
     value.read_lock::<Handle>().map(|handle| *handle)
 }
 

@@ -1,5 +1,6 @@
 //! Solids and jumpthroughs: carrying, pushing and crushing.
 
+use pixelstep::internals::physics::BodyType::{Actor, Solid};
 use pixelstep::internals::physics::{Body, BodyType, Moved, Shape, Space};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -232,4 +233,66 @@ proptest! {
             }
         }
     }
+}
+
+/// Bodies in slots from 0, each as its type, foot and size.
+fn bodies_in(picture: &str, bodies: &[(BodyType, i32, i32, i32, i32)]) -> Space {
+    let mut space = space_of(picture);
+    for (slot, &(body_type, x, y, w, h)) in bodies.iter().enumerate() {
+        space.insert(slot, Body::new(slot as u32 + 1, Shape { x, y, w, h }));
+        space.edit(slot, |body| body.body_type = body_type);
+    }
+    space.begin_tick();
+    space
+}
+
+const OPEN: &str = "....................";
+
+#[test]
+fn a_rider_across_two_lifts_that_rise_at_a_slant_keeps_up_whichever_moves_first() {
+    for order in [[0, 1], [1, 0]] {
+        let mut space = bodies_in(OPEN, &[(Solid, 100, 0, 32, 8), (Solid, 136, 0, 32, 8), (Actor, 121, -8, 16, 14)]);
+        for _ in 0..10 {
+            space.begin_tick();
+            for lift in order {
+                assert_eq!([space.move_x(lift, 3, true), space.move_y(lift, -1)], [Moved::Fully; 2]);
+            }
+        }
+        assert_eq!((space.body(2).shape.x, space.body(2).shape.y), (151, -18));
+    }
+}
+
+#[test]
+fn a_body_that_is_both_pushed_and_carried_moves_once_whichever_moves_first() {
+    for order in [[0, 1], [1, 0]] {
+        let mut space = bodies_in(OPEN, &[(Solid, 100, 0, 32, 8), (Solid, 86, -10, 16, 8), (Actor, 100, -8, 12, 14)]);
+        order.into_iter().for_each(|mover| assert_eq!(space.move_x(mover, 3, true), Moved::Fully));
+        assert_eq!(space.body(2).shape.x, 103);
+    }
+}
+
+#[test]
+fn a_solid_pushes_an_actor_down_a_ramp_and_stays_on_it() {
+    let mut space =
+        bodies_in("........\n##\\.....\n###\\....\n########", &[(Solid, 10, 16, 16, 16), (Actor, 24, 16, 12, 14)]);
+    for _ in 0..80 {
+        assert!(space.move_x(0, 1, true) == Moved::Fully && space.on_ground(0) && space.on_ground(1));
+    }
+    assert_eq!((space.body(1).shape.x, space.body(1).shape.y), (104, 48));
+}
+
+#[test]
+fn a_lift_that_terrain_stops_crushes_nobody_now_or_later() {
+    let bodies = [(Solid, 40, 32, 16, 8), (Solid, 46, 24, 16, 8), (Actor, 59, 20, 10, 4)];
+    let mut space = bodies_in("....#\n....#", &bodies);
+    space.edit(0, |lift| (lift.shape.x, lift.shape.w) = (48, 32));
+    assert_eq!((space.move_x(0, 1, true), space.take_crushes()), (Moved::Stopped(None), vec![]));
+}
+
+#[test]
+fn a_crate_that_drops_through_a_one_way_takes_its_rider() {
+    let mut space = bodies_in("...\n===", &[(Solid, 24, 16, 16, 16), (Actor, 24, 0, 12, 14)]);
+    assert!(space.drop_through(0));
+    space.move_y(0, 5);
+    assert_eq!(space.body(1).shape.y, 6);
 }

@@ -286,3 +286,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_body_that_grows_into_the_ceiling_does_not_sink_into_the_floor() {
+    for mut body in Walker::both_ways("###\n...\n###", (24, 32), (11, 24)) {
+        assert!(body.space.on_ground(0));
+        body.space.move_y(0, 3);
+        assert_eq!(body.at(), (24, 32));
+    }
+}
+
+#[test]
+fn a_body_put_far_inside_the_ground_or_past_the_edge_finds_its_way_back() {
+    let ground = "####################\n".repeat(20);
+    for mut body in Walker::both_ways(&ground, (160, 100), (9, 9)) {
+        assert_eq!([body.space.move_y(0, 1), body.space.move_y(0, -100)], [Moved::Stopped(None), Moved::Fully]);
+    }
+    for mut body in Walker::both_ways(&ground, (-2000, 0), (9, 9)) {
+        assert!(!body.walk(-1) && body.walk(2020));
+    }
+}

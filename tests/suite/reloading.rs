@@ -176,3 +176,32 @@ fn a_session_on_a_broken_game_waits_for_the_fix() {
         |event| matches!(event, Event::Report(text) if text.starts_with("reloaded scripts/entities/player.rhai in "))
     ));
 }
+
+#[test]
+fn an_edited_level_neither_doubles_a_spawned_player_nor_lets_others_reset_it() {
+    let door = r#"fn create() { this.made = spawn("player", this.x, this.y); find("player").send("reset"); }"#;
+    let player = "fn on_reset() { this.x = 8; this.keys = 0; } fn step() { this.x += 1; this.keys += 1; }";
+    let mut run = Scene::bare("d = door\n---\nd...\n####").kind("door", door).kind("player", player).start();
+    run.wait(3).edit(LEVEL, "d...", ".d..").unwrap();
+    assert_eq!((run.all("player", "keys"), run.at("player")), (vec![json!(3)], (11, 16)));
+    assert_eq!(run.get("door", "made"), json!({ "entity": 2 }));
+}
+
+#[test]
+fn an_edited_create_may_use_what_has_since_been_destroyed_or_anothers_new_field() {
+    let scene = Scene::bare("a = a\nb = b\nk = key\n---\nbak").kind("key", "fn step() { destroy(); }").kind("b", "");
+    let mut run = scene.kind("a", r#"fn create() { this.key_x = find("key").x; }"#).start();
+    run.wait(2);
+    let saved = run.change_files(|files| {
+        files.insert(&script_path("b"), "fn create() { this.speed = 2; }");
+        files.insert(A, r#"fn create() { this.key_x = find("key").x; this.speed = find("b").speed; }"#);
+    });
+    assert_eq!((saved, run.get("a", "speed"), run.count("key")), (Ok(()), json!(2), 0));
+}
+
+#[test]
+fn a_whole_starting_value_that_became_a_decimal_is_still_at_its_start() {
+    let mut run = one("fn create() { this.n = 2; } fn step() { this.n *= 1.0; }");
+    run.wait(1).edit(A, "= 2", "= 5").unwrap();
+    assert_eq!(run.get("a", "n"), 5);
+}
