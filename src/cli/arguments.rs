@@ -114,7 +114,11 @@ impl GameArguments {
     }
 
     pub fn files(&self) -> Result<Files, Failure> {
-        Ok(self.folder()?.map(|folder| folder.scan()).unwrap_or_else(|| {
+        let scan = |folder: Folder| match std::env::var_os("PIXELSTEP_POLL") {
+            Some(_) => folder.polled("PIXELSTEP_POLL is set").scan(),
+            None => folder.scan(),
+        };
+        Ok(self.folder()?.map(scan).unwrap_or_else(|| {
             say("no scripts folder here, so this is the built-in game; `pixelstep new DIR` gives an editable copy");
             Files::embedded()
         }))

@@ -125,6 +125,8 @@ impl Files {
 #[derive(Clone, Debug)]
 pub struct Folder {
     root: Arc<Path>,
+    /// Why to poll it rather than ask the system for events.
+    pub(super) reason_to_poll: Option<&'static str>,
     memory: Arc<Mutex<Memory>>,
 }
 
@@ -138,7 +140,12 @@ struct Memory {
 impl Folder {
     pub fn new(root: &Path) -> Folder {
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
-        Folder { root: root.into(), memory: Arc::default() }
+        Folder { root: root.into(), reason_to_poll: None, memory: Arc::default() }
+    }
+
+    /// Makes its watcher do without the system's events, and give that reason.
+    pub fn polled(self, reason: &'static str) -> Folder {
+        Folder { reason_to_poll: Some(reason), ..self }
     }
 
     pub fn root(&self) -> &Path {

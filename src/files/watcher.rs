@@ -44,8 +44,8 @@ impl Watcher {
     pub fn new(folder: &Folder, current: &Files) -> Watcher {
         let (sender, events) = mpsc::channel();
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let system = match std::env::var_os("PIXELSTEP_POLL") {
-            Some(_) => Err("PIXELSTEP_POLL is set".to_owned()),
+        let system = match folder.reason_to_poll {
+            Some(reason) => Err(reason.to_owned()),
             None => RecommendedWatcher::new(sender.clone(), config).map_err(|error| error.to_string()),
         };
         let mailbox = Arc::new(Mutex::new(Mailbox::default()));
