@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::panic;
 use std::time::{Duration, Instant};
 
 use crate::files::Diagnostic;
@@ -64,6 +65,16 @@ pub fn say(line: impl Display) {
 pub fn show_mistake(mistake: &Diagnostic) {
     let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     say(mistake.render(colored) + if mistake.has_file() { "\n" } else { "" });
+}
+
+/// Rust's sort panics if a script's comparison contradicts itself. Rhai makes an error of that.
+pub fn hide_caught_panics() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
+            usual(panic);
+        }
+    }));
 }
 
 /// The terminal beside the window.

@@ -15,7 +15,7 @@ use clap::Parser;
 use serde_json::json;
 
 use self::arguments::{Arguments, Command, GameArguments, PlayArguments};
-use self::console::{Console, Failure, out, say};
+use self::console::{Console, Failure, hide_caught_panics, out, say};
 use crate::files::{Diagnostic, Files};
 use crate::game::{Jump, JumpFigures, Session};
 use crate::script::{Content, Host, definitions, reference_page};
@@ -24,6 +24,7 @@ use crate::window;
 /// Runs the command line of this process, as the `pixelstep` binary does.
 pub fn run() -> ExitCode {
     let Arguments { command, play: default } = Arguments::parse();
+    hide_caught_panics();
     let result = match command.unwrap_or(Command::Play(default)) {
         Command::Play(arguments) => play(&arguments),
         Command::Sim(arguments) => Host::with_deep_stack(|| simulate::sim(&arguments)),

@@ -75,6 +75,13 @@ impl Diagnostic {
         self.in_file(&source.path)
     }
 
+    /// `offset` is into the source's text.
+    pub fn at_byte(self, source: &Source, offset: usize) -> Diagnostic {
+        let before = &source.text[..offset];
+        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+        self.at(source, before.matches('\n').count() + 1, column)
+    }
+
     /// Keeps the column.
     pub fn moved_to_line(self, source: &Source, line: usize) -> Diagnostic {
         let column = self.0.place.as_ref().map_or(1, |place| place.column);

@@ -107,6 +107,18 @@ impl Source {
         Diagnostic::error(message).at(self, line, column)
     }
 
+    /// For a file that did not parse: what is wrong with it as a whole, if that explains the rest.
+    pub fn underlying_fault(&self) -> Option<Diagnostic> {
+        if ["{\\rtf", "PK\x03\x04"].iter().any(|start| self.text.starts_with(start)) {
+            let error = self.error(1, 1, "this is a word processor's document");
+            return Some(error.help("save it as plain text".to_owned()));
+        }
+        let line_of = |mark| self.text.lines().position(|line| line.starts_with(mark));
+        let (start, _) = line_of("<<<<<<< ").zip(line_of(">>>>>>> "))?;
+        let error = self.error(start + 1, 1, "a merge conflict");
+        Some(error.help("keep one of the two versions, and delete the three lines of marks".to_owned()))
+    }
+
     /// The byte of `text` at a line and column, both from 1.
     pub fn offset(&self, line: usize, column: usize) -> usize {
         let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();

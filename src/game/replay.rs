@@ -28,15 +28,26 @@ struct Expectation {
 
 impl Replay {
     pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
+        // It would pass as a test.
+        if source.text.trim().is_empty() {
+            let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
+            return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
+        }
         let mut parser =
             Parser { replay: Replay { source: source.clone(), ..Replay::default() }, host, content, restart: false };
         let lines = (1..).zip(source.text.lines());
         let errors: Vec<_> =
             lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
-        if errors.is_empty() { Ok(parser.replay) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(parser.replay)
+        } else {
+            Err(source.underlying_fault().map_or(errors, |fault| vec![fault]))
+        }
     }
 
     pub fn write(comments: impl Iterator<Item = String>, level: &str, seed: u64, inputs: &Inputs) -> String {
+        let level =
+            if level.contains('#') || level.trim() != level { format!("\"{level}\"") } else { level.to_owned() };
         let mut lines: Vec<_> = comments
             .map(|comment| format!("# {comment}"))
             .chain([format!("level {level}"), format!("seed {seed}")])
@@ -116,6 +127,10 @@ impl Parser<'_> {
             "restart" if rest.is_empty() => {
                 self.restart = true;
                 Ok(())
+            }
+            "expect" if rest.is_empty() => {
+                let help = "write a test after it, such as `expect find(\"player\").x > 200`".to_owned();
+                Err((first, Diagnostic::error("this expects nothing").help(help)))
             }
             "expect" => return self.expectation(number, column_of(rest), rest),
             _ => self.ticks(first, rest),

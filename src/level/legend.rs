@@ -33,6 +33,10 @@ pub fn parse_line(source: &Source, number: usize, line: &str) -> Result<Entry, D
     let mut props: Vec<(String, Prop)> = Vec::new();
     while cursor.skip_spaces().is_some_and(|next| next != ';') {
         let start = cursor.rest;
+        if start.starts_with(['#', '/']) {
+            let error = cursor.expected("a property, such as `speed=0.5`");
+            return Err(error.help("comments start with `;`".to_owned()));
+        }
         let name = cursor.word(" \t=,[]\"").ok_or_else(|| cursor.expected("a property, such as `speed=0.5`"))?;
         if !cursor.skip('=') {
             return Err(cursor
@@ -128,7 +132,7 @@ impl<'a> Cursor<'a> {
             }
             Ok(Prop::List(items))
         } else {
-            let word = self.word(" \t,[]=\"").ok_or_else(|| self.expected("a value"))?;
+            let word = self.word(" \t,;[]=\"").ok_or_else(|| self.expected("a value"))?;
             plain_value(word).ok_or_else(|| self.error_at(start, "this number is too large"))
         }
     }

@@ -31,7 +31,7 @@ pub fn parse_text_level(source: &Source, kinds: &[&str]) -> Result<Level, Vec<Di
         Some(terrain) if reader.errors.is_empty() => {
             Ok(Level { terrain: Rc::new(terrain.build()), placements: reader.placements, ..Level::default() })
         }
-        _ => Err(reader.errors),
+        _ => Err(source.underlying_fault().map_or(reader.errors, |fault| vec![fault])),
     }
 }
 

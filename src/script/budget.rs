@@ -11,6 +11,9 @@ use crate::physics::Space;
 const OPERATIONS: u64 = Space::MOST_WORK;
 const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 5000 } else { 1500 });
 const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 512;
+/// Once over the limit, a script may run this much further to reach a variable, a field or a call.
+/// An error from one of those keeps its line, whereas Rhai moves its own stop out of any helper.
+const OPERATIONS_TO_FIND_THE_LINE: u64 = 64;
 
 #[derive(Clone, Copy)]
 enum Limit {
@@ -25,6 +28,7 @@ pub struct Budget {
     started: Cell<Option<Instant>>,
     /// Stays set, because `try` and `sort` can swallow an error.
     exceeded: Cell<Option<Limit>>,
+    overrun: Cell<u64>,
 }
 
 impl Budget {
@@ -33,6 +37,7 @@ impl Budget {
         self.next_review.set(OPERATIONS_BETWEEN_CLOCK_READS);
         self.started.set(None);
         self.exceeded.set(None);
+        self.overrun.set(0);
     }
 
     /// False once the budget is exceeded.
@@ -40,6 +45,12 @@ impl Budget {
     pub fn spend(&self, operations: u64) -> bool {
         self.spent.set(self.spent.get() + operations);
         self.spent.get() < self.next_review.get() || self.review()
+    }
+
+    /// Counts one of Rhai's own operations. False once it must stop, wherever it is.
+    #[inline]
+    pub fn may_continue(&self) -> bool {
+        self.spend(1) || self.overrun.replace(self.overrun.get() + 1) < OPERATIONS_TO_FIND_THE_LINE
     }
 
     #[cold]
@@ -50,7 +61,7 @@ impl Budget {
         if self.spent.get() > OPERATIONS {
             self.exceeded.set(self.exceeded.get().or(Some(Limit::Operations)));
         } else if now - started > TIME {
-            self.exceeded.set(Some(Limit::Time));
+            self.exceeded.set(self.exceeded.get().or(Some(Limit::Time)));
         } else {
             self.next_review.set((self.spent.get() + OPERATIONS_BETWEEN_CLOCK_READS).min(OPERATIONS + 1));
         }

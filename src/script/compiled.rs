@@ -6,10 +6,15 @@ use rhai::{AST, ASTNode, Expr, ImmutableString, Module, Position, Stmt, StmtBloc
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
-use super::{Hooks, Host, Outcome, api, explain};
+use super::syntax::syntax_error;
+use super::{Hooks, Host, Outcome, api};
 use crate::files::{Diagnostic, Source};
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
+/// Rhai counts no further, so a mistake below would be shown on the wrong line.
+const MAX_LINES: usize = u16::MAX as usize;
+/// Of functions, and of constants. Checking them takes time by the square of their number.
+const MAX_DEFINITIONS: usize = 1000;
 
 pub struct Function {
     pub name: ImmutableString,
@@ -36,10 +41,19 @@ pub struct Script {
 
 impl Script {
     pub fn compile(host: &Host, source: Source) -> Outcome<Script> {
-        if source.text.len() > MAX_SCRIPT_BYTES {
-            return Err(Diagnostic::error("this script is over the limit of 1 MiB").in_file(&source.path));
-        }
-        let ast = host.engine.compile(&source.text).map_err(|error| explain::syntax_error(&source, &error))?;
+        let within = |amount: usize, most: usize, limit: &str| {
+            let error = || Diagnostic::error(format!("this script is over the limit of {limit}")).in_file(&source.path);
+            if amount > most { Err(error()) } else { Ok(()) }
+        };
+        within(source.text.len(), MAX_SCRIPT_BYTES, "1 MiB")?;
+        within(source.text.lines().count(), MAX_LINES, "65,535 lines")?;
+        let ast = host.engine.compile(&source.text).map_err(|error| syntax_error(&source, &error))?;
+        within(ast.iter_fn_def().count(), MAX_DEFINITIONS, "1,000 functions")?;
+        within(
+            ast.statements().iter().filter(|statement| !statement.is_noop()).count(),
+            MAX_DEFINITIONS,
+            "1,000 constants",
+        )?;
         Ok(Script::from_ast(host, source, &ast))
     }
 

@@ -146,6 +146,11 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn compile_scripts(&mut self, files: &Files, previous: &Content) {
+        // Notepad adds the extension, and Windows hides it.
+        for path in files.under("scripts/").filter(|path| path.to_lowercase().ends_with(".rhai.txt")) {
+            let help = "take the `.txt` off its name".to_owned();
+            self.findings.push(Diagnostic::warning("this script is not loaded").in_file(path).help(help));
+        }
         for path in files.under("scripts/").filter(|path| extension(path) == "rhai" && !path.ends_with(".d.rhai")) {
             let is_shared = [TUNING_FILE, SETTINGS_FILE].iter().any(|shared| path.eq_ignore_ascii_case(shared));
             let (is_kind, is_library) = (path.starts_with("scripts/entities/"), path.starts_with("scripts/lib/"));

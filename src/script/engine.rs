@@ -59,10 +59,11 @@ pub fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
     engine.register_fn("replace", |text: &mut ImmutableString, from: char, to: &str| {
         replace(text, &from.to_string(), to)
     });
+    engine.register_fn("pad", pad);
     api::register(&mut engine, host);
 
-    let budget = budget.clone();
-    engine.on_progress(move |_| (!budget.spend(1)).then_some(Dynamic::UNIT));
+    let (budget, for_progress) = (budget.clone(), budget.clone());
+    engine.on_progress(move |_| (!for_progress.may_continue()).then_some(Dynamic::UNIT));
     let (for_print, for_debug, for_constants) = (host.clone(), host.clone(), host.clone());
     engine.on_print(move |text| for_print.upgrade().into_iter().for_each(|host| host.print(text)));
     engine.on_debug(move |text, _, _| for_debug.upgrade().into_iter().for_each(|host| host.print(text)));
@@ -74,6 +75,9 @@ pub fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
             other => other,
         })
         .on_var(move |name, local_index, context| {
+            if budget.is_exceeded() {
+                return Err(to_script_error(budget.error()));
+            }
             let is_local = local_index > 0;
             Ok(if is_local {
                 None
@@ -108,8 +112,22 @@ pub fn library_functions(engine: &Engine) -> FxHashMap<String, Vec<usize>> {
 /// Rhai's own builds the result before it checks the size, which can take gigabytes.
 fn replace(text: &mut ImmutableString, from: &str, to: &str) -> Result<(), Box<EvalAltResult>> {
     if text.matches(from).count().saturating_mul(to.len()) > MAX_STRING_BYTES {
-        return Err(EvalAltResult::ErrorDataTooLarge("Length of string".to_owned(), rhai::Position::NONE).into());
+        return Err(text_too_long());
     }
     *text = text.replace(from, to).into();
     Ok(())
+}
+
+/// Rhai's own never returns if the padding is empty.
+fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> Result<(), Box<EvalAltResult>> {
+    if length > MAX_STRING_BYTES as i64 {
+        return Err(text_too_long());
+    }
+    let missing = (length.max(0) as usize).saturating_sub(text.chars().count());
+    text.make_mut().extend(padding.chars().cycle().take(missing));
+    Ok(())
+}
+
+fn text_too_long() -> Box<EvalAltResult> {
+    EvalAltResult::ErrorDataTooLarge("Length of string".to_owned(), rhai::Position::NONE).into()
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::compiled::Script;
+use super::syntax::syntax_error;
 use super::{Content, Draw, Function, Hooks, Kind, Outcome, engine, explain};
 use crate::files::{Diagnostic, Source};
 use crate::physics::Slot;
@@ -241,7 +242,7 @@ impl Host {
     pub fn compile_expression(&self, source: Source) -> Outcome<Script> {
         Host::with_deep_stack(|| {
             let ast = self.engine.compile_expression(source.text.trim_end_matches(';'));
-            let ast = ast.map_err(|error| explain::syntax_error(&source, &error))?;
+            let ast = ast.map_err(|error| syntax_error(&source, &error))?;
             Ok(Script::from_ast(self, source, &ast))
         })
     }

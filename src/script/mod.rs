@@ -13,8 +13,8 @@ mod hooks;
 mod host;
 mod lifecycle;
 mod outline;
-
 mod settings;
+mod syntax;
 mod tuning;
 
 pub use api::{BUILT_IN_FIELDS, GLYPH_WIDTH, definitions, reference_page};

@@ -41,6 +41,8 @@ pub struct FieldUse {
 pub struct Outline {
     pub uses_this: bool,
     pub calls: Vec<CallSite>,
+    /// Each field that is compared with a literal string, as in `this.state == "walk"`.
+    pub comparisons: Vec<(ImmutableString, ImmutableString, Position)>,
     pub divisions: Vec<(Operand, Operand, Position)>,
     /// Variables that are neither parameters nor made by `let`, and whether they are assigned to.
     pub outer_names: Vec<(ImmutableString, Position, bool)>,
@@ -77,6 +79,13 @@ impl Outline {
                     position: *position,
                 });
             }
+            // `this["name"] = value` makes a field too.
+            Some(ASTNode::Expr(node @ Expr::StringConstant(name, position))) => {
+                if let Some((true, value)) = assignment_to(node, path) {
+                    let (receiver, assigned) = (receiver(node, path), Some(operand(value)));
+                    self.fields.push(FieldUse { name: name.clone(), receiver, assigned, position: *position });
+                }
+            }
             Some(ASTNode::Expr(node @ Expr::Variable(..))) => {
                 if let Operand::Constant(name, position) = operand(node) {
                     self.outer_names.push((name, position, assignment_to(node, path).is_some()));
@@ -92,6 +101,11 @@ impl Outline {
         let arguments: Vec<_> = call.args.iter().map(operand).collect();
         if let ("/", [left, right]) = (call.name.as_str(), &arguments[..]) {
             self.divisions.push((left.clone(), right.clone(), position));
+        } else if let ("==" | "!=", [Expr::Dot(link, ..), Expr::StringConstant(text, at)]) =
+            (call.name.as_str(), &call.args[..])
+            && let Expr::Property(field, _) = &link.rhs
+        {
+            self.comparisons.push((field.2.clone(), text.clone(), *at));
         } else if rhai::is_valid_identifier(&call.name) && call.op_token.is_none() {
             self.calls.push(CallSite { name: call.name.clone(), receiver, arguments, position });
         }

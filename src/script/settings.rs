@@ -101,6 +101,10 @@ impl Settings {
 
     fn lay_controls_over(&mut self, controls: &Dynamic, report: &mut impl FnMut(Diagnostic)) -> Option<()> {
         for (action, buttons) in controls.as_map_ref().ok()?.iter() {
+            if action.is_empty() || !action.chars().all(|next| next.is_alphanumeric() || "_-".contains(next)) {
+                let help = "a replay lists actions as words: use letters, digits and `_`".to_owned();
+                report(Diagnostic::error(format!("`{action}` cannot be the name of an action")).help(help));
+            }
             let mut known = Vec::new();
             for button in buttons.clone().into_array().unwrap_or_else(|_| vec![buttons.clone()]) {
                 let button = button.into_string().ok()?;

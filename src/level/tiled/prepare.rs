@@ -36,9 +36,7 @@ pub struct Demands {
 }
 
 pub fn error_at(source: &Source, tag: &Tag, message: impl Into<String>) -> Diagnostic {
-    let before = &source.text[..tag.span.start];
-    let column = before.chars().rev().take_while(|&character| character != '\n').count() + 2;
-    source.error(before.matches('\n').count() + 1, column, message)
+    Diagnostic::error(message).at_byte(source, tag.span.start + 1)
 }
 
 /// The text to parse. Every line keeps its number.

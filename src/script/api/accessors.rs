@@ -85,6 +85,7 @@ fn unset_field(world: &World, me: Slot, name: &str) -> Diagnostic {
     Diagnostic::error(format!("{} #{} has no field `{name}`", entity.kind, entity.id))
         .help(format!("give it a starting value in create(): `this.{name} = 0;`"))
         .help(did_you_mean(name, known))
+        .help(super::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
 }
 
 /// Registers a native whose first argument is an entity, and whose others have any type.

@@ -116,7 +116,11 @@ fn remember(call: &Call) -> Outcome<Dynamic> {
     if world.memory.len() >= MAX_ITEMS && !world.memory.contains_key(name.as_str()) {
         return Err(Diagnostic::error("this would be over the limit of 50,000 remembered names"));
     }
+    // An entity keeps the memory as it was at its birth, so a change just after one copies it all.
+    let mut newest = world.order().last().copied().into_iter().chain(call.host.current.get());
+    let is_copied = newest.any(|slot| Rc::ptr_eq(&world.entity(slot).birth.memory, &world.memory));
+    let copying = if is_copied { world.memory.keys().map(|name| 6 + name.len() as u64 / 16).sum() } else { 0 };
     Rc::make_mut(&mut world.memory).insert(name.to_string(), Rc::new(value));
     drop(world);
-    call.host.spend(size + name.len() as u64 / 16).map(Dynamic::from)
+    call.host.spend(copying + size + name.len() as u64 / 16).map(Dynamic::from)
 }

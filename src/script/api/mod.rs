@@ -217,7 +217,9 @@ fn native(host: &Weak<Host>, run: impl Fn(&Host, &mut [&mut Dynamic]) -> Outcome
     let host = host.clone();
     // The host owns the engine, so it outlives every call.
     Rc::new(move |_, arguments| {
-        host.upgrade().map_or(Ok(Dynamic::UNIT), |host| run(&host, arguments).map_err(to_script_error))
+        let Some(host) = host.upgrade() else { return Ok(Dynamic::UNIT) };
+        if host.budget.is_exceeded() { Err(host.budget.error()) } else { run(&host, arguments) }
+            .map_err(to_script_error)
     })
 }
 

@@ -13,7 +13,9 @@ use crate::script::{Function, Hooks};
 const SYNTAX: [&str; 5] = ["type_of", "Fn", "call", "is_def_var", "is_def_fn"];
 
 /// What people call things in other engines.
-const KNOWN_ELSEWHERE: [(&str, &str); 8] = [
+const KNOWN_ELSEWHERE: [(&str, &str); 10] = [
+    ("ceil", "use `ceiling(n)`"),
+    ("pow", "write `a ** b`"),
     ("place_meeting", "use `wall_at(dx, dy)` for walls, or `touching(kind, dx, dy)` for entities"),
     ("collision_point", "use `ground_at(x, y)`, or `entities_in(x, y, x, y)`"),
     ("instance_create", "use `spawn(kind, x, y)`"),
@@ -52,8 +54,8 @@ impl Checker<'_> {
                 format!("`{name}` cannot take {}", arguments(count))
             };
             Diagnostic::error(message).help(format!("write {usage}"))
-        } else if self.host.rhai_functions().contains_key(name) {
-            Diagnostic::error(format!("`{name}` cannot take {}", arguments(count)))
+        } else if let Some(counts) = self.host.rhai_functions().get(name) {
+            Diagnostic::error(format!("`{name}` cannot take {}", arguments(count))).help(rhai_usage(call, counts))
         } else if self.broken.iter().any(|path| self.is_library() || path.starts_with("scripts/lib/")) {
             return;
         } else {
@@ -188,6 +190,17 @@ fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
 
 fn arguments(count: usize) -> String {
     format!("{count} argument{}", if count == 1 { "" } else { "s" })
+}
+
+/// `counts` are the numbers of arguments that one of Rhai's own functions takes.
+fn rhai_usage(call: &CallSite, counts: &[usize]) -> String {
+    let mut counts: Vec<_> = counts.iter().map(usize::to_string).collect();
+    counts.sort();
+    match call.receiver {
+        _ if call.name == "print" => "join the parts: print(`x is ${this.x}`)".to_owned(),
+        Receiver::Bare => format!("it takes {}; a decimal has a point, not a comma", counts.join(" or ")),
+        _ => format!("it takes {}, counting the value before the dot", counts.join(" or ")),
+    }
 }
 
 fn usage(name: &str, helpers: &[&std::rc::Rc<Function>]) -> Option<String> {

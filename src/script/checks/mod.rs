@@ -110,9 +110,18 @@ impl<'a> Checker<'a> {
                 self.check_variable(name, *position, *is_assigned);
             }
         }
+        for (field, text, position) in &outline.comparisons {
+            if self.has_room()
+                && self.broken.is_empty()
+                && let Some(warning) = names::never_equal(field, text, self.content)
+            {
+                self.report(*position, warning);
+            }
+        }
         for (left, right, position) in &outline.divisions {
             let whole = |operand| self.value_of(operand)?.0.as_int().ok();
-            if let (Some(left), Some(right)) = (whole(left), whole(right))
+            if self.has_room()
+                && let (Some(left), Some(right)) = (whole(left), whole(right))
                 && left.checked_rem(right).is_some_and(|remainder| remainder != 0)
             {
                 let warning = Diagnostic::warning(format!(

@@ -22,12 +22,28 @@ pub fn unknown_variable<'a>(name: &str, known: impl Iterator<Item = &'a str>) ->
     let help = match name {
         "self" | "me" => "the entity whose hook is running is `this`".to_owned(),
         "True" | "False" => format!("write `{}`", name.to_lowercase()),
+        "None" | "undefined" | "noone" => "nothing is written `()`".to_owned(),
+        "PI" | "pi" => "write `PI()`".to_owned(),
+        "Math" | "math" | "Mathf" => "maths functions stand alone, as in `abs(n)`".to_owned(),
+        "dt" | "delta" | "delta_time" => "every tick is 1/60 s, and speeds are in pixels a tick".to_owned(),
         "other" => "name it as the hook's parameter: `fn touch(other)`".to_owned(),
         _ => did_you_mean(name, known).unwrap_or_else(|| {
             format!("declare it with `let` or in scripts/tuning.rhai; text needs quotes: \"{name}\"")
         }),
     };
     Diagnostic::error(format!("unknown variable `{name}`")).help(help)
+}
+
+/// For a `state` or `kind` that is compared with a misspelt name. Only a near miss counts, since a
+/// map can have such a key too.
+pub fn never_equal(field: &str, name: &str, content: &Content) -> Option<Diagnostic> {
+    let names: Vec<Name> = match field {
+        "kind" => content.kinds.iter().map(|kind| kind.name).collect(),
+        "state" => content.kinds.iter().flat_map(|kind| kind.script.hooks.state_names()).collect(),
+        _ => return None,
+    };
+    let help = did_you_mean(name, &names).filter(|_| names.iter().all(|other| other.as_str() != name))?;
+    Some(Diagnostic::warning(format!("there is no {field} `{name}`")).help(help))
 }
 
 pub fn first_level_error(content: &Content) -> Option<Diagnostic> {
