@@ -100,6 +100,11 @@ impl GameArguments {
     fn folder(&self) -> Result<Option<Folder>, Failure> {
         match &self.game {
             Some(path) if path.join("scripts").is_dir() || path.join("assets").is_dir() => Ok(Some(Folder::new(path))),
+            Some(path) if path.is_file() => {
+                let help = "name the folder that holds `scripts`; `--level` and `--replay` choose what to play in it";
+                let error = Diagnostic::error(format!("{} is a file, and a game is a folder", path.display()));
+                Err(Failure::Usage(error.help(help.to_owned())))
+            }
             Some(path) => {
                 let command =
                     did_you_mean(&path.to_string_lossy(), ["play", "sim", "check", "test", "jump", "new", "api"]);

@@ -89,6 +89,9 @@ fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
             };
             advise(limit, "look for something that is added to without end")
         }
+        EvalAltResult::ErrorTooManyVariables(_) => {
+            advise("this is over the limit of 1,024 variables in scope", "keep them in an array or a map")
+        }
         EvalAltResult::ErrorUnboundThis(_) => advise("there is no `this` here", "call a helper as `this.helper()`"),
         EvalAltResult::ErrorDotExpr(message, _) if message.contains("type '()'") => {
             advise(format!("`()` has no field `{}`", message.split('\'').nth(1).unwrap_or_default()), MAYBE_NOTHING)

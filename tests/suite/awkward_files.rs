@@ -131,6 +131,13 @@ fn a_script_that_notepad_saved_as_txt_is_pointed_out() {
 }
 
 #[test]
+fn a_file_given_as_the_game_is_told_apart_from_a_folder() {
+    let output = pixelstep(Scene::bare("#").on_disk().path(), &["sim", "assets/levels/test.txt"]);
+    assert_eq!(output.status, Some(2));
+    assert_mentions(&output.stderr, &["a game is a folder", "--level"]);
+}
+
+#[test]
 fn what_file_managers_leave_behind_is_ignored() {
     let game = Scene::bare("P").kind("player", "").on_disk();
     for litter in ["scripts/entities/._player.rhai", "assets/levels/.DS_Store", "assets/sprites/Thumbs.db"] {

@@ -234,6 +234,7 @@ mod under_a_cap {
         ] {
             assert_refused(&stepping("").file(path, &text), &[path, limit]);
         }
+        assert_refused(&stepping(&lines(1024, |n| format!("let v{n} = 1;"))), &["1,024 variables"]);
         assert_refused(&stepping("this.h = 4097;"), &["player.rhai:3:", "4,096 px"]);
     }
 
