@@ -9,10 +9,9 @@ use pixelstep::internals::level::{Prop, parse_text_level};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use proptest::test_runner::RngSeed;
 
 use self::properties::{check_level, check_replay, parse_replay};
-use crate::support::{Scene, holding};
+use crate::support::{Scene, holding, seeded};
 
 const LEVEL: &[u8] = include_bytes!("../fuzz/seeds/level/every_part.txt");
 const REPLAY: &[u8] = include_bytes!("../fuzz/seeds/replay/every_part.replay");
@@ -55,12 +54,7 @@ fn property() -> impl Strategy<Value = (Prop, String)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn a_damaged_level_loads_or_is_refused_at_one_of_its_lines(bytes in damaged(LEVEL)) {
