@@ -100,6 +100,11 @@ impl GameArguments {
     fn folder(&self) -> Result<Option<Folder>, Failure> {
         match &self.game {
             Some(path) if path.join("scripts").is_dir() || path.join("assets").is_dir() => Ok(Some(Folder::new(path))),
+            Some(path) if path.is_file() => {
+                let help = "name the folder that holds `scripts`; `--level` and `--replay` choose what to play in it";
+                let error = Diagnostic::error(format!("{} is a file, and a game is a folder", path.display()));
+                Err(Failure::Usage(error.help(help.to_owned())))
+            }
             Some(path) => {
                 let command =
                     did_you_mean(&path.to_string_lossy(), ["play", "sim", "check", "test", "jump", "new", "api"]);
@@ -114,7 +119,11 @@ impl GameArguments {
     }
 
     pub fn files(&self) -> Result<Files, Failure> {
-        Ok(self.folder()?.map(|folder| folder.scan()).unwrap_or_else(|| {
+        let scan = |folder: Folder| match std::env::var_os("PIXELSTEP_POLL") {
+            Some(_) => folder.polled("PIXELSTEP_POLL is set").scan(),
+            None => folder.scan(),
+        };
+        Ok(self.folder()?.map(scan).unwrap_or_else(|| {
             say("no scripts folder here, so this is the built-in game; `pixelstep new DIR` gives an editable copy");
             Files::embedded()
         }))
