@@ -16,6 +16,9 @@ pub fn check(arguments: &GameArguments) -> Result<(), Failure> {
     let host = Host::new();
     let (content, mut findings) =
         Content::load_as_far_as_possible(&host, arguments.files()?, &arguments.overrides(), &Content::default());
+    if let Some(error) = findings.iter().find(|finding| finding.is_usage()) {
+        return Err(error.clone().into());
+    }
     let content = Rc::new(content);
     let faulty_scripts: Vec<String> =
         findings.iter().filter(|finding| finding.is_error()).map(|error| error.path().to_owned()).collect();

@@ -141,7 +141,10 @@ impl Moment {
             drop(world);
             let result = host.create(slot);
             let mut world = host.world_mut();
-            world.order()[count..].to_vec().into_iter().for_each(|spawned| world.destroy(spawned));
+            for index in count..world.order().len() {
+                let spawned = world.order()[index];
+                world.destroy(spawned);
+            }
             let start = world.entity(slot).alive.then(|| Start::of(&world, slot));
             if start.is_some() {
                 *world.entity_mut(slot) = entity;

@@ -3,7 +3,7 @@
 use super::{Game, Inputs, TICKS_PER_SECOND};
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
 use crate::script::{Content, Host, Mode, Outcome, Script};
-use crate::world::{Input, describe};
+use crate::world::Input;
 
 const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
 const MOST_ERRORS: usize = 10;
@@ -22,7 +22,6 @@ pub struct Replay {
 struct Expectation {
     after_tick: u64,
     line: usize,
-    column: usize,
     expression: Script,
 }
 
@@ -65,25 +64,11 @@ impl Game {
     pub fn check_expectations(&mut self) -> Outcome<()> {
         let (host, tick, all) = (&self.host, self.now.world.tick, &self.replay.expectations);
         let due = all[all.partition_point(|expectation| expectation.after_tick < tick)..].iter();
-        for Expectation { line, column, expression, .. } in due.take_while(|expectation| expectation.after_tick == tick)
-        {
-            let random = self.now.world.random;
-            let evaluate =
-                || host.evaluate_expression(expression).map(|value| (value, host.evaluate_left_side(expression)));
-            let (result, _) = host.run(&mut self.now.world, &self.now.content, Mode::Inspect, evaluate);
-            self.now.world.random = random;
-            let failure = match result {
-                Ok((value, _)) if value.as_bool() == Ok(true) => continue,
-                Ok((value, _)) if !value.is_bool() => {
-                    Diagnostic::error(format!("this should be true or false, but is {}", describe(&value)))
-                }
-                Ok((_, None)) => Diagnostic::error("this expectation is false"),
-                Ok((_, Some(left))) => {
-                    Diagnostic::error(format!("this expectation is false: its left side is {}", describe(&left)))
-                }
-                Err(error) => error,
-            };
-            return Err(failure.at(&self.replay.source, *line, *column).note(format!("after tick {tick}")));
+        for Expectation { line, expression, .. } in due.take_while(|expectation| expectation.after_tick == tick) {
+            let (result, _) =
+                host.run(&mut self.now.world, &self.now.content, Mode::Inspect, || host.expect(expression));
+            result
+                .map_err(|error| error.moved_to_line(&self.replay.source, *line).note(format!("after tick {tick}")))?;
         }
         Ok(())
     }
@@ -161,7 +146,7 @@ impl Parser<'_> {
         {
             return Err(in_replay(error));
         }
-        self.replay.expectations.push(Expectation { after_tick: self.replay.inputs.end(), line, column, expression });
+        self.replay.expectations.push(Expectation { after_tick: self.replay.inputs.end(), line, expression });
         Ok(())
     }
 

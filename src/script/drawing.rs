@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::ImmutableString;
 
-use super::{Content, Host, Mode, Outcome};
+use super::{Content, Function, Host, Kind, Mode, Outcome};
 use crate::files::Diagnostic;
 use crate::level::Sprite;
 use crate::physics::{Rect, Slot};
@@ -34,10 +34,7 @@ pub struct Frame {
 
 impl Host {
     pub fn draw(&self, world: &mut World, content: &Rc<Content>, view: Rect) -> Frame {
-        // Draw hooks may use random numbers, but the simulation must not notice.
-        let random = world.random;
         let (frame, effects) = self.run(world, content, Mode::Draw, || self.draw_entities(content, view));
-        world.random = random;
         Frame { prints: effects.prints, ..frame }
     }
 
@@ -62,10 +59,12 @@ impl Host {
             for &slot in slots {
                 let Some(kind) = content.kind(self.world().entity(slot).kind) else { continue };
                 let hook = if is_hud { &kind.script.hooks.draw_hud } else { &kind.script.hooks.draw };
-                let hook = hook.as_ref().filter(|_| !self.budget.is_exceeded());
-                let drawn = hook.is_some_and(|hook| {
-                    self.call(slot, kind, hook, Vec::new()).map_err(|new| _ = error.get_or_insert(new)).is_ok()
-                });
+                let outcome = hook
+                    .as_ref()
+                    .filter(|_| !self.budget.is_exceeded())
+                    .map(|hook| self.call_draw_hook(slot, kind, hook));
+                let drawn = matches!(outcome, Some(Ok(())));
+                error = error.take().or(outcome.and_then(Result::err));
                 if !drawn && !is_hud {
                     _ = self.draw_self(slot);
                 }
@@ -75,6 +74,19 @@ impl Host {
         let (behind, over) = shown.split_at(shown.partition_point(|&slot| self.world().entity(slot).look.depth > 0));
         let (behind_tiles, over_tiles, hud) = (layer(behind, false), layer(over, false), layer(&with_hud, true));
         Frame { behind_tiles, over_tiles, hud, prints: Vec::new(), error }
+    }
+
+    /// A hook that once used up the budget is left out until the next save, or every frame would stall.
+    fn call_draw_hook(&self, slot: Slot, kind: &Kind, hook: &Rc<Function>) -> Outcome<()> {
+        if let Some((_, error)) = self.runaway_draw_hooks.borrow().iter().find(|(runaway, _)| Rc::ptr_eq(runaway, hook))
+        {
+            return Err(error.clone());
+        }
+        self.call(slot, kind, hook, Vec::new()).map(drop).inspect_err(|error| {
+            self.runaway_draw_hooks
+                .borrow_mut()
+                .extend(self.budget.is_exceeded().then(|| (hook.clone(), error.clone())));
+        })
     }
 
     pub(super) fn draw_self(&self, slot: Slot) -> Outcome<()> {

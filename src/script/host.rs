@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::compiled::Script;
-use super::syntax::syntax_error;
 use super::{Content, Draw, Function, Hooks, Kind, Outcome, engine, explain};
-use crate::files::{Diagnostic, Source};
+use crate::files::Diagnostic;
 use crate::physics::Slot;
 use crate::world::{Handle, World};
 
@@ -58,6 +57,7 @@ pub struct Host {
     /// The entity whose hook is running.
     pub(super) current: Cell<Option<Slot>>,
     pub(super) effects: RefCell<Effects>,
+    pub(super) runaway_draw_hooks: RefCell<Vec<(Rc<Function>, Diagnostic)>>,
     world: RefCell<World>,
     content: RefCell<Rc<Content>>,
     /// Idle runners, by the index of their kind.
@@ -77,6 +77,7 @@ impl Host {
             mode: Cell::new(Mode::Load),
             current: Cell::default(),
             effects: RefCell::default(),
+            runaway_draw_hooks: RefCell::default(),
             world: RefCell::default(),
             content: RefCell::default(),
             runners: RefCell::default(),
@@ -101,14 +102,20 @@ impl Host {
     ) -> (T, Effects) {
         if !Rc::ptr_eq(content, &self.content()) {
             self.content.replace(content.clone());
+            self.runaway_draw_hooks.take();
             self.runners.replace(content.kinds.iter().map(|_| Vec::new()).collect());
         }
         self.mode.set(mode);
         self.budget.reset();
         world.space.take_work();
+        let random = world.random;
         std::mem::swap(world, &mut self.world_mut());
         let result = Host::with_deep_stack(work);
         std::mem::swap(world, &mut self.world_mut());
+        // Code that only looks may still draw random numbers, but the simulation must not notice.
+        if mode != Mode::Simulate {
+            world.random = random;
+        }
         (result, self.effects.take())
     }
 
@@ -236,31 +243,5 @@ impl Host {
         let result = self.evaluate_in(&mut runner, code);
         std::mem::swap(&mut runner.scope, scope);
         result.map_err(|error| explain::run_error(self, script, code.start_position(), None, *error))
-    }
-
-    /// Compiles a source that is one expression.
-    pub fn compile_expression(&self, source: Source) -> Outcome<Script> {
-        Host::with_deep_stack(|| {
-            let ast = self.engine.compile_expression(source.text.trim_end_matches(';'));
-            let ast = ast.map_err(|error| syntax_error(&source, &error))?;
-            Ok(Script::from_ast(self, source, &ast))
-        })
-    }
-
-    /// The value of what [`Host::compile_expression`] gave.
-    pub fn evaluate_expression(&self, expression: &Script) -> Outcome<Dynamic> {
-        let position = expression.top_level.first().map(rhai::Stmt::position).unwrap_or_default();
-        let block = rhai::StmtBlock::new(expression.top_level.iter().cloned(), position, position);
-        self.evaluate(expression, &Expr::Stmt(block.into()), &mut Scope::new())
-    }
-
-    /// If that expression is a comparison, the value of its left side.
-    pub fn evaluate_left_side(&self, expression: &Script) -> Option<Dynamic> {
-        let call = match expression.top_level.first()? {
-            rhai::Stmt::Expr(inner) if let Expr::FnCall(call, _) = &**inner => call,
-            _ => return None,
-        };
-        let left = call.args.first().filter(|_| ["==", "!=", "<", "<=", ">", ">="].contains(&call.name.as_str()))?;
-        self.evaluate(expression, left, &mut Scope::new()).ok()
     }
 }

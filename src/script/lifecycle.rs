@@ -92,7 +92,7 @@ impl Host {
         for crush in crushes.into_iter().filter(|crush| self.is_alive(crush.body)) {
             _ = self.call_if_present(crush.body, |hooks| hooks.crushed.as_ref(), || vec![entity(crush.by)])?;
         }
-        if self.is_alive(blocker) && self.world().space.body(blocker).is_platform() {
+        if self.is_alive(mover) && self.is_alive(blocker) && self.world().space.body(blocker).is_platform() {
             let arguments = || vec![entity(mover), i64::from(dx).into(), i64::from(dy).into()];
             _ = self.call_if_present(blocker, |hooks| hooks.bumped.as_ref(), arguments)?;
         }

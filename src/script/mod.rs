@@ -8,6 +8,7 @@ mod constants;
 mod content;
 mod drawing;
 mod engine;
+mod expectation;
 mod explain;
 mod hooks;
 mod host;

@@ -146,6 +146,10 @@ fn plain_words(error: &ParseErrorType) -> Diagnostic {
             Diagnostic::error(format!("expected `{token}` {purpose}")).help(help.map(str::to_owned))
         }
         ParseErrorType::Reserved(word) => advise(format!("`{word}` is a reserved word"), "choose another name"),
+        ParseErrorType::VariableExpected => advise(
+            "expected the name of a variable",
+            "words of the language, such as `switch`, `loop` and `in`, cannot be names",
+        ),
         ParseErrorType::AssignmentToInvalidLHS(_) => {
             advise("this cannot be assigned to", "name it first: `let p = find(\"player\"); p.x = 9;`")
         }

@@ -59,8 +59,9 @@ fn test_gives_a_line_for_each_replay_and_a_count() {
 #[test]
 fn wrong_usage_exits_with_2_and_says_what_was_meant() {
     let game = small_game();
-    let table: [(&[&str], &str); 7] = [
+    let table: [(&[&str], &str); 8] = [
         (&["sim", "--set", "sped=2"], "did you mean `speed`?"),
+        (&["check", "--set", "sped=2"], "did you mean `speed`?"),
         (&["sim", "--set", "speed"], "grav=0.2"),
         (&["sim", "--level", "tset"], "did you mean `test`?"),
         (&["sim", "--trace", "playr"], "did you mean `player`?"),
@@ -128,4 +129,23 @@ fn api_prints_both_forms_of_a_function_and_each_field() {
             "fn get xprev(entity: Entity) -> int;",
         ],
     );
+}
+
+#[test]
+fn a_false_expectation_points_at_the_part_that_is_false() {
+    let game = small_game();
+    write(&game.path().join("r.replay"), "1\nexpect true && tick() > 5");
+    assert_mentions(
+        &pixelstep(game.path(), &["sim", "--replay", "r.replay"]).stderr,
+        &["r.replay:2:16", "left side is 1"],
+    );
+}
+
+#[test]
+fn check_warns_of_a_misspelt_property_in_a_level() {
+    let scene =
+        Scene::bare("a = a sped=2 note=x\n---\na").kind("a", r#"fn create() { this.xvel = prop("speed", 1); }"#);
+    let output = pixelstep(scene.on_disk().path(), &["check"]);
+    assert_mentions(&output.stderr, &["test.txt:1:7", "did you mean `speed`?"]);
+    assert_mentions(&output.stdout, &["0 errors, 1 warning"]);
 }

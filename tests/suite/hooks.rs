@@ -226,3 +226,14 @@ fn a_sprite_advances_loops_and_says_when_it_is_done() {
     assert_eq!([run.wait(17).get("a", "frame"), run.get("a", "sprite_done")], [json!(5), json!(false)]);
     assert_eq!([run.wait(1).get("a", "frame"), run.get("a", "sprite_done")], [json!(0), json!(true)]);
 }
+
+#[test]
+fn an_endless_draw_hook_runs_once_and_is_then_left_out() {
+    let mut game = pair("a", r#"fn draw() { print("drawing"); loop {} }"#, "").start().game;
+    let view = game.world().view((320, 180));
+    let frames = [(); 2].map(|()| game.host.draw(&mut game.now.world, &game.now.content, view));
+    assert_eq!(
+        frames.map(|frame| (frame.prints.len(), frame.over_tiles.len(), frame.error.is_some())),
+        [(1, 1, true), (0, 1, true)]
+    );
+}

@@ -171,6 +171,7 @@ mod under_a_cap {
             "let a = [1]; loop { a = [a, a]; }",
             "let a = []; loop { a = [a]; }",
             "let m = #{}; loop { n += 1; m[`${n}`] = 1; }",
+            "let big = []; big.pad(40000, 0); let m = #{}; loop { n += 1; m[`${n}`] = big; }",
             "this.s = \"x\"; loop { this.s += this.s; }",
             "this.a = []; loop { this.a.push(1); }",
             "this.a = []; loop { this.a = [this.a]; }",

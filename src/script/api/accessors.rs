@@ -11,7 +11,7 @@ use super::native;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::physics::Slot;
 use crate::script::{Host, Mode, Outcome};
-use crate::world::{Handle, Name, World, same_value, stored_size};
+use crate::world::{Handle, Name, World, handle_of, same_value, stored_size};
 
 const MOST_OWN_FIELDS: usize = 1000;
 
@@ -97,7 +97,7 @@ fn register_on_entity(
     run: impl Fn(&Host, Slot, &mut [&mut Dynamic]) -> Outcome<Dynamic> + 'static,
 ) {
     let func = native(host, move |host, arguments| {
-        let handle = call::handle(arguments[0]).ok_or_else(|| expected("an entity", arguments[0]))?;
+        let handle = handle_of(arguments[0]).ok_or_else(|| expected("an entity", arguments[0]))?;
         run(host, call::resolve(host, handle)?, &mut arguments[1..])
     });
     let types: Vec<_> = [TypeId::of::<Handle>()].into_iter().chain(vec![TypeId::of::<Dynamic>(); others]).collect();

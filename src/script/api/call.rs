@@ -7,7 +7,7 @@ use crate::files::Diagnostic;
 use crate::physics::{MAX_DISTANCE, Slot};
 use crate::script::checks::check_name;
 use crate::script::{Host, Mode, Outcome};
-use crate::world::{Color, Handle, Name, describe};
+use crate::world::{Color, Handle, Name, describe, handle_of};
 
 pub struct Call<'a, 'b> {
     pub host: &'a Host,
@@ -77,11 +77,6 @@ pub fn color(value: &Dynamic) -> Outcome<Color> {
     Color::parse(&text(value)?).ok_or_else(|| expected("a colour, \"#rrggbb\" or \"#rrggbbaa\"", value))
 }
 
-#[inline]
-pub fn handle(value: &Dynamic) -> Option<Handle> {
-    value.read_lock::<Handle>().map(|handle| *handle)
-}
-
 /// The slot of an entity that is alive, or was destroyed in this tick.
 #[inline]
 pub fn resolve(host: &Host, handle: Handle) -> Outcome<Slot> {
@@ -108,7 +103,7 @@ pub fn refusal(host: &Host, what: &str) -> Diagnostic {
 impl Call<'_, '_> {
     #[inline]
     pub(super) fn dispatch(host: &Host, forms: Forms, arguments: &[&mut Dynamic]) -> Outcome<Dynamic> {
-        let receiver = forms.method.and_then(|binding| Some((binding, handle(arguments[0])?)));
+        let receiver = forms.method.and_then(|binding| Some((binding, handle_of(arguments[0])?)));
         let (binding, me, arguments) = match (receiver, forms.bare) {
             (Some((binding, receiver)), _) => (binding, Some(resolve(host, receiver)?), &arguments[1..]),
             (None, Some(binding)) if forms.method.is_none() || !arguments[0].is_unit() => {
@@ -161,7 +156,7 @@ impl Call<'_, '_> {
     #[inline]
     pub fn who(&self, index: usize) -> Outcome<Slot> {
         let who =
-            self.get_or(index, |value| handle(value).map(Some).ok_or_else(|| expected("an entity", value)), None)?;
+            self.get_or(index, |value| handle_of(value).map(Some).ok_or_else(|| expected("an entity", value)), None)?;
         who.map_or(Ok(self.me), |who| resolve(self.host, who))
     }
 

@@ -3,13 +3,13 @@
 use rhai::Dynamic;
 
 use super::Access::{Changes, Reads};
-use super::call::{Call, expected, handle, text};
+use super::call::{Call, expected, text};
 use super::{Declaration, declare};
 use crate::files::Diagnostic;
 use crate::level::MAX_ENTITIES;
 use crate::physics::{Rect, Shape};
 use crate::script::Outcome;
-use crate::world::{Entity, Props, describe, stored_size};
+use crate::world::{Entity, Props, describe, handle_of, stored_size};
 
 const OPERATIONS_FOR_A_SPAWN: u64 = 100;
 
@@ -31,7 +31,7 @@ pub const LIFE: &[Declaration] = &[
             if value.is_unit() {
                 Ok(None)
             } else {
-                handle(value).map(Some).ok_or_else(|| expected("an entity or ()", value))
+                handle_of(value).map(Some).ok_or_else(|| expected("an entity or ()", value))
             }
         })?;
         Ok(entity.is_some_and(|entity| call.host.world().living(entity).is_some()).into())

@@ -53,7 +53,7 @@ fn move_and_collide(call: &Call) -> Outcome<Dynamic> {
         entity.step
     };
     let (mut unblocked, mut blocker) = (true, None);
-    for (axis, dx, dy) in [(0, dx, 0), (1, 0, dy)].into_iter().filter(|&(_, dx, dy)| dx != dy) {
+    for (axis, dx, dy) in [(0, dx, 0), (1, 0, dy)].into_iter().filter(|&(_, dx, dy)| (dx, dy) != (0, 0)) {
         let before = host.world().entity(me).velocity[axis];
         if !host.move_by(me, dx, dy, true)? {
             let mut world = host.world_mut();

@@ -13,7 +13,7 @@ use crate::script::{Function, Hooks};
 const SYNTAX: [&str; 5] = ["type_of", "Fn", "call", "is_def_var", "is_def_fn"];
 
 /// What people call things in other engines.
-const KNOWN_ELSEWHERE: [(&str, &str); 10] = [
+const KNOWN_ELSEWHERE: [(&str, &str); 11] = [
     ("ceil", "use `ceiling(n)`"),
     ("pow", "write `a ** b`"),
     ("place_meeting", "use `wall_at(dx, dy)` for walls, or `touching(kind, dx, dy)` for entities"),
@@ -23,6 +23,7 @@ const KNOWN_ELSEWHERE: [(&str, &str); 10] = [
     ("instance_exists", "use `alive(e)`"),
     ("keyboard_check", "use `held(action)`"),
     ("is_on_floor", "use `on_ground()`"),
+    ("distance", "use `hypot(dx, dy)`"),
     ("rand", "use `random()` or `random(low, high)`"),
 ];
 

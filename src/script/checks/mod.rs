@@ -4,6 +4,7 @@ mod calls;
 mod fields;
 mod functions;
 mod names;
+mod props;
 
 use std::rc::Rc;
 
@@ -23,6 +24,7 @@ const MOST_FINDINGS_A_FILE: usize = 30;
 /// `broken` lists the scripts that failed to load: what they might have defined gets the benefit of the doubt.
 pub fn check_scripts(host: &Host, content: &Content, broken: &[String]) -> Vec<Diagnostic> {
     let mut findings: Vec<_> = first_level_error(content).map(Diagnostic::into_warning).into_iter().collect();
+    findings.extend(props::misspelt_props(content));
     let all_fields = fields::Census::of(content.scripts.iter());
     for script in content.scripts.iter().filter(|script| !broken.contains(&script.source.path)) {
         let mut checker = Checker::new(host, content, script, broken);
