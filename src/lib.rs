@@ -14,7 +14,7 @@
 //! | `window` | Keys, drawing, sound, overlays and the tuning panel |
 //! | `cli` | Arguments and output |
 //!
-//! The product is the `pixelstep` command. The only Rust API is [`run`].
+//! The product is the `pixelstep` command. The library has no public API.
 
 mod cli;
 mod files;
@@ -25,11 +25,11 @@ mod script;
 mod window;
 mod world;
 
-pub use cli::run;
-
-/// For this crate's own tests and benchmarks. It is not API, and may change in any release.
+/// For this crate's own binary, tests and benchmarks. It is not API, and may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::cli::run;
+
     pub mod files {
         pub use crate::files::*;
     }

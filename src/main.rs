@@ -1,3 +1,5 @@
+mod sample;
+
 fn main() -> std::process::ExitCode {
-    pixelstep::run()
+    pixelstep::internals::run(&sample::files())
 }

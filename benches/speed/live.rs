@@ -14,7 +14,7 @@ use crate::measure::{Amount, Target, median, memory_of, print_memory_of, race, r
 const TICKS_A_MINUTE: usize = 3600;
 
 pub fn save_rows() {
-    let (sample, folder) = (Files::embedded(), tempfile::tempdir().unwrap());
+    let (sample, folder) = (crate::sample::files(), tempfile::tempdir().unwrap());
     for path in sample.under("") {
         fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
         fs::write(folder.path().join(path), sample.bytes(path).unwrap()).unwrap();
@@ -101,7 +101,7 @@ pub fn level_memory(columns: usize) {
 /// The sample game, with new keys three times a second.
 fn play_at_random(ticks: usize) -> Game {
     let (mut game, mut random, mut input) =
-        (Game::load(Files::embedded(), &Options::default()).unwrap(), Random::new(1), Input::default());
+        (Game::load(crate::sample::files(), &Options::default()).unwrap(), Random::new(1), Input::default());
     for tick in 0..ticks {
         if tick % 20 == 0 {
             let actions = [("right", 0.6), ("left", 0.3), ("jump", 0.5), ("action", 0.1)];
@@ -117,7 +117,7 @@ fn play_at_random(ticks: usize) -> Game {
 pub fn timeline_rows() {
     let mut game = play_at_random(400);
     game.seek(100).unwrap();
-    game.reload(Files::embedded(), &Overrides::from([("grav".to_owned(), "0.2".to_owned())])).unwrap();
+    game.reload(crate::sample::files(), &Overrides::from([("grav".to_owned(), "0.2".to_owned())])).unwrap();
     let mut preview = || {
         let mut preview = Preview::new(&game, &game.now, None);
         preview.advance(&game, Duration::MAX);

@@ -3,6 +3,8 @@
 mod live;
 mod measure;
 mod moves;
+#[path = "../../src/sample.rs"]
+mod sample;
 mod ticks;
 
 use pixelstep::internals::script::Host;

@@ -118,20 +118,20 @@ impl GameArguments {
         }
     }
 
-    pub fn files(&self) -> Result<Files, Failure> {
+    pub fn files(&self, built_in: &Files) -> Result<Files, Failure> {
         let scan = |folder: Folder| match std::env::var_os("PIXELSTEP_POLL") {
             Some(_) => folder.polled("PIXELSTEP_POLL is set").scan(),
             None => folder.scan(),
         };
         Ok(self.folder()?.map(scan).unwrap_or_else(|| {
             say("no scripts folder here, so this is the built-in game; `pixelstep new DIR` gives an editable copy");
-            Files::embedded()
+            built_in.clone()
         }))
     }
 
     /// The game's replay files, or why each cannot be read.
-    pub fn replays(&self) -> Result<Vec<Result<Source, Diagnostic>>, Failure> {
-        let files = self.folder()?.map_or_else(Files::embedded, |folder| folder.scan_folders(&["tests/replays"]).0);
+    pub fn replays(&self, built_in: &Files) -> Result<Vec<Result<Source, Diagnostic>>, Failure> {
+        let files = self.folder()?.map_or_else(|| built_in.clone(), |folder| folder.scan_folders(&["tests/replays"]).0);
         let paths = files.under("tests/replays/").filter(|path| crate::files::extension(path) == "replay");
         Ok(paths.map(|path| files.source(path)).collect())
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::arguments::GameArguments;
 use super::console::{Failure, out, show_mistake};
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, Files};
 use crate::game::{Game, Options, Replay};
 use crate::script::{Content, Host};
 use crate::world::Input;
@@ -12,10 +12,14 @@ use crate::world::Input;
 /// How long each level runs, with nothing held.
 const TICKS: u64 = 180;
 
-pub fn check(arguments: &GameArguments) -> Result<(), Failure> {
+pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
     let host = Host::new();
-    let (content, mut findings) =
-        Content::load_as_far_as_possible(&host, arguments.files()?, &arguments.overrides(), &Content::default());
+    let (content, mut findings) = Content::load_as_far_as_possible(
+        &host,
+        arguments.files(built_in)?,
+        &arguments.overrides(),
+        &Content::default(),
+    );
     if let Some(error) = findings.iter().find(|finding| finding.is_usage()) {
         return Err(error.clone().into());
     }
@@ -39,7 +43,7 @@ pub fn check(arguments: &GameArguments) -> Result<(), Failure> {
             ),
         }
     }
-    let replays = arguments.replays()?;
+    let replays = arguments.replays(built_in)?;
     for source in &replays {
         let parsed =
             source.clone().map_err(|error| vec![error]).and_then(|source| Replay::parse(&source, &host, &content));

@@ -21,24 +21,24 @@ use crate::game::{Jump, JumpFigures, Session};
 use crate::script::{Content, Host, definitions, reference_page};
 use crate::window;
 
-/// Runs the command line of this process, as the `pixelstep` binary does.
-pub fn run() -> ExitCode {
+/// Runs the command line of this process. `built_in` is the game to fall back on, and for `new` to write.
+pub fn run(built_in: &Files) -> ExitCode {
     let Arguments { command, play: default } = Arguments::parse();
     hide_caught_panics();
     let result = match command.unwrap_or(Command::Play(default)) {
-        Command::Play(arguments) => play(&arguments),
-        Command::Sim(arguments) => Host::with_deep_stack(|| simulate::sim(&arguments)),
-        Command::Check(arguments) => Host::with_deep_stack(|| check::check(&arguments)),
-        Command::Test(arguments) => Host::with_deep_stack(|| simulate::test(&arguments)),
-        Command::Jump { game, json } => Host::with_deep_stack(|| jump(&game, json)),
-        Command::New { dir } => new(&dir),
+        Command::Play(arguments) => play(&arguments, built_in),
+        Command::Sim(arguments) => Host::with_deep_stack(|| simulate::sim(&arguments, built_in)),
+        Command::Check(arguments) => Host::with_deep_stack(|| check::check(&arguments, built_in)),
+        Command::Test(arguments) => Host::with_deep_stack(|| simulate::test(&arguments, built_in)),
+        Command::Jump { game, json } => Host::with_deep_stack(|| jump(&game, built_in, json)),
+        Command::New { dir } => new(&dir, built_in),
         Command::Api { markdown } => out(if markdown { reference_page() } else { definitions() }.trim_end()),
     };
     result.map_or_else(Failure::report, |()| 0).into()
 }
 
-fn play(arguments: &PlayArguments) -> Result<(), Failure> {
-    let (files, options) = (arguments.run.game.files()?, arguments.run.options()?);
+fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
+    let (files, options) = (arguments.run.game.files(built_in)?, arguments.run.options()?);
     let mut session = Session::open(files, options);
     match &session.game {
         Some(game) => arguments.run.check_traced_kinds(&game.content)?,
@@ -63,14 +63,14 @@ fn finish_playing(session: &Session, record: Option<&Path>) -> Result<(), Failur
     if session.game.is_none() || session.run_error.is_some() { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn load(arguments: &GameArguments) -> Result<(Rc<Host>, Rc<Content>), Failure> {
+fn load(arguments: &GameArguments, built_in: &Files) -> Result<(Rc<Host>, Rc<Content>), Failure> {
     let host = Host::new();
-    let content = Content::load(&host, arguments.files()?, &arguments.overrides(), &Content::default())?;
+    let content = Content::load(&host, arguments.files(built_in)?, &arguments.overrides(), &Content::default())?;
     Ok((host, Rc::new(content)))
 }
 
-fn jump(arguments: &GameArguments, as_json: bool) -> Result<(), Failure> {
-    let (host, content) = load(arguments)?;
+fn jump(arguments: &GameArguments, built_in: &Files, as_json: bool) -> Result<(), Failure> {
+    let (host, content) = load(arguments, built_in)?;
     let JumpFigures { held, tapped } = JumpFigures::measure(&host, &content)?;
     if as_json {
         let figures = |jump: Jump| json!({ "height": jump.height, "ticks": jump.ticks, "distance": jump.distance });
@@ -83,8 +83,7 @@ fn cannot_write(path: &Path, cause: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write {}: {cause}", path.display()))
 }
 
-fn new(folder: &Path) -> Result<(), Failure> {
-    let sample = Files::embedded();
+fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
     if let Some(taken) = sample.under("").map(|path| folder.join(path)).find(|path| path.symlink_metadata().is_ok()) {
         let error = Diagnostic::error(format!("{} exists already, so nothing was written", taken.display()));
         return Err(error.help("choose a new or empty folder".to_owned()).into());

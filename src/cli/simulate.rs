@@ -2,7 +2,7 @@
 
 use super::arguments::{GameArguments, RunArguments};
 use super::console::{Failure, out, say, show_mistake};
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, Files};
 use crate::game::{Game, Options, summary_line, trace_lines};
 use crate::world::Name;
 
@@ -23,9 +23,9 @@ fn play_out(game: &mut Game, last_tick: u64, traced: &[Name]) -> Result<(), Fail
     Ok(())
 }
 
-pub fn sim(arguments: &RunArguments) -> Result<(), Failure> {
+pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let options = arguments.options()?;
-    let mut game = Game::load(arguments.game.files()?, &options)?;
+    let mut game = Game::load(arguments.game.files(built_in)?, &options)?;
     arguments.check_traced_kinds(&game.content)?;
     game.warnings().iter().for_each(show_mistake);
     let length = if options.replay.is_some() { game.replay.inputs.end() } else { TICKS_WITHOUT_A_REPLAY };
@@ -34,9 +34,9 @@ pub fn sim(arguments: &RunArguments) -> Result<(), Failure> {
     if traced.is_empty() { out(summary_line(game.world())) } else { Ok(()) }
 }
 
-pub fn test(arguments: &GameArguments) -> Result<(), Failure> {
-    let (host, content) = super::load(arguments)?;
-    let replays = arguments.replays()?;
+pub fn test(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
+    let (host, content) = super::load(arguments, built_in)?;
+    let replays = arguments.replays(built_in)?;
     if replays.is_empty() {
         show_mistake(
             &Diagnostic::warning("there is no replay in tests/replays").help("F9 in the window records one".to_owned()),

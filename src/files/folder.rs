@@ -7,17 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use include_dir::{Dir, include_dir};
-
 use super::{Diagnostic, Source};
 
 pub type Bytes = Arc<[u8]>;
-
-static SAMPLE_GAME: [(&str, Dir); 3] = [
-    ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
-    ("assets", include_dir!("$CARGO_MANIFEST_DIR/assets")),
-    ("tests/replays", include_dir!("$CARGO_MANIFEST_DIR/tests/replays")),
-];
 
 /// The folders that a running game is made of.
 pub(super) const GAME_FOLDERS: [&str; 2] = ["scripts", "assets"];
@@ -42,7 +34,7 @@ pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '#', '~'])
 }
 
-pub(super) fn is_game_file(name: &str) -> bool {
+pub fn is_game_file(name: &str) -> bool {
     !is_hidden(name) && EXTENSIONS.contains(&extension(name).as_str())
 }
 
@@ -55,23 +47,6 @@ pub struct Files {
 }
 
 impl Files {
-    /// The sample game, built into the program.
-    pub fn embedded() -> Files {
-        let mut files = Files::default();
-        let mut folders: Vec<_> = SAMPLE_GAME.iter().map(|(prefix, dir)| (prefix, dir)).collect();
-        while let Some((prefix, dir)) = folders.pop() {
-            folders.extend(dir.dirs().map(|inner| (prefix, inner)));
-            for file in dir
-                .files()
-                .filter(|file| file.path().file_name().is_some_and(|name| is_game_file(&name.to_string_lossy())))
-            {
-                files
-                    .insert(&format!("{prefix}/{}", file.path().to_string_lossy().replace('\\', "/")), file.contents());
-            }
-        }
-        files
-    }
-
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
         self.entries.insert(path.into(), Ok(bytes.as_ref().into()));
     }

@@ -6,6 +6,6 @@ mod text;
 mod watcher;
 
 pub use diagnostic::{Diagnostic, did_you_mean};
-pub use folder::{Bytes, Files, Folder, extension, stem};
+pub use folder::{Bytes, Files, Folder, extension, is_game_file, stem};
 pub use text::{Source, name_character};
 pub use watcher::Watcher;

@@ -23,7 +23,12 @@ impl Inputs {
         match self.stretches.last_mut() {
             _ if ticks == 0 => {}
             Some(last) if last.1 == *input && !input.restart => last.0 = end,
-            _ => self.stretches.push((end, input.clone())),
+            _ => {
+                // Sharing a recent equal input is what keeps hours of play small.
+                let equal =
+                    self.stretches.iter().rev().take(64).map(|(_, earlier)| earlier).find(|&earlier| earlier == input);
+                self.stretches.push((end, equal.unwrap_or(input).clone()));
+            }
         }
     }
 

@@ -264,7 +264,7 @@ impl Space {
     }
 
     /// Work beyond this leaves moves unfinished, and must be treated as an error.
-    pub const MOST_WORK: u64 = 20_000_000;
+    pub const MOST_WORK: u64 = 10_000_000;
 
     /// The work done since this was last called, in units of about one script operation.
     #[inline]

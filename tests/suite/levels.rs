@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pixelstep::internals::files::{Files, extension, stem};
+use pixelstep::internals::files::{extension, stem};
 use serde_json::Value;
 
 use crate::support::{Scene, assert_mentions, pixelstep};
@@ -29,7 +29,7 @@ fn json_lines(text: &str) -> Vec<Value> {
 
 #[test]
 fn the_route_passes_through_every_level() {
-    let files = Files::embedded();
+    let files = crate::sample::files();
     let is_level = |path: &&str| ["txt", "tmx"].contains(&extension(path).as_str());
     let levels: BTreeSet<_> = files.under("assets/levels/").filter(is_level).map(stem).collect();
     assert_eq!(levels, ROUTE.iter().map(|(level, _)| *level).collect());

@@ -16,6 +16,8 @@ mod player;
 mod recipes;
 mod reference;
 mod reloading;
+#[path = "../../src/sample.rs"]
+mod sample;
 mod saving;
 mod soak;
 mod sprites;

@@ -43,7 +43,7 @@ impl Scene {
 
     /// The level, with the whole sample game round it.
     pub fn sample(level: &str) -> Scene {
-        Scene { files: Files::embedded(), ..Scene::bare("") }.file(LEVEL, level)
+        Scene { files: crate::sample::files(), ..Scene::bare("") }.file(LEVEL, level)
     }
 
     pub fn file(mut self, path: &str, text: &str) -> Scene {
