@@ -30,14 +30,15 @@ impl Host {
         }
         let evaluate = |code| self.evaluate(script, code, &mut Scope::new());
         let value = evaluate(part)?;
-        let message = match (value.as_bool(), part) {
+        let (message, culprit) = match (value.as_bool(), part) {
             (Ok(true), _) => return Ok(()),
-            (Err(_), _) => format!("this should be true or false, but is {}", describe(&value)),
+            (Err(_), _) => (format!("this should be true or false, but is {}", describe(&value)), part),
             (_, Expr::FnCall(call, _)) if ["==", "!=", "<", "<=", ">", ">="].contains(&call.name.as_str()) => {
-                format!("this expectation is false: its left side is {}", describe(&evaluate(&call.args[0])?))
+                let left = &call.args[0];
+                (format!("this expectation is false: its left side is {}", describe(&evaluate(left)?)), left)
             }
-            _ => "this expectation is false".to_owned(),
+            _ => ("this expectation is false".to_owned(), part),
         };
-        Err(script.locate(Diagnostic::error(message), part.start_position()))
+        Err(script.locate(Diagnostic::error(message), culprit.start_position()))
     }
 }
