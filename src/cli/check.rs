@@ -6,7 +6,7 @@ use super::arguments::GameArguments;
 use super::console::{Failure, out, show_mistake};
 use crate::files::{Diagnostic, Files};
 use crate::game::{Game, Options, Replay};
-use crate::script::{Content, Host};
+use crate::script::{Content, Host, is_kind_path};
 use crate::world::Input;
 
 /// How long each level runs, with nothing held.
@@ -35,7 +35,7 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
         match content.levels.get(name) {
             Err(errors) => findings.extend(errors),
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
-            Ok(_) if faulty_scripts.iter().any(|path| !path.starts_with("scripts/entities/")) => {}
+            Ok(_) if faulty_scripts.iter().any(|path| !is_kind_path(path)) => {}
             Ok(_) => findings.extend(
                 short_run(&host, &content, name)
                     .into_iter()

@@ -71,24 +71,7 @@ impl Moment {
         }
         let first_scratch_id = self.world.next_id();
         let mut starts = rerun_both(host, old.clone(), self.clone(), &slots);
-        // A create() may need what is gone by now, or another's new field; the level's start has both.
-        let failed: Vec<usize> =
-            (0..slots.len()).filter(|&index| starts[index].0.is_err() || starts[index].1.is_err()).collect();
-        if let Some((old, new)) = (!failed.is_empty()).then(|| old.restarted(host).zip(self.restarted(host))).flatten()
-        {
-            let is_there = |moment: &Moment, slot| {
-                moment
-                    .world
-                    .living(self.world.handle(slot))
-                    .is_some_and(|slot| moment.world.entity(slot).kind == self.world.entity(slot).kind)
-            };
-            let failed: Vec<usize> = failed
-                .into_iter()
-                .filter(|&index| is_there(&old, slots[index]) && is_there(&new, slots[index]))
-                .collect();
-            let again = rerun_both(host, old, new, &failed.iter().map(|&index| slots[index]).collect::<Vec<_>>());
-            failed.into_iter().zip(again).for_each(|(index, pair)| starts[index] = pair);
-        }
+        self.retry_at_level_start(host, old, &slots, &mut starts);
         let merge_all = |content: &Content| {
             for (&slot, starts) in slots.iter().zip(starts) {
                 let (chosen_state, gained_states) = match starts {
@@ -113,6 +96,22 @@ impl Moment {
             Ok(())
         };
         self.simulate(host, merge_all).0
+    }
+
+    /// A `create()` may need what is gone by now, or another's new field; the level's start has both.
+    fn retry_at_level_start(&self, host: &Host, old: &Moment, slots: &[Slot], starts: &mut [(Rerun, Rerun)]) {
+        let mut failed: Vec<usize> =
+            (0..slots.len()).filter(|&index| starts[index].0.is_err() || starts[index].1.is_err()).collect();
+        if failed.is_empty() {
+            return;
+        }
+        let (Some(old), Some(new)) = (old.restarted(host), self.restarted(host)) else { return };
+        let is_there = |fresh: &World, slot| {
+            fresh.living(self.world.handle(slot)).is_some() && fresh.entity(slot).kind == self.world.entity(slot).kind
+        };
+        failed.retain(|&index| is_there(&old.world, slots[index]) && is_there(&new.world, slots[index]));
+        let again = rerun_both(host, old, new, &failed.iter().map(|&index| slots[index]).collect::<Vec<_>>());
+        failed.into_iter().zip(again).for_each(|(index, pair)| starts[index] = pair);
     }
 
     /// The level as it starts, but with each entity that is still alive born as it really was.

@@ -141,7 +141,7 @@ impl Space {
     pub fn drop_through(&mut self, slot: Slot) -> bool {
         let ground = self.ground_contact(slot);
         let shape = self.bodies[slot].shape;
-        if !ground.one_way || ground.wall || ground.slope {
+        if !ground.one_way || ground.is_solid() {
             return false;
         }
         // A solid must not end up inside a lift, or on top of what is under it.

@@ -152,7 +152,7 @@ impl Space {
                 body.body_type == BodyType::Solid && !ends.iter().any(|&end| body.rect().overlaps(end))
             });
             self.charge(1);
-            !(terrain.wall || terrain.slope || solid.is_some() || self.is_exhausted())
+            !(terrain.is_solid() || solid.is_some() || self.is_exhausted())
         })
     }
 

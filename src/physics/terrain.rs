@@ -41,6 +41,11 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// A wall or a slope.
+    pub fn is_solid(self) -> bool {
+        self.wall || self.slope
+    }
+
     #[inline]
     pub fn any(self) -> bool {
         self.wall | self.slope | self.one_way

@@ -14,6 +14,19 @@ use crate::world::{Name, World};
 pub const TUNING_FILE: &str = "scripts/tuning.rhai";
 const SETTINGS_FILE: &str = "scripts/game.rhai";
 
+/// Whether every script can read that one's constants.
+pub(super) fn is_shared_path(path: &str) -> bool {
+    [TUNING_FILE, SETTINGS_FILE].iter().any(|shared| path.eq_ignore_ascii_case(shared))
+}
+
+pub fn is_kind_path(path: &str) -> bool {
+    path.starts_with("scripts/entities/")
+}
+
+pub(super) fn is_library_path(path: &str) -> bool {
+    path.starts_with("scripts/lib/")
+}
+
 /// Tuning constants to replace, each with its value as script text.
 pub type Overrides = BTreeMap<String, String>;
 
@@ -152,9 +165,7 @@ impl Loader<'_> {
             self.findings.push(Diagnostic::warning("this script is not loaded").in_file(path).help(help));
         }
         for path in files.under("scripts/").filter(|path| extension(path) == "rhai" && !path.ends_with(".d.rhai")) {
-            let is_shared = [TUNING_FILE, SETTINGS_FILE].iter().any(|shared| path.eq_ignore_ascii_case(shared));
-            let (is_kind, is_library) = (path.starts_with("scripts/entities/"), path.starts_with("scripts/lib/"));
-            if !(is_shared || is_kind || is_library) {
+            if !(is_shared_path(path) || is_kind_path(path) || is_library_path(path)) {
                 let help = "kinds go in scripts/entities, and shared helpers in scripts/lib".to_owned();
                 self.findings.push(Diagnostic::warning("this script is not loaded").in_file(path).help(help));
                 continue;
@@ -172,9 +183,9 @@ impl Loader<'_> {
                     &rhai::AST::empty(),
                 ))
             });
-            if is_kind {
+            if is_kind_path(path) {
                 self.add_kind(Name::new(stem(path)), &script);
-            } else if is_library {
+            } else if is_library_path(path) {
                 self.content.libraries.push(script.clone());
             }
             self.content.scripts.push(script);
@@ -235,7 +246,7 @@ impl Loader<'_> {
         let visible = Rc::new(Content { constants: self.content.constants.clone(), ..Content::default() });
         let evaluate_each = || scripts.iter().map(|script| constants::evaluate(self.host, script)).collect::<Vec<_>>();
         let (results, _) = self.host.run(&mut World::default(), &visible, Mode::Load, evaluate_each);
-        let shared_file_is_broken = self.broken.iter().any(|path| path.matches('/').count() == 1);
+        let shared_file_is_broken = self.broken.iter().any(|path| is_shared_path(path));
         let mut evaluated = Vec::new();
         for (script, result) in scripts.iter().zip(results) {
             match result {

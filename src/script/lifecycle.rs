@@ -6,7 +6,7 @@ use rhai::Dynamic;
 
 use super::{Host, Outcome, checks};
 use crate::physics::{Moved, Slot};
-use crate::world::{Birth, Name};
+use crate::world::Name;
 
 impl Host {
     /// Runs a new entity's `create()`, and notes what that starts from.
@@ -15,7 +15,7 @@ impl Host {
             let mut world = self.world_mut();
             let (random, memory) = (world.random, world.memory.clone());
             let birth = Rc::make_mut(&mut world.entity_mut(slot).birth);
-            *birth = Birth { random, memory, ..birth.clone() };
+            (birth.random, birth.memory) = (random, memory);
         }
         self.call_if_present(slot, |hooks| hooks.create.as_ref(), Vec::new).map(drop)
     }

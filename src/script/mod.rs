@@ -20,7 +20,7 @@ mod tuning;
 
 pub use api::{BUILT_IN_FIELDS, GLYPH_WIDTH, definitions, reference_page};
 pub use compiled::{Function, Script};
-pub use content::{Content, Kind, Overrides, TUNING_FILE};
+pub use content::{Content, Kind, Overrides, TUNING_FILE, is_kind_path};
 pub use drawing::{Draw, Frame};
 pub use engine::limited_engine;
 pub use hooks::Hooks;

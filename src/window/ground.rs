@@ -43,7 +43,7 @@ impl Ground {
         let terrain = &moment.world.level.terrain;
         self.outlined.draw(canvas, terrain, None, view, |x, y| match terrain.at(x, y) {
             Contact { one_way: true, .. } => [0x7a, 0xe8, 0xda, 0xff],
-            here if !is_solid(here) => [0; 4],
+            here if !here.is_solid() => [0; 4],
             here if borders_air(terrain, x, y) => {
                 if here.slope {
                     [0xff, 0xd7, 0x5e, 0xff]
@@ -93,13 +93,9 @@ impl Chunks {
     }
 }
 
-fn is_solid(contact: Contact) -> bool {
-    contact.wall || contact.slope
-}
-
 /// Terrain that reaches the level's top or bottom seems to go on.
 fn is_air(terrain: &Terrain, x: i32, y: i32) -> bool {
-    !is_solid(terrain.at(x, y.clamp(0, terrain.height() - 1)))
+    !terrain.at(x, y.clamp(0, terrain.height() - 1)).is_solid()
 }
 
 fn borders_air(terrain: &Terrain, x: i32, y: i32) -> bool {
@@ -117,7 +113,7 @@ fn paint(terrain: &Terrain, look: Option<&Picture>, x: i32, y: i32) -> Rgba {
         None => [[0x6d, 0x44, 0x41, 0xff], [0x4b, 0x9f, 0x56, 0xff], [0xdb, 0xa5, 0x6c, 0xff]][tile as usize],
     };
     let mut depths = 0..side.min(DEEPEST_SURFACE);
-    if !is_solid(terrain.at(x, y)) {
+    if !terrain.at(x, y).is_solid() {
         return depths.find(|depth| terrain.at(x, y - depth).one_way).map_or([0; 4], |depth| sample(ONE_WAY, depth));
     }
     let depth = depths.find(|depth| is_air(terrain, x, y - depth - 1));

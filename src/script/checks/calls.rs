@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Checker, check_name, unknown_state};
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, Binding, Type};
+use crate::script::content::is_library_path;
 use crate::script::engine::{FORBIDDEN, forbidden};
 use crate::script::outline::{CallSite, Operand, Receiver};
 use crate::script::{Function, Hooks};
@@ -57,7 +58,7 @@ impl Checker<'_> {
             Diagnostic::error(message).help(format!("write {usage}"))
         } else if let Some(counts) = self.host.rhai_functions().get(name) {
             Diagnostic::error(format!("`{name}` cannot take {}", arguments(count))).help(rhai_usage(call, counts))
-        } else if self.broken.iter().any(|path| self.is_library() || path.starts_with("scripts/lib/")) {
+        } else if self.broken.iter().any(|path| self.is_library() || is_library_path(path)) {
             return;
         } else {
             Diagnostic::error(format!("unknown function `{name}`")).help(self.advice_for_unknown(name))

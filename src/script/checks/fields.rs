@@ -8,6 +8,7 @@ use super::{Checker, check_name};
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, BUILT_IN_FIELDS};
 use crate::script::compiled::Script;
+use crate::script::content::is_library_path;
 use crate::script::outline::{FieldUse, Receiver};
 
 /// The names that some scripts read and write after a dot.
@@ -38,7 +39,7 @@ impl<'a> Census<'a> {
 impl Checker<'_> {
     pub(super) fn check_fields(&mut self, everywhere: &Census) {
         let related = |script: &&Rc<Script>| {
-            self.is_library() || script.path == self.script.path || script.path.starts_with("scripts/lib/")
+            self.is_library() || script.path == self.script.path || is_library_path(&script.path)
         };
         let here = Census::of(self.content.scripts.iter().filter(related));
         let mut seen = FxHashSet::default();

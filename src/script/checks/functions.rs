@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::files::{Diagnostic, did_you_mean};
+use crate::script::content::is_kind_path;
 use crate::script::hooks::{HOOKS, HookName, hook_stem};
 use crate::script::{Function, api};
 
@@ -27,7 +28,7 @@ impl Checker<'_> {
             })
             .map(|name| name.as_str())
             .collect();
-        let is_kind = self.script.path.starts_with("scripts/entities/");
+        let is_kind = is_kind_path(&self.script.path);
         for function in &self.script.functions {
             let may_be_meant_as_hook = is_kind && !used.contains(function.name.as_str()) && self.has_room();
             if let Some(mistake) =

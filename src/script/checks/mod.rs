@@ -17,6 +17,7 @@ use super::compiled::Script;
 use super::outline::{Operand, Outline};
 use super::{Content, Function, Host};
 use crate::files::Diagnostic;
+use crate::script::content::{is_library_path, is_shared_path};
 
 /// One wrong paste can hold thousands, and each costs a search for advice.
 const MOST_FINDINGS_A_FILE: usize = 30;
@@ -64,7 +65,7 @@ impl<'a> Checker<'a> {
         let mut checker =
             Checker { host, content, script, helpers: FxHashMap::default(), broken, findings: Vec::new() };
         // A library's helper runs as some kind, and may call that kind's own.
-        let kinds = content.kinds.iter().map(|kind| &kind.script).filter(|_| script.path.starts_with("scripts/lib/"));
+        let kinds = content.kinds.iter().map(|kind| &kind.script).filter(|_| is_library_path(&script.path));
         let others = content.libraries.iter().chain(kinds).flat_map(|other| &other.functions);
         for function in script.functions.iter().chain(others) {
             checker.helpers.entry(&function.name).or_default().push(function);
@@ -73,7 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_library(&self) -> bool {
-        self.script.path.starts_with("scripts/lib/")
+        is_library_path(&self.script.path)
     }
 
     fn has_room(&self) -> bool {
@@ -106,7 +107,7 @@ impl<'a> Checker<'a> {
                 self.check_call(call);
             }
         }
-        let shared_constants_are_known = !self.broken.iter().any(|path| path.matches('/').count() == 1);
+        let shared_constants_are_known = !self.broken.iter().any(|path| is_shared_path(path));
         for (name, position, is_assigned) in &outline.outer_names {
             if self.has_room() && shared_constants_are_known {
                 self.check_variable(name, *position, *is_assigned);
