@@ -15,6 +15,7 @@ mod parsers;
 mod player;
 mod recipes;
 mod reference;
+mod released;
 mod reloading;
 #[path = "../../src/sample.rs"]
 mod sample;

@@ -1,0 +1,82 @@
+//! Games written against a release play exactly as they did then. See `tests/released/README.md`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pixelstep::internals::files::{Folder, Source};
+use pixelstep::internals::game::{summary_line, trace_lines};
+use pixelstep::internals::world::Name;
+
+use crate::support::{Scene, assert_mentions, pixelstep};
+
+const REPLAYS: [(&str, &str); 8] = [
+    ("sample", "meadow"),
+    ("sample", "mill"),
+    ("sample", "cave"),
+    ("sample", "ending"),
+    ("recipes", "crumble"),
+    ("recipes", "door"),
+    ("recipes", "ladder"),
+    ("recipes", "turret"),
+];
+
+fn folder_of(game: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(game)
+}
+
+/// The released sample, with the files of `game` over it.
+pub fn released(game: &str) -> Scene {
+    let mut scene = Scene { files: Default::default(), options: Default::default() };
+    for layer in ["sample", game] {
+        let (files, _) = Folder::new(&folder_of(layer)).scan_folders(&["scripts", "assets", "tests"]);
+        files.under("").for_each(|path| scene.files.insert(path, files.bytes(path).unwrap()));
+    }
+    scene
+}
+
+fn pinned(game: &str, replay: &str) -> String {
+    fs::read_to_string(folder_of(game).join(format!("tests/replays/{replay}.pinned"))).unwrap().replace("\r\n", "\n")
+}
+
+/// What a `.pinned` file would hold if it were made today.
+fn play(mut scene: Scene, replay: &str) -> String {
+    let source: Source = scene.files.source(&format!("tests/replays/{replay}.replay")).unwrap();
+    scene.options.replay = Some(source);
+    let mut game = scene.start().game;
+    let kinds: Vec<Name> = game.content.kinds.iter().map(|kind| kind.name).collect();
+    let (mut lines, mut traces, end) = (Vec::new(), 0xcbf2_9ce4_8422_2325_u64, game.replay.inputs.end());
+    for tick in 1..=end {
+        let input = game.replay.inputs.at(tick).unwrap().clone();
+        game.tick(&input, None).0.unwrap();
+        for byte in trace_lines(game.world(), &kinds).iter().flat_map(|line| line.bytes().chain([b'\n'])) {
+            traces = (traces ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+        if tick % 60 == 0 || tick == end {
+            lines.push(format!("{} traces {traces:016x}", summary_line(game.world())));
+            lines.extend(trace_lines(game.world(), &[Name::new("player")]));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn released_games_give_their_hashes_and_traces_on_two_threads_at_once() {
+    std::thread::scope(|scope| {
+        for order in [REPLAYS.to_vec(), REPLAYS.into_iter().rev().collect()] {
+            scope.spawn(move || {
+                for (game, replay) in order {
+                    assert_eq!(play(released(game), replay), pinned(game, replay), "{replay}");
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn released_games_pass_their_own_tests_with_no_warning() {
+    let game = released("recipes").on_disk();
+    assert_mentions(&pixelstep(game.path(), &["check"]).stdout, &["0 errors, 0 warnings"]);
+    assert_mentions(&pixelstep(game.path(), &["test"]).stdout, &["8 passed, 0 failed"]);
+    let summary = pixelstep(game.path(), &["sim", "--replay", "tests/replays/mill.replay"]).stdout;
+    assert_mentions(&pinned("sample", "mill"), &[&format!("{} traces", summary.trim_end())]);
+}
