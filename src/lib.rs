@@ -16,10 +16,11 @@
 //!
 //! The product is the `pixelstep` command. The library has no public API.
 
+mod assets;
 mod cli;
 mod files;
 mod game;
-mod level;
+
 mod physics;
 mod script;
 mod window;
@@ -36,8 +37,8 @@ pub mod internals {
     pub mod game {
         pub use crate::game::*;
     }
-    pub mod level {
-        pub use crate::level::*;
+    pub mod assets {
+        pub use crate::assets::*;
     }
     pub mod physics {
         pub use crate::physics::*;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{Moment, levels};
+use crate::assets::{PLAYER, parse_text_level};
 use crate::files::{Diagnostic, Source};
-use crate::level::{PLAYER, parse_text_level};
 use crate::physics::Shape;
 use crate::script::{Content, Host, Outcome};
 use crate::world::{Input, Name, World};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use crate::level::{Level, Prop};
+use crate::assets::{Level, Prop};
 use crate::physics::{Body, Shape, Slot};
 use crate::script::{Content, Host, Outcome};
 use crate::world::{Entity, Handle, Name, Props, World};

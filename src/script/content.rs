@@ -7,8 +7,8 @@ use std::rc::Rc;
 use super::compiled::Script;
 use super::constants::{self, Constant, Constants};
 use super::{Host, Mode, Outcome, Settings, Tunable, checks, tuning};
+use crate::assets::{Levels, Sprites, Vocabulary};
 use crate::files::{Diagnostic, Files, Source, extension, stem};
-use crate::level::{Levels, Sprites};
 use crate::world::{Name, World};
 
 pub const TUNING_FILE: &str = "scripts/tuning.rhai";
@@ -87,8 +87,8 @@ impl Content {
             loader.evaluate_constants(overrides);
         });
         let Loader { mut content, mut findings, broken, .. } = loader;
-        let kinds: Vec<&str> = content.kinds.iter().map(|kind| kind.name.as_str()).collect();
-        content.levels = Levels::load(&files, &kinds, &previous.levels);
+        let kinds = content.kinds.iter().map(|kind| kind.name.to_string()).collect();
+        content.levels = Levels::load(&files, &Vocabulary { kinds, ..Vocabulary::default() }, &previous.levels);
         content.sprites = Sprites::load(&files, &previous.sprites);
         let frames = content.sprites.names().filter_map(|name| content.sprites.get(name)?.frames.first());
         content.sprite_reach = frames.map(|frame| frame.source.width() + frame.source.height()).max().unwrap_or(0);

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use rhai::ImmutableString;
 
 use super::{Content, Function, Host, Kind, Mode, Outcome};
+use crate::assets::Sprite;
 use crate::files::Diagnostic;
-use crate::level::Sprite;
 use crate::physics::{Rect, Slot};
 use crate::world::{Color, World};
 

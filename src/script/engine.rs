@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::budget::Budget;
 use super::explain::to_script_error;
 use super::{Host, api};
+use crate::assets::MAX_ENTITIES;
 use crate::files::Diagnostic;
-use crate::level::MAX_ENTITIES;
 
 pub const MAX_CALL_DEPTH: usize = 64;
 pub const MAX_EXPRESSION_DEPTH: usize = 128;

@@ -9,7 +9,11 @@ use kira::{AudioManager, AudioManagerSettings};
 
 use crate::files::{Bytes, Diagnostic};
 use crate::game::{Event, Session};
-use crate::level::unless_it_panics;
+
+/// A sound driver or decoder that panics costs the sound, not the game.
+fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}
 
 pub struct Audio {
     device: Option<AudioManager>,

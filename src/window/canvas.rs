@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use macroquad::prelude as mq;
 
-use crate::level::Picture;
+use crate::assets::Picture;
 use crate::physics::Rect;
 use crate::script::GLYPH_WIDTH;
 use crate::world::Color;

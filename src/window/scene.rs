@@ -6,9 +6,9 @@ use macroquad::prelude as mq;
 
 use super::canvas::{Canvas, PAPER, corners, window_size};
 use super::ground::Ground;
+use crate::assets::{Picture, Sprite};
 use crate::files::Diagnostic;
 use crate::game::{Event, Moment, Session};
-use crate::level::{Picture, Sprite};
 use crate::physics::Rect;
 use crate::script::Draw;
 use crate::world::Color;
@@ -113,7 +113,7 @@ impl Scene {
         if scenery.is_empty() {
             self.ground.draw(canvas, &game.now, view);
         } else {
-            scenery.each_in_view(view, |piece| {
+            scenery.each_in_view(view, game.world().tick, |piece| {
                 canvas.picture(&piece.picture, piece.source, piece.corners, Color(piece.tint))
             });
         }
@@ -184,7 +184,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
     let first = view.left - (view.left / BACKGROUND_DISTANCE).rem_euclid(source.width());
     for left in (first..=view.right).step_by(source.width() as usize) {
         let area = Rect::sized(left, view.bottom + 1 - source.height(), source.width(), source.height());
-        canvas.picture(&sprite.picture, source, corners(area), Color::WHITE);
+        canvas.picture(&sprite.picture(), source, corners(area), Color::WHITE);
     }
 }
 
@@ -210,5 +210,5 @@ fn draw_sprite(
     } else if !canvas.shows(area) {
         return;
     }
-    canvas.picture(&sprite.picture, source, quad, color);
+    canvas.picture(&sprite.picture(), source, quad, color);
 }

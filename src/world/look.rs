@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::ImmutableString;
 
-use crate::level::{Sprite, Sprites};
+use crate::assets::{Sprite, Sprites};
 
 /// Red, green, blue and alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

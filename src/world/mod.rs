@@ -23,7 +23,7 @@ pub use name::Name;
 pub use random::Random;
 pub use value::{any_handle, describe, handle_of, replace_handles, same_value, stored_size, to_json};
 
-use crate::level::Level;
+use crate::assets::Level;
 use crate::physics::{Body, Shape, Slot, Space};
 
 /// What `remember` keeps.
@@ -173,7 +173,7 @@ impl World {
     }
 
     pub fn player(&self) -> Option<Slot> {
-        self.of_kind(Name::new(crate::level::PLAYER)).next()
+        self.of_kind(Name::new(crate::assets::PLAYER)).next()
     }
 
     /// The other entities, of one kind or of any, that `slot` would overlap at that offset.

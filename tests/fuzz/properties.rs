@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use pixelstep::internals::assets::parse_text_level;
 use pixelstep::internals::files::{Diagnostic, Files, Source};
 use pixelstep::internals::game::Replay;
-use pixelstep::internals::level::parse_text_level;
 use pixelstep::internals::script::{Content, Host, Overrides};
 
 thread_local! {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use pixelstep::internals::assets::parse_text_level;
 use pixelstep::internals::files::Source;
-use pixelstep::internals::level::parse_text_level;
 use pixelstep::internals::physics::{Body, BodyType, Material, Moved, Rect, Shape, Space, TerrainBuilder};
 use proptest::collection::vec;
 use proptest::prelude::*;

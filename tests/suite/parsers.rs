@@ -3,9 +3,9 @@
 #[path = "../fuzz/properties.rs"]
 mod properties;
 
+use pixelstep::internals::assets::{Prop, parse_text_level};
 use pixelstep::internals::files::Source;
 use pixelstep::internals::game::{Inputs, Replay};
-use pixelstep::internals::level::{Prop, parse_text_level};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

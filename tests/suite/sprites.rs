@@ -3,8 +3,8 @@
 use std::io::Cursor;
 use std::rc::Rc;
 
+use pixelstep::internals::assets::{Picture, Sprites};
 use pixelstep::internals::files::{Files, Folder, extension};
-use pixelstep::internals::level::{Picture, Sprites};
 use pixelstep::internals::physics::Rect;
 
 pub fn png(width: u32, height: u32, color: [u8; 4]) -> Vec<u8> {
@@ -74,7 +74,7 @@ fn aseprite_tags_play_in_their_direction_without_hidden_groups() {
     assert_eq!(sprites.warnings(), []);
     let reds = |name| {
         let sprite = sprites.get(name).unwrap();
-        sprite.frames.iter().map(|frame| sprite.picture.rgba[frame.source.left as usize * 4]).collect::<Vec<_>>()
+        sprite.frames.iter().map(|frame| sprite.picture().rgba[frame.source.left as usize * 4]).collect::<Vec<_>>()
     };
     assert_eq!([reds("hero"), reds("hero/on"), reds("hero/back")], [[0, 1, 2, 3], [0, 1, 2, 3], [3, 2, 1, 0]]);
     assert_eq!([reds("hero/swing"), reds("hero/sway")], [[0, 1, 2, 3, 2, 1], [3, 2, 1, 0, 1, 2]]);
@@ -113,7 +113,7 @@ fn a_file_that_was_never_good_shows_a_placeholder_and_says_why() {
         ("a_strip0.png", png(12, 4, [9; 4]), "0 frames"),
     ] {
         let sprites = load(&[(name, &bytes)], &Sprites::default());
-        assert_eq!(*sprites.get("a").unwrap().picture, Picture::placeholder());
+        assert_eq!(*sprites.get("a").unwrap().picture(), Picture::placeholder());
         assert!(sprites.warnings()[0].message().contains(why), "{}", sprites.warnings()[0]);
     }
 }
@@ -136,7 +136,7 @@ fn every_sample_aseprite_file_has_visible_frames() {
         assert_eq!(sprites.warnings(), [], "{path}");
         for name in sprites.names() {
             let sprite = sprites.get(name).unwrap();
-            let alpha = |x, y| sprite.picture.rgba[(y * sprite.picture.width as i32 + x) as usize * 4 + 3];
+            let alpha = |x, y| sprite.picture().rgba[(y * sprite.picture().width as i32 + x) as usize * 4 + 3];
             let shows =
                 |area: Rect| (area.top..=area.bottom).any(|y| (area.left..=area.right).any(|x| alpha(x, y) > 0));
             assert!(sprite.frames.iter().any(|frame| shows(frame.source)), "{path}: {name}");

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use pixelstep::internals::assets::{Level, Levels, Picture, Piece, Prop, Vocabulary};
 use pixelstep::internals::files::{Files, Folder};
-use pixelstep::internals::level::{Level, Levels, Picture, Piece, Prop};
 use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
 
 use crate::sprites::{png, samples};
@@ -49,8 +49,12 @@ fn files(map: impl AsRef<[u8]>) -> Files {
     files
 }
 
+fn vocabulary(kinds: &[&str]) -> Vocabulary {
+    Vocabulary { kinds: kinds.iter().map(|&kind| kind.to_owned()).collect(), ..Vocabulary::default() }
+}
+
 fn load(files: &Files) -> Levels {
-    Levels::load(files, KINDS, &Levels::default())
+    Levels::load(files, &vocabulary(KINDS), &Levels::default())
 }
 
 fn level(map: impl AsRef<[u8]>) -> Rc<Level> {
@@ -81,7 +85,7 @@ fn feet(level: &Level) -> Vec<(&str, i32, i32)> {
 
 fn pieces(level: &Level, view: Rect) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    level.scenery.each_in_view(view, |piece| pieces.push(piece.clone()));
+    level.scenery.each_in_view(view, 0, |piece| pieces.push(piece.clone()));
     pieces
 }
 
@@ -233,7 +237,7 @@ fn a_level_is_only_made_again_when_something_that_it_read_changes() {
     let mut files = files(tile_map("walls", 1, &[1]));
     let first = load(&files);
     let is_shared = |files: &Files, kinds| {
-        Rc::ptr_eq(&Levels::load(files, kinds, &first).get("a").unwrap(), &first.get("a").unwrap())
+        Rc::ptr_eq(&Levels::load(files, &vocabulary(kinds), &first).get("a").unwrap(), &first.get("a").unwrap())
     };
     files.insert("assets/levels/b.txt", "#");
     files.insert("art/t.tsx", TILESET);
@@ -251,7 +255,7 @@ fn a_missing_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
     let good = load(&files);
     files.remove("art/t.png");
     let picture = |levels: &Levels| all_pieces(&levels.get("a").unwrap())[0].picture.clone();
-    let (kept, fresh) = (Levels::load(&files, KINDS, &good), load(&files));
+    let (kept, fresh) = (Levels::load(&files, &vocabulary(KINDS), &good), load(&files));
     assert!(Rc::ptr_eq(&picture(&kept), &picture(&good)));
     assert_eq!(*picture(&fresh), Picture::placeholder());
     assert_eq!((kept.warnings("a").len(), fresh.warnings("a").len()), (1, 1));

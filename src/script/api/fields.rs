@@ -4,8 +4,8 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::Type;
 use super::call::{bounded, color, expected, number, pixel, text, truth};
+use crate::assets::Sprites;
 use crate::files::{Diagnostic, did_you_mean};
-use crate::level::Sprites;
 use crate::physics::{BodyType, MAX_BODY_SIDE, Slot};
 use crate::script::Outcome;
 use crate::world::{Name, World};

@@ -10,6 +10,16 @@ use crate::files::{Diagnostic, Files, did_you_mean, extension};
 
 const FOLDER: &str = "assets/levels/";
 
+/// What the names in a game's levels mean.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vocabulary {
+    pub kinds: Vec<String>,
+    pub solid_layers: Vec<String>,
+    pub oneway_layers: Vec<String>,
+    /// A name that a map uses, and the kind that it stands for.
+    pub kind_aliases: Vec<(String, String)>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Levels {
     kinds: Rc<[String]>,
@@ -30,7 +40,8 @@ struct Entry {
 
 impl Levels {
     /// Reads every level, sharing with `previous` those whose files and kinds have not changed.
-    pub fn load(files: &Files, kinds: &[&str], previous: &Levels) -> Levels {
+    pub fn load(files: &Files, vocabulary: &Vocabulary, previous: &Levels) -> Levels {
+        let kinds: &[&str] = &vocabulary.kinds.iter().map(String::as_str).collect::<Vec<_>>();
         let mut claims: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for path in files.under(FOLDER) {
             if let Some((name, _)) = path[FOLDER.len()..].rsplit_once('.')

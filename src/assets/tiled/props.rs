@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use ::tiled::{Color, Properties, PropertyValue};
 
-use crate::level::Prop;
+use crate::assets::Prop;
 
 /// Whether a property of that name, in any letter case, is `true` as a bool or as text.
 pub fn is_true(properties: &Properties, name: &str) -> bool {

@@ -13,9 +13,15 @@ const STRIP_TICKS: f64 = 6.0;
 
 #[derive(Debug)]
 pub struct Sprite {
-    pub picture: Rc<Picture>,
+    pub(super) picture: Rc<Picture>,
     /// Never empty.
     pub frames: Vec<Frame>,
+}
+
+impl Sprite {
+    pub fn picture(&self) -> Rc<Picture> {
+        self.picture.clone()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

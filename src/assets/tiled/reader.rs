@@ -12,10 +12,10 @@ use super::outline::{Outline, corners, placer, size_of, whole_point};
 use super::terrain::{Painter, Patch};
 use super::tile::{Missing, PLATFORM, PlacedTile, is_one_way, picture_of, piece};
 use super::{Place, locate};
+use crate::assets::inputs::Inputs;
+use crate::assets::scenery::{Cells, TileGrid};
+use crate::assets::{Level, Picture, Piece, Scenery};
 use crate::files::{Diagnostic, Source, did_you_mean};
-use crate::level::inputs::Inputs;
-use crate::level::scenery::{Cells, TileGrid};
-use crate::level::{Level, Picture, Piece, Scenery};
 
 /// Each warning searches the file for its line, and nobody reads more.
 const MOST_WARNINGS: usize = 100;
@@ -66,7 +66,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
         self.scenery.background = self.map.background_color.map(rgba);
         let (terrain, placements) = (Rc::new(self.painter.build()), self.entities.into_placements());
-        Ok(Level { terrain, placements, scenery: self.scenery })
+        Ok(Level { terrain, placements, scenery: self.scenery, origin: (0, 0) })
     }
 
     fn read_tiles(&mut self, layer: &TileLayer<'a>, style: &Style, place: Place) -> Result<(), Diagnostic> {

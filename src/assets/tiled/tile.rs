@@ -9,8 +9,8 @@ use super::outline::{Outline, Point, corners, placer, size_of, whole_point};
 use super::parse::normalise;
 use super::props::is_true;
 use super::terrain::{Painter, Patch};
-use crate::level::inputs::Inputs;
-use crate::level::{Picture, Piece};
+use crate::assets::inputs::Inputs;
+use crate::assets::{Picture, Piece};
 use crate::physics::Rect;
 
 /// The class that makes a one-way in a colliding layer.

@@ -13,8 +13,7 @@ mod tiled;
 
 use std::rc::Rc;
 
-pub use catalogue::Levels;
-pub use guard::unless_it_panics;
+pub use catalogue::{Levels, Vocabulary};
 pub use picture::Picture;
 pub use scenery::{Piece, Scenery};
 pub use sprites::{Frame, Sprite, Sprites};
@@ -34,6 +33,8 @@ pub struct Level {
     /// In the order of their ids.
     pub placements: Vec<Placement>,
     pub scenery: Scenery,
+    /// Where the map's own (0, 0) is. Only an infinite map moves it, to keep every position positive.
+    pub origin: (i32, i32),
 }
 
 impl Level {

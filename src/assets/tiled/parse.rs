@@ -8,9 +8,9 @@ use std::rc::Rc;
 use ::tiled::{Error, Loader, Map, ResourceReader};
 
 use super::prepare::{Demands, prepare};
+use crate::assets::guard::unless_it_panics;
+use crate::assets::inputs::Inputs;
 use crate::files::{Diagnostic, Source, extension};
-use crate::level::guard::unless_it_panics;
-use crate::level::inputs::Inputs;
 
 pub fn parse(source: &Source, inputs: &mut Inputs) -> Result<Map, Diagnostic> {
     let progress = Rc::new(RefCell::new(Progress::default()));

@@ -68,7 +68,7 @@ impl Scenery {
     }
 
     /// Visits the pieces that reach into `view`, back to front.
-    pub fn each_in_view(&self, view: Rect, mut visit: impl FnMut(&Piece)) {
+    pub fn each_in_view(&self, view: Rect, _tick: u64, mut visit: impl FnMut(&Piece)) {
         let mut offer = |piece: &Piece| {
             if piece.bounds().overlaps(view) {
                 visit(piece);

@@ -7,7 +7,7 @@ use ::tiled::{Object, ObjectShape, Tileset};
 
 use super::outline::{Outline, Point, extent, whole, whole_point};
 use super::props::convert;
-use crate::level::{MAX_ENTITIES, Placement, Prop};
+use crate::assets::{MAX_ENTITIES, Placement, Prop};
 use crate::physics::MAX_BODY_SIDE;
 
 pub struct Entity<'a> {
