@@ -1,52 +1,74 @@
 //! A small platformer whose Rhai scripts reload as you play.
 //!
-//! Each module imports only from those above it, and data flows the same way: files, then
-//! scripts and level, then ticks, then pixels.
-//!
-//! | Module | Its job |
-//! |---|---|
-//! | `physics` | Terrain, bodies, pixel stepping, carrying and pushing |
-//! | `files` | A game's files as bytes; noticing changes; diagnostics |
-//! | `level` | Text and Tiled maps into terrain, placements and scenery; sprites |
-//! | `world` | All that a tick changes, as one value |
-//! | `script` | Compiling, checking and calling Rhai; the script API |
-//! | `game` | The tick, reloading, replays, the timeline, jump measurement |
-//! | `window` | Keys, drawing, sound, overlays and the tuning panel |
-//! | `cli` | Arguments and output |
+//! The modules are layers, and each imports only from those before it. docs/architecture.md is the map.
 //!
 //! The product is the `pixelstep` command. The library has no public API.
 
-mod assets;
-mod cli;
-mod files;
-mod game;
+// On the web, only the engine is built.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
+// The engine, which needs no platform.
 mod physics;
-mod script;
-mod window;
+
+mod files;
+
+mod assets;
+
 mod world;
 
+mod script;
+
+mod lint;
+
+mod content;
+
+mod sim;
+
+// Around it.
+#[cfg(not(target_family = "wasm"))]
+mod platform;
+
+#[cfg(not(target_family = "wasm"))]
+mod tools;
+
+#[cfg(not(target_family = "wasm"))]
+mod window;
+
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+
 /// For this crate's own binary, tests and benchmarks. It is not API, and may change in any release.
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::cli::run;
 
-    pub mod files {
-        pub use crate::files::*;
-    }
-    pub mod game {
-        pub use crate::game::*;
-    }
     pub mod assets {
         pub use crate::assets::*;
+    }
+    pub mod content {
+        pub use crate::content::*;
     }
     pub mod physics {
         pub use crate::physics::*;
     }
+    pub mod platform {
+        pub use crate::platform::*;
+    }
     pub mod script {
         pub use crate::script::*;
     }
+    pub mod sim {
+        pub use crate::sim::*;
+    }
+    pub mod tools {
+        pub use crate::tools::*;
+    }
     pub mod world {
         pub use crate::world::*;
+    }
+    pub mod files {
+        pub use crate::files::*;
+        pub use crate::platform::Folder;
     }
 }

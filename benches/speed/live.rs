@@ -4,9 +4,12 @@ use std::fs;
 use std::rc::Rc;
 use std::time::Duration;
 
+use pixelstep::internals::content::{Content, Overrides};
 use pixelstep::internals::files::{Files, Folder};
-use pixelstep::internals::game::{Event, Game, Options, Preview, Session};
-use pixelstep::internals::script::{Content, Host, Overrides};
+use pixelstep::internals::platform::new_host;
+use pixelstep::internals::script::Host;
+use pixelstep::internals::sim::Options;
+use pixelstep::internals::tools::{Event, Game, Preview, Session};
 use pixelstep::internals::world::{Input, Name, Random};
 
 use crate::measure::{Amount, Target, median, memory_of, print_memory_of, race, row, seconds};
@@ -81,7 +84,7 @@ fn load(host: &Rc<Host>, files: &Files) -> Game {
 }
 
 pub fn level_rows() {
-    let (host, large, small) = (Host::new(), level_files(1000), level_files(100));
+    let (host, large, small) = (new_host(), level_files(1000), level_files(100));
     let [large, small] = race(21, 1, [&mut || drop(load(&host, &large)), &mut || drop(load(&host, &small))]);
     row("Loading 1,000 × 200 tiles", large, "100 × 200", small, Target::AtMost(Some(12.0)));
     row(
@@ -94,7 +97,7 @@ pub fn level_rows() {
 }
 
 pub fn level_memory(columns: usize) {
-    let (host, files) = (Host::new(), level_files(columns));
+    let (host, files) = (new_host(), level_files(columns));
     print_memory_of(|| load(&host, &files));
 }
 

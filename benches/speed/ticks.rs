@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use pixelstep::internals::files::Files;
-use pixelstep::internals::game::{Game, Options};
 use pixelstep::internals::script::limited_engine;
+use pixelstep::internals::sim::Options;
+use pixelstep::internals::tools::Game;
 use pixelstep::internals::world::{Input, Name};
 use rhai::{AST, Caches, CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 

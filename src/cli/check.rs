@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
-use super::arguments::GameArguments;
-use super::console::{Failure, out, show_mistake};
+use super::console::{Failure, out_or_drop, show_mistake};
+use super::game_arguments::GameArguments;
+use crate::content::Content;
 use crate::files::{Diagnostic, Files};
-use crate::game::{Game, Options, Replay};
-use crate::script::{Content, Host, is_kind_path};
+use crate::platform::new_host;
+use crate::script::{DrawHooks, Host, Role};
+use crate::sim::{Options, Replay};
+use crate::tools::Game;
 use crate::world::Input;
 
 /// How long each level runs, with nothing held.
 const TICKS: u64 = 180;
 
 pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
-    let host = Host::new();
+    let host = new_host();
     let (content, mut findings) = Content::load_as_far_as_possible(
         &host,
         arguments.files(built_in)?,
@@ -30,12 +33,12 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
         findings.retain(|finding| finding.message() != error.message());
         findings.push(error);
     }
-    for name in content.levels.names() {
-        findings.extend_from_slice(content.levels.warnings(name));
-        match content.levels.get(name) {
+    for name in content.program.levels.names() {
+        findings.extend_from_slice(content.program.levels.warnings(name));
+        match content.program.levels.get(name) {
             Err(errors) => findings.extend(errors),
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
-            Ok(_) if faulty_scripts.iter().any(|path| !is_kind_path(path)) => {}
+            Ok(_) if faulty_scripts.iter().any(|path| Role::of(path) != Some(Role::Kind)) => {}
             Ok(_) => findings.extend(
                 short_run(&host, &content, name)
                     .into_iter()
@@ -54,11 +57,11 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
     findings.iter().for_each(show_mistake);
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     let checked = [
-        count(content.kinds.len(), "kind"),
-        count(content.levels.names().count(), "level"),
+        count(content.program.kinds.len(), "kind"),
+        count(content.program.levels.names().count(), "level"),
         count(replays.len(), "replay"),
     ];
-    out(format!(
+    out_or_drop(format!(
         "checked {}: {}, {}",
         checked.join(", "),
         count(errors, "error"),
@@ -86,10 +89,10 @@ fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str) -> Vec<Diagnos
     for _ in 0..TICKS {
         let error = game.tick(&Input::default(), None).0.err().or_else(|| {
             let view = game.world().view(content.settings.view_size);
-            host.draw(&mut game.now.world, content, view).error
+            DrawHooks::default().draw(host, &mut game.now.world, &content.program, view).error
         });
         let Some(error) = error else { continue };
-        let at_fault = content.kinds.iter().find(|kind| kind.script.source.path == error.path());
+        let at_fault = content.program.kinds.iter().find(|kind| kind.script.source.path == error.path());
         errors.push(in_level(error));
         if !at_fault.is_some_and(|kind| game.remove_kind(kind.name)) {
             break;

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::panic;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::files::Diagnostic;
-use crate::game::Event;
+use crate::tools::Event;
 
 /// From scripts, while the window is open. A slow terminal would otherwise stall it.
 const MOST_PRINTS_A_SECOND: u32 = 200;
@@ -57,6 +57,11 @@ pub fn out(line: impl Display) -> Result<(), Failure> {
     })
 }
 
+/// Likewise, for a command whose exit status must be true even if nobody reads on.
+pub fn out_or_drop(line: impl Display) -> Result<(), Failure> {
+    out(line).or_else(|failure| if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) })
+}
+
 /// A line to standard error. Unlike `eprintln!`, it survives that being closed.
 pub fn say(line: impl Display) {
     _ = io::stderr().write_all(format!("{line}\n").as_bytes());
@@ -67,14 +72,8 @@ pub fn show_mistake(mistake: &Diagnostic) {
     say(mistake.render(colored) + if mistake.has_file() { "\n" } else { "" });
 }
 
-/// Rust's sort panics if a script's comparison contradicts itself. Rhai makes an error of that.
-pub fn hide_caught_panics() {
-    let usual = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
-            usual(panic);
-        }
-    }));
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// The terminal beside the window.

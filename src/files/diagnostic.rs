@@ -1,15 +1,53 @@
-//! A mistake in a game's file: where it is, what is wrong, and the fix if it is known.
+//! A text file, and a mistake in it: where it is, what is wrong, and the fix if it is known.
 
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::Source;
+use super::encoding::decode;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A text file. Every line end in `text` is `\n`, and there is no byte-order mark.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn decode(path: &str, bytes: &[u8]) -> Source {
+        Source { path: path.to_owned(), text: decode(bytes) }
+    }
+
+    /// An error at a line and column, both from 1.
+    pub fn error(&self, line: usize, column: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self, line, column)
+    }
+
+    /// For a file that did not parse: what is wrong with it as a whole, if that explains the rest.
+    pub fn underlying_fault(&self) -> Option<Diagnostic> {
+        if ["{\\rtf", "PK\x03\x04"].iter().any(|start| self.text.starts_with(start)) {
+            let error = self.error(1, 1, "this is a word processor's document");
+            return Some(error.help("save it as plain text".to_owned()));
+        }
+        let line_of = |mark| self.text.lines().position(|line| line.starts_with(mark));
+        let (start, _) = line_of("<<<<<<< ").zip(line_of(">>>>>>> "))?;
+        let error = self.error(start + 1, 1, "a merge conflict");
+        Some(error.help("keep one of the two versions, and delete the three lines of marks".to_owned()))
+    }
+
+    /// The byte of `text` at a line and column, both from 1.
+    pub fn offset(&self, line: usize, column: usize) -> usize {
+        let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let mut characters = self.text[start..].char_indices();
+        characters.nth(column.saturating_sub(1)).map_or(self.text.len(), |(at, _)| start + at)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Severity {
     /// An error in the command line, not in the game.
     Usage,
+    #[default]
     Error,
     Warning,
 }
@@ -17,7 +55,7 @@ enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     severity: Severity,
     message: String,
@@ -26,6 +64,7 @@ struct Details {
     place: Option<Place>,
     help: Option<String>,
     notes: Vec<String>,
+    prints: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +82,7 @@ impl Diagnostic {
         if let Some((end, _)) = message.char_indices().nth(LONGEST_MESSAGE) {
             message.replace_range(end.., "...");
         }
-        let (path, notes) = Default::default();
-        Diagnostic(Box::new(Details { severity: Severity::Error, message, path, place: None, help: None, notes }))
+        Diagnostic(Box::new(Details { message, ..Details::default() }))
     }
 
     pub fn warning(message: impl Into<String>) -> Diagnostic {
@@ -86,6 +124,12 @@ impl Diagnostic {
     pub fn moved_to_line(self, source: &Source, line: usize) -> Diagnostic {
         let column = self.0.place.as_ref().map_or(1, |place| place.column);
         self.at(source, line, column)
+    }
+
+    /// Keeps what scripts printed on their way to this mistake, to be shown before it.
+    pub fn after_prints(mut self, prints: Vec<String>) -> Diagnostic {
+        self.0.prints = prints;
+        self
     }
 
     /// Sets the fix, given text or `Some` text.
@@ -138,7 +182,8 @@ impl Diagnostic {
     }
 
     pub fn render(&self, colored: bool) -> String {
-        self.render_with(if colored { Renderer::styled() } else { Renderer::plain() })
+        let printed: String = self.0.prints.iter().map(|line| format!("{line}\n")).collect();
+        printed + self.render_with(if colored { Renderer::styled() } else { Renderer::plain() }).as_str()
     }
 
     /// Trims a long source line to that many columns.
@@ -147,7 +192,7 @@ impl Diagnostic {
     }
 
     fn render_with(&self, renderer: Renderer) -> String {
-        let Details { severity, message, path, place, help, notes } = &*self.0;
+        let Details { severity, message, path, place, help, notes, .. } = &*self.0;
         let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let mut group = annotate_snippets::Group::with_title(level.primary_title(message));
         if let Some(place) = place {

@@ -1,11 +1,11 @@
-//! A game's files as bytes, from disk or embedded; noticing changes; reporting mistakes in them.
+//! A game's files as bytes and text, and the mistakes in them.
 
 mod diagnostic;
-mod folder;
-mod text;
-mod watcher;
+mod encoding;
+mod paths;
+mod snapshot;
 
-pub use diagnostic::{Diagnostic, did_you_mean};
-pub use folder::{Bytes, Files, Folder, extension, is_game_file, stem};
-pub use text::{Source, name_character};
-pub use watcher::Watcher;
+pub use diagnostic::{Diagnostic, Source, did_you_mean};
+pub use encoding::{name_character, splice_encoded};
+pub use paths::{extension, is_game_file, is_hidden, stem};
+pub use snapshot::{Bytes, Contents, Files, Origin};

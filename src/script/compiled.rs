@@ -1,141 +1,73 @@
-//! One script file, compiled. It holds no constant's value, so it outlives changes to tuning.
+//! One script file, compiled. It holds no constant's value and no host, so it outlives changes to
+//! tuning and runs under any host of its thread.
 
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Expr, ImmutableString, Module, Position, Stmt, StmtBlock};
-use rustc_hash::FxHashMap;
+use rhai::{ImmutableString, Module, Position};
 
-use super::outline::Outline;
-use super::syntax::syntax_error;
-use super::{Hooks, Host, Outcome, api};
+use super::hooks::Hooks;
+use super::internals::{Function, Outline, TopLevel};
 use crate::files::{Diagnostic, Source};
 
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
-/// Rhai counts no further, so a mistake below would be shown on the wrong line.
-const MAX_LINES: usize = u16::MAX as usize;
-/// Of functions, and of constants. Checking them takes time by the square of their number.
-const MAX_DEFINITIONS: usize = 1000;
+/// What script code gives: a value, or a mistake to show the designer.
+pub type Outcome<T> = Result<T, Diagnostic>;
 
-pub struct Function {
-    pub name: ImmutableString,
-    pub parameters: Vec<ImmutableString>,
-    /// Run directly, it skips Rhai's search by name and keeps the position of a limit's error.
-    pub(super) body: Expr,
-    /// Of its name.
-    pub(super) position: Position,
-    pub(super) outline: Outline,
+pub const TUNING_FILE: &str = "scripts/tuning.rhai";
+pub const SETTINGS_FILE: &str = "scripts/game.rhai";
+
+/// What a script is for, which its path decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Kind,
+    Library,
+    /// Every script can read its constants.
+    Shared,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Option<Role> {
+        if path.starts_with("scripts/entities/") {
+            Some(Role::Kind)
+        } else if path.starts_with("scripts/lib/") {
+            Some(Role::Library)
+        } else {
+            [TUNING_FILE, SETTINGS_FILE].iter().any(|shared| path.eq_ignore_ascii_case(shared)).then_some(Role::Shared)
+        }
+    }
 }
 
 pub struct Script {
     pub source: Source,
     /// The source's path, as Rhai holds it.
-    pub(super) path: ImmutableString,
+    pub path: ImmutableString,
     /// In the file's order.
-    pub(super) functions: Vec<Rc<Function>>,
-    pub(super) top_level: Vec<Stmt>,
-    pub(super) top_level_outline: Outline,
-    /// Its functions, and accessors for the fields that it names.
-    pub(super) module: Rc<Module>,
+    pub functions: Vec<Rc<Function>>,
+    pub top_level: Vec<TopLevel>,
+    pub top_level_outline: Outline,
     pub hooks: Hooks,
+    /// Its functions, for Rhai to call as helpers.
+    pub(super) module: Rc<Module>,
 }
 
 impl Script {
-    pub fn compile(host: &Host, source: Source) -> Outcome<Script> {
-        let within = |amount: usize, most: usize, limit: &str| {
-            let error = || Diagnostic::error(format!("this script is over the limit of {limit}")).in_file(&source.path);
-            if amount > most { Err(error()) } else { Ok(()) }
-        };
-        within(source.text.len(), MAX_SCRIPT_BYTES, "1 MiB")?;
-        within(source.text.lines().count(), MAX_LINES, "65,535 lines")?;
-        let ast = host.engine.compile(&source.text).map_err(|error| syntax_error(&source, &error))?;
-        within(ast.iter_fn_def().count(), MAX_DEFINITIONS, "1,000 functions")?;
-        within(
-            ast.statements().iter().filter(|statement| !statement.is_noop()).count(),
-            MAX_DEFINITIONS,
-            "1,000 constants",
-        )?;
-        Ok(Script::from_ast(host, source, &ast))
+    pub fn is(&self, role: Role) -> bool {
+        Role::of(&self.path) == Some(role)
     }
 
-    pub(super) fn from_ast(host: &Host, source: Source, ast: &AST) -> Script {
-        let mut module = Module::new();
-        module.set_id(source.path.as_str());
-        let headers = header_positions(&source.text);
-        let mut functions = Vec::new();
-        for definition in ast.iter_fn_def() {
-            let mut alone = Module::new();
-            alone.set_script_fn(definition.clone());
-            module.set_script_fn(definition.clone());
-            let statements = statements_of(&AST::new_from_module(alone));
-            let position = headers.get(definition.name.as_str()).copied().unwrap_or(definition.body.start_position());
-            functions.push(Rc::new(Function {
-                name: definition.name.clone(),
-                parameters: definition.params.to_vec(),
-                outline: Outline::of(&statements),
-                body: Expr::Stmt(StmtBlock::new(statements, position, position).into()),
-                position,
-            }));
-        }
-        functions.sort_by_key(|function| (function.position, function.parameters.len()));
-        for field in functions.iter().flat_map(|function| &function.outline.fields) {
-            api::register_own_field(&mut module, &host.weak, &field.name);
-        }
-        Script {
-            path: source.path.as_str().into(),
-            hooks: Hooks::find(&functions),
-            top_level: ast.statements().to_vec(),
-            top_level_outline: Outline::of(ast.statements()),
-            module: module.into(),
-            functions,
-            source,
-        }
-    }
-
-    pub(super) fn outlines(&self) -> impl Iterator<Item = &Outline> {
+    pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
         self.functions.iter().map(|function| &function.outline).chain([&self.top_level_outline])
     }
 
-    pub(super) fn constant_names(&self) -> impl Iterator<Item = &str> {
+    /// Each constant's name, and where that is.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, Position)> {
         self.top_level.iter().filter_map(|statement| match statement {
-            Stmt::Var(declaration, ..) => Some(declaration.0.name.as_str()),
+            TopLevel::Constant(name, position, _) => Some((name.as_str(), *position)),
             _ => None,
         })
     }
 
     /// Puts a mistake at a position in this file.
-    pub(super) fn locate(&self, mistake: Diagnostic, position: Position) -> Diagnostic {
+    pub fn locate(&self, mistake: Diagnostic, position: Position) -> Diagnostic {
         mistake.at(&self.source, position.line().unwrap_or(1), position.position().unwrap_or(1))
     }
-
-    /// Puts a mistake at the name of one of this file's functions.
-    pub fn blame(&self, mistake: Diagnostic, function: &Function) -> Diagnostic {
-        self.locate(mistake, function.position)
-    }
-}
-
-/// The outermost statements of an AST's one function, which Rhai shows only to a walk.
-fn statements_of(ast: &AST) -> Vec<Stmt> {
-    let mut statements = Vec::new();
-    ast.walk(&mut |path| {
-        if let [ASTNode::Stmt(statement)] = path {
-            statements.push((*statement).clone());
-        }
-        true
-    });
-    statements
-}
-
-/// Rhai keeps only the position of a function's body, so its name is found in the text.
-fn header_positions(text: &str) -> FxHashMap<&str, Position> {
-    let mut positions = FxHashMap::default();
-    for (line, code) in (1..=u16::MAX).zip(text.lines()) {
-        let code = code.split("//").next().unwrap_or_default();
-        for (at, _) in code.match_indices("fn ").take_while(|(at, _)| *at < usize::from(u16::MAX / 2)) {
-            let rest = code[at + "fn ".len()..].trim_start();
-            let name = rest.split(|next: char| !next.is_alphanumeric() && next != '_').next().unwrap_or_default();
-            let column = code[..code.len() - rest.len()].chars().count() + 1;
-            positions.entry(name).or_insert(Position::new(line, column as u16));
-        }
-    }
-    positions
 }

@@ -3,27 +3,18 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use rhai::ImmutableString;
-
-use super::{Content, Function, Host, Kind, Mode, Outcome};
-use crate::assets::Sprite;
+use super::compiled::Outcome;
+use super::effects::Draw;
+use super::host::{Host, Mode};
+use super::internals::Function;
+use super::program::{Kind, Program};
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Slot};
-use crate::world::{Color, World};
-
-const MOST_DRAWS: usize = 100_000;
-
-pub enum Draw {
-    Rect(Rect, Color),
-    Line { from: (i32, i32), to: (i32, i32), color: Color },
-    Text { text: ImmutableString, at: (i32, i32), scale: i32, color: Color },
-    Sprite { sprite: Rc<Sprite>, frame: usize, foot: (i32, i32), mirrored: bool, angle: f64, color: Color },
-    MissingSprite(ImmutableString, Rect),
-}
+use crate::world::World;
 
 /// Each list is back to front.
 #[derive(Default)]
-pub struct Frame {
+pub struct Drawing {
     pub behind_tiles: Vec<Draw>,
     pub over_tiles: Vec<Draw>,
     pub hud: Vec<Draw>,
@@ -32,86 +23,93 @@ pub struct Frame {
     pub error: Option<Diagnostic>,
 }
 
-impl Host {
-    pub fn draw(&self, world: &mut World, content: &Rc<Content>, view: Rect) -> Frame {
-        let (frame, effects) = self.run(world, content, Mode::Draw, || self.draw_entities(content, view));
-        Frame { prints: effects.prints, ..frame }
+/// Runs the draw hooks. One that uses up the budget is left out until the next save, or every frame would stall.
+#[derive(Default)]
+pub struct DrawHooks {
+    program: Rc<Program>,
+    runaways: Vec<(Rc<Function>, Diagnostic)>,
+}
+
+impl DrawHooks {
+    pub fn draw(&mut self, host: &Host, world: &mut World, program: &Rc<Program>, view: Rect) -> Drawing {
+        if !Rc::ptr_eq(program, &self.program) {
+            *self = DrawHooks { program: program.clone(), runaways: Vec::new() };
+        }
+        let (shown, with_hud) = back_to_front(world, program, view);
+        let (behind, over) = shown.split_at(shown.partition_point(|&slot| world.entity(slot).look.depth > 0));
+        let mut drawing = Drawing::default();
+        let ((), effects) = host.run(world, program, Mode::Draw, || {
+            drawing.behind_tiles = self.layer(host, behind, false, &mut drawing.error);
+            drawing.over_tiles = self.layer(host, over, false, &mut drawing.error);
+            drawing.hud = self.layer(host, &with_hud, true, &mut drawing.error);
+        });
+        Drawing { prints: effects.prints, ..drawing }
     }
 
-    fn draw_entities(&self, content: &Content, view: Rect) -> Frame {
-        let mut shown = self.world_mut().space.overlapping(view.grown(content.sprite_reach), |_, _| true);
-        let mut with_hud = Vec::new();
-        {
-            let world = self.world();
-            for kind in &content.kinds {
-                // A draw hook can draw anywhere, wherever its entity is.
-                shown.extend(kind.script.hooks.draw.iter().flat_map(|_| world.of_kind(kind.name)));
-                with_hud.extend(kind.script.hooks.draw_hud.iter().flat_map(|_| world.of_kind(kind.name)));
-            }
-            shown.retain(|&slot| world.entity(slot).look.visible);
-            for slots in [&mut shown, &mut with_hud] {
-                slots.sort_unstable_by_key(|&slot| (Reverse(world.entity(slot).look.depth), world.entity(slot).id));
-                slots.dedup();
-            }
-        }
-        let mut error = None;
-        let mut layer = |slots: &[Slot], is_hud: bool| {
-            for &slot in slots {
-                let Some(kind) = content.kind(self.world().entity(slot).kind) else { continue };
-                let hook = if is_hud { &kind.script.hooks.draw_hud } else { &kind.script.hooks.draw };
-                let outcome = hook
-                    .as_ref()
-                    .filter(|_| !self.budget.is_exceeded())
-                    .map(|hook| self.call_draw_hook(slot, kind, hook));
-                let drawn = matches!(outcome, Some(Ok(())));
-                error = error.take().or(outcome.and_then(Result::err));
-                if !drawn && !is_hud {
-                    _ = self.draw_self(slot);
+    fn layer(&mut self, host: &Host, slots: &[Slot], is_hud: bool, error: &mut Option<Diagnostic>) -> Vec<Draw> {
+        let program = host.program();
+        for &slot in slots {
+            let Some(kind) = program.kind(host.world().entity(slot).kind) else { continue };
+            let hook = if is_hud { &kind.script.hooks.draw_hud } else { &kind.script.hooks.draw };
+            if let Some(hook) = hook.as_ref().filter(|_| !host.budget().is_exceeded()) {
+                match self.call(host, slot, kind, hook) {
+                    Ok(()) => continue,
+                    Err(mistake) => _ = error.get_or_insert(mistake),
                 }
             }
-            std::mem::take(&mut self.effects.borrow_mut().drawing)
-        };
-        let (behind, over) = shown.split_at(shown.partition_point(|&slot| self.world().entity(slot).look.depth > 0));
-        let (behind_tiles, over_tiles, hud) = (layer(behind, false), layer(over, false), layer(&with_hud, true));
-        Frame { behind_tiles, over_tiles, hud, prints: Vec::new(), error }
+            if !is_hud {
+                _ = draw_self(host, slot);
+            }
+        }
+        std::mem::take(&mut host.effects_mut().draws)
     }
 
-    /// A hook that once used up the budget is left out until the next save, or every frame would stall.
-    fn call_draw_hook(&self, slot: Slot, kind: &Kind, hook: &Rc<Function>) -> Outcome<()> {
-        if let Some((_, error)) = self.runaway_draw_hooks.borrow().iter().find(|(runaway, _)| Rc::ptr_eq(runaway, hook))
-        {
+    fn call(&mut self, host: &Host, slot: Slot, kind: &Kind, hook: &Rc<Function>) -> Outcome<()> {
+        if let Some((_, error)) = self.runaways.iter().find(|(runaway, _)| Rc::ptr_eq(runaway, hook)) {
             return Err(error.clone());
         }
-        self.call(slot, kind, hook, Vec::new()).map(drop).inspect_err(|error| {
-            self.runaway_draw_hooks
-                .borrow_mut()
-                .extend(self.budget.is_exceeded().then(|| (hook.clone(), error.clone())));
-        })
-    }
-
-    pub(super) fn draw_self(&self, slot: Slot) -> Outcome<()> {
-        let world = self.world();
-        let (look, shape) = (&world.entity(slot).look, world.space.body(slot).shape);
-        self.add_drawing(match (&look.sprite, &look.sprite_name) {
-            (Some(sprite), _) => Draw::Sprite {
-                sprite: sprite.clone(),
-                frame: look.frame as usize % sprite.frames.len(),
-                foot: (shape.x, shape.y),
-                mirrored: look.facing < 0,
-                angle: look.angle,
-                color: look.color,
-            },
-            (None, Some(name)) => Draw::MissingSprite(name.clone(), shape.rect()),
-            (None, None) => Draw::Rect(shape.rect(), look.color),
-        })
-    }
-
-    pub(super) fn add_drawing(&self, draw: Draw) -> Outcome<()> {
-        let drawing = &mut self.effects.borrow_mut().drawing;
-        if drawing.len() == MOST_DRAWS {
-            return Err(Diagnostic::error("this frame draws over the limit of 100,000 things"));
+        let Err(error) = host.call(slot, kind, hook, Vec::new()) else { return Ok(()) };
+        if host.budget().is_exceeded() {
+            self.runaways.push((hook.clone(), error.clone()));
         }
-        drawing.push(draw);
-        Ok(())
+        Err(error)
     }
+}
+
+/// The entities to draw in the level, and those with a `draw_hud` hook.
+fn back_to_front(world: &mut World, program: &Program, view: Rect) -> (Vec<Slot>, Vec<Slot>) {
+    let mut shown = world.space.overlapping(view.grown(program.sprite_reach), |_, _| true);
+    let mut with_hud = Vec::new();
+    for kind in &program.kinds {
+        // A draw hook can draw anywhere, wherever its entity is.
+        if kind.script.hooks.draw.is_some() {
+            shown.extend(world.of_kind(kind.name));
+        }
+        if kind.script.hooks.draw_hud.is_some() {
+            with_hud.extend(world.of_kind(kind.name));
+        }
+    }
+    shown.retain(|&slot| world.entity(slot).look.visible);
+    for slots in [&mut shown, &mut with_hud] {
+        slots.sort_unstable_by_key(|&slot| (Reverse(world.entity(slot).look.depth), world.entity(slot).id));
+        slots.dedup();
+    }
+    (shown, with_hud)
+}
+
+pub(super) fn draw_self(host: &Host, slot: Slot) -> Outcome<()> {
+    let world = host.world();
+    let (look, shape) = (&world.entity(slot).look, world.space.body(slot).shape);
+    host.effects_mut().draw(match (&look.sprite, &look.sprite_name) {
+        (Some(sprite), _) => Draw::Sprite {
+            sprite: sprite.clone(),
+            frame: look.frame as usize % sprite.frames.len(),
+            foot: (shape.x, shape.y),
+            mirrored: look.facing < 0,
+            angle: look.angle,
+            color: look.color,
+        },
+        (None, Some(name)) => Draw::MissingSprite(name.clone(), shape.rect()),
+        (None, None) => Draw::Rect(shape.rect(), look.color),
+    })
 }

@@ -1,44 +1,52 @@
-//! A lone expression that must be true, as in a replay's `expect`.
+//! A lone expression that should be true, as in a replay's `expect`.
 
-use rhai::{Expr, Scope, Stmt};
-
+use super::compile::from_ast;
+use super::compiled::{Outcome, Script};
+use super::host::Host;
+use super::internals::{Clause, clauses_of};
+use super::shortcuts::ShortcutMaker;
 use super::syntax::syntax_error;
-use super::{Host, Outcome, Script};
 use crate::files::{Diagnostic, Source};
 use crate::world::describe;
 
-impl Host {
-    pub fn compile_expression(&self, source: Source) -> Outcome<Script> {
-        Host::with_deep_stack(|| {
-            let ast = self.engine.compile_expression(source.text.trim_end_matches(';'));
-            let ast = ast.map_err(|error| syntax_error(&source, &error))?;
-            Ok(Script::from_ast(self, source, &ast))
-        })
+pub struct Expectation {
+    pub script: Script,
+    clauses: Vec<Clause>,
+}
+
+impl Expectation {
+    pub fn compile(host: &Host, source: Source) -> Outcome<Expectation> {
+        let ast = host.engine().compile_expression(source.text.trim_end_matches(';'));
+        let ast = ast.map_err(|error| syntax_error(&source, &error))?;
+        Ok(Expectation { clauses: clauses_of(&ast, &ShortcutMaker(host)), script: from_ast(host, source, &ast) })
     }
 
-    /// Fails, at the part that is false, unless what [`Host::compile_expression`] gave is true.
-    pub fn expect(&self, script: &Script) -> Outcome<()> {
-        match script.top_level.first() {
-            Some(Stmt::Expr(expression)) => self.expect_part(script, expression),
-            _ => Err(Diagnostic::error("there is nothing to expect here")),
-        }
-    }
-
-    fn expect_part(&self, script: &Script, part: &Expr) -> Outcome<()> {
-        if let Expr::And(parts, _) = part {
-            return parts.iter().try_for_each(|part| self.expect_part(script, part));
-        }
-        let evaluate = |code| self.evaluate(script, code, &mut Scope::new());
-        let value = evaluate(part)?;
-        let (message, culprit) = match (value.as_bool(), part) {
-            (Ok(true), _) => return Ok(()),
-            (Err(_), _) => (format!("this should be true or false, but is {}", describe(&value)), part),
-            (_, Expr::FnCall(call, _)) if ["==", "!=", "<", "<=", ">", ">="].contains(&call.name.as_str()) => {
-                let left = &call.args[0];
-                (format!("this expectation is false: its left side is {}", describe(&evaluate(left)?)), left)
-            }
-            _ => ("this expectation is false".to_owned(), part),
+    /// Fails, at the part that is false, unless it is true. Call it within [`Host::run`].
+    pub fn check(&self, host: &Host) -> Outcome<()> {
+        let Some(clause) = self.first_false_clause(host)? else { return Ok(()) };
+        let Some(left) = &clause.left else {
+            return Err(self.script.locate(Diagnostic::error("this expectation is false"), clause.test.start));
         };
-        Err(script.locate(Diagnostic::error(message), culprit.start_position()))
+        let value = host.evaluate(&self.script, &mut host.new_runner(&self.script, &[]), left)?;
+        let error = Diagnostic::error(format!("this expectation is false: its left side is {}", describe(&value)));
+        Err(self.script.locate(error, left.start))
+    }
+
+    fn first_false_clause(&self, host: &Host) -> Outcome<Option<&Clause>> {
+        if self.clauses.is_empty() {
+            return Err(Diagnostic::error("there is nothing to expect here"));
+        }
+        let mut runner = host.new_runner(&self.script, &[]);
+        for clause in &self.clauses {
+            let value = host.evaluate(&self.script, &mut runner, &clause.test)?;
+            let is_true = value.as_bool().map_err(|_| {
+                let error = Diagnostic::error(format!("this should be true or false, but is {}", describe(&value)));
+                self.script.locate(error, clause.test.start)
+            })?;
+            if !is_true {
+                return Ok(Some(clause));
+            }
+        }
+        Ok(None)
     }
 }

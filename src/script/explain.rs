@@ -1,67 +1,61 @@
 //! Rewrites Rhai's run-time errors for a designer: the right file and line, plain words, and the fix.
 
-use rhai::{Dynamic, EvalAltResult, Position};
+use rhai::{EvalAltResult, Position};
 
 use super::compiled::Script;
-use super::engine::MAX_CALL_DEPTH;
-use super::{Function, Host, checks};
+use super::language::MAX_CALL_DEPTH;
+use super::names::unknown_variable;
+use super::program::Program;
 use crate::files::Diagnostic;
-use crate::physics::Slot;
-
-/// A mistake on its way out through Rhai.
-#[derive(Clone)]
-struct Mistake {
-    diagnostic: Diagnostic,
-}
-
-pub fn to_script_error(diagnostic: Diagnostic) -> Box<EvalAltResult> {
-    EvalAltResult::ErrorRuntime(Dynamic::from(Mistake { diagnostic }), Position::NONE).into()
-}
 
 pub fn advise(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).help(help.into())
 }
 
-/// Places an error from code in `script` that starts at `start`, and says which entity ran it.
+/// For text, or else an array or a map.
+pub fn too_large(is_text: bool) -> Diagnostic {
+    let limit = if is_text {
+        "text grew over the limit of 1 MiB"
+    } else {
+        "an array or map grew over the limit of 50,000 items"
+    };
+    advise(limit, "look for something that is added to without end")
+}
+
+/// Whether it comes from a hook that the code set off, and so has its place already.
+pub fn is_placed(error: &EvalAltResult) -> bool {
+    matches!(error.unwrap_inner(), EvalAltResult::ErrorRuntime(value, _) if value.read_lock::<Diagnostic>().is_some_and(|mistake| mistake.has_file()))
+}
+
+/// Places an error from code in `script` that starts at `start`. Being `over_budget` outranks what Rhai says.
 pub fn run_error(
-    host: &Host,
+    program: &Program,
     script: &Script,
     start: Position,
-    hook: Option<(Slot, &Function)>,
     mut error: EvalAltResult,
+    over_budget: Option<Diagnostic>,
 ) -> Diagnostic {
-    let content = host.content();
-    let mut inside = script;
-    let mut place = (script, start);
+    let (mut inside, mut culprit, mut position) = (script, script, start);
     loop {
         if !error.position().is_none() {
-            place = (inside, error.position());
+            culprit = inside;
+            position = error.position();
         }
         let EvalAltResult::ErrorInFunctionCall(name, .., inner, _) = error else { break };
-        let mut scripts = [script].into_iter().chain(content.libraries.iter().map(|library| &**library));
+        let mut scripts = [script].into_iter().chain(program.libraries.iter().map(|library| &**library));
         inside = scripts.find(|script| script.functions.iter().any(|function| function.name == name)).unwrap_or(inside);
         error = *inner;
     }
-    let mistake = match error {
-        // It comes from a hook that this code set off, and has its place already.
-        EvalAltResult::ErrorRuntime(ref value, _)
-            if value.read_lock::<Mistake>().is_some_and(|mistake| mistake.diagnostic.has_file()) =>
-        {
-            return describe_failure(error);
+    let mistake = match (error, over_budget) {
+        (error, _) if is_placed(&error) => return describe_failure(error),
+        (_, Some(over_budget)) => over_budget,
+        (EvalAltResult::ErrorVariableNotFound(name, _), _) => {
+            let declared = culprit.constants().map(|(name, _)| name).chain(program.constants.names_in(&culprit.path));
+            unknown_variable(&name, declared).note("a constant can use only those declared before it")
         }
-        _ if host.budget.is_exceeded() => host.budget.error(),
-        EvalAltResult::ErrorVariableNotFound(name, _) => {
-            let declared = place.0.constant_names().chain(content.constants.names_in(&place.0.path));
-            checks::unknown_variable(&name, declared).note("a constant can use only those declared before it")
-        }
-        other => describe_failure(other),
+        (error, _) => describe_failure(error),
     };
-    let mistake = place.0.locate(mistake, place.1);
-    let Some((slot, function)) = hook else { return mistake };
-    let world = host.world();
-    let entity = world.entity(slot);
-    let state = entity.state.map_or("with no state".to_owned(), |state| format!("in state \"{state}\""));
-    mistake.note(format!("in {}() of {} #{}, {state}, on tick {}", function.name, entity.kind, entity.id, world.tick))
+    culprit.locate(mistake, position)
 }
 
 fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
@@ -69,26 +63,14 @@ fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
         "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first";
     error.clear_position();
     match error {
-        EvalAltResult::ErrorRuntime(value, _) => match value.try_cast_result::<Mistake>() {
-            Ok(mistake) => mistake.diagnostic,
-            Err(thrown) if thrown.to_string() == "error in comparer for sorting" => advise(
-                "the function given to `sort` contradicts itself",
-                "it must always order the same two items the same way; to pick at random, use `choose`",
-            ),
-            Err(thrown) => Diagnostic::error(format!("the script threw: {thrown}")),
-        },
+        EvalAltResult::ErrorRuntime(value, _) => {
+            value.try_cast_result().unwrap_or_else(|thrown| Diagnostic::error(format!("the script threw: {thrown}")))
+        }
         EvalAltResult::ErrorStackOverflow(_) => advise(
             format!("functions call each other over the limit of {MAX_CALL_DEPTH} deep"),
             "look for endless recursion: a helper that leads back to itself",
         ),
-        EvalAltResult::ErrorDataTooLarge(what, _) => {
-            let limit = if what.contains("string") {
-                "text grew over the limit of 1 MiB"
-            } else {
-                "an array or map grew over the limit of 50,000 items"
-            };
-            advise(limit, "look for something that is added to without end")
-        }
+        EvalAltResult::ErrorDataTooLarge(what, _) => too_large(what.contains("string")),
         EvalAltResult::ErrorTooManyVariables(_) => {
             advise("this is over the limit of 1,024 variables in scope", "keep them in an array or a map")
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Function;
+use super::internals::Function;
 use crate::world::Name;
 
 /// Each hook's signature and when it runs. `<name>` stands for any name.

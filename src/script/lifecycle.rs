@@ -4,101 +4,103 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::{Host, Outcome, checks};
+use super::compiled::Outcome;
+use super::host::Host;
+use super::names::unknown_state;
 use crate::physics::{Moved, Slot};
 use crate::world::Name;
 
-impl Host {
-    /// Runs a new entity's `create()`, and notes what that starts from.
-    pub fn create(&self, slot: Slot) -> Outcome<()> {
-        {
-            let mut world = self.world_mut();
-            let (random, memory) = (world.random, world.memory.clone());
-            let birth = Rc::make_mut(&mut world.entity_mut(slot).birth);
-            (birth.random, birth.memory) = (random, memory);
-        }
-        self.call_if_present(slot, |hooks| hooks.create.as_ref(), Vec::new).map(drop)
-    }
+/// Runs a new entity's `create()`, and notes what that starts from.
+pub fn create(host: &Host, slot: Slot) -> Outcome<()> {
+    let id = {
+        let mut world = host.world_mut();
+        let (random, memory) = (world.random, world.memory.clone());
+        let entity = world.entity_mut(slot);
+        let birth = Rc::make_mut(&mut entity.birth);
+        birth.random = random;
+        birth.memory = memory;
+        entity.id
+    };
+    host.creating.borrow_mut().push_front_mut(id);
+    let result = host.call_if_present(slot, |hooks| hooks.create.as_ref(), Vec::new);
+    host.creating.borrow_mut().drop_first_mut();
+    host.world_mut().entity_mut(slot).is_created = true;
+    result.map(drop)
+}
 
-    pub fn destroy(&self, slot: Slot) -> Outcome<()> {
-        if self.is_alive(slot) {
-            self.world_mut().destroy(slot);
-            _ = self.call_if_present(slot, |hooks| hooks.destroyed.as_ref(), Vec::new)?;
-        }
-        Ok(())
+pub fn destroy(host: &Host, slot: Slot) -> Outcome<()> {
+    if host.is_alive(slot) {
+        host.world_mut().destroy(slot);
+        _ = host.call_if_present(slot, |hooks| hooks.destroyed.as_ref(), Vec::new)?;
     }
+    Ok(())
+}
 
-    #[inline]
-    pub fn is_alive(&self, slot: Slot) -> bool {
-        self.world().entity(slot).alive
+pub fn enter(host: &Host, slot: Slot, name: &str) -> Outcome<()> {
+    let program = host.program();
+    let (kind, old) = {
+        let world = host.world();
+        (world.entity(slot).kind, world.entity(slot).state)
+    };
+    let Some(kind) = program.kind(kind).filter(|_| host.is_alive(slot)) else { return Ok(()) };
+    let hooks = &kind.script.hooks;
+    let Some(new) = hooks.states.iter().find(|state| state.name.as_str() == name) else {
+        return Err(unknown_state(name, hooks.state_names()).note(format!("the entity is of kind `{}`", kind.name)));
+    };
+    if let Some(exit) = old.and_then(|old| hooks.state(old)?.exit.as_ref()) {
+        _ = host.call(slot, kind, exit, Vec::new())?;
     }
+    {
+        let mut world = host.world_mut();
+        let entity = world.entity_mut(slot);
+        entity.state = Some(new.name);
+        entity.state_time = 0;
+        entity.state_has_run = false;
+    }
+    match &new.enter {
+        Some(enter) if host.is_alive(slot) => host.call(slot, kind, enter, Vec::new()).map(drop),
+        _ => Ok(()),
+    }
+}
 
-    pub fn enter(&self, slot: Slot, name: &str) -> Outcome<()> {
-        let content = self.content();
-        let (kind, old) = {
-            let world = self.world();
-            (world.entity(slot).kind, world.entity(slot).state)
-        };
-        let Some(kind) = content.kind(kind).filter(|_| self.is_alive(slot)) else { return Ok(()) };
-        let hooks = &kind.script.hooks;
-        let Some(new) = hooks.states.iter().find(|state| state.name.as_str() == name) else {
-            return Err(
-                checks::unknown_state(name, hooks.state_names()).note(format!("the entity is of kind `{}`", kind.name))
-            );
-        };
-        if let Some(exit) = old.and_then(|old| hooks.state(old)?.exit.as_ref()) {
-            _ = self.call(slot, kind, exit, Vec::new())?;
-        }
-        {
-            let mut world = self.world_mut();
-            let entity = world.entity_mut(slot);
-            (entity.state, entity.state_time, entity.state_has_run) = (Some(new.name), 0, false);
-        }
-        match &new.enter {
-            Some(enter) if self.is_alive(slot) => self.call(slot, kind, enter, Vec::new()).map(drop),
-            _ => Ok(()),
-        }
-    }
+pub(super) fn send(host: &Host, slot: Slot, message: &str, value: Dynamic) -> Outcome<Dynamic> {
+    let Some(message) = Name::existing(message).filter(|_| host.is_alive(slot)) else { return Ok(Dynamic::UNIT) };
+    host.call_if_present(
+        slot,
+        |hooks| hooks.messages.iter().find(|(name, _)| *name == message).map(|(_, hook)| hook),
+        || vec![value],
+    )
+}
 
-    pub(super) fn send(&self, slot: Slot, message: &str, value: Dynamic) -> Outcome<Dynamic> {
-        let Some(message) = Name::existing(message).filter(|_| self.is_alive(slot)) else { return Ok(Dynamic::UNIT) };
-        self.call_if_present(
-            slot,
-            |hooks| hooks.messages.iter().find(|(name, _)| *name == message).map(|(_, hook)| hook),
-            || vec![value],
-        )
+/// Moves an entity along one axis, and tells those that it hit. True if it went all the way.
+#[inline]
+pub(super) fn move_by(host: &Host, slot: Slot, dx: i32, dy: i32, do_slope: bool) -> Outcome<bool> {
+    let mut world = host.world_mut();
+    let moved = if dy == 0 { world.space.move_x(slot, dx, do_slope) } else { world.space.move_y(slot, dy) };
+    let blocker = if let Moved::Stopped(blocker) = moved { blocker } else { None };
+    world.entity_mut(slot).blocker = blocker.map(|blocker| world.handle(blocker));
+    drop(world);
+    if moved != Moved::Fully {
+        host.spend(0)?;
     }
+    if let Some(blocker) = blocker {
+        report_collision(host, slot, blocker, dx.signum(), dy.signum())?;
+    }
+    Ok(moved == Moved::Fully)
+}
 
-    /// Moves an entity along one axis, and tells those that it hit. True if it went all the way.
-    #[inline]
-    pub(super) fn move_by(&self, slot: Slot, dx: i32, dy: i32, do_slope: bool) -> Outcome<bool> {
-        let mut world = self.world_mut();
-        let moved = if dy == 0 { world.space.move_x(slot, dx, do_slope) } else { world.space.move_y(slot, dy) };
-        let blocker = if let Moved::Stopped(blocker) = moved { blocker } else { None };
-        world.entity_mut(slot).blocker = blocker.map(|blocker| world.handle(blocker));
-        drop(world);
-        if moved != Moved::Fully {
-            self.spend(0)?;
-        }
-        if let Some(blocker) = blocker {
-            self.report_collision(slot, blocker, dx.signum(), dy.signum())?;
-        }
-        Ok(moved == Moved::Fully)
+fn report_collision(host: &Host, mover: Slot, blocker: Slot, dx: i32, dy: i32) -> Outcome<()> {
+    let entity = |slot| Dynamic::from(host.world().handle(slot));
+    let crushes = host.world_mut().space.take_crushes();
+    for crush in crushes.into_iter().filter(|crush| host.is_alive(crush.body)) {
+        _ = host.call_if_present(crush.body, |hooks| hooks.crushed.as_ref(), || vec![entity(crush.by)])?;
     }
-
-    fn report_collision(&self, mover: Slot, blocker: Slot, dx: i32, dy: i32) -> Outcome<()> {
-        let entity = |slot| Dynamic::from(self.world().handle(slot));
-        let crushes = self.world_mut().space.take_crushes();
-        for crush in crushes.into_iter().filter(|crush| self.is_alive(crush.body)) {
-            _ = self.call_if_present(crush.body, |hooks| hooks.crushed.as_ref(), || vec![entity(crush.by)])?;
-        }
-        if self.is_alive(mover) && self.is_alive(blocker) && self.world().space.body(blocker).is_platform() {
-            let arguments = || vec![entity(mover), i64::from(dx).into(), i64::from(dy).into()];
-            _ = self.call_if_present(blocker, |hooks| hooks.bumped.as_ref(), arguments)?;
-        }
-        // The hooks may have moved the mover again.
-        let blocker = self.world().handle(blocker);
-        self.world_mut().entity_mut(mover).blocker = Some(blocker);
-        Ok(())
+    if host.is_alive(mover) && host.is_alive(blocker) && host.world().space.body(blocker).is_platform() {
+        let arguments = || vec![entity(mover), i64::from(dx).into(), i64::from(dy).into()];
+        _ = host.call_if_present(blocker, |hooks| hooks.bumped.as_ref(), arguments)?;
     }
+    // The hooks may have moved the mover again.
+    let blocker = host.world().handle(blocker);
+    host.world_mut().entity_mut(mover).blocker = Some(blocker);
+    Ok(())
 }

@@ -1,32 +1,37 @@
-//! Compiles, checks and calls a game's Rhai scripts, and gives them their API.
+//! Compiles and calls a game's Rhai scripts, and gives them their API.
 
-mod api;
+pub mod api;
 mod budget;
-mod checks;
+mod compile;
 mod compiled;
 mod constants;
-mod content;
 mod drawing;
+mod effects;
 mod engine;
 mod expectation;
 mod explain;
 mod hooks;
 mod host;
-mod lifecycle;
-mod outline;
-mod settings;
+mod internals;
+mod language;
+pub mod lifecycle;
+mod names;
+mod program;
+mod shortcuts;
 mod syntax;
-mod tuning;
+mod top_level;
 
-pub use api::{BUILT_IN_FIELDS, GLYPH_WIDTH, definitions, reference_page};
-pub use compiled::{Function, Script};
-pub use content::{Content, Kind, Overrides, TUNING_FILE, is_kind_path};
-pub use drawing::{Draw, Frame};
-pub use engine::limited_engine;
-pub use hooks::Hooks;
-pub use host::{Effects, Host, Mode};
-pub use settings::Settings;
-pub use tuning::{Slider, Tunable};
-
-/// What script code gives: a value, or a mistake to show the designer.
-pub type Outcome<T> = Result<T, crate::files::Diagnostic>;
+pub use budget::Backstop;
+pub use compile::{compile, empty_script};
+pub use compiled::{Outcome, Role, SETTINGS_FILE, Script, TUNING_FILE};
+pub use drawing::DrawHooks;
+pub use effects::{Draw, Effects};
+pub use engine::new_host;
+pub use expectation::Expectation;
+pub use hooks::{HOOKS, HookName, Hooks, hook_stem};
+pub use host::{Host, Mode};
+pub use internals::{CallSite, FieldUse, Function, Operand, Outline, Receiver};
+pub use language::{FORBIDDEN, forbidden, limited_engine};
+pub use names::{Type, check_name, unknown_state, unknown_variable};
+pub use program::{Kind, Program};
+pub use top_level::{Constant, evaluate_constants};

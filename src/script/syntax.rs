@@ -2,8 +2,8 @@
 
 use rhai::{LexError, ParseError, ParseErrorType};
 
-use super::engine::{FORBIDDEN, MAX_EXPRESSION_DEPTH, forbidden};
 use super::explain::advise;
+use super::language::{FORBIDDEN, MAX_EXPRESSION_DEPTH, forbidden};
 use crate::files::{Diagnostic, Source, name_character};
 
 /// Other languages' operators, each with what to write instead.

@@ -1,7 +1,7 @@
 //! The frame loop, and what the window's own keys do.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -10,12 +10,14 @@ use macroquad::window::{next_frame, set_fullscreen};
 
 use super::canvas::{Canvas, Mouse, interface_scale};
 use super::keyboard::Keyboard;
-use super::messages::Messages;
-use super::panel::Panel;
-use super::scene::{Scene, Viewport};
-use super::scrubber::Scrubber;
-use super::{inspector, scrubber};
-use crate::game::{Event, Profile, Session};
+use super::overlays::messages::Messages;
+use super::overlays::panel::Panel;
+use super::overlays::scrubber::Scrubber;
+use super::overlays::{inspector, scrubber};
+use super::scene::{Scene, Shot};
+use super::viewport::{Enlarger, Viewport};
+use crate::platform::{Folder, catch_stop_signals, is_asked_to_stop, write_new};
+use crate::tools::{Event, Profile, Session};
 
 /// Vsync cannot be relied on to keep the loop from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -25,15 +27,16 @@ pub struct App {
     canvas: Canvas,
     keyboard: Keyboard,
     scene: Scene,
+    enlarger: Enlarger,
     /// Of the last frame.
     viewport: Option<Viewport>,
     messages: Messages,
     scrubber: Scrubber,
     panel: Panel,
     #[cfg(feature = "audio")]
-    audio: super::audio::Audio,
+    audio: Option<crate::platform::Audio>,
     #[cfg(feature = "gamepad")]
-    gamepads: super::gamepad::Gamepads,
+    gamepads: crate::platform::Gamepads,
     fullscreen: bool,
     quitting: bool,
 }
@@ -45,14 +48,19 @@ impl App {
             canvas: Canvas::new(),
             keyboard: Keyboard::new(),
             scene: Scene::new(),
+            enlarger: Enlarger::new(),
             viewport: None,
             messages: Messages::new(),
             scrubber: Scrubber::default(),
             panel: Panel::default(),
             #[cfg(feature = "audio")]
-            audio: super::audio::Audio::new(&mut session),
+            audio: crate::platform::Audio::open()
+                .map_err(|cause| {
+                    session.events.push(Event::Report(format!("no sound device, so playing silently ({cause})")))
+                })
+                .ok(),
             #[cfg(feature = "gamepad")]
-            gamepads: super::gamepad::Gamepads::new(),
+            gamepads: crate::platform::Gamepads::open(),
             session,
             fullscreen: false,
             quitting: false,
@@ -61,8 +69,9 @@ impl App {
 
     pub async fn run(mut self, on_event: &mut impl FnMut(&Event) -> bool) -> Session {
         prevent_quit();
+        catch_stop_signals();
         let mut last_frame = Instant::now();
-        while !(self.quitting || is_quit_requested() || self.session.is_finished()) {
+        while !(self.quitting || is_quit_requested() || is_asked_to_stop() || self.session.is_finished()) {
             std::thread::sleep(SHORTEST_FRAME.saturating_sub(last_frame.elapsed()));
             let frame = last_frame.elapsed();
             last_frame += frame;
@@ -86,7 +95,9 @@ impl App {
             self.obey(key);
         }
         #[cfg(feature = "gamepad")]
-        self.gamepads.poll(&mut self.session);
+        for name in self.gamepads.poll(|button, is_down| self.session.set_button(button, is_down)) {
+            self.session.events.push(Event::Report(format!("gamepad: {name}")));
+        }
         // The topmost gets the mouse first.
         let mut mouse = Mouse::read();
         self.panel.use_mouse(&mut self.session, &mut mouse);
@@ -129,15 +140,24 @@ impl App {
             self.quitting |= !on_event(&event);
             self.messages.hear(&event);
             #[cfg(feature = "audio")]
-            if let Event::Sound(name) = &event {
-                self.audio.play(name, &mut self.session);
+            if let (Event::Sound(name), Some(audio), Some(game)) = (&event, &mut self.audio, &self.session.game) {
+                self.session.events.extend(audio.play(name, &game.content).map(Event::Mistake));
             }
         }
     }
 
     fn draw(&mut self) {
         let (session, canvas) = (&mut self.session, &mut self.canvas);
-        self.viewport = self.scene.draw(canvas, session, self.panel.width() * interface_scale());
+        macroquad::window::clear_background(macroquad::color::BLACK);
+        self.viewport = session.game.as_mut().map(|game| {
+            let view = game.world().view(game.now.content.settings.view_size);
+            let shot = Shot { view, shows_hud: true, outlines_terrain: session.profile.is_some() };
+            let (picture, viewport) = (self.scene.draw(canvas, &game.host, &mut game.now, shot), Viewport::new(view));
+            self.enlarger.show(canvas, picture, &viewport);
+            viewport
+        });
+        session.events.extend(self.scene.prints.drain(..).map(Event::Print));
+        session.events.extend(self.scene.mistakes.drain(..).map(Event::Mistake));
         if let Some(viewport) = &self.viewport {
             inspector::draw_hitboxes(canvas, session, viewport);
             scrubber::draw_trails(canvas, session, viewport);
@@ -146,18 +166,18 @@ impl App {
         inspector::draw_details(canvas, session);
         self.scrubber.draw(canvas, session);
         self.panel.draw(canvas, session, &Mouse::read());
-        self.messages.draw(canvas, session, self.scene.error(), self.panel.width());
+        self.messages.draw(canvas, session, self.scene.error.as_ref(), self.panel.width());
     }
 }
 
 /// Into the game's replays, under a name that is not taken.
 fn save_recording(session: &Session) -> io::Result<String> {
     let game = session.game.as_ref().ok_or_else(|| io::Error::other("the game has not started"))?;
-    let (root, folder) =
-        game.content.files.folder().map_or((PathBuf::new(), ""), |folder| (folder.root().to_owned(), "tests/replays"));
+    let (root, folder) = Folder::of(&game.content.files)
+        .map_or((PathBuf::new(), ""), |folder| (folder.root().to_owned(), "tests/replays"));
     fs::create_dir_all(root.join(folder))?;
     let mut names = (1..).map(|number| PathBuf::from(folder).join(format!("run-{number}.replay")));
     let path = names.find(|name| root.join(name).symlink_metadata().is_err()).unwrap_or_default();
-    File::create_new(root.join(&path))?.write_all(game.recording(&session.options.overrides).as_bytes())?;
+    write_new(&root.join(&path), game.recording(&session.options.overrides).as_bytes())?;
     Ok(game.recording_report(&path))
 }

@@ -7,7 +7,7 @@ use macroquad::prelude as mq;
 
 use crate::assets::Picture;
 use crate::physics::Rect;
-use crate::script::GLYPH_WIDTH;
+use crate::script::api::GLYPH_WIDTH;
 use crate::world::Color;
 
 pub const LINE_HEIGHT: i32 = 10;

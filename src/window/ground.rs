@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use super::canvas::{Canvas, corners};
 use crate::assets::Picture;
-use crate::game::Moment;
 use crate::physics::{Contact, Rect, Terrain};
+use crate::sim::Moment;
 use crate::world::Color;
 
 /// Terrain is painted in squares of this side as they come into view.
@@ -33,7 +33,7 @@ struct Chunks {
 
 impl Ground {
     pub fn draw(&mut self, canvas: &mut Canvas, moment: &Moment, view: Rect) {
-        let look = moment.content.sprites.get("terrain").map(|sprite| sprite.picture());
+        let look = moment.content.program.sprites.get("terrain").map(|sprite| sprite.picture());
         let terrain = &moment.world.level.terrain;
         self.painted.draw(canvas, terrain, look.clone(), view, |x, y| paint(terrain, look.as_deref(), x, y));
     }

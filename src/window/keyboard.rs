@@ -4,7 +4,7 @@ use macroquad::input::KeyCode;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
-use crate::game::Session;
+use crate::tools::Session;
 
 pub struct Keyboard {
     subscriber: usize,

@@ -1,16 +1,17 @@
-//! Draws the game at its own size, then enlarges that by a whole number to fit the window.
+//! Draws the game at its own size.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use macroquad::prelude as mq;
 
-use super::canvas::{Canvas, PAPER, corners, window_size};
+use super::canvas::{Canvas, PAPER, corners};
 use super::ground::Ground;
 use crate::assets::{Picture, Sprite};
 use crate::files::Diagnostic;
-use crate::game::{Event, Moment, Session};
 use crate::physics::Rect;
-use crate::script::Draw;
+use crate::script::{Draw, DrawHooks, Host};
+use crate::sim::Moment;
 use crate::world::Color;
 
 const DEFAULT_BACKGROUND: Color = Color([0x29, 0x36, 0x6f, 0xff]);
@@ -18,126 +19,77 @@ const DEFAULT_BACKGROUND: Color = Color([0x29, 0x36, 0x6f, 0xff]);
 const BACKGROUND_DISTANCE: i32 = 8;
 const MOST_MISSING_SPRITE_WARNINGS: usize = 100;
 
-const COPY_VERTICES: &str = "#version 100
-attribute vec3 position; attribute vec2 texcoord; varying highp vec2 uv; uniform mat4 Projection;
-void main() { gl_Position = Projection * vec4(position, 1); uv = texcoord; }";
-/// Translucent drawing leaves the picture's own alpha below 1, which must not darken it.
-const COPY_PIXELS: &str = "#version 100
-varying highp vec2 uv; uniform sampler2D Texture;
-void main() { gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1); }";
-
-/// Where the level is in the window.
-pub struct Viewport {
+/// What to draw of a moment.
+#[derive(Clone, Copy)]
+pub struct Shot {
     /// In the level's pixels.
     pub view: Rect,
-    /// Of the view, in the window's pixels.
-    top_left: (i32, i32),
-    pub scale: i32,
-}
-
-impl Viewport {
-    fn new(view: Rect) -> Viewport {
-        let (window, size) = (window_size(), (view.width(), view.height()));
-        let scale = (window.0 / size.0).min(window.1 / size.1).max(1);
-        Viewport { view, scale, top_left: ((window.0 - size.0 * scale) / 2, (window.1 - size.1 * scale) / 2) }
-    }
-
-    /// The window's pixels that show `area` of the level.
-    pub fn to_window(&self, area: Rect) -> Rect {
-        // Whatever is this far out of view only needs to stay out of view.
-        const FAR: i32 = 1 << 16;
-        let x = |x: i32| self.top_left.0 + (x - self.view.left).clamp(-FAR, FAR) * self.scale;
-        let y = |y: i32| self.top_left.1 + (y - self.view.top).clamp(-FAR, FAR) * self.scale;
-        Rect::new(x(area.left), y(area.top), x(area.right + 1) - 1, y(area.bottom + 1) - 1)
-    }
-
-    pub fn to_level(&self, (x, y): (i32, i32)) -> (i32, i32) {
-        (
-            self.view.left + (x - self.top_left.0).div_euclid(self.scale),
-            self.view.top + (y - self.top_left.1).div_euclid(self.scale),
-        )
-    }
+    pub shows_hud: bool,
+    /// The terrain as it collides, over whatever it looks like.
+    pub outlines_terrain: bool,
 }
 
 pub struct Scene {
     target: Option<mq::RenderTarget>,
-    copy: Option<mq::Material>,
+    hooks: DrawHooks,
     ground: Ground,
-    placeholder: std::rc::Rc<Picture>,
-    /// From a draw hook, in the last frame.
-    error: Option<Diagnostic>,
+    placeholder: Rc<Picture>,
     missing_sprites: HashSet<String>,
+    /// From a draw hook, in the last frame.
+    pub error: Option<Diagnostic>,
+    /// What draw hooks have printed, and the mistakes that are news, until they are taken.
+    pub prints: Vec<String>,
+    pub mistakes: Vec<Diagnostic>,
 }
 
 impl Scene {
     pub fn new() -> Scene {
-        let copy = mq::load_material(
-            mq::ShaderSource::Glsl { vertex: COPY_VERTICES, fragment: COPY_PIXELS },
-            mq::MaterialParams::default(),
-        );
         Scene {
             target: None,
-            copy: copy.ok(),
+            hooks: DrawHooks::default(),
             ground: Ground::default(),
             placeholder: Picture::placeholder().into(),
-            error: None,
             missing_sprites: HashSet::new(),
+            error: None,
+            prints: Vec::new(),
+            mistakes: Vec::new(),
         }
     }
 
-    pub fn error(&self) -> Option<&Diagnostic> {
-        self.error.as_ref()
-    }
-
-    /// Leaves the canvas aimed at the window's own pixels. `covered` of those are hidden on the right.
-    pub fn draw(&mut self, canvas: &mut Canvas, session: &mut Session, covered: i32) -> Option<Viewport> {
-        mq::clear_background(mq::BLACK);
-        let game = session.game.as_mut()?;
-        let size = game.now.content.settings.view_size;
-        let Viewport { top_left: (margin, _), scale, .. } = Viewport::new(game.world().view(size));
-        // Enough that a jump to the right, and its trail, stay in sight.
-        let view = game.world().panned_view(size, (covered - margin).max(0) / scale * 7 / 8);
-        let frame = game.host.draw(&mut game.now.world, &game.now.content, view);
-        session.events.extend(frame.prints.into_iter().map(Event::Print));
+    /// Gives a picture with one pixel for each of the view's.
+    pub fn draw(&mut self, canvas: &mut Canvas, host: &Host, moment: &mut Moment, shot: Shot) -> mq::Texture2D {
+        let view = shot.view;
+        let drawing = self.hooks.draw(host, &mut moment.world, &moment.content.program, view);
+        self.prints.extend(drawing.prints);
         // The tick in its note changes on every frame, but it is the same mistake.
-        if frame.error.as_ref().map(Diagnostic::order) != self.error.as_ref().map(Diagnostic::order) {
-            session.events.extend(frame.error.clone().map(Event::Mistake));
-            self.error = frame.error;
+        if drawing.error.as_ref().map(Diagnostic::order) != self.error.as_ref().map(Diagnostic::order) {
+            self.mistakes.extend(drawing.error.clone());
+            self.error = drawing.error;
         }
 
-        let target = self.target_for(view);
+        let (target, world) = (self.target_for(view), &moment.world);
         canvas.aim(Some(&target), (view.left, view.top), 1);
-        draw_background(canvas, &game.now, view);
-        self.draw_all(canvas, &frame.behind_tiles, &mut session.events);
-        let scenery = &game.world().level.scenery;
-        if scenery.is_empty() {
-            self.ground.draw(canvas, &game.now, view);
+        draw_background(canvas, moment, view);
+        self.draw_all(canvas, &drawing.behind_tiles);
+        if world.level.scenery.is_empty() {
+            self.ground.draw(canvas, moment, view);
         } else {
-            scenery.each_in_view(view, game.world().tick, |piece| {
+            world.level.scenery.each_in_view(view, world.tick, |piece| {
                 canvas.picture(&piece.picture, piece.source, piece.corners, Color(piece.tint))
             });
         }
-        if session.profile.is_some() {
-            self.ground.draw_outline(canvas, &game.now, view);
+        if shot.outlines_terrain {
+            self.ground.draw_outline(canvas, moment, view);
         }
-        self.draw_all(canvas, &frame.over_tiles, &mut session.events);
+        self.draw_all(canvas, &drawing.over_tiles);
         // The level's edges are walls, and should not look like open sky.
-        let beyond_edges = [Rect { right: -1, ..view }, Rect { left: game.world().level.terrain.width(), ..view }];
+        let beyond_edges = [Rect { right: -1, ..view }, Rect { left: world.terrain().width(), ..view }];
         beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
-        canvas.aim(Some(&target), (0, 0), 1);
-        self.draw_all(canvas, &frame.hud, &mut session.events);
-
-        let viewport = Viewport::new(view);
-        canvas.aim(None, (0, 0), 1);
-        self.copy.iter().for_each(mq::gl_use_material);
-        canvas.textured(
-            Some(target.texture),
-            Rect::sized(0, 0, view.width(), view.height()),
-            corners(viewport.to_window(view)),
-            Color::WHITE,
-        );
-        mq::gl_use_default_material();
-        Some(viewport)
+        if shot.shows_hud {
+            canvas.aim(Some(&target), (0, 0), 1);
+            self.draw_all(canvas, &drawing.hud);
+        }
+        target.texture
     }
 
     fn target_for(&mut self, view: Rect) -> mq::RenderTarget {
@@ -150,7 +102,7 @@ impl Scene {
         self.target.get_or_insert_with(make).clone()
     }
 
-    fn draw_all(&mut self, canvas: &mut Canvas, drawing: &[Draw], events: &mut Vec<Event>) {
+    fn draw_all(&mut self, canvas: &mut Canvas, drawing: &[Draw]) {
         for draw in drawing {
             match draw {
                 Draw::Rect(rect, color) => canvas.rect(*rect, *color),
@@ -164,9 +116,9 @@ impl Scene {
                     if self.missing_sprites.len() < MOST_MISSING_SPRITE_WARNINGS
                         && self.missing_sprites.insert(name.to_string())
                     {
-                        events.push(Event::Mistake(Diagnostic::warning(format!(
+                        self.mistakes.push(Diagnostic::warning(format!(
                             "showing a placeholder for the missing sprite `{name}`"
-                        ))));
+                        )));
                     }
                 }
             }
@@ -179,7 +131,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
     let of_map = world.level.scenery.background.map(Color);
     let Color([red, green, blue, _]) = of_map.or(Color::parse(setting)).unwrap_or(DEFAULT_BACKGROUND);
     mq::clear_background(mq::Color::from_rgba(red, green, blue, 255));
-    let Some(sprite) = content.sprites.get(setting).filter(|_| of_map.is_none()) else { return };
+    let Some(sprite) = content.program.sprites.get(setting).filter(|_| of_map.is_none()) else { return };
     let source = sprite.frames[0].source;
     let first = view.left - (view.left / BACKGROUND_DISTANCE).rem_euclid(source.width());
     for left in (first..=view.right).step_by(source.width() as usize) {

@@ -1,21 +1,45 @@
 //! An entity's state, apart from its body.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rhai::Dynamic;
+use rhai::ImmutableString;
+use rpds::{List, RedBlackTreeMap};
+use rustc_hash::FxBuildHasher;
 
-use super::{Look, Memory, Name, Random, replace_handles};
+use super::handle::Handle;
+use super::look::Look;
+use super::name::Name;
+use super::random::Random;
+use super::stored::Stored;
 use crate::physics::Shape;
 
-/// How scripts hold an entity. The id tells it from a later tenant of the same slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle {
-    pub(super) slot: u32,
-    pub id: u32,
+/// What `prop()` reads.
+pub type Props = Rc<[(String, Stored)]>;
+/// The ids of the entities whose `create()` was running when one was spawned, the innermost first.
+pub type Makers = List<u32>;
+/// What `remember` keeps. A change copies only a few entries, so each birth can keep its own.
+pub type Memory = RedBlackTreeMap<Rc<str>, Stored>;
+/// A script's own fields, in the order that they were made. Snapshots share them until one is written.
+pub type Fields = Rc<Vec<(FieldName, Stored)>>;
+
+/// The name of a script's own field. Scripts can compute these, so unlike a [`Name`] it is freed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldName {
+    /// Compared first, so that a search seldom reads the text.
+    hash: u64,
+    text: ImmutableString,
 }
 
-/// What `prop()` reads.
-pub type Props = Rc<[(String, Dynamic)]>;
+impl FieldName {
+    pub fn new(text: ImmutableString) -> FieldName {
+        FieldName { hash: FxBuildHasher.hash_one(text.as_str()), text }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
 
 /// All that `create()` started from, so that a reload can run it again.
 #[derive(Clone)]
@@ -25,6 +49,7 @@ pub struct Birth {
     pub random: Random,
     pub tick: u64,
     pub memory: Memory,
+    pub makers: Makers,
 }
 
 #[derive(Clone)]
@@ -33,6 +58,8 @@ pub struct Entity {
     pub id: u32,
     pub kind: Name,
     pub alive: bool,
+    /// Its `create()` has run to its end.
+    pub is_created: bool,
     pub state: Option<Name>,
     /// Ticks since the state's first run.
     pub state_time: u32,
@@ -47,8 +74,7 @@ pub struct Entity {
     pub blocker: Option<Handle>,
     pub look: Look,
     pub birth: Rc<Birth>,
-    /// The script's own fields, shared with snapshots until one is written.
-    pub fields: Rc<Vec<(Name, Dynamic)>>,
+    pub fields: Fields,
 }
 
 impl Entity {
@@ -62,6 +88,7 @@ impl Entity {
             id,
             kind,
             alive: true,
+            is_created: false,
             state: None,
             state_time: 0,
             state_has_run: false,
@@ -76,16 +103,20 @@ impl Entity {
     }
 
     #[inline]
-    pub fn field(&self, name: Name) -> Option<&Dynamic> {
-        self.fields.iter().find(|(other, _)| *other == name).map(|(_, value)| value)
+    pub fn field(&self, name: &FieldName) -> Option<&Stored> {
+        self.fields.iter().find(|(other, _)| other == name).map(|(_, value)| value)
     }
 
     #[inline]
-    pub fn set_field(&mut self, name: Name, value: Dynamic) {
-        let fields = Rc::make_mut(&mut self.fields);
-        match fields.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, old)) => *old = value,
-            None => fields.push((name, value)),
+    pub fn field_mut(&mut self, name: &FieldName) -> Option<&mut Stored> {
+        Rc::make_mut(&mut self.fields).iter_mut().find(|(other, _)| other == name).map(|(_, value)| value)
+    }
+
+    #[inline]
+    pub fn set_field(&mut self, name: &FieldName, value: Stored) {
+        match self.field_mut(name) {
+            Some(old) => *old = value,
+            None => Rc::make_mut(&mut self.fields).push((name.clone(), value)),
         }
     }
 
@@ -93,7 +124,7 @@ impl Entity {
     pub fn replace_handles(&mut self, replace: &impl Fn(Handle) -> Option<Handle>) {
         let fields = Rc::make_mut(&mut self.fields).iter_mut().map(|(_, value)| value);
         let props = Rc::make_mut(&mut Rc::make_mut(&mut self.birth).props).iter_mut().map(|(_, value)| value);
-        fields.chain(props).for_each(|value| replace_handles(value, replace));
+        fields.chain(props).for_each(|value| value.replace_handles(replace));
         self.blocker = self.blocker.and_then(replace);
     }
 
@@ -101,7 +132,10 @@ impl Entity {
     #[inline]
     pub fn advance_state(&mut self) -> Option<Name> {
         let state = self.state?;
-        self.state_time = self.state_time.saturating_add(u32::from(std::mem::replace(&mut self.state_has_run, true)));
+        if self.state_has_run {
+            self.state_time = self.state_time.saturating_add(1);
+        }
+        self.state_has_run = true;
         Some(state)
     }
 
@@ -112,7 +146,8 @@ impl Entity {
         for axis in 0..2 {
             let exact = self.fraction[axis] + self.velocity[axis];
             let whole = exact.round_ties_even();
-            (self.step[axis], self.fraction[axis]) = (whole as i32, exact - whole);
+            self.step[axis] = whole as i32;
+            self.fraction[axis] = exact - whole;
         }
     }
 }

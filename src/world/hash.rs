@@ -1,8 +1,10 @@
-//! A fingerprint of the whole simulation, the same on every platform and build.
+//! Ways to tell two worlds apart.
 
 use std::fmt::{self, Write};
 
-use super::{Entity, Look, World, to_json};
+use super::entity::Entity;
+use super::look::Look;
+use super::state::World;
 
 /// 64-bit FNV-1a over text.
 struct Fingerprint(u64);
@@ -15,6 +17,8 @@ impl Write for Fingerprint {
 }
 
 impl World {
+    /// The fingerprint that `sim` prints, the same on every platform and in every release. So it must
+    /// go on leaving out what only [`World::complete_state`] has.
     pub fn hash(&self) -> u64 {
         let mut fingerprint = Fingerprint(0xcbf2_9ce4_8422_2325);
         // Writing to a fingerprint cannot fail.
@@ -22,11 +26,41 @@ impl World {
         fingerprint.0
     }
 
+    /// Everything that can change the future, as text to compare.
+    pub fn complete_state(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        _ = self.write_state(&mut text).and_then(|()| self.write_what_the_hash_leaves_out(&mut text));
+        text
+    }
+
+    fn write_what_the_hash_leaves_out(&self, out: &mut impl Write) -> fmt::Result {
+        write!(out, "\n{:?} {:?} {:?} {}", self.input, self.previous_input, self.camera, self.level_starts)?;
+        for &slot in self.order() {
+            let Entity { id, state_has_run, birth, .. } = self.entity(slot);
+            write!(
+                out,
+                "\n{id} {slot} {state_has_run} {:?} {} {} {}",
+                birth.shape, birth.random.0, birth.tick, birth.makers
+            )?;
+            birth.props.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
+        }
+        Ok(())
+    }
+
     fn write_state(&self, out: &mut impl Write) -> fmt::Result {
-        write!(out, "{} {} {} {} {:?}", self.tick, self.random.0, self.level_name, self.last_id, self.next_level)?;
+        write!(
+            out,
+            "{} {} {} {} {:?}",
+            self.tick,
+            self.random.0,
+            self.level_name,
+            self.next_id().wrapping_sub(1),
+            self.next_level
+        )?;
         self.input.actions().iter().try_for_each(|action| write!(out, " {action}"))?;
-        self.memory.iter().try_for_each(|(name, value)| write!(out, " {name}={}", to_json(value)))?;
-        for &slot in &self.order {
+        self.memory.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
+        for &slot in self.order() {
             let (body, entity) = (self.space.body(slot), self.entity(slot));
             let (shape, Entity { id, kind, state, state_time, velocity, fraction, step, .. }) = (body.shape, entity);
             write!(out, "\n{id} {kind} {state:?} {state_time} {velocity:?} {fraction:?} {step:?}")?;
@@ -40,7 +74,7 @@ impl World {
                 entity.look.sprite_name.as_deref().map_or("", |name| name)
             )?;
             write!(out, " {facing} {angle} {color} {visible} {depth}")?;
-            entity.fields.iter().try_for_each(|(name, value)| write!(out, " {name}={}", to_json(value)))?;
+            entity.fields.iter().try_for_each(|(name, value)| write!(out, " {}={}", name.as_str(), value.to_json()))?;
         }
         Ok(())
     }

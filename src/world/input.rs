@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Name;
+use super::name::Name;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Input {

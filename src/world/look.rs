@@ -91,7 +91,9 @@ impl Look {
 
     pub fn set_frame(&mut self, frame: i64) {
         let count = self.sprite.as_ref().map_or(i64::from(i32::MAX), |sprite| sprite.frames.len() as i64);
-        (self.frame, self.frame_time, self.sprite_done) = (frame.rem_euclid(count) as u32, 0.0, false);
+        self.frame = frame.rem_euclid(count) as u32;
+        self.frame_time = 0.0;
+        self.sprite_done = false;
     }
 
     /// Advances the sprite by one tick; a negative speed plays it backward.

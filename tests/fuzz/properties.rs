@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use pixelstep::internals::assets::parse_text_level;
+use pixelstep::internals::content::{Content, Overrides};
 use pixelstep::internals::files::{Diagnostic, Files, Source};
-use pixelstep::internals::game::Replay;
-use pixelstep::internals::script::{Content, Host, Overrides};
+use pixelstep::internals::platform::new_host;
+use pixelstep::internals::script::Host;
+use pixelstep::internals::sim::Replay;
 
 thread_local! {
     /// A game with the kind `player` and the level `test`.
     static GAME: (Rc<Host>, Content) = {
-        let (host, mut files) = (Host::new(), Files::default());
+        let (host, mut files) = (new_host(), Files::default());
         files.insert("scripts/entities/player.rhai", "");
         files.insert("assets/levels/test.txt", "P\n#");
         let content = Content::load(&host, files, &Overrides::default(), &Content::default()).unwrap();
@@ -50,7 +52,7 @@ pub fn check_replay(bytes: &[u8]) {
     match parse_replay(&source) {
         Err(errors) => assert_point_inside(&source, &errors),
         Ok(replay) => {
-            let text = Replay::write([].into_iter(), "test", replay.seed.unwrap_or(0), &replay.inputs);
+            let text = Replay::write([].into_iter(), "test", replay.seed.unwrap_or(0), &replay.inputs, &[]);
             let again = parse_replay(&Source::decode("again.replay", text.as_bytes())).unwrap();
             assert!(again.inputs.stretches().eq(replay.inputs.stretches()), "{text}");
             assert_eq!(again.seed, replay.seed.or(Some(0)));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pixelstep::internals::script::reference_page;
+use pixelstep::internals::script::api::reference_page;
 
 use crate::support::{Run, Scene, assert_mentions, pixelstep, render};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pixelstep::internals::script::Draw;
+use pixelstep::internals::script::{Draw, DrawHooks};
 
 use crate::support::{Run, Scene, dedent};
 
@@ -31,7 +31,7 @@ fn is(kind: &str, state: &str) -> impl Fn(&Run) -> bool {
 fn hud_text(run: &mut Run) -> Vec<String> {
     let game = &mut run.game;
     let view = game.world().view(game.now.content.settings.view_size);
-    let frame = game.host.draw(&mut game.now.world, &game.now.content, view);
+    let frame = DrawHooks::default().draw(&game.host, &mut game.now.world, &game.now.content.program, view);
     assert!(frame.error.is_none());
     let text = |draw: &Draw| if let Draw::Text { text, .. } = draw { Some(text.to_string()) } else { None };
     frame.hud.iter().filter_map(text).collect()

@@ -1,5 +1,6 @@
 //! When hooks run, and what the script API gives them.
 
+use pixelstep::internals::script::DrawHooks;
 use serde_json::json;
 
 use crate::support::{Run, Scene, TUNING};
@@ -206,7 +207,7 @@ fn drawing_cannot_change_the_simulation() {
     let a = r##"fn create() { this.list = [1]; } fn draw() { draw_text(this.list.len() + random(), 0, 0, "#ffffff"); draw_self(); } fn draw_hud() { this.x = 99; }"##;
     let mut game = pair("a", a, "").start().game;
     let (before, view) = (game.world().hash(), game.world().view((320, 180)));
-    let frame = game.host.draw(&mut game.now.world, &game.now.content, view);
+    let frame = DrawHooks::default().draw(&game.host, &mut game.now.world, &game.now.content.program, view);
     assert_eq!((frame.over_tiles.len(), game.world().hash()), (2, before));
     assert!(frame.error.unwrap().message().contains("not allowed in a draw hook"));
 }
@@ -215,7 +216,10 @@ fn drawing_cannot_change_the_simulation() {
 fn only_entities_in_view_are_drawn() {
     let mut game = Scene::bare(&format!("a = a\n---\n{}", "a".repeat(1000))).kind("a", "").start().game;
     let view = game.world().view((320, 180));
-    assert_eq!(game.host.draw(&mut game.now.world, &game.now.content, view).over_tiles.len(), 20);
+    assert_eq!(
+        DrawHooks::default().draw(&game.host, &mut game.now.world, &game.now.content.program, view).over_tiles.len(),
+        20
+    );
 }
 
 #[test]
@@ -231,7 +235,8 @@ fn a_sprite_advances_loops_and_says_when_it_is_done() {
 fn an_endless_draw_hook_runs_once_and_is_then_left_out() {
     let mut game = pair("a", r#"fn draw() { print("drawing"); loop {} }"#, "").start().game;
     let view = game.world().view((320, 180));
-    let frames = [(); 2].map(|()| game.host.draw(&mut game.now.world, &game.now.content, view));
+    let mut hooks = DrawHooks::default();
+    let frames = [(); 2].map(|()| hooks.draw(&game.host, &mut game.now.world, &game.now.content.program, view));
     assert_eq!(
         frames.map(|frame| (frame.prints.len(), frame.over_tiles.len(), frame.error.is_some())),
         [(1, 1, true), (0, 1, true)]

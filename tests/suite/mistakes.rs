@@ -2,6 +2,8 @@
 
 use pixelstep::internals::files::Source;
 
+use pixelstep::internals::script::DrawHooks;
+
 use crate::support::{LEVEL, Scene, TUNING, render};
 
 const PLAYER: &str = "scripts/entities/player.rhai";
@@ -30,11 +32,18 @@ fn findings(scene: &Scene) -> String {
     };
     let mut found = render(&run.game.warnings());
     let error = (0..3).find_map(|_| {
-        run.try_hold(1, "").err().or_else(|| run.game.check_expectations().err().map(|error| error.to_string()))
+        run.try_hold(1, "").err().or_else(|| {
+            run.game.replay.check_expectations(&run.game.host, &mut run.game.now).err().map(|error| error.to_string())
+        })
     });
     let game = &mut run.game;
     let view = game.world().view((320, 180));
-    let drawn = || game.host.draw(&mut game.now.world, &game.content, view).error.map(|error| error.to_string());
+    let drawn = || {
+        DrawHooks::default()
+            .draw(&game.host, &mut game.now.world, &game.content.program, view)
+            .error
+            .map(|error| error.to_string())
+    };
     found.extend(error.or_else(drawn));
     found
 }

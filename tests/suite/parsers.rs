@@ -5,7 +5,7 @@ mod properties;
 
 use pixelstep::internals::assets::{Prop, parse_text_level};
 use pixelstep::internals::files::Source;
-use pixelstep::internals::game::{Inputs, Replay};
+use pixelstep::internals::sim::{InputLog, Replay};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -93,13 +93,13 @@ proptest! {
         seed: u64,
         stretches in vec((subsequence(vec!["left", "right", "jump"], 0..=3), 0..500_u64, any::<bool>()), 0..20),
     ) {
-        let mut inputs = Inputs::default();
+        let mut inputs = InputLog::default();
         for (actions, ticks, restarts) in stretches {
             let input = holding(&actions.join(" "));
             inputs.push(&input.restarting(), restarts.into());
             inputs.push(&input, ticks);
         }
-        let text = Replay::write(["a comment".to_owned()].into_iter(), "test", seed, &inputs);
+        let text = Replay::write(["a comment".to_owned()].into_iter(), "test", seed, &inputs, &[]);
         let replay = parse_replay(&Source::decode("a.replay", text.as_bytes())).unwrap();
         prop_assert_eq!((replay.inputs, replay.seed), (inputs, Some(seed)));
     }
@@ -115,7 +115,7 @@ fn the_fuzzers_start_from_valid_files() {
 fn a_recording_finds_its_level_whatever_the_name() {
     for name in ["level #2", "caves/deep one", "été"] {
         let mut scene = Scene::bare("#").file(&format!("assets/levels/{name}.txt"), "##");
-        let text = Replay::write([].into_iter(), name, 0, &Inputs::default());
+        let text = Replay::write([].into_iter(), name, 0, &InputLog::default(), &[]);
         (scene.options.level, scene.options.replay) = (None, Some(Source::decode("a.replay", text.as_bytes())));
         assert_eq!(&*scene.start().game.world().level_name, name);
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pixelstep::internals::files::{Folder, Source};
-use pixelstep::internals::game::{summary_line, trace_lines};
+use pixelstep::internals::sim::{summary_line, trace_lines};
 use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, assert_mentions, pixelstep};
@@ -43,7 +43,7 @@ fn play(mut scene: Scene, replay: &str) -> String {
     let source: Source = scene.files.source(&format!("tests/replays/{replay}.replay")).unwrap();
     scene.options.replay = Some(source);
     let mut game = scene.start().game;
-    let kinds: Vec<Name> = game.content.kinds.iter().map(|kind| kind.name).collect();
+    let kinds: Vec<Name> = game.content.program.kinds.iter().map(|kind| kind.name).collect();
     let (mut lines, mut traces, end) = (Vec::new(), 0xcbf2_9ce4_8422_2325_u64, game.replay.inputs.end());
     for tick in 1..=end {
         let input = game.replay.inputs.at(tick).unwrap().clone();

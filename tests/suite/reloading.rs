@@ -1,6 +1,6 @@
 //! What a save keeps, what it changes, and what happens when it is wrong.
 
-use pixelstep::internals::game::{Event, Session};
+use pixelstep::internals::tools::{Event, Session};
 use serde_json::json;
 
 use crate::support::{LEVEL, Run, Scene, TUNING, assert_mentions, script_path};
@@ -78,7 +78,7 @@ fn nothing_else_that_an_edited_create_does_takes_effect() {
     run.edit(A, "1, 1);", r#"1, 1); this.second = spawn("b", 2, 2); remember("x", random()); restart_level();"#)
         .unwrap();
     let world = run.game.world();
-    assert_eq!((world.random, world.memory.len(), &world.next_level), (before, 0, &None));
+    assert_eq!((world.random, world.memory.size(), &world.next_level), (before, 0, &None));
     assert_eq!(
         (run.count("b"), run.get("a", "child"), run.get("a", "second")),
         (1, json!({ "entity": 2 }), json!(null))

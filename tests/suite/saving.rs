@@ -7,7 +7,8 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Folder;
-use pixelstep::internals::game::{Event, Session, fields_json};
+use pixelstep::internals::sim::fields_json;
+use pixelstep::internals::tools::{Event, Session};
 use pixelstep::internals::world::Name;
 use tempfile::TempDir;
 

@@ -4,10 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use pixelstep::internals::content::Overrides;
 use pixelstep::internals::files::{Diagnostic, Files};
-use pixelstep::internals::game::{Game, Options, fields_json};
 use pixelstep::internals::physics::Slot;
-use pixelstep::internals::script::{BUILT_IN_FIELDS, Overrides};
+use pixelstep::internals::script::api::BUILT_IN_FIELDS;
+use pixelstep::internals::sim::{Options, fields_json};
+use pixelstep::internals::tools::Game;
 use pixelstep::internals::world::{Input, Name, to_json};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::Value;

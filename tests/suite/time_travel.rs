@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pixelstep::internals::files::Source;
-use pixelstep::internals::game::{Event, Preview, Session};
+use pixelstep::internals::tools::{Event, Preview, Session};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

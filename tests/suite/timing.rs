@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use pixelstep::internals::game::{Clock, Event, Session};
+use pixelstep::internals::sim::Pacer;
+use pixelstep::internals::tools::{Event, Session};
 use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, holding};
@@ -19,7 +20,7 @@ fn any_frame_rate_gives_the_same_states_in_the_same_time() {
     let mut scene = Scene::sample("P.......\n########");
     scene.options.replay = Some(pixelstep::internals::files::Source::decode("", b"20 right\n30 right jump\n70 left"));
     let traces = [&[1.0 / 30.0][..], &[1.0 / 60.0], &[1.0 / 144.0], &[0.002, 0.014]].map(|frames| {
-        let (mut session, mut clock, mut time) = (session(scene.clone()), Clock::default(), 0.0);
+        let (mut session, mut clock, mut time) = (session(scene.clone()), Pacer::default(), 0.0);
         for &frame in frames.iter().cycle() {
             (0..clock.ticks_for(Duration::from_secs_f64(frame), 1.0)).for_each(|_| assert!(session.tick()));
             time += frame;
@@ -36,13 +37,13 @@ fn any_frame_rate_gives_the_same_states_in_the_same_time() {
 
 #[test]
 fn a_long_stall_is_not_caught_up_with() {
-    let mut clock = Clock::default();
+    let mut clock = Pacer::default();
     assert_eq!([5000, 17, 16].map(|ms| clock.ticks_for(Duration::from_millis(ms), 1.0)), [1, 1, 1]);
 }
 
 #[test]
 fn slow_motion_spreads_the_same_ticks_over_more_frames() {
-    let mut clock = Clock::default();
+    let mut clock = Pacer::default();
     assert_eq!((0..60).map(|_| clock.ticks_for(Duration::from_secs(1) / 60, 0.25)).sum::<u32>(), 15);
 }
 

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::fs;
 
 use pixelstep::internals::files::Folder;
-use pixelstep::internals::game::{JumpFigures, Session};
-use pixelstep::internals::script::Host;
+use pixelstep::internals::platform::{new_host, rewrite};
+use pixelstep::internals::tools::{JumpFigures, Session, tunables, write_literal};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -23,12 +23,10 @@ fn each_constant_gets_its_comment_and_a_range() {
         const twice = grav * 2;
         const name = \"a;b\";";
     let game = Scene::bare("#").file(TUNING, tuning).start().game;
-    let found: Vec<_> = game
-        .content
-        .tunables
-        .iter()
+    let found: Vec<_> = tunables(&game.content)
+        .into_iter()
         .map(|tunable| {
-            (&*tunable.label, tunable.slider.map(|slider| (slider.low, slider.high, slider.literal_at(0.333))))
+            (tunable.label, tunable.slider.map(|slider| (slider.low, slider.high, slider.literal_at(0.333))))
         })
         .collect();
     let slider = |low, high, literal: &str| Some((low, high, literal.to_owned()));
@@ -40,7 +38,7 @@ fn each_constant_gets_its_comment_and_a_range() {
         ("", None),
         ("", None),
     ];
-    assert_eq!(found, expected);
+    assert_eq!(found, expected.map(|(label, slider)| (label.to_owned(), slider)));
 }
 
 #[test]
@@ -69,12 +67,7 @@ fn a_drag_applies_at_once_and_letting_go_keeps_an_edit_made_meanwhile() {
     let folder = scene.on_disk();
     let mut session = Session::open(Folder::new(folder.path()).scan(), scene.options);
     let values = |session: &Session| {
-        session
-            .game
-            .as_ref()
-            .unwrap()
-            .content
-            .tunables
+        tunables(&session.game.as_ref().unwrap().content)
             .iter()
             .map(|tunable| tunable.value.to_string())
             .collect::<Vec<_>>()
@@ -97,7 +90,7 @@ fn a_save_in_the_middle_of_a_write_back_is_not_lost() {
         }
         Ok([bytes, b"!"].concat())
     };
-    Folder::new(folder.path()).rewrite(TUNING, append).unwrap();
+    rewrite(&path, append).unwrap();
     assert_eq!(
         (fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(path.parent().unwrap()).unwrap().count()),
         ("second!", 1)
@@ -141,7 +134,7 @@ proptest! {
             };
             encode(&lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n").replace('\n', line_end), encoding)
         };
-        let written = Host::new().write_literal(&file(None), &format!("c{chosen}"), "12.5");
+        let written = write_literal(&new_host(), &file(None), &format!("c{chosen}"), "12.5");
         prop_assert_eq!(written, Ok(file(Some("12.5"))));
     }
 }

@@ -1,141 +1,127 @@
 //! Connects `entity.name` to the built-in fields, and to those that a script makes by assignment.
 
-use std::any::TypeId;
-use std::rc::Weak;
+use rhai::{Dynamic, ImmutableString};
 
-use rhai::{Dynamic, FuncRegistration, Module, RhaiFunc};
-
-use super::call::{self, expected, refusal, text};
+use super::catalogue::functions_named;
+use super::convert::refusal;
 use super::fields::{BUILT_IN_FIELDS, Field, built_in_field};
-use super::native;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::physics::Slot;
-use crate::script::{Host, Mode, Outcome};
-use crate::world::{Handle, Name, World, handle_of, same_value, stored_size};
+use crate::script::compiled::Outcome;
+use crate::script::host::{Host, Mode, check_size};
+use crate::world::{Edit, FieldName, Stored, World, to_json};
 
 const MOST_OWN_FIELDS: usize = 1000;
 
-/// A field, found by name before any script runs.
-#[derive(Clone, Copy)]
-enum Accessor {
+#[derive(Clone)]
+pub enum Accessor {
     BuiltIn(&'static Field),
-    Own(Name),
+    Own(FieldName),
 }
 
 impl Accessor {
-    fn named(name: &str) -> Accessor {
-        built_in_field(name).map_or_else(|| Accessor::Own(Name::new(name)), Accessor::BuiltIn)
+    pub fn named(name: ImmutableString) -> Accessor {
+        built_in_field(&name).map_or_else(|| Accessor::Own(FieldName::new(name)), Accessor::BuiltIn)
     }
 
+    /// A share in the value, which must be dropped before an [`Accessor::edit`] for that to copy nothing.
     #[inline]
-    fn get(self, host: &Host, me: Slot) -> Outcome<Dynamic> {
+    pub fn share(&self, host: &Host, me: Slot) -> Outcome<Stored> {
         let world = host.world();
         match self {
-            Accessor::BuiltIn(field) => Ok((field.get)(&world, me)),
+            Accessor::BuiltIn(field) => Ok(Stored::Plain((field.get)(&world, me))),
             Accessor::Own(name) => {
-                world.entity(me).field(name).cloned().ok_or_else(|| unset_field(&world, me, name.as_str()))
+                world.entity(me).field(name).cloned().ok_or_else(|| unset_field(host, &world, me, name.as_str()))
             }
         }
     }
 
     #[inline]
-    fn set(self, host: &Host, me: Slot, value: &mut Dynamic) -> Outcome<Dynamic> {
+    pub fn get(&self, host: &Host, me: Slot) -> Outcome<Dynamic> {
+        Ok(match self.share(host, me)? {
+            Stored::Plain(value) => value,
+            collection => collection.to_dynamic(),
+        })
+    }
+
+    #[inline]
+    pub fn set(&self, host: &Host, me: Slot, value: &Dynamic) -> Outcome<()> {
         match self {
-            _ if host.mode.get() != Mode::Simulate => {
-                self.refuse(host, me, value, || refusal(host, "setting a field"))?
-            }
+            _ if host.mode() != Mode::Simulate => self.refuse(host, me, value, || refusal(host, "setting a field")),
             Accessor::BuiltIn(Field { set: Some(set), name, .. }) => {
-                set(&mut host.world_mut(), me, value, &host.content().sprites)
-                    .map_err(|error| error.prefixed(&format!("`{name}`")))?;
+                set(&mut host.world_mut(), me, value, &host.program().sprites)
+                    .map_err(|error| error.prefixed(&format!("`{name}`")))
             }
-            Accessor::BuiltIn(field) => self.refuse(host, me, value, || field.read_only_error())?,
+            Accessor::BuiltIn(field) => self.refuse(host, me, value, || field.read_only_error()),
             Accessor::Own(name) => {
-                host.budget.spend(stored_size(value).map_err(|what| unstorable(name, &what))?);
+                let value = store(host, name, value, 0)?;
                 let mut world = host.world_mut();
                 let entity = world.entity_mut(me);
-                entity.set_field(name, value.take());
+                entity.set_field(name, value);
                 if entity.fields.len() > MOST_OWN_FIELDS {
                     return Err(Diagnostic::error("this entity is over the limit of 1,000 fields"));
                 }
+                Ok(())
             }
         }
-        Ok(Dynamic::UNIT)
     }
 
-    /// After `this.list.len()` or `this.blocker.x = 4`, Rhai writes the field back unchanged.
+    /// Changes the array or map that the keys of `path` lead to, and gives any item taken out of it.
+    pub fn edit<'a>(
+        &self,
+        host: &Host,
+        me: Slot,
+        path: impl ExactSizeIterator<Item = &'a Dynamic>,
+        edit: Edit<&Dynamic>,
+    ) -> Outcome<Dynamic> {
+        // No built-in field holds an array or a map.
+        let Accessor::Own(name) = self else { return Ok(Dynamic::UNIT) };
+        let store = |item| store(host, name, item, path.len() + 1);
+        let edit = match edit {
+            Edit::Set(key, item) => Edit::Set(key, store(item)?),
+            Edit::Append(items) => Edit::Append(items.into_iter().map(store).collect::<Outcome<_>>()?),
+            Edit::Pop => Edit::Pop,
+            Edit::Remove(key) => Edit::Remove(key),
+        };
+        let mut world = host.world_mut();
+        let Some(value) = world.entity_mut(me).field_mut(name) else { return Ok(Dynamic::UNIT) };
+        let taken = value.edit(path, edit);
+        check_size(value.size())?;
+        Ok(taken.map_or(Dynamic::UNIT, |item| item.to_dynamic()))
+    }
+
+    /// Writing back the value that a field has is no change, and Rhai does that after some calls.
     #[cold]
-    fn refuse(self, host: &Host, me: Slot, value: &Dynamic, error: impl FnOnce() -> Diagnostic) -> Outcome<()> {
-        let unchanged = stored_size(value).is_ok() && self.get(host, me).is_ok_and(|old| same_value(&old, value));
-        if unchanged { Ok(()) } else { Err(error()) }
+    fn refuse(&self, host: &Host, me: Slot, value: &Dynamic, error: impl FnOnce() -> Diagnostic) -> Outcome<()> {
+        let is_unchanged =
+            Stored::new(value, 0).is_ok() && self.get(host, me).is_ok_and(|old| to_json(&old) == to_json(value));
+        if is_unchanged { Ok(()) } else { Err(error()) }
     }
 }
 
-#[cold]
-fn unstorable(name: Name, what: &str) -> Diagnostic {
-    let help =
-        "a field holds finite numbers, bools, strings, arrays, maps, entities and `()`; look for a division by zero";
-    Diagnostic::error(format!("the field `{name}` cannot hold {what}")).help(help.to_owned())
+#[inline]
+fn store(host: &Host, name: &FieldName, value: &Dynamic, depth: usize) -> Outcome<Stored> {
+    let value = Stored::new(value, depth).map_err(|what| {
+        let help = "a field holds finite numbers, bools, strings, arrays, maps, entities and `()`; look for a division by zero";
+        Diagnostic::error(format!("the field `{}` cannot hold {what}", name.as_str())).help(help.to_owned())
+    })?;
+    host.admit(value.size())?;
+    Ok(value)
 }
 
 #[cold]
-fn unset_field(world: &World, me: Slot, name: &str) -> Diagnostic {
+fn unset_field(host: &Host, world: &World, me: Slot, name: &str) -> Diagnostic {
     let entity = world.entity(me);
+    let error = Diagnostic::error(format!("{} #{} has no field `{name}`", entity.kind, entity.id));
+    if !entity.is_created && host.current() != Some(me) {
+        return error.prefixed("its create() has not finished yet, so").help(format!(
+            "entities are created in order of id: read what the level gave it with `other.prop(\"{name}\", default)`, or wait for step()"
+        ));
+    }
     let known =
         BUILT_IN_FIELDS.iter().map(|field| field.name).chain(entity.fields.iter().map(|(name, _)| name.as_str()));
-    Diagnostic::error(format!("{} #{} has no field `{name}`", entity.kind, entity.id))
+    error
         .help(format!("give it a starting value in create(): `this.{name} = 0;`"))
         .help(did_you_mean(name, known))
-        .help(super::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
-}
-
-/// Registers a native whose first argument is an entity, and whose others have any type.
-fn register_on_entity(
-    module: &mut Module,
-    host: &Weak<Host>,
-    name: String,
-    others: usize,
-    run: impl Fn(&Host, Slot, &mut [&mut Dynamic]) -> Outcome<Dynamic> + 'static,
-) {
-    let func = native(host, move |host, arguments| {
-        let handle = handle_of(arguments[0]).ok_or_else(|| expected("an entity", arguments[0]))?;
-        run(host, call::resolve(host, handle)?, &mut arguments[1..])
-    });
-    let types: Vec<_> = [TypeId::of::<Handle>()].into_iter().chain(vec![TypeId::of::<Dynamic>(); others]).collect();
-    let func = RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: true };
-    FuncRegistration::new(name).set_into_module_raw(module, types, func);
-}
-
-fn register_accessor(module: &mut Module, host: &Weak<Host>, name: &str) {
-    let accessor = Accessor::named(name);
-    register_on_entity(module, host, format!("get${name}"), 0, move |host, me, _| accessor.get(host, me));
-    register_on_entity(module, host, format!("set${name}"), 1, move |host, me, arguments| {
-        accessor.set(host, me, arguments[0])
-    });
-}
-
-/// An accessor for each name that a script mentions is faster than the indexer.
-pub fn register_own_field(module: &mut Module, host: &Weak<Host>, name: &str) {
-    if built_in_field(name).is_none() {
-        register_accessor(module, host, name);
-    }
-}
-
-pub(super) fn register_built_in_fields(module: &mut Module, host: &Weak<Host>) {
-    for field in BUILT_IN_FIELDS {
-        register_accessor(module, host, field.name);
-    }
-    // `entity["name"]`, which Rhai also tries for a name that has no accessor.
-    let name_in = |value: &Dynamic| text(value).map_err(|error| error.prefixed("a field's name"));
-    register_on_entity(module, host, "index$get$".to_owned(), 1, move |host, me, arguments| {
-        let name = name_in(arguments[0])?;
-        Name::existing(&name)
-            .or_else(|| built_in_field(&name).map(|field| Name::new(field.name)))
-            .ok_or_else(|| unset_field(&host.world(), me, &name))?;
-        Accessor::named(&name).get(host, me)
-    });
-    register_on_entity(module, host, "index$set$".to_owned(), 2, move |host, me, arguments| {
-        let name = name_in(arguments[0])?;
-        host.spend(100 + name.len() as u64)?;
-        Accessor::named(&name).set(host, me, arguments[1])
-    });
+        .help(functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
 }

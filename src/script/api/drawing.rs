@@ -2,11 +2,14 @@
 
 use rhai::Dynamic;
 
-use super::Access::{Draws, Nothing};
-use super::call::{Call, color, expected, number, pixel, text};
-use super::{Declaration, declare};
+use super::call::Call;
+use super::convert::{color, expected, number, pixel, text};
+use super::declaration::Access::{Draws, Nothing};
+use super::declaration::{Declaration, declare};
 use crate::physics::{Rect, Shape};
-use crate::script::{Draw, Outcome};
+use crate::script::compiled::Outcome;
+use crate::script::drawing::draw_self;
+use crate::script::effects::Draw;
 use crate::world::{Color, Entity};
 
 /// The font is fixed-width, so that `sim` can measure text without it.
@@ -14,7 +17,7 @@ pub const GLYPH_WIDTH: i32 = 6;
 
 pub const DRAWING: &[Declaration] = &[
     declare(Draws, "this.draw_self()", "Draws its sprite, or its box in its `color` if it has none.", |call| {
-        call.host.draw_self(call.me).map(Dynamic::from)
+        draw_self(call.host, call.me).map(Dynamic::from)
     }),
     declare(
         Draws,
@@ -64,7 +67,7 @@ pub const DRAWING: &[Declaration] = &[
         "One frame of a sprite, standing on that point. Frames count from 0 and wrap round.",
         |call| {
             let (name, (x, y), frame) = (call.get(0, text)?, call.point(1)?, call.get_or(3, number, 0.0)?);
-            let sprite = call.host.content().sprites.get(&name).cloned();
+            let sprite = call.host.program().sprites.get(&name).cloned();
             let Some(sprite) = sprite else {
                 return draw(
                     call,
@@ -82,5 +85,5 @@ fn scale(value: &Dynamic) -> Outcome<i32> {
 }
 
 fn draw(call: &Call, draw: Draw) -> Outcome<Dynamic> {
-    call.host.add_drawing(draw).map(Dynamic::from)
+    call.host.effects_mut().draw(draw).map(Dynamic::from)
 }

@@ -2,14 +2,16 @@
 
 use rhai::Dynamic;
 
-use super::Access::{Changes, Reads};
-use super::call::{Call, expected, text};
-use super::{Declaration, declare};
+use super::call::Call;
+use super::convert::{expected, text};
+use super::declaration::Access::{Changes, Reads};
+use super::declaration::{Declaration, declare};
 use crate::assets::MAX_ENTITIES;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Shape};
-use crate::script::Outcome;
-use crate::world::{Entity, Props, describe, handle_of, stored_size};
+use crate::script::compiled::Outcome;
+use crate::script::lifecycle::{create, destroy, enter, send};
+use crate::world::{Entity, Props, Stored, describe, handle_of};
 
 const OPERATIONS_FOR_A_SPAWN: u64 = 100;
 
@@ -24,7 +26,7 @@ pub const LIFE: &[Declaration] = &[
         Changes,
         "this.destroy()",
         "Removes it from collisions and searches at once. It is readable until the tick ends.",
-        |call| call.host.destroy(call.me).map(Dynamic::from),
+        |call| destroy(call.host, call.me).map(Dynamic::from),
     ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
         let entity = call.get(0, |value| {
@@ -40,13 +42,13 @@ pub const LIFE: &[Declaration] = &[
         Changes,
         "this.enter(state: State)",
         "Runs `exit_<old>()` and `enter_<state>()`, then returns to its caller. Entering the current state restarts it.",
-        |call| call.host.enter(call.me, &call.get(0, text)?).map(Dynamic::from),
+        |call| enter(call.host, call.me, &call.get(0, text)?).map(Dynamic::from),
     ),
     declare(
         Changes,
         "this.send(message: Message, value: ? = ()) -> ?",
         "Runs its `on_<message>` hook at once and gives the result. A kind without one ignores it.",
-        |call| call.host.send(call.me, &call.get(0, text)?, call.any(1)),
+        |call| send(call.host, call.me, &call.get(0, text)?, call.any(1)),
     ),
     declare(
         Reads,
@@ -60,31 +62,31 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
     let (kind, (x, y)) = (call.kind(0)?, call.point(1)?);
     let to_props = |value: &Dynamic| {
         let map = value.as_map_ref().map_err(|_| expected("a map, such as #{ speed: 2 }", value))?;
-        let size = stored_size(value).map_err(|what| Diagnostic::error(format!("cannot hold {what}")))?;
-        Ok((map.iter().map(|(name, value)| (name.to_string(), value.clone())).collect(), size))
+        let store = |(name, value): (&_, _)| {
+            let value = Stored::new(value, 1).map_err(|what| Diagnostic::error(format!("cannot hold {what}")))?;
+            call.host.admit(value.size())?;
+            Ok((String::from(AsRef::<str>::as_ref(name)), value))
+        };
+        map.iter().map(store).collect()
     };
-    let (props, size): (Props, u64) = call.get_or(3, to_props, Default::default())?;
-    call.host.spend(OPERATIONS_FOR_A_SPAWN + size)?;
+    let props = call.get_or(3, to_props, Props::default())?;
+    call.host.spend(OPERATIONS_FOR_A_SPAWN)?;
     if call.host.world().living_count() >= MAX_ENTITIES {
         let help = "look for a `spawn` without end, and `destroy()` what has done its job".to_owned();
         return Err(Diagnostic::error("this would be over the limit of 50,000 entities").help(help));
     }
-    let slot =
-        call.host.world_mut().spawn(kind, Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE }, props);
-    call.host.create(slot)?;
+    let shape = Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE };
+    let slot = call.host.world_mut().spawn(kind, shape, props, call.host.creating.borrow().clone());
+    create(call.host, slot)?;
     Ok(call.entity(Some(slot)))
 }
 
 fn prop(call: &Call) -> Outcome<Dynamic> {
     let (name, default) = (call.get(0, text)?, call.any(1));
     let world = call.host.world();
-    let given = world
-        .entity(call.me)
-        .birth
-        .props
-        .iter()
-        .find(|(other, value)| other.eq_ignore_ascii_case(&name) && !value.is_unit());
-    let Some((_, value)) = given else { return Ok(default) };
+    let props = world.entity(call.me).birth.props.iter();
+    let mut given = props.filter(|(other, _)| other.eq_ignore_ascii_case(&name)).map(|(_, value)| value.to_dynamic());
+    let Some(value) = &given.find(|value| !value.is_unit()) else { return Ok(default) };
     convert_like(value, &default).ok_or_else(|| {
         Diagnostic::error(format!(
             "the property `{name}` is {}, which cannot stand for {}",

@@ -2,12 +2,12 @@
 
 use rhai::{Dynamic, ImmutableString};
 
-use super::Type;
-use super::call::{bounded, color, expected, number, pixel, text, truth};
+use super::convert::{bounded, color, expected, number, pixel, text, truth};
 use crate::assets::Sprites;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::physics::{BodyType, MAX_BODY_SIDE, Slot};
-use crate::script::Outcome;
+use crate::script::compiled::Outcome;
+use crate::script::names::Type;
 use crate::world::{Name, World};
 
 const BODY_TYPES: [(&str, BodyType); 3] =

@@ -1,16 +1,14 @@
 //! Input, and the game as a whole.
 
-use std::rc::Rc;
-
 use rhai::Dynamic;
 
-use super::Access::{Changes, Reads};
-use super::call::{Call, text};
-use super::{Declaration, declare};
+use super::call::Call;
+use super::convert::text;
+use super::declaration::Access::{Changes, Reads};
+use super::declaration::{Declaration, declare};
 use crate::files::Diagnostic;
-use crate::script::Outcome;
-use crate::script::engine::MAX_ITEMS;
-use crate::world::{Focus, World, any_handle, stored_size};
+use crate::script::compiled::Outcome;
+use crate::world::{Focus, MAX_ITEMS, Stored, World};
 
 pub const INPUT: &[Declaration] = &[
     declare(Reads, "held(action: Action) -> bool", "The action is down in this tick.", |call| {
@@ -58,11 +56,11 @@ pub const GAME: &[Declaration] = &[
                 .world()
                 .memory
                 .get(call.get(0, text)?.as_str())
-                .map_or_else(|| call.any(1), |value| (**value).clone()))
+                .map_or_else(|| call.any(1), |value| value.to_dynamic()))
         },
     ),
     declare(Changes, "forget_all()", "Forgets all that was remembered.", |call| {
-        change(call, |world| world.memory = Rc::default())
+        change(call, |world| world.memory = Default::default())
     }),
     declare(Changes, "load_level(name: Level)", "Starts that level as the tick ends.", |call| {
         let name = call.existing(0)?;
@@ -75,10 +73,10 @@ pub const GAME: &[Declaration] = &[
         Ok((*call.host.world().level_name).into())
     }),
     declare(Reads, "level_width() -> int", "In pixels.", |call| {
-        Ok(i64::from(call.host.world().level.terrain.width()).into())
+        Ok(i64::from(call.host.world().terrain().width()).into())
     }),
     declare(Reads, "level_height() -> int", "In pixels.", |call| {
-        Ok(i64::from(call.host.world().level.terrain.height()).into())
+        Ok(i64::from(call.host.world().terrain().height()).into())
     }),
     declare(
         Changes,
@@ -97,7 +95,7 @@ pub const GAME: &[Declaration] = &[
     ),
     declare(Changes, "play(sound: Sound)", "Plays a sound from `assets/sounds`, at most once a tick.", |call| {
         const MOST_SOUNDS_A_TICK: usize = 32;
-        let (sound, sounds) = (call.get(0, text)?, &mut call.host.effects.borrow_mut().sounds);
+        let (sound, sounds) = (call.get(0, text)?, &mut call.host.effects_mut().sounds);
         if sounds.len() < MOST_SOUNDS_A_TICK && !sounds.contains(&sound) {
             sounds.push(sound);
         }
@@ -106,21 +104,19 @@ pub const GAME: &[Declaration] = &[
 ];
 
 fn remember(call: &Call) -> Outcome<Dynamic> {
-    let (name, value) = (call.get(0, text)?, call.any(1));
-    let size = stored_size(&value).map_err(|what| Diagnostic::error(format!("`remember` cannot keep {what}")))?;
-    if any_handle(&value, &|_| true) {
+    let name = call.get(0, text)?;
+    let value = Stored::new(&call.arguments[1], 0)
+        .map_err(|what| Diagnostic::error(format!("`remember` cannot keep {what}")))?;
+    if value.any_handle(&|_| true) {
         let help = "entities end with their level: remember a position or an id instead".to_owned();
         return Err(Diagnostic::error("`remember` cannot keep an entity").help(help));
     }
-    let mut world = call.host.world_mut();
-    if world.memory.len() >= MAX_ITEMS && !world.memory.contains_key(name.as_str()) {
+    call.host.admit(value.size())?;
+    call.host.spend(name.len() as u64 / 16)?;
+    let memory = &mut call.host.world_mut().memory;
+    if memory.size() >= MAX_ITEMS && !memory.contains_key(name.as_str()) {
         return Err(Diagnostic::error("this would be over the limit of 50,000 remembered names"));
     }
-    // An entity keeps the memory as it was at its birth, so a change just after one copies it all.
-    let mut newest = world.order().last().copied().into_iter().chain(call.host.current.get());
-    let is_copied = newest.any(|slot| Rc::ptr_eq(&world.entity(slot).birth.memory, &world.memory));
-    let copying = if is_copied { world.memory.keys().map(|name| 6 + name.len() as u64 / 16).sum() } else { 0 };
-    Rc::make_mut(&mut world.memory).insert(name.to_string(), Rc::new(value));
-    drop(world);
-    call.host.spend(copying + size + name.len() as u64 / 16).map(Dynamic::from)
+    memory.insert_mut(name.as_str().into(), value);
+    Ok(Dynamic::UNIT)
 }

@@ -2,11 +2,12 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::Access::{Nothing, Reads};
-use super::call::{Call, expected, number};
-use super::{Declaration, declare};
+use super::call::Call;
+use super::convert::{bounded, expected, number};
+use super::declaration::Access::{Nothing, Reads};
+use super::declaration::{Declaration, declare};
 use crate::files::Diagnostic;
-use crate::script::Outcome;
+use crate::script::compiled::Outcome;
 
 pub const MATHS: &[Declaration] = &[
     declare(
@@ -31,6 +32,15 @@ pub const MATHS: &[Declaration] = &[
         },
     ),
     declare(
+        Nothing,
+        "lerp(a: float, b: float, t: float) -> float",
+        "`a` when `t` is 0, `b` when it is 1, and in a straight line elsewhere.",
+        |call| {
+            let (a, b, t) = (call.get(0, number)?, call.get(1, number)?, call.get(2, number)?);
+            Ok(if t == 1.0 { b } else { a + (b - a) * t }.into())
+        },
+    ),
+    declare(
         Reads,
         "random() -> float",
         "A decimal from 0 up to, but not including, 1. It follows the seed (SplitMix64).",
@@ -45,6 +55,20 @@ pub const MATHS: &[Declaration] = &[
             let value = low + (high - low) * random(call);
             // Rounding can reach the top.
             Ok(if value == high { low } else { value }.into())
+        },
+    ),
+    declare(
+        Reads,
+        "random_int(low: int, high: int) -> int",
+        "A whole number from `low` to `high`, both included.",
+        |call| {
+            let (low, high) = (call.get(0, bounded)?.ceil(), call.get(1, bounded)?.floor());
+            if low > high {
+                return Err(Diagnostic::error(format!(
+                    "`low` of `random_int` is {low}, which is above `high`, {high}"
+                )));
+            }
+            Ok((low as i64 + ((high - low + 1.0) * random(call)) as i64).into())
         },
     ),
     declare(Reads, "choose(items: Array) -> ?", "One of the items, at random.", choose),

@@ -2,11 +2,13 @@
 
 use rhai::Dynamic;
 
-use super::Access::{Changes, Reads};
-use super::call::{Call, distance, number, truth};
-use super::{Declaration, declare};
+use super::call::Call;
+use super::convert::{distance, number, truth};
+use super::declaration::Access::{Changes, Reads};
+use super::declaration::{Declaration, declare};
 use crate::physics::Space;
-use crate::script::Outcome;
+use crate::script::compiled::Outcome;
+use crate::script::lifecycle::move_by;
 
 pub const MOVING: &[Declaration] = &[
     declare(
@@ -24,10 +26,10 @@ pub const MOVING: &[Declaration] = &[
         "this.move_x(n: Distance, do_slope: bool = false, who: Entity = this) -> bool",
         "Moves `n` whole pixels right, one at a time, and stops before the first that is blocked; true if all were \
          moved. With `do_slope` it follows ramps up and down. It touches no velocity.",
-        |call| Ok(call.host.move_by(call.who(2)?, call.get(0, distance)?, 0, call.get_or(1, truth, false)?)?.into()),
+        |call| Ok(move_by(call.host, call.who(2)?, call.get(0, distance)?, 0, call.get_or(1, truth, false)?)?.into()),
     ),
     declare(Changes, "this.move_y(n: Distance, who: Entity = this) -> bool", "Likewise, `n` pixels down.", |call| {
-        Ok(call.host.move_by(call.who(1)?, 0, call.get(0, distance)?, false)?.into())
+        Ok(move_by(call.host, call.who(1)?, 0, call.get(0, distance)?, false)?.into())
     }),
     declare(
         Changes,
@@ -55,7 +57,7 @@ fn move_and_collide(call: &Call) -> Outcome<Dynamic> {
     let (mut unblocked, mut blocker) = (true, None);
     for (axis, dx, dy) in [(0, dx, 0), (1, 0, dy)].into_iter().filter(|&(_, dx, dy)| (dx, dy) != (0, 0)) {
         let before = host.world().entity(me).velocity[axis];
-        if !host.move_by(me, dx, dy, true)? {
+        if !move_by(host, me, dx, dy, true)? {
             let mut world = host.world_mut();
             let entity = world.entity_mut(me);
             // A `bumped` hook, such as a spring's, may have given it a new velocity.
@@ -63,7 +65,8 @@ fn move_and_collide(call: &Call) -> Outcome<Dynamic> {
                 entity.velocity[axis] = 0.0;
             }
             entity.fraction[axis] = 0.0;
-            (unblocked, blocker) = (false, entity.blocker.or(blocker));
+            unblocked = false;
+            blocker = entity.blocker.or(blocker);
         }
     }
     host.world_mut().entity_mut(me).blocker = blocker;

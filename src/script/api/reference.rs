@@ -1,6 +1,8 @@
 //! The API's declarations as documents.
 
-use super::{BUILT_IN_FIELDS, Binding, GROUPS, all_functions};
+use super::catalogue::{GROUPS, all_functions};
+use super::declaration::Binding;
+use super::fields::BUILT_IN_FIELDS;
 use crate::script::hooks::HOOKS;
 
 const RHAI_MATHS: &str = "Rhai's own `abs sign min max floor ceiling round to_int sqrt exp ln log hypot sin cos tan asin acos \

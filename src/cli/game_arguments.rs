@@ -1,0 +1,126 @@
+//! The arguments that several commands share, and what they name.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use clap::Args;
+
+use super::console::{Failure, say};
+use crate::content::{Content, Overrides};
+use crate::files::{Diagnostic, Files, Source};
+use crate::platform::{Folder, new_host};
+use crate::script::Host;
+use crate::sim::Options;
+use crate::world::Name;
+
+#[derive(Args)]
+pub struct GameArguments {
+    /// The game's folder [default: the current one if it has scripts/, else the built-in game]
+    game: Option<PathBuf>,
+    /// Override a tuning constant, or as FILE.NAME any other; those computed from it follow (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    set: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub game: GameArguments,
+    /// The level to start in
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// The seed of the random numbers [default: the replay's, else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Take the input from a replay file
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Stop after N ticks [default for sim: the replay's length, else 600]
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// After each tick, print a JSON line for each entity of this kind (repeatable)
+    #[arg(long, value_name = "KIND")]
+    trace: Vec<String>,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').map(|(name, value)| (name.trim(), value.trim())).unwrap_or_default();
+    if name.is_empty() || value.is_empty() {
+        return Err("expected a name and a value, such as grav=0.2".to_owned());
+    }
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+impl GameArguments {
+    fn folder(&self) -> Result<Option<Folder>, Failure> {
+        match &self.game {
+            Some(path) if path.join("scripts").is_dir() || path.join("assets").is_dir() => Ok(Some(Folder::new(path))),
+            Some(path) if path.is_file() => {
+                let help = "name the folder that holds `scripts`; `--level` and `--replay` choose what to play in it";
+                let error = Diagnostic::error(format!("{} is a file, and a game is a folder", path.display()));
+                Err(Failure::Usage(error.help(help.to_owned())))
+            }
+            Some(path) => {
+                let help = format!("`pixelstep new {}` writes one there", path.display());
+                Err(Failure::Usage(
+                    Diagnostic::error(format!("there is no game in {}: it has no scripts folder", path.display()))
+                        .help(help),
+                ))
+            }
+            None => Ok(Path::new("scripts").is_dir().then(|| Folder::new(Path::new(".")))),
+        }
+    }
+
+    pub fn files(&self, built_in: &Files) -> Result<Files, Failure> {
+        let scan = |folder: Folder| match std::env::var_os("PIXELSTEP_POLL") {
+            Some(_) => folder.polled("PIXELSTEP_POLL is set").scan(),
+            None => folder.scan(),
+        };
+        Ok(self.folder()?.map(scan).unwrap_or_else(|| {
+            say("no scripts folder here, so this is the built-in game; `pixelstep new DIR` gives an editable copy");
+            built_in.clone()
+        }))
+    }
+
+    /// The game's replay files, or why each cannot be read.
+    pub fn replays(&self, built_in: &Files) -> Result<Vec<Result<Source, Diagnostic>>, Failure> {
+        let files = self.folder()?.map_or_else(|| built_in.clone(), |folder| folder.scan_folders(&["tests/replays"]).0);
+        let paths = files.under("tests/replays/").filter(|path| crate::files::extension(path) == "replay");
+        Ok(paths.map(|path| files.source(path)).collect())
+    }
+
+    pub fn load(&self, built_in: &Files) -> Result<(Rc<Host>, Rc<Content>), Failure> {
+        let host = new_host();
+        let content = Content::load(&host, self.files(built_in)?, &self.overrides(), &Content::default())?;
+        Ok((host, Rc::new(content)))
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        self.set.iter().cloned().collect()
+    }
+}
+
+impl RunArguments {
+    pub fn options(&self) -> Result<Options, Failure> {
+        let read = |path: &PathBuf| match fs::read(path) {
+            Ok(bytes) => Ok(Source::decode(&path.to_string_lossy(), &bytes)),
+            Err(cause) => {
+                Err(Failure::Usage(Diagnostic::error(format!("cannot read the replay {}: {cause}", path.display()))))
+            }
+        };
+        let replay = self.replay.as_ref().map(read).transpose()?;
+        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides: self.game.overrides() })
+    }
+
+    pub fn traced(&self) -> Vec<Name> {
+        self.trace.iter().map(|kind| Name::new(kind)).collect()
+    }
+
+    pub fn check_traced_kinds(&self, content: &Content) -> Result<(), Failure> {
+        self.trace
+            .iter()
+            .try_for_each(|kind| content.program.kind_named(kind).map(drop))
+            .map_err(|error| Failure::Usage(error.note("asked for by --trace")))
+    }
+}

@@ -1,0 +1,42 @@
+//! `new`: writes the sample game to a folder, whole or not at all.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::console::{Failure, cannot_write, out};
+use crate::files::{Diagnostic, Files};
+use crate::platform::write_new;
+
+pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
+    if let Some(taken) = sample.under("").map(|path| folder.join(path)).find(|path| path.symlink_metadata().is_ok()) {
+        let error = Diagnostic::error(format!("{} exists already, so nothing was written", taken.display()));
+        return Err(error.help("choose a new or empty folder".to_owned()).into());
+    }
+    let mut made = Vec::new();
+    for path in sample.under("") {
+        let target = folder.join(path);
+        if let Err(cause) = write(&target, &sample.bytes(path)?, &mut made) {
+            for path in made.iter().rev() {
+                _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+            }
+            return Err(cannot_write(&target, &cause).note("nothing was left behind").into());
+        }
+    }
+    out(format!(
+        "Wrote the sample game to {0}. Play it with `pixelstep {0}`, and edit scripts/tuning.rhai as it runs.",
+        folder.display()
+    ))
+}
+
+/// Writes a file and any folders above it, and adds each to `made`.
+fn write(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
+    let folders: Vec<&Path> = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();
+    for folder in folders.into_iter().rev().filter(|folder| !folder.exists()) {
+        fs::create_dir(folder)?;
+        made.push(folder.to_owned());
+    }
+    write_new(path, bytes)?;
+    made.push(path.to_owned());
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! Builds a program from a game's files: scripts first, then constants, then what those can name.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::overrides::{Overrides, constant_named, with_overrides};
+use super::settings::Settings;
+use crate::assets::{Levels, Sprites, Vocabulary};
+use crate::files::{Diagnostic, Files, extension, stem};
+use crate::script::{
+    Constant, Host, Mode, Program, Role, SETTINGS_FILE, Script, TUNING_FILE, compile, empty_script, evaluate_constants,
+};
+use crate::world::{Name, Stored, World};
+
+const SOUNDS: &str = "assets/sounds/";
+
+pub struct Loader<'a> {
+    host: &'a Host,
+    pub program: Program,
+    pub settings: Settings,
+    pub findings: Vec<Diagnostic>,
+    /// The paths of scripts whose functions or constants are unknown because of an error.
+    pub broken: Vec<String>,
+    /// By path: the scripts that have overrides, compiled with those in place.
+    overridden: BTreeMap<String, Rc<Script>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn run(host: &'a Host, files: &Files, overrides: &Overrides, previous: &Program) -> Loader<'a> {
+        let mut loader = Loader {
+            host,
+            program: Program::default(),
+            settings: Settings::default(),
+            findings: Vec::new(),
+            broken: Vec::new(),
+            overridden: BTreeMap::new(),
+        };
+        loader.compile_scripts(files, previous);
+        loader.apply_overrides(overrides);
+        loader.evaluate_constants();
+        loader.load_assets(files, previous);
+        loader
+    }
+
+    fn compile_scripts(&mut self, files: &Files, previous: &Program) {
+        let not_loaded =
+            |path, help: &str| Diagnostic::warning("this script is not loaded").in_file(path).help(help.to_owned());
+        // Notepad adds the extension, and Windows hides it.
+        for path in files.under("scripts/").filter(|path| path.to_lowercase().ends_with(".rhai.txt")) {
+            self.findings.push(not_loaded(path, "take the `.txt` off its name"));
+        }
+        for path in files.under("scripts/").filter(|path| extension(path) == "rhai" && !path.ends_with(".d.rhai")) {
+            let Some(role) = Role::of(path) else {
+                self.findings.push(not_loaded(path, "kinds go in scripts/entities, and shared helpers in scripts/lib"));
+                continue;
+            };
+            let compiled =
+                files.source(path).and_then(|source| match previous.script(path).filter(|old| old.source == source) {
+                    Some(unchanged) => Ok(unchanged.clone()),
+                    None => compile(self.host, source).map(Rc::new),
+                });
+            let script = compiled.unwrap_or_else(|error| {
+                self.fail(path, error);
+                Rc::new(empty_script(self.host, path))
+            });
+            match role {
+                Role::Kind => self.add_kind(Name::new(stem(path)), &script),
+                Role::Library => self.program.libraries.push(script.clone()),
+                Role::Shared => {}
+            }
+            let shadowing = script
+                .functions
+                .iter()
+                .filter(|function| self.host.rhai_takes(&function.name, function.parameters.len() + 1));
+            self.program.shadowed_methods.extend(shadowing.map(|function| function.name.clone()));
+            self.program.scripts.push(script);
+        }
+    }
+
+    fn add_kind(&mut self, name: Name, script: &Rc<Script>) {
+        let Some(twin) = self.program.kind(name) else { return self.program.add_kind(name, script.clone()) };
+        let error = Diagnostic::error(format!("the kind `{name}` is also defined by {}", twin.script.path));
+        self.findings.push(error.in_file(&script.path).help("rename or delete one of them".to_owned()));
+    }
+
+    fn fail(&mut self, path: &str, error: Diagnostic) {
+        self.findings.push(error);
+        self.broken.push(path.to_owned());
+    }
+
+    fn apply_overrides(&mut self, overrides: &Overrides) {
+        let mut by_path: BTreeMap<&str, (&Script, BTreeMap<&str, &str>)> = BTreeMap::new();
+        let mut errors = Vec::new();
+        for (key, value) in overrides {
+            match constant_named(&self.program, key) {
+                Ok((script, name)) => {
+                    _ = by_path.entry(&script.path).or_insert((script, BTreeMap::new())).1.insert(name, value)
+                }
+                // It may be in a script that did not compile.
+                Err(_) if !self.broken.is_empty() => {}
+                Err(error) => errors.push(error),
+            }
+        }
+        for (path, (script, values)) in by_path {
+            match with_overrides(script, &values).and_then(|source| compile(self.host, source)) {
+                Ok(script) => _ = self.overridden.insert(path.to_owned(), script.into()),
+                Err(error) => errors.push(error),
+            }
+        }
+        self.findings.extend(errors.into_iter().take(1).map(|error| error.note("while applying --set").into_usage()));
+    }
+
+    /// Settings come first, then tuning, then each file's own; each sees those before it.
+    fn evaluate_constants(&mut self) {
+        if let Some(script) = self.program.script(SETTINGS_FILE).cloned() {
+            let constants = self.evaluate(std::slice::from_ref(&script));
+            self.settings = Settings::read(&script, &constants, &mut self.findings);
+        }
+        let (width, height) = self.settings.view_size;
+        let defaults = [
+            ("title", self.settings.title.as_str().into()),
+            ("view_width", i64::from(width).into()),
+            ("view_height", i64::from(height).into()),
+        ];
+        for (name, value) in defaults {
+            self.program.constants.add(name, Stored::Plain(value), None);
+        }
+        self.evaluate(&Vec::from_iter(self.program.script(TUNING_FILE).cloned()));
+        let kinds = self.program.kinds.iter().map(|kind| &kind.script);
+        self.evaluate(&self.program.libraries.iter().chain(kinds).cloned().collect::<Vec<_>>());
+    }
+
+    /// Adds the scripts' constants to the program, and gives them too.
+    fn evaluate(&mut self, scripts: &[Rc<Script>]) -> Vec<Constant> {
+        let mut visible = Program::default();
+        visible.constants = self.program.constants.clone();
+        let evaluate = |script: &Rc<Script>| {
+            evaluate_constants(self.host, self.overridden.get(script.path.as_str()).unwrap_or(script))
+        };
+        let (results, effects) = self.host.run(&mut World::default(), &visible.into(), Mode::Load, || {
+            scripts.iter().map(evaluate).collect::<Vec<_>>()
+        });
+        let shared_file_is_broken = self.broken.iter().any(|path| Role::of(path) == Some(Role::Shared));
+        let (mut all, mut prints) = (Vec::new(), effects.prints);
+        for (script, result) in scripts.iter().zip(results) {
+            match result {
+                Ok(constants) => {
+                    let owner = Some(&**script).filter(|script| !script.is(Role::Shared));
+                    constants
+                        .iter()
+                        .for_each(|constant| self.program.constants.add(&constant.name, constant.value.clone(), owner));
+                    all.extend(constants);
+                }
+                // It may only lack a constant from the broken file.
+                Err(_) if shared_file_is_broken => self.broken.push(script.path.to_string()),
+                Err(error) => self.fail(&script.path, error.after_prints(std::mem::take(&mut prints))),
+            }
+        }
+        all
+    }
+
+    fn load_assets(&mut self, files: &Files, previous: &Program) {
+        let program = &mut self.program;
+        program.actions = self.settings.actions().collect();
+        let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
+        program.levels =
+            Levels::load(files, &Vocabulary { kinds, ..self.settings.map_names.clone() }, &previous.levels);
+        program.sprites = Sprites::load(files, &previous.sprites);
+        self.findings.extend_from_slice(program.sprites.warnings());
+        let frames = program.sprites.names().filter_map(|name| program.sprites.get(name)?.frames.first());
+        program.sprite_reach = frames.map(|frame| frame.source.width() + frame.source.height()).max().unwrap_or(0);
+        for path in files.under(SOUNDS).filter(|path| ["wav", "ogg"].contains(&extension(path).as_str())) {
+            let name = &path[SOUNDS.len()..path.len() - ".wav".len()];
+            program.sounds.entry(name.to_owned()).or_insert_with(|| path.to_owned());
+        }
+    }
+}

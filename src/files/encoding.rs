@@ -1,0 +1,112 @@
+//! Text as editors save it: any common encoding, any line ends.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    /// Any byte that is not valid UTF-8 is taken as Windows-1252, which extends Latin-1.
+    Utf8,
+    Utf16 {
+        big_endian: bool,
+    },
+}
+
+/// The encoding, and the length of its byte-order mark.
+fn detect(bytes: &[u8]) -> (Encoding, usize) {
+    match bytes {
+        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
+        [0xff, 0xfe, ..] => (Encoding::Utf16 { big_endian: false }, 2),
+        [0xfe, 0xff, ..] => (Encoding::Utf16 { big_endian: true }, 2),
+        [1..=0xff, 0, ..] => (Encoding::Utf16 { big_endian: false }, 0),
+        [0, 1..=0xff, ..] => (Encoding::Utf16 { big_endian: true }, 0),
+        _ => (Encoding::Utf8, 0),
+    }
+}
+
+fn windows_1252(byte: u8) -> char {
+    match byte {
+        0x80 => '€',
+        0x85 => '…',
+        0x91 => '‘',
+        0x92 => '’',
+        0x93 => '“',
+        0x94 => '”',
+        0x96 => '–',
+        0x97 => '—',
+        _ => char::from(byte),
+    }
+}
+
+/// Gives each character of the text, and where it starts in `bytes`.
+fn each_character(bytes: &[u8], mut visit: impl FnMut(char, usize)) {
+    let (encoding, mut at) = detect(bytes);
+    let body = &bytes[at..];
+    let mut after_return = false;
+    let mut emit = |character: char, length: usize| {
+        if !(after_return && character == '\n') {
+            visit(if character == '\r' { '\n' } else { character }, at);
+        }
+        after_return = character == '\r';
+        at += length;
+    };
+    match encoding {
+        Encoding::Utf8 => body.utf8_chunks().for_each(|chunk| {
+            chunk.valid().chars().for_each(|character| emit(character, character.len_utf8()));
+            chunk.invalid().iter().for_each(|&byte| emit(windows_1252(byte), 1));
+        }),
+        Encoding::Utf16 { big_endian } => {
+            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+            for decoded in char::decode_utf16(body.as_chunks().0.iter().map(|&pair| unit(pair))) {
+                let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+                emit(character, 2 * character.len_utf16());
+            }
+        }
+    }
+}
+
+/// The text, with every line end as `\n` and no byte-order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(plain) if !plain.contains(['\r', '\0', '\u{feff}']) => plain.to_owned(),
+        _ => {
+            let mut text = String::with_capacity(bytes.len());
+            each_character(bytes, |character, _| text.push(character));
+            text
+        }
+    }
+}
+
+/// The file `bytes`, with `range` of its decoded text replaced and every other byte kept.
+pub fn splice_encoded(bytes: &[u8], range: Range<usize>, replacement: &str) -> Vec<u8> {
+    let (mut start, mut end, mut decoded) = (bytes.len(), bytes.len(), 0);
+    each_character(bytes, |character, at| {
+        if decoded == range.start {
+            start = at;
+        }
+        if decoded == range.end {
+            end = at;
+        }
+        decoded += character.len_utf8();
+    });
+    let encoded = match detect(bytes).0 {
+        Encoding::Utf8 => replacement.as_bytes().to_vec(),
+        Encoding::Utf16 { big_endian } => {
+            replacement.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+        }
+    };
+    [&bytes[..start], &encoded, &bytes[end..]].concat()
+}
+
+/// For a character that looks like another, or like nothing: its name, and what to type instead.
+pub fn name_character(character: char) -> Option<(&'static str, &'static str)> {
+    Some(match character {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => ("a curly quote", "use a straight quote: \""),
+        '–' | '—' | '−' | '‑' => ("a typographic dash", "use a plain minus: -"),
+        '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{3000}' => ("a non-breaking or special space", "use a plain space"),
+        '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' => ("an invisible character", "delete it"),
+        '\t' => ("a tab", "use spaces"),
+        '×' => ("a multiplication sign", "use *"),
+        '\0' => ("a zero byte", "save the file as plain text"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,26 @@
+//! What a path in a game's folder says about its file.
+
+use std::path::Path;
+
+/// Editors' swap, backup and temporary files all end in something else.
+const EXTENSIONS: [&str; 13] =
+    ["rhai", "txt", "tmx", "tsx", "tx", "tmj", "json", "png", "ase", "aseprite", "wav", "ogg", "replay"];
+
+/// The part of a path after its last dot, in lower case.
+pub fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A path's last part, without its extension.
+pub fn stem(path: &str) -> &str {
+    Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+/// Hidden files, and the lock and autosave files of Emacs and office programs.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '#', '~'])
+}
+
+pub fn is_game_file(name: &str) -> bool {
+    !is_hidden(name) && EXTENSIONS.contains(&extension(name).as_str())
+}

@@ -1,0 +1,114 @@
+//! Checks the use of fields. Assigning makes one, so a misspelt name is otherwise silent.
+
+use rustc_hash::FxHashSet;
+
+use super::checker::Checker;
+use crate::files::{Diagnostic, did_you_mean};
+use crate::script::api::{self, BUILT_IN_FIELDS};
+use crate::script::{FieldUse, Receiver, Script, check_name};
+
+/// What other engines call things, each with what to write here.
+const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
+    ("alpha opacity image_alpha", "fade it with its colour: `this.color = \"#ffffff80\";`"),
+    (
+        "image_xscale xscale scale_x",
+        "`this.facing = -1;` mirrors it, and `draw_self(#{ scale_x: 2 })` in draw() stretches it",
+    ),
+    ("image_yscale yscale scale_y scale", "stretch it in draw(): `draw_self(#{ scale_x: 2, scale_y: 2 })`"),
+    ("solid is_solid", "write `this.body = \"solid\";`"),
+    ("oneway one_way jumpthrough", "write `this.body = \"jumpthrough\";`"),
+    ("hspeed hsp vx vel_x velocity_x", "write `this.xvel`, and call `move_and_collide()`"),
+    ("vspeed vsp vy vel_y velocity_y", "write `this.yvel`, and call `move_and_collide()`"),
+    ("gravity", "nothing falls by itself: add to `this.yvel` in step(), and call `move_and_collide()`"),
+    ("image_angle rotation", "write `this.angle`"),
+    ("image_index", "write `this.frame`"),
+    ("image_speed", "write `this.sprite_speed`"),
+    ("sprite_index texture", "write `this.sprite`"),
+    ("image_blend tint modulate", "write `this.color`"),
+    ("flip_h flip_x", "write `this.facing = -1;`"),
+    ("z_index", "write `this.depth`; higher is further back"),
+];
+
+/// The names that some scripts read and write after a dot.
+#[derive(Default)]
+pub struct FieldUses<'a> {
+    read: FxHashSet<&'a str>,
+    written: FxHashSet<&'a str>,
+    written_on_others: FxHashSet<&'a str>,
+}
+
+fn field_uses(script: &Script) -> impl Iterator<Item = &FieldUse> {
+    script.outlines().flat_map(|outline| &outline.fields)
+}
+
+impl<'a> FieldUses<'a> {
+    pub fn of(scripts: impl Iterator<Item = &'a Script>) -> FieldUses<'a> {
+        let mut uses = FieldUses::default();
+        for field in scripts.flat_map(|script| script.outlines()).flat_map(|outline| &outline.fields) {
+            if field.assigned.is_some() { &mut uses.written } else { &mut uses.read }.insert(&field.name);
+            if field.assigned.is_some() && field.receiver == Receiver::Other {
+                uses.written_on_others.insert(&field.name);
+            }
+        }
+        uses
+    }
+}
+
+pub fn check_fields(checker: &mut Checker, everywhere: &FieldUses) {
+    let program = checker.program;
+    let related = if checker.is_library() { &program.scripts } else { &program.libraries };
+    let here = FieldUses::of(related.iter().map(|script| &**script).chain([checker.script]));
+    let mut seen = FxHashSet::default();
+    for field in field_uses(checker.script).filter(|field| field.receiver == Receiver::This) {
+        let name = field.name.as_str();
+        let similar = || {
+            did_you_mean(
+                name,
+                BUILT_IN_FIELDS
+                    .iter()
+                    .map(|field| field.name)
+                    .chain(here.written.intersection(&everywhere.read).copied()),
+            )
+        };
+        let mistake = match (api::built_in_field(name), &field.assigned) {
+            _ if !checker.has_room() => return,
+            (Some(built_in), Some(_)) if built_in.is_read_only() => Some(built_in.read_only_error()),
+            (Some(built_in), Some(value)) => {
+                let text = checker.value_of(value).and_then(|(value, _)| value.into_immutable_string().ok());
+                text.and_then(|text| check_name(built_in.of_type, &text, checker.program).err())
+            }
+            (Some(_), None) => None,
+            _ if !seen.insert(name) => None,
+            _ if !here.written.contains(name) && !everywhere.written_on_others.contains(name) => {
+                let as_function =
+                    api::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`"));
+                let help = as_function.or_else(|| {
+                    did_you_mean(
+                        name,
+                        BUILT_IN_FIELDS.iter().map(|field| field.name).chain(here.written.iter().copied()),
+                    )
+                });
+                let warning = Diagnostic::warning(format!("the field `{name}` is read, but never set"));
+                Some(warning.help(format!("give it a starting value in create(): `this.{name} = 0;`")).help(help))
+            }
+            _ if !everywhere.read.contains(name) => similar()
+                .or_else(|| advice_from_elsewhere(name).filter(|_| !is_quoted_anywhere(checker, name)))
+                .map(|help| Diagnostic::warning(format!("the field `{name}` is set, but never read")).help(help)),
+            _ => None,
+        };
+        if let Some(mistake) = mistake {
+            checker.report(field.position, mistake);
+        }
+    }
+}
+
+fn advice_from_elsewhere(name: &str) -> Option<String> {
+    let known = FIELDS_ELSEWHERE.iter().find(|(names, _)| names.split(' ').any(|other| other == name));
+    known.map(|(_, advice)| (*advice).to_owned())
+}
+
+/// Then it may be read as `this["name"]`.
+fn is_quoted_anywhere(checker: &Checker, name: &str) -> bool {
+    let in_brackets = format!("[\"{name}\"]");
+    checker.program.scripts.iter().any(|script| script.source.text.contains(&in_brackets))
+}

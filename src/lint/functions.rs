@@ -1,0 +1,110 @@
+//! Checks the functions that a script defines.
+
+use rustc_hash::FxHashSet;
+
+use super::checker::Checker;
+use crate::files::{Diagnostic, did_you_mean};
+use crate::script::{Function, HOOKS, HookName, Role, api, hook_stem};
+
+/// What other engines call the hooks.
+const HOOKS_ELSEWHERE: [(&str, &str); 6] = [
+    ("update", "step"),
+    ("process", "step"),
+    ("init", "create"),
+    ("ready", "create"),
+    ("start", "create"),
+    ("render", "draw"),
+];
+
+pub fn check_definitions(checker: &mut Checker) {
+    let callers =
+        checker.program.libraries.iter().flat_map(|library| library.outlines()).chain(checker.script.outlines());
+    let used: FxHashSet<&str> = callers
+        .flat_map(|outline| {
+            outline.calls.iter().map(|call| &call.name).chain(outline.outer_names.iter().map(|(name, ..)| name))
+        })
+        .map(|name| name.as_str())
+        .collect();
+    let is_kind = checker.script.is(Role::Kind);
+    for function in &checker.script.functions {
+        let may_be_meant_as_hook = is_kind && !used.contains(function.name.as_str()) && checker.has_room();
+        if let Some(mistake) =
+            name_clash(checker, function).or_else(|| failed_hook(checker, function).filter(|_| may_be_meant_as_hook))
+        {
+            checker.report(function.position, mistake);
+        }
+    }
+}
+
+/// Rhai would silently run one of the two, depending on the order of calls.
+fn name_clash(checker: &Checker, function: &Function) -> Option<Diagnostic> {
+    let name = &function.name;
+    let mut others = checker.program.libraries.iter().filter(|library| library.path != checker.script.path);
+    let owner = if api::functions_named(name).any(|binding| binding.is_reserved) {
+        "an API function".to_owned()
+    } else {
+        let library = others.find(|library| library.functions.iter().any(|other| other.name == *name))?;
+        format!("a helper in {}", library.path)
+    };
+    Some(Diagnostic::error(format!("`{name}` is already the name of {owner}")).help("rename this function".to_owned()))
+}
+
+/// For a function that nothing calls: why the engine will not call it either.
+fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
+    let name = function.name.as_str();
+    let never_called =
+        |help: String| Diagnostic::warning(format!("`{name}` is not a hook, and nothing calls it")).help(help);
+    let Some(hook) = HookName::parse(name) else {
+        let (start, subject) = name.split_once('_').unwrap_or((name, ""));
+        let stems = || HOOKS.iter().map(|(signature, _)| hook_stem(signature));
+        let elsewhere = HOOKS_ELSEWHERE.iter().find(|(other, _)| *other == name.trim_start_matches('_'));
+        let prefix = stems()
+            .filter_map(|stem| stem.strip_suffix('_'))
+            .find(|stem| !subject.is_empty() && did_you_mean(start, [stem]).is_some());
+        let meant =
+            elsewhere.map(|(_, hook)| (*hook).to_owned()).or(prefix.map(|prefix| format!("{prefix}_{subject}")));
+        let help = meant.map(|hook| format!("did you mean `{hook}`?"));
+        return help.or_else(|| did_you_mean(name, stems().filter(|stem| !stem.ends_with('_')))).map(never_called);
+    };
+    let hooks = &checker.script.hooks;
+    let with_stem = |help: String| help.replacen('`', &format!("`{}", hook.stem), 1);
+    let is_quoted = || {
+        let quoted = format!("\"{}\"", hook.subject);
+        [checker.script]
+            .into_iter()
+            .chain(checker.program.scripts.iter().map(|script| &**script))
+            .any(|script| script.source.text.contains(&quoted))
+    };
+    match hook.stem {
+        _ if !hook.accepts(function.parameters.len()) => {
+            let parameters = &hook.signature[hook.signature.find('(')?..];
+            Some(
+                Diagnostic::error(format!("the hook `{name}` has the wrong number of parameters"))
+                    .help(format!("write `fn {name}{parameters}`")),
+            )
+        }
+        "touch_" if checker.program.kind_named(hook.subject).is_err() => {
+            let help = did_you_mean(hook.subject, checker.program.kinds.iter().map(|kind| kind.name)).map(with_stem);
+            Some(Diagnostic::warning(format!("`{name}` never runs: there is no kind `{}`", hook.subject)).help(help))
+        }
+        "enter_" | "exit_"
+            if !checker
+                .script
+                .functions
+                .iter()
+                .any(|other| other.name.strip_prefix("state_") == Some(hook.subject)) =>
+        {
+            let help = did_you_mean(hook.subject, hooks.state_names()).map(with_stem);
+            (!is_quoted()).then(|| {
+                Diagnostic::warning(format!("`{name}` never runs: there is no `state_{}`", hook.subject)).help(help)
+            })
+        }
+        "on_" => {
+            let mut stems = HOOKS.iter().map(|(signature, _)| hook_stem(signature));
+            let meant = stems.find(|stem| stem.starts_with(hook.subject) && hook.subject.len() > 3)?;
+            (!is_quoted())
+                .then(|| never_called(format!("did you mean `{meant}`? `on_` hooks handle messages from `send`")))
+        }
+        _ => None,
+    }
+}

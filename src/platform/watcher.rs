@@ -1,0 +1,224 @@
+//! Notices saves, and hands over the folder's contents once each save is whole.
+//!
+//! Events only say "look again": what changed is always found by comparing contents.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::folder::{Folder, GAME_FOLDERS};
+use crate::files::{Files, is_game_file, is_hidden};
+
+/// Only Linux says when a writer closes its file; elsewhere a longer silence must do.
+const REPORTS_CLOSES: bool = cfg!(target_os = "linux");
+/// The silence that ends a burst of events.
+const QUIET: Duration = Duration::from_millis(if REPORTS_CLOSES { 2 } else { 30 });
+/// A burst that never ends, or a file that is never closed, is looked at after this long.
+const LONGEST_SAVE: Duration = Duration::from_secs(2);
+/// A file must stay missing or empty for this long to be believed.
+const BLANK_GRACE: Duration = Duration::from_millis(500);
+/// Serves network folders and lost watches.
+const POLL: Duration = Duration::from_millis(250);
+/// A change that no event announced must stay the same for this long.
+const UNANNOUNCED_GRACE: Duration = Duration::from_millis(50);
+
+/// Watches a game's folder from a thread that ends soon after this is dropped.
+pub struct Watcher {
+    mailbox: Arc<Mutex<Mailbox>>,
+}
+
+#[derive(Default)]
+struct Mailbox {
+    files: Option<Files>,
+    notice: Option<String>,
+}
+
+impl Watcher {
+    /// Reports changes from `current`, which came from `folder`.
+    pub fn new(folder: &Folder, current: &Files) -> Watcher {
+        let (sender, events) = mpsc::channel();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let system = match folder.reason_to_poll {
+            Some(reason) => Err(reason.to_owned()),
+            None => RecommendedWatcher::new(sender.clone(), config).map_err(|error| error.to_string()),
+        };
+        let mailbox = Arc::new(Mutex::new(Mailbox::default()));
+        let mut watching = WatchThread {
+            folder: folder.clone(),
+            delivered: current.clone(),
+            mailbox: Arc::downgrade(&mailbox),
+            system: None,
+            watched: BTreeSet::new(),
+            events,
+            backlog: VecDeque::new(),
+            _keeps_channel_open: sender,
+        };
+        match system {
+            Ok(system) => watching.system = Some(system),
+            Err(cause) => watching.fall_back_to_polling(&cause),
+        }
+        watching.look();
+        thread::spawn(move || watching.run());
+        Watcher { mailbox }
+    }
+
+    /// The newest contents, if they have changed since the last call.
+    pub fn changes(&self) -> Option<Files> {
+        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).files.take()
+    }
+
+    /// Something to tell the user about the watching itself.
+    pub fn notice(&self) -> Option<String> {
+        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
+    }
+}
+
+struct WatchThread {
+    folder: Folder,
+    delivered: Files,
+    mailbox: Weak<Mutex<Mailbox>>,
+    system: Option<RecommendedWatcher>,
+    watched: BTreeSet<PathBuf>,
+    events: Receiver<notify::Result<Event>>,
+    backlog: VecDeque<notify::Result<Event>>,
+    _keeps_channel_open: Sender<notify::Result<Event>>,
+}
+
+impl WatchThread {
+    fn run(mut self) {
+        // Contents that may be a save half done, and when they were first seen.
+        let mut doubtful: Option<(Files, Instant)> = None;
+        let mut wait = Duration::ZERO;
+        while self.mailbox.strong_count() > 0 {
+            let announced = self.await_saves(wait);
+            let files = self.look();
+            wait = POLL;
+            let changed = files.changed_since(&self.delivered);
+            if changed.is_empty() {
+                doubtful = None;
+                continue;
+            }
+            let since = doubtful
+                .take()
+                .filter(|(seen, _)| files.changed_since(seen).is_empty())
+                .map_or_else(Instant::now, |(_, since)| since);
+            let grace = if changed.iter().any(|path| files.is_blank(path) && !self.delivered.is_blank(path)) {
+                BLANK_GRACE
+            } else if announced && !self.save_began_during_look() {
+                Duration::ZERO
+            } else {
+                UNANNOUNCED_GRACE
+            };
+            if since.elapsed() < grace {
+                doubtful = Some((files, since));
+                wait = UNANNOUNCED_GRACE;
+            } else {
+                self.delivered = files.clone();
+                self.post(|mailbox| mailbox.files = Some(files));
+            }
+        }
+    }
+
+    /// Whether more events are waiting. They stay in line for the next round.
+    fn save_began_during_look(&mut self) -> bool {
+        let waiting: Vec<_> = self.events.try_iter().filter(is_relevant).collect();
+        let any = !waiting.is_empty();
+        self.backlog.extend(waiting);
+        any
+    }
+
+    /// Waits up to `patience` for a save to begin, then for it to end. True if there was one.
+    fn await_saves(&mut self, patience: Duration) -> bool {
+        let mut being_written = BTreeSet::new();
+        let mut began: Option<Instant> = None;
+        let mut deadline = Instant::now() + patience;
+        loop {
+            let timeout = deadline.saturating_duration_since(Instant::now());
+            let Some(event) = self.backlog.pop_front().or_else(|| self.events.recv_timeout(timeout).ok()) else {
+                break;
+            };
+            if is_relevant(&event) {
+                if let Ok(event) = event {
+                    self.follow(event, &mut being_written);
+                }
+                let latest = *began.get_or_insert_with(Instant::now) + LONGEST_SAVE;
+                deadline = if being_written.is_empty() { latest.min(Instant::now() + QUIET) } else { latest };
+            }
+            if began.is_some_and(|began| began.elapsed() > LONGEST_SAVE) {
+                break;
+            }
+        }
+        began.is_some()
+    }
+
+    fn follow(&mut self, event: Event, being_written: &mut BTreeSet<PathBuf>) {
+        for path in event.paths {
+            match event.kind {
+                EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSES => _ = being_written.insert(path),
+                // A new file is still open while it is empty; a link is never opened.
+                EventKind::Create(CreateKind::File)
+                    if REPORTS_CLOSES && path.symlink_metadata().is_ok_and(|file| file.len() == 0) =>
+                {
+                    being_written.insert(path);
+                }
+                EventKind::Access(_) => _ = being_written.remove(&path),
+                EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
+                    being_written.remove(&path);
+                    // A watch dies with its folder, even if another takes the name.
+                    self.watched.retain(|folder| !folder.starts_with(&path));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads the files, and watches each folder that they are in.
+    fn look(&mut self) -> Files {
+        let (files, mut folders) = self.folder.scan_folders(&GAME_FOLDERS);
+        // Not recursively: the game's folder may hold `target` and `.git`.
+        folders.extend(self.folder.root().canonicalize());
+        self.watched.retain(|folder| folders.contains(folder));
+        for folder in folders {
+            let Some(system) = self.system.as_mut().filter(|_| !self.watched.contains(&folder)) else { continue };
+            match system.watch(&folder, RecursiveMode::NonRecursive) {
+                Ok(()) => _ = self.watched.insert(folder),
+                Err(error) if folder.exists() && !matches!(error.kind, notify::ErrorKind::PathNotFound) => {
+                    self.fall_back_to_polling(&error.to_string())
+                }
+                Err(_) => {}
+            }
+        }
+        files
+    }
+
+    fn fall_back_to_polling(&mut self, cause: &str) {
+        self.system = None;
+        let notice = format!("not watching files ({cause}); polling for changes every {} ms instead", POLL.as_millis());
+        self.post(|mailbox| mailbox.notice = Some(notice));
+    }
+
+    fn post(&self, deliver: impl FnOnce(&mut Mailbox)) {
+        if let Some(mailbox) = self.mailbox.upgrade() {
+            deliver(&mut mailbox.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+}
+
+/// Reads are not saves, and neither is what editors do to their own files.
+fn is_relevant(event: &notify::Result<Event>) -> bool {
+    let Ok(event) = event else { return true };
+    let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
+    let is_write = matches!(
+        event.kind,
+        EventKind::Modify(ModifyKind::Data(_)) | EventKind::Create(CreateKind::File) | EventKind::Access(_)
+    );
+    let mut names = event.paths.iter().filter_map(|path| path.file_name()).map(|name| name.to_string_lossy());
+    !is_read
+        && (event.need_rescan() || names.any(|name| if is_write { is_game_file(&name) } else { !is_hidden(&name) }))
+}

@@ -1,0 +1,105 @@
+//! All the API's functions, and which of them a call means.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use rhai::Dynamic;
+
+use super::call::Call;
+use super::convert::{refusal, resolve};
+use super::declaration::{Access, Binding, Declaration};
+use super::{drawing, entities, game, maths, movement};
+use crate::files::Diagnostic;
+use crate::script::compiled::Outcome;
+use crate::script::host::{Host, Mode};
+use crate::world::{describe, handle_of};
+
+pub(super) const GROUPS: [(&str, &[Declaration]); 8] = [
+    ("Moving", movement::MOVING),
+    ("Sensing", movement::SENSING),
+    ("Life", entities::LIFE),
+    ("Finding", entities::FINDING),
+    ("Input", game::INPUT),
+    ("Game", game::GAME),
+    ("Maths", maths::MATHS),
+    ("Drawing", drawing::DRAWING),
+];
+
+static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
+    GROUPS.iter().flat_map(|(group, list)| list.iter().map(|declaration| Binding::parse(group, declaration))).collect()
+});
+
+/// By name, and then by the number of arguments.
+pub(super) static OVERLOADS: LazyLock<BTreeMap<&str, BTreeMap<usize, Overload>>> = LazyLock::new(|| {
+    let mut overloads: BTreeMap<&str, BTreeMap<usize, Overload>> = BTreeMap::new();
+    for binding in all_functions() {
+        let by_count = overloads.entry(binding.name).or_default();
+        for count in binding.argument_counts() {
+            by_count.entry(count).or_default().bare = Some(binding);
+            if binding.on_entity {
+                by_count.entry(count + 1).or_default().method = Some(binding);
+            }
+        }
+    }
+    overloads
+});
+
+pub fn all_functions() -> impl Iterator<Item = &'static Binding> {
+    BINDINGS.iter()
+}
+
+pub fn functions_named(name: &str) -> impl Iterator<Item = &'static Binding> {
+    all_functions().filter(move |binding| binding.name == name)
+}
+
+/// The bindings that one name and argument count can mean.
+#[derive(Clone, Copy, Default)]
+pub struct Overload {
+    bare: Option<&'static Binding>,
+    /// The first argument is the entity.
+    method: Option<&'static Binding>,
+}
+
+impl Overload {
+    /// Only for a name that no script can give another meaning.
+    pub fn reserved(name: &str, count: usize) -> Option<Overload> {
+        let overload = *OVERLOADS.get(name)?.get(&count)?;
+        overload.bare.or(overload.method)?.is_reserved.then_some(overload)
+    }
+
+    #[inline]
+    pub fn call(self, host: &Host, arguments: &[Dynamic]) -> Outcome<Dynamic> {
+        let receiver = self.method.and_then(|binding| Some((binding, handle_of(&arguments[0])?)));
+        let (binding, me, arguments) = match (receiver, self.bare) {
+            (Some((binding, receiver)), _) => (binding, Some(resolve(host, receiver)?), &arguments[1..]),
+            (None, Some(binding)) if self.method.is_none() || !arguments[0].is_unit() => {
+                (binding, host.current(), arguments)
+            }
+            _ => return Err(not_an_entity(self, &arguments[0])),
+        };
+        let allowed = match (binding.declaration.access, host.mode()) {
+            (Access::Nothing, _) | (Access::Changes, Mode::Simulate) | (Access::Draws, Mode::Draw) => true,
+            (access, mode) => access == Access::Reads && mode != Mode::Load,
+        };
+        if !allowed {
+            return Err(refusal(host, &format!("`{}`", binding.name)));
+        } else if binding.on_entity && me.is_none() {
+            return Err(Diagnostic::error(format!("`{0}` needs an entity here", binding.name))
+                .help(format!("write `find(\"player\").{}(...)`", binding.name)));
+        }
+        let call =
+            Call { host, me: me.unwrap_or_default(), arguments, name: binding.name, parameters: &binding.parameters };
+        let result = (binding.declaration.run)(&call)?;
+        host.spend(0)?;
+        Ok(result)
+    }
+}
+
+#[cold]
+fn not_an_entity(overload: Overload, receiver: &Dynamic) -> Diagnostic {
+    let name = overload.method.map_or("", |binding| binding.name);
+    Diagnostic::error(format!("`{name}` was given {} where an entity should be", describe(receiver))).help(
+        "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first"
+            .to_owned(),
+    )
+}

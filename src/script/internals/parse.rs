@@ -1,0 +1,127 @@
+//! Turns Rhai's syntax tree into the parts of a script that the engine uses.
+
+use std::rc::Rc;
+
+use rhai::{AST, ASTFlags, ASTNode, Expr, ImmutableString, Module, Position, Stmt, StmtBlock};
+use rustc_hash::FxHashMap;
+
+use super::outline::Outline;
+use super::rewrite::{Shortcuts, with_body};
+use super::runner::Code;
+
+pub struct Function {
+    pub name: ImmutableString,
+    pub parameters: Vec<ImmutableString>,
+    pub body: Code,
+    /// Of its name.
+    pub position: Position,
+    pub outline: Outline,
+}
+
+/// A statement outside any function. Only a constant is allowed there.
+pub enum TopLevel {
+    /// The position is that of its name.
+    Constant(ImmutableString, Position, Code),
+    Let(ImmutableString, Position),
+    Other(Position),
+}
+
+/// One of the tests that `&&` joins.
+pub struct Clause {
+    pub test: Code,
+    /// Its left side, if it is a comparison.
+    pub left: Option<Code>,
+}
+
+/// The functions in the order of `text`, and a module in which Rhai runs what `as_helper` makes of each.
+pub fn functions_of<S: Shortcuts>(
+    ast: &AST,
+    text: &str,
+    shortcuts: &S,
+    as_helper: impl Fn(&Rc<Function>) -> S::Shortcut,
+) -> (Vec<Rc<Function>>, Module) {
+    let headers = header_positions(text);
+    let (mut functions, mut module) = (Vec::new(), Module::new());
+    for definition in ast.iter_fn_def() {
+        let mut alone = Module::new();
+        alone.set_script_fn(definition.clone());
+        let statements = statements_of(&AST::new_from_module(alone));
+        let position = headers.get(definition.name.as_str()).copied().unwrap_or(definition.body.start_position());
+        let function = Rc::new(Function {
+            name: definition.name.clone(),
+            parameters: definition.params.to_vec(),
+            outline: Outline::of(&statements),
+            body: Code::new(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
+            position,
+        });
+        module.set_script_fn(with_body(definition, as_helper(&function)).map_or_else(|| definition.clone(), Rc::new));
+        functions.push(function);
+    }
+    functions.sort_by_key(|function| (function.position, function.parameters.len()));
+    (functions, module)
+}
+
+pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Outline) {
+    let read = |statement: &Stmt| match statement {
+        Stmt::Var(parts, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
+            TopLevel::Constant(parts.0.name.clone(), parts.0.pos, Code::new(parts.1.clone(), shortcuts))
+        }
+        Stmt::Var(parts, _, start) => TopLevel::Let(parts.0.name.clone(), *start),
+        other => TopLevel::Other(other.position()),
+    };
+    (
+        ast.statements().iter().filter(|statement| !statement.is_noop()).map(read).collect(),
+        Outline::of(ast.statements()),
+    )
+}
+
+/// For the tree of a lone expression.
+pub fn clauses_of(ast: &AST, shortcuts: &impl Shortcuts) -> Vec<Clause> {
+    let mut waiting = match ast.statements().first() {
+        Some(Stmt::Expr(expression)) => vec![&**expression],
+        _ => Vec::new(),
+    };
+    let mut clauses = Vec::new();
+    while let Some(test) = waiting.pop() {
+        let left = match test {
+            Expr::And(parts, _) => {
+                waiting.extend(parts.iter().rev());
+                continue;
+            }
+            Expr::FnCall(call, _) if ["==", "!=", "<", "<=", ">", ">="].contains(&call.name.as_str()) => {
+                call.args.first()
+            }
+            _ => None,
+        };
+        let code = |tree: &Expr| Code::new(tree.clone(), shortcuts);
+        clauses.push(Clause { test: code(test), left: left.map(code) });
+    }
+    clauses
+}
+
+/// The outermost statements of an AST's one function, which Rhai shows only to a walk.
+fn statements_of(ast: &AST) -> Vec<Stmt> {
+    let mut statements = Vec::new();
+    ast.walk(&mut |path| {
+        if let [ASTNode::Stmt(statement)] = path {
+            statements.push((*statement).clone());
+        }
+        true
+    });
+    statements
+}
+
+/// Rhai keeps only the position of a function's body, so its name is found in the text.
+fn header_positions(text: &str) -> FxHashMap<&str, Position> {
+    let mut positions = FxHashMap::default();
+    for (line, code) in (1..=u16::MAX).zip(text.lines()) {
+        let code = code.split("//").next().unwrap_or_default();
+        for (at, _) in code.match_indices("fn ").take_while(|(at, _)| *at < usize::from(u16::MAX / 2)) {
+            let rest = code[at + "fn ".len()..].trim_start();
+            let name = rest.split(|next: char| !next.is_alphanumeric() && next != '_').next().unwrap_or_default();
+            let column = code[..code.len() - rest.len()].chars().count() + 1;
+            positions.entry(name).or_insert(Position::new(line, column as u16));
+        }
+    }
+    positions
+}

@@ -1,0 +1,102 @@
+//! Mistakes in the names of things. A literal gets them at load, and computed text at run time.
+
+use super::program::Program;
+use crate::files::{Diagnostic, did_you_mean};
+use crate::world::{Color, Name};
+
+/// What a parameter or field holds, where that lets a literal be checked at load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Distance,
+    Kind,
+    State,
+    Message,
+    Action,
+    Level,
+    Sprite,
+    Sound,
+    Color,
+    Plain(&'static str),
+}
+
+impl Type {
+    pub(super) fn parse(name: &'static str) -> Type {
+        match name {
+            "Distance" => Type::Distance,
+            "Kind" => Type::Kind,
+            "State" => Type::State,
+            "Message" => Type::Message,
+            "Action" => Type::Action,
+            "Level" => Type::Level,
+            "Sprite" => Type::Sprite,
+            "Sound" => Type::Sound,
+            "Color" => Type::Color,
+            plain => Type::Plain(plain),
+        }
+    }
+
+    pub(super) fn rhai_name(self) -> &'static str {
+        match self {
+            Type::Plain(name) => name,
+            Type::Distance => "int",
+            _ => "String",
+        }
+    }
+}
+
+pub fn unknown_state(name: &str, states: impl Iterator<Item = Name>) -> Diagnostic {
+    Diagnostic::error(format!("there is no state `{name}`"))
+        .help(format!("add `fn state_{name}() {{ ... }}`"))
+        .help(did_you_mean(name, states))
+}
+
+pub fn unknown_variable<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let help = match name {
+        "self" | "me" => "the entity whose hook is running is `this`".to_owned(),
+        "True" | "False" => format!("write `{}`", name.to_lowercase()),
+        "None" | "undefined" | "noone" => "nothing is written `()`".to_owned(),
+        "PI" | "pi" => "write `PI()`".to_owned(),
+        "Math" | "math" | "Mathf" => "maths functions stand alone, as in `abs(n)`".to_owned(),
+        "dt" | "delta" | "delta_time" => "every tick is 1/60 s, and speeds are in pixels a tick".to_owned(),
+        "other" => "name it as the hook's parameter: `fn touch(other)`".to_owned(),
+        _ => did_you_mean(name, known).unwrap_or_else(|| {
+            format!("declare it with `let` or in scripts/tuning.rhai; text needs quotes: \"{name}\"")
+        }),
+    };
+    Diagnostic::error(format!("unknown variable `{name}`")).help(help)
+}
+
+/// Whether `name` is something of that type in this game. A missing sprite or sound is only a warning.
+pub fn check_name(of_type: Type, name: &str, program: &Program) -> Result<(), Diagnostic> {
+    let missing = |what: &str, help: Option<String>, otherwise: String| {
+        Diagnostic::error(format!("there is no {what} `{name}`")).help(otherwise).help(help)
+    };
+    match of_type {
+        Type::Kind => program.kind_named(name).map(drop),
+        Type::Action if !program.actions.iter().copied().any(|action| action.as_str() == name) => {
+            let actions: Vec<_> = program.actions.iter().copied().map(Name::as_str).collect();
+            let otherwise = format!(
+                "the actions are {}; add others in scripts/game.rhai: `const controls = #{{ {name}: [\"shift\"] }};`",
+                actions.join(", ")
+            );
+            Err(missing("action", did_you_mean(name, actions), otherwise))
+        }
+        Type::Level if !program.levels.names().any(|level| level == name) => match program.levels.get(name) {
+            Err(errors) => errors.into_iter().next().map_or(Ok(()), Err),
+            Ok(_) => Ok(()),
+        },
+        Type::Sprite if !name.is_empty() && program.sprites.get(name).is_none() => {
+            let help = did_you_mean(crate::files::stem(name), program.sprites.names());
+            Err(missing("sprite", help, "name a picture in assets/sprites, without its extension".to_owned())
+                .into_warning())
+        }
+        Type::Sound if !program.sounds.contains_key(name) => {
+            let help = did_you_mean(name, program.sounds.keys());
+            Err(missing("sound", help, "name a .wav or .ogg in assets/sounds, without its extension".to_owned())
+                .into_warning())
+        }
+        Type::Color if Color::parse(name).is_none() => Err(Diagnostic::error(format!("\"{name}\" is not a colour"))
+            .help("write \"#rrggbb\" or \"#rrggbbaa\", as in \"#ff8800\"".to_owned())),
+        _ => Ok(()),
+    }
+}

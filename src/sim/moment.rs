@@ -1,0 +1,37 @@
+//! A world, and the version of the game that it fits.
+
+use std::rc::Rc;
+
+use super::tick::{Stopwatch, Tick};
+use crate::content::Content;
+use crate::script::{Effects, Host, Mode, Outcome};
+use crate::world::{Input, World};
+
+#[derive(Clone)]
+pub struct Moment {
+    pub world: World,
+    pub content: Rc<Content>,
+}
+
+impl Moment {
+    /// Runs `work` with the scripts free to change the world. An error keeps what they printed before it.
+    pub fn simulate<T>(&mut self, host: &Host, work: impl FnOnce() -> Outcome<T>) -> Outcome<(T, Effects)> {
+        match host.run(&mut self.world, &self.content.program, Mode::Simulate, work) {
+            (Ok(result), effects) => Ok((result, effects)),
+            (Err(error), effects) => Err(error.after_prints(effects.prints)),
+        }
+    }
+
+    /// After an error the world is part-way through the tick, and of no further use.
+    pub fn tick(
+        &mut self,
+        host: &Host,
+        input: &Input,
+        stopwatch: Option<&mut dyn Stopwatch>,
+    ) -> (Outcome<()>, Effects) {
+        let (world, program) = (&mut self.world, &self.content.program);
+        world.tick += 1;
+        world.previous_input = std::mem::replace(&mut world.input, input.clone());
+        host.run(world, program, Mode::Simulate, || Tick { host, program, stopwatch }.run(input.restart))
+    }
+}

@@ -1,0 +1,54 @@
+//! How a run of a game begins.
+
+use std::rc::Rc;
+
+use super::level_start::{Kept, start_level};
+use super::moment::Moment;
+use super::replay::Replay;
+use crate::content::{Content, Overrides};
+use crate::files::{Diagnostic, Source};
+use crate::script::{Effects, Host};
+use crate::world::World;
+
+/// How to start a run. `level` and `seed` win over the replay's.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub level: Option<String>,
+    pub seed: Option<u64>,
+    pub replay: Option<Source>,
+    pub overrides: Overrides,
+}
+
+pub struct Start {
+    /// Before the first tick.
+    pub moment: Moment,
+    /// Empty if none was given.
+    pub replay: Replay,
+    /// What `create()` hooks played and printed.
+    pub effects: Effects,
+    pub level: String,
+    pub seed: u64,
+}
+
+impl Start {
+    pub fn new(host: &Host, content: &Rc<Content>, options: &Options) -> Result<Start, Vec<Diagnostic>> {
+        let replay = match &options.replay {
+            Some(source) => Replay::parse(source, host, content)?,
+            None => Replay::default(),
+        };
+        let name = match options.level.as_ref().or(replay.level.as_ref()) {
+            Some(name) => name.clone(),
+            None => content.first_level().map_err(|error| vec![error])?.to_owned(),
+        };
+        let blame =
+            |error: Diagnostic| if error.has_file() || options.level.is_none() { error } else { error.into_usage() };
+        let level =
+            content.program.levels.get(&name).map_err(|errors| errors.into_iter().map(blame).collect::<Vec<_>>())?;
+        let seed = options.seed.or(replay.seed).unwrap_or(0);
+        let mut moment = Moment { world: World::new(seed), content: content.clone() };
+        let ((), effects) =
+            moment.simulate(host, || start_level(host, &name, &level, Kept::default())).map_err(|error| vec![error])?;
+        moment.world.update_camera();
+        Ok(Start { moment, replay, effects, level: name, seed })
+    }
+}

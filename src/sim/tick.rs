@@ -1,0 +1,148 @@
+//! One tick: states and steps, touches, falls, and then any change of level.
+
+use rhai::Dynamic;
+
+use super::level_start::start_level_named;
+use crate::physics::Slot;
+use crate::script::{Function, Host, Kind, Outcome, Program, lifecycle};
+use crate::world::Name;
+
+/// Told of each hook that a tick calls. The engine has no clock of its own.
+pub trait Stopwatch {
+    fn start(&mut self);
+    fn stop(&mut self, kind: &Kind);
+}
+
+pub struct Tick<'a, 'b> {
+    pub host: &'a Host,
+    pub program: &'a Program,
+    pub stopwatch: Option<&'b mut dyn Stopwatch>,
+}
+
+impl<'a> Tick<'a, '_> {
+    pub fn run(mut self, restart: bool) -> Outcome<()> {
+        let host = self.host;
+        if restart {
+            let name = host.world().level_name.clone();
+            start_level_named(host, &name)?;
+        }
+        host.world_mut().space.begin_tick();
+        // Those spawned from here on first step in the next tick.
+        let count = host.world().order().len();
+        for index in 0..count {
+            let slot = host.world().order()[index];
+            self.step(slot)?;
+        }
+        for (slot, other) in self.touching_pairs()? {
+            self.touch(slot, other)?;
+        }
+        let fallen = self.animate_and_find_fallen();
+        for slot in fallen {
+            match self.living_kind(slot).map(|kind| (kind, &kind.script.hooks.fell)) {
+                Some((kind, Some(fell))) => self.call(slot, kind, fell, Vec::new())?,
+                _ => lifecycle::destroy(host, slot)?,
+            }
+        }
+        host.world_mut().sweep();
+        let next_level = host.world_mut().next_level.take();
+        if let Some(name) = next_level {
+            start_level_named(host, &name)?;
+        }
+        host.world_mut().update_camera();
+        Ok(())
+    }
+
+    #[inline]
+    fn living_kind(&self, slot: Slot) -> Option<&'a Kind> {
+        let world = self.host.world();
+        let entity = world.entity(slot);
+        self.program.kind(entity.kind).filter(|_| entity.alive)
+    }
+
+    #[inline]
+    fn call(&mut self, slot: Slot, kind: &Kind, hook: &Function, arguments: Vec<Dynamic>) -> Outcome<()> {
+        let Some(stopwatch) = &mut self.stopwatch else { return self.host.call(slot, kind, hook, arguments).map(drop) };
+        stopwatch.start();
+        let result = self.host.call(slot, kind, hook, arguments);
+        stopwatch.stop(kind);
+        result.map(drop)
+    }
+
+    #[inline]
+    fn step(&mut self, slot: Slot) -> Outcome<()> {
+        let Some(kind) = self.living_kind(slot) else { return Ok(()) };
+        let hooks = &kind.script.hooks;
+        let state = self.host.world_mut().entity_mut(slot).advance_state();
+        if let Some(hook) = state.and_then(|state| hooks.state(state)?.run.as_ref()) {
+            self.call(slot, kind, hook, Vec::new())?;
+        }
+        match &hooks.step {
+            Some(hook) if self.host.is_alive(slot) => self.call(slot, kind, hook, Vec::new()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each entity with a touch hook, and each that it touches, in order of their ids.
+    fn touching_pairs(&self) -> Outcome<Vec<(Slot, Slot)>> {
+        let mut pairs = Vec::new();
+        for kind in &self.program.kinds {
+            let hooks = &kind.script.hooks;
+            let specific =
+                hooks.touches.iter().filter(|_| hooks.touch.is_none()).map(|(other, hook)| (Some(*other), hook));
+            for (other, hook) in specific.chain(hooks.touch.iter().map(|hook| (None, hook))) {
+                self.find_pairs(kind.name, other, &mut pairs).map_err(|error| {
+                    kind.script
+                        .locate(error, hook.position)
+                        .help("too many entities with this hook overlap each other".to_owned())
+                })?;
+            }
+        }
+        let world = self.host.world();
+        pairs.sort_unstable_by_key(|&(slot, other)| (world.entity(slot).id, world.entity(other).id));
+        Ok(pairs)
+    }
+
+    /// Searches round whichever kind is rarer, so that idle coins cost nothing: only the player looks.
+    fn find_pairs(&self, kind: Name, other: Option<Name>, pairs: &mut Vec<(Slot, Slot)>) -> Outcome<()> {
+        let world = self.host.world();
+        let rarer = other.filter(|&other| world.count_of_kind(other) < world.count_of_kind(kind));
+        let seekers: Vec<Slot> = world.of_kind(rarer.unwrap_or(kind)).collect();
+        drop(world);
+        for seeker in seekers {
+            let found = self.host.world_mut().touching(seeker, if rarer.is_some() { Some(kind) } else { other }, 0, 0);
+            self.host.spend(found.len() as u64 * 4)?;
+            pairs
+                .extend(found.into_iter().map(|found| if rarer.is_some() { (found, seeker) } else { (seeker, found) }));
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, slot: Slot, other: Slot) -> Outcome<()> {
+        let host = self.host;
+        let Some(kind) = self.living_kind(slot) else { return Ok(()) };
+        let (hooks, other_kind) = (&kind.script.hooks, host.world().entity(other).kind);
+        let specific = hooks.touches.iter().find(|(name, _)| *name == other_kind).map(|(_, hook)| hook);
+        for hook in specific.into_iter().chain(&hooks.touch) {
+            if host.is_alive(slot) && host.is_alive(other) {
+                let other = Dynamic::from(host.world().handle(other));
+                self.call(slot, kind, hook, vec![other])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One pass does both, because for idle entities the passes are all the cost there is.
+    fn animate_and_find_fallen(&self) -> Vec<Slot> {
+        let mut world = self.host.world_mut();
+        let bottom = world.terrain().height();
+        let mut fallen = Vec::new();
+        for index in 0..world.order().len() {
+            let slot = world.order()[index];
+            world.entity_mut(slot).look.animate();
+            if world.space.body(slot).rect().top >= bottom {
+                fallen.push(slot);
+            }
+        }
+        fallen
+    }
+}

@@ -1,0 +1,157 @@
+//! A run of a game: the present moment, the past behind it, and the newest files that loaded.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::migrate::migrated;
+use super::profile::Profile;
+use super::timeline::Timeline;
+use crate::content::{Content, Overrides};
+use crate::files::{Diagnostic, Files};
+use crate::platform::new_host;
+use crate::script::{Effects, Host, Outcome};
+use crate::sim::{InputLog, Moment, Options, Replay, Start};
+use crate::world::{Input, Name, World};
+
+pub struct Game {
+    pub host: Rc<Host>,
+    /// The tick that is shown. In the past, it has the content of its own time.
+    pub now: Moment,
+    /// The newest version that loaded.
+    pub content: Rc<Content>,
+    pub replay: Replay,
+    /// What `create()` hooks played and printed as the run started.
+    pub opening: Effects,
+    pub(super) timeline: Timeline,
+    first_level: String,
+    seed: u64,
+}
+
+impl Game {
+    pub fn load(files: Files, options: &Options) -> Result<Game, Vec<Diagnostic>> {
+        let host = new_host();
+        let content = Content::load(&host, files, &options.overrides, &Content::default())?;
+        Game::start(host, Rc::new(content), options)
+    }
+
+    pub fn start(host: Rc<Host>, content: Rc<Content>, options: &Options) -> Result<Game, Vec<Diagnostic>> {
+        let Start { moment: now, replay, effects: opening, level: first_level, seed } =
+            Start::new(&host, &content, options)?;
+        Ok(Game { timeline: Timeline::new(&now), host, now, content, replay, opening, first_level, seed })
+    }
+
+    pub fn world(&self) -> &World {
+        &self.now.world
+    }
+
+    /// What is worth telling about the newest files, short of stopping the game.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.content.warnings(&self.world().level_name)
+    }
+
+    /// The oldest and newest ticks that [`Game::seek`] can show.
+    pub fn history(&self) -> (u64, u64) {
+        self.timeline.range()
+    }
+
+    pub fn is_in_the_past(&self) -> bool {
+        self.world().tick < self.history().1
+    }
+
+    /// Runs the tick after the one shown, and forgets any that followed it before. After an
+    /// error the world is as it was, and only the prints remain.
+    pub fn tick(&mut self, input: &Input, profile: Option<&mut Profile>) -> (Outcome<()>, Effects) {
+        if self.is_in_the_past() || !Rc::ptr_eq(&self.now.content, &self.content) {
+            match migrated(&self.now, &self.host, &self.content) {
+                Ok(migrated) => self.branch(migrated),
+                Err(error) => return (Err(error), Effects::default()),
+            }
+        }
+        let (result, mut effects) = match profile {
+            Some(profile) => profile.time_tick(&mut self.now, &self.host, input),
+            None => self.now.tick(&self.host, input, None),
+        };
+        if result.is_ok() {
+            self.timeline.inputs.push(input, 1);
+            self.timeline.keep_up(&self.now);
+        } else {
+            effects.sounds.clear();
+            self.now = self.timeline.rebuild(&self.host, self.history().1);
+        }
+        (result, effects)
+    }
+
+    fn branch(&mut self, next: Moment) {
+        self.timeline.branch_from(&next);
+        if !Rc::ptr_eq(&next.content, &self.now.content) {
+            self.timeline.first_reload.get_or_insert(next.world.tick);
+        }
+        self.now = next;
+    }
+
+    /// Shows another tick of the history, as it happened.
+    pub fn seek(&mut self, tick: u64) -> Outcome<()> {
+        let (oldest, newest) = self.history();
+        self.now = self.timeline.rebuild(&self.host, tick.clamp(oldest, newest));
+        if !self.is_in_the_past() && !Rc::ptr_eq(&self.now.content, &self.content) {
+            self.branch(migrated(&self.now, &self.host, &self.content)?);
+        }
+        Ok(())
+    }
+
+    /// Takes all of `files` or, on any error, none.
+    pub fn reload(&mut self, files: Files, overrides: &Overrides) -> Result<(), Vec<Diagnostic>> {
+        let content = Rc::new(Content::load(&self.host, files, overrides, &self.content)?);
+        // A level that was broken in the same way before does not hold up work on the rest.
+        let errors_of = |content: &Content, name| content.program.levels.get(name).err();
+        let newly_broken =
+            |name| errors_of(&content, name).filter(|errors| errors_of(&self.content, name).as_ref() != Some(errors));
+        let errors: Vec<_> = content.program.levels.names().filter_map(newly_broken).flatten().collect();
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        if !self.is_in_the_past() {
+            self.branch(migrated(&self.now, &self.host, &content).map_err(|error| vec![error])?);
+        }
+        self.content = content;
+        Ok(())
+    }
+
+    /// Whether a recording, played with today's files, may go differently.
+    fn files_changed_during_run(&self) -> bool {
+        self.timeline.first_reload.is_some() || !Rc::ptr_eq(&self.now.content, &self.content)
+    }
+
+    /// The run up to the tick shown, as a replay file.
+    pub fn recording(&self, overrides: &Overrides) -> String {
+        let mut inputs: InputLog = self.timeline.inputs.clone();
+        inputs.truncate(self.world().tick);
+        let changed = self
+            .files_changed_during_run()
+            .then(|| "Scripts or levels changed during this run, so it may replay differently.".to_owned());
+        let comments = changed
+            .into_iter()
+            .chain(overrides.iter().map(|(name, value)| format!("Recorded with --set {name}={value}")));
+        Replay::write(comments, &self.first_level, self.seed, &inputs, &[])
+    }
+
+    /// What to tell the user once that is written to `path`.
+    pub fn recording_report(&self, path: &Path) -> String {
+        let caveat = if self.files_changed_during_run() {
+            "; scripts or levels changed during it, so it may replay differently"
+        } else {
+            ""
+        };
+        format!("recorded {} ticks in {}{caveat}", self.world().tick, path.display())
+    }
+
+    /// Takes every entity of a kind out of the world, running no hook. False if there was none.
+    pub fn remove_kind(&mut self, kind: Name) -> bool {
+        let mut next = self.now.clone();
+        let slots: Vec<_> = next.world.of_kind(kind).collect();
+        slots.iter().for_each(|&slot| next.world.destroy(slot));
+        next.world.sweep();
+        self.branch(next);
+        !slots.is_empty()
+    }
+}

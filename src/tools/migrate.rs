@@ -1,0 +1,73 @@
+//! Carries a running world over to a new version of the game.
+
+use std::rc::Rc;
+
+use super::edited_create::merge_edited_creates;
+use crate::assets::Level;
+use crate::content::Content;
+use crate::physics::Slot;
+use crate::script::{Host, Outcome};
+use crate::sim::{Kept, Moment, level_named, start_level, start_level_named};
+use crate::world::{Focus, World};
+
+/// The moment as it is under `content`. Nothing that a reload sets off is heard or printed.
+pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
+    let mut next = Moment { world: old.world.clone(), content: content.clone() };
+    if Rc::ptr_eq(&old.content, content) {
+        return Ok(next);
+    }
+    let (program, name) = (&content.program, &old.world.level_name);
+    if !program.levels.names().any(|level| *level == **name) {
+        let first = content.first_level()?;
+        next.simulate(host, || start_level_named(host, first))?;
+        next.world.update_camera();
+        return Ok(next);
+    }
+    let level = level_named(program, name)?;
+    for &slot in old.world.order() {
+        let entity = next.world.entity_mut(slot);
+        entity.look.find_sprite(&program.sprites);
+        if program.kind(entity.kind).is_none() {
+            next.world.destroy(slot);
+        }
+    }
+    next.world.sweep();
+    if Rc::ptr_eq(&level, &old.world.level)
+        || level.plays_like(&old.world.level) && level.origin == old.world.level.origin
+    {
+        let everyone = next.world.order().to_vec();
+        merge_edited_creates(&mut next, host, old, &everyone)?;
+        next.world.level = level;
+    } else {
+        let staying = player_and_what_it_made(&next.world);
+        merge_edited_creates(&mut next, host, old, &staying)?;
+        restart_round_the_player(&mut next, host, &level)?;
+    }
+    Ok(next)
+}
+
+fn player_and_what_it_made(world: &World) -> Vec<Slot> {
+    world.player().map(|player| world.with_all_that_it_made(player)).unwrap_or_default()
+}
+
+fn restart_round_the_player(moment: &mut Moment, host: &Host, level: &Rc<Level>) -> Outcome<()> {
+    let world = &mut moment.world;
+    // Painting above or left of an infinite map moves all that was there, so what stays must move with it.
+    let (dx, dy) = (level.origin.0 - world.level.origin.0, level.origin.1 - world.level.origin.1);
+    let mut kept = Kept { player: world.player().map(|slot| world.handle(slot)), entities: Vec::new() };
+    for slot in player_and_what_it_made(world) {
+        if (dx, dy) != (0, 0) {
+            world.space.teleport_by(slot, (dx, dy));
+        }
+        kept.entities.push((world.entity(slot).clone(), *world.space.body(slot)));
+    }
+    let (name, camera) = (world.level_name.clone(), world.camera);
+    moment.simulate(host, || start_level(host, &name, level, kept))?;
+    let world = &mut moment.world;
+    world.camera.centre = camera.centre.map(|(x, y)| (x + dx, y + dy));
+    if let Focus::Point(x, y) = camera.focus {
+        world.camera.focus = Focus::Point(x + dx, y + dy);
+    }
+    world.update_camera();
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Finds keys that get a game to a goal, by playing it.

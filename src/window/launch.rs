@@ -1,0 +1,48 @@
+//! Opens the window.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+
+use macroquad::window::Conf;
+
+use super::app::App;
+use crate::tools::{Event, Session};
+
+/// The window opens at the largest whole scale that fits this.
+const LARGEST_OPENING_SIZE: (i32, i32) = (1024, 640);
+
+/// Plays until the user quits or `on_event` gives false, then ends the process with the status
+/// from `on_quit`: on some platforms the event loop never returns. If no window opens, gives why.
+pub fn play(
+    session: Session,
+    mut on_event: impl FnMut(&Event) -> bool + 'static,
+    on_quit: impl FnOnce(&Session) -> u8 + 'static,
+) -> String {
+    let settings = session.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default();
+    let (width, height) = settings.view_size;
+    let scale = (LARGEST_OPENING_SIZE.0 / width).min(LARGEST_OPENING_SIZE.1 / height).max(1);
+    let conf = Conf {
+        window_title: settings.title,
+        window_width: width * scale,
+        window_height: height * scale,
+        high_dpi: true,
+        icon: None,
+        ..Conf::default()
+    };
+
+    // macroquad panics when it has no display, so panics are silent until the window is open.
+    let usual_hook = Rc::new(Cell::new(Some(panic::take_hook())));
+    panic::set_hook(Box::new(|_| {}));
+    let hook = usual_hook.clone();
+    let run = async move {
+        hook.take().into_iter().for_each(panic::set_hook);
+        let session = App::new(session).run(&mut on_event).await;
+        std::process::exit(on_quit(&session).into());
+    };
+    let result = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, run)));
+    match (usual_hook.take().map(panic::set_hook), result) {
+        (None, Err(bug)) => panic::resume_unwind(bug),
+        _ => "there is no display, or it has no OpenGL".to_owned(),
+    }
+}

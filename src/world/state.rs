@@ -1,0 +1,227 @@
+//! The world: a level and its entities, at one tick. A clone shares the terrain and unchanged fields.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::camera::{Camera, Focus};
+use super::entity::{Birth, Entity, Makers, Memory, Props};
+use super::handle::Handle;
+use super::input::Input;
+use super::name::Name;
+use super::random::Random;
+use crate::assets::{Level, PLAYER};
+use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
+
+#[derive(Clone, Default)]
+pub struct World {
+    /// The tick that is running or ran last; 0 before the first.
+    pub tick: u64,
+    pub random: Random,
+    pub input: Input,
+    pub previous_input: Input,
+    pub memory: Memory,
+    /// What `save` keeps.
+    pub saves: Memory,
+    /// By `set_paused`.
+    pub is_paused: bool,
+    /// As loaded. For what collides, ask [`World::terrain`].
+    pub level: Rc<Level>,
+    pub level_name: Rc<str>,
+    /// Counts the starts of levels, each of which numbers its entities afresh.
+    pub level_starts: u64,
+    /// The level to start as this tick ends.
+    pub next_level: Option<Rc<str>>,
+    pub camera: Camera,
+    /// An entity and its body have the same slot.
+    pub space: Space,
+    entities: Vec<Entity>,
+    /// In order of id. It keeps the destroyed until the tick ends.
+    order: Vec<Slot>,
+    by_kind: FxHashMap<Name, Members>,
+    destroyed: Vec<Slot>,
+    free: Vec<Slot>,
+    last_id: u32,
+}
+
+/// The entities of one kind, in order of id.
+#[derive(Clone, Default)]
+struct Members {
+    /// The first is alive, and so are at least half of them.
+    slots: VecDeque<Slot>,
+    living: usize,
+}
+
+impl World {
+    pub fn new(seed: u64) -> World {
+        World { random: Random::new(seed), ..World::default() }
+    }
+
+    /// Swaps in a level with no entities. Time, input, memory and random numbers carry on.
+    pub fn clear_for(&mut self, name: Rc<str>, level: Rc<Level>) {
+        let old = std::mem::take(self);
+        *self = World {
+            tick: old.tick,
+            random: old.random,
+            input: old.input,
+            previous_input: old.previous_input,
+            memory: old.memory,
+            saves: old.saves,
+            level_name: name,
+            level_starts: old.level_starts + 1,
+            space: Space::new(level.terrain.clone()),
+            level,
+            ..World::default()
+        };
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.last_id.wrapping_add(1)
+    }
+
+    /// Adds an entity of `kind` whose `create()` has yet to run.
+    pub fn spawn(&mut self, kind: Name, shape: Shape, props: Props, makers: Makers) -> Slot {
+        let id = self.next_id();
+        let birth = Birth { shape, props, random: self.random, tick: self.tick, memory: self.memory.clone(), makers };
+        self.adopt(Entity::new(id, kind, Rc::new(birth)), Body::new(id, shape))
+    }
+
+    /// Adds an entity as it is. Its id is higher than any here.
+    pub fn adopt(&mut self, entity: Entity, body: Body) -> Slot {
+        let slot = self.free.pop().unwrap_or(self.entities.len());
+        self.last_id = entity.id;
+        self.order.push(slot);
+        let members = self.by_kind.entry(entity.kind).or_default();
+        members.slots.push_back(slot);
+        members.living += 1;
+        self.space.insert(slot, body);
+        match self.entities.get_mut(slot) {
+            Some(unused) => *unused = entity,
+            None => self.entities.push(entity),
+        }
+        slot
+    }
+
+    /// Takes an entity out of collisions and searches. It stays readable until [`World::sweep`].
+    pub fn destroy(&mut self, slot: Slot) {
+        if !std::mem::take(&mut self.entities[slot].alive) {
+            return;
+        }
+        self.space.remove(slot);
+        self.destroyed.push(slot);
+        let members = self.by_kind.entry(self.entities[slot].kind).or_default();
+        members.living -= 1;
+        if members.slots.len() > 2 * members.living {
+            members.slots.retain(|&slot| self.entities[slot].alive);
+        }
+        while members.slots.pop_front_if(|slot| !self.entities[*slot].alive).is_some() {}
+    }
+
+    /// Frees the slots of destroyed entities.
+    pub fn sweep(&mut self) {
+        if self.destroyed.is_empty() {
+            return;
+        }
+        self.order.retain(|&slot| self.entities[slot].alive);
+        for members in self.by_kind.values_mut().filter(|members| members.slots.len() > members.living) {
+            members.slots.retain(|&slot| self.entities[slot].alive);
+        }
+        for slot in self.destroyed.drain(..) {
+            self.entities[slot].id = Entity::NO_ID;
+            self.free.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn entity(&self, slot: Slot) -> &Entity {
+        &self.entities[slot]
+    }
+
+    #[inline]
+    pub fn entity_mut(&mut self, slot: Slot) -> &mut Entity {
+        &mut self.entities[slot]
+    }
+
+    #[inline]
+    pub fn handle(&self, slot: Slot) -> Handle {
+        Handle { slot: slot as u32, id: self.entities[slot].id }
+    }
+
+    /// The slot of an entity that is alive or was destroyed in this tick.
+    #[inline]
+    pub fn resolve(&self, handle: Handle) -> Option<Slot> {
+        let slot = handle.slot as Slot;
+        self.entities.get(slot).is_some_and(|entity| entity.id == handle.id).then_some(slot)
+    }
+
+    /// The slot of an entity that is alive.
+    pub fn living(&self, handle: Handle) -> Option<Slot> {
+        self.resolve(handle).filter(|&slot| self.entities[slot].alive)
+    }
+
+    /// Every slot in order of id, with those destroyed in this tick.
+    #[inline]
+    pub fn order(&self) -> &[Slot] {
+        &self.order
+    }
+
+    pub fn living_count(&self) -> usize {
+        self.order.len() - self.destroyed.len()
+    }
+
+    /// The living entities of a kind, in order of id.
+    pub fn of_kind(&self, kind: Name) -> impl Iterator<Item = Slot> {
+        let slots = self.by_kind.get(&kind).into_iter().flat_map(|members| &members.slots);
+        slots.copied().filter(|&slot| self.entities[slot].alive)
+    }
+
+    pub fn count_of_kind(&self, kind: Name) -> usize {
+        self.by_kind.get(&kind).map_or(0, |members| members.living)
+    }
+
+    /// The entity, what its `create()` spawned, and so on down: those that are alive, in order of id.
+    pub fn with_all_that_it_made(&self, slot: Slot) -> Vec<Slot> {
+        let id = self.entities[slot].id;
+        let is_of_it = |entity: &Entity| entity.id == id || entity.birth.makers.iter().any(|&maker| maker == id);
+        self.order
+            .iter()
+            .copied()
+            .filter(|&other| self.entities[other].alive && is_of_it(&self.entities[other]))
+            .collect()
+    }
+
+    pub fn player(&self) -> Option<Slot> {
+        self.of_kind(Name::new(PLAYER)).next()
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        self.space.terrain()
+    }
+
+    pub fn update_camera(&mut self) {
+        let followed = match self.camera.focus {
+            Focus::Player => self.player(),
+            Focus::Entity(handle) => self.living(handle).or_else(|| self.player()),
+            Focus::Point(x, y) => {
+                self.camera.centre = Some((x, y));
+                None
+            }
+        };
+        if let Some(slot) = followed {
+            self.camera.follow(self.space.body(slot).shape);
+        }
+    }
+
+    /// The part of the level that a view of that size shows.
+    pub fn view(&self, size: (i32, i32)) -> Rect {
+        self.camera.view(self.terrain(), size)
+    }
+
+    /// The other entities, of one kind or of any, that `slot` would overlap at that offset.
+    pub fn touching(&mut self, slot: Slot, kind: Option<Name>, dx: i32, dy: i32) -> Vec<Slot> {
+        let area = self.space.body(slot).shape.offset(dx, dy).rect();
+        self.space
+            .overlapping(area, |other, _| other != slot && kind.is_none_or(|kind| self.entities[other].kind == kind))
+    }
+}

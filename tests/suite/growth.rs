@@ -1,0 +1,1 @@
+//! Names that were added to the API change no game.

@@ -1,0 +1,1 @@
+//! The search, and the replay lines that use it.

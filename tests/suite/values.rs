@@ -1,0 +1,1 @@
+//! Arrays and maps in fields, variables and constants.
