@@ -161,6 +161,7 @@ impl<'a> Loader<'a> {
 
     fn load_assets(&mut self, files: &Files, previous: &Program) {
         let program = &mut self.program;
+        program.view_size = self.settings.view_size;
         program.actions = self.settings.actions().collect();
         let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
         program.levels =

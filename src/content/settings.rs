@@ -23,18 +23,19 @@ const DEFAULT_CONTROLS: [(&str, &str); 6] = [
 ];
 
 /// Besides letters and digits. Those that the window keeps for itself are left out.
-const BUTTONS: &str = "left right up down space enter tab backspace insert delete home end page_up page_down \
+const BUTTONS: &str = "left right up down escape space enter tab backspace insert delete home end page_up page_down \
     left_shift right_shift left_control right_control left_alt right_alt slash backslash semicolon apostrophe \
     left_bracket right_bracket kp0 kp1 kp2 kp3 kp4 kp5 kp6 kp7 kp8 kp9 kp_enter \
     pad_left pad_right pad_up pad_down pad_south pad_east pad_west pad_north pad_start pad_select \
     pad_left_bumper pad_right_bumper pad_left_trigger pad_right_trigger";
 
-const OTHER_SPELLINGS: [(&str, &str); 9] = [
+const OTHER_SPELLINGS: [(&str, &str); 10] = [
     ("shift", "left_shift right_shift"),
     ("control", "left_control right_control"),
     ("ctrl", "left_control right_control"),
     ("alt", "left_alt right_alt"),
     ("return", "enter"),
+    ("esc", "escape"),
     ("pad_a", "pad_south"),
     ("pad_b", "pad_east"),
     ("pad_x", "pad_west"),
@@ -53,6 +54,10 @@ pub struct Settings {
     pub controls: Vec<(Name, Vec<String>)>,
     /// What the names in maps mean. The loader adds the kinds.
     pub map_names: Vocabulary,
+    /// Whether an Aseprite slice's pivot is the foot.
+    pub sprite_pivots: bool,
+    /// What an exported game keeps its saves under.
+    pub save_name: Option<String>,
     /// For a level, the one that a search must get to from it; `None` skips it.
     pub solve_goals: BTreeMap<String, Option<String>>,
 }
@@ -68,6 +73,8 @@ impl Default for Settings {
             background: None,
             controls: controls.into(),
             map_names: Vocabulary::default(),
+            sprite_pivots: false,
+            save_name: None,
             solve_goals: BTreeMap::new(),
         }
     }
@@ -123,6 +130,8 @@ impl Settings {
                 .map(|map| map.into_iter().map(|(key, value)| (key.to_string(), value)))
         };
         match name {
+            "sprite_pivots" => self.sprite_pivots = value.as_bool().ok()?,
+            "save_name" => self.save_name = Some(text(value)?),
             "solid_layers" => self.map_names.solid_layers = texts()?,
             "oneway_layers" => self.map_names.oneway_layers = texts()?,
             "kind_aliases" => {
@@ -151,7 +160,7 @@ impl Settings {
                 let names = button_names(&button);
                 if names.is_empty() {
                     let help = did_you_mean(&button, BUTTONS.split(' '))
-                        .unwrap_or_else(|| format!("use a letter but P, a digit, or one of: {BUTTONS}"));
+                        .unwrap_or_else(|| format!("use a letter, a digit, or one of: {BUTTONS}"));
                     report(
                         Diagnostic::warning(format!("there is no key or button `{button}` for a game to use"))
                             .help(help),
@@ -177,7 +186,7 @@ impl Settings {
 fn button_names(typed: &str) -> Vec<String> {
     let squash = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
     let typed = squash(typed);
-    if typed.len() == 1 && typed != "p" && typed.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+    if typed.len() == 1 && typed.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return vec![typed];
     }
     let mut spellings = BUTTONS.split(' ').map(|name| (name, name)).chain(OTHER_SPELLINGS);

@@ -128,7 +128,7 @@ impl Diagnostic {
 
     /// Keeps what scripts printed on their way to this mistake, to be shown before it.
     pub fn after_prints(mut self, prints: Vec<String>) -> Diagnostic {
-        self.0.prints = prints;
+        self.0.prints.extend(prints);
         self
     }
 

@@ -90,6 +90,8 @@ fn check_helper_call(checker: &mut Checker, call: &CallSite, helper: &Function) 
         let error = Diagnostic::error(format!("`{name}` uses `this`, which a bare call does not give it"));
         checker.report(call.position, error.help(format!("write `this.{name}(...)`")));
     } else if call.receiver == Receiver::Other
+        // Then what is before the dot may well be an array, a map or text.
+        && !checker.host.rhai_takes(name, call.arguments.len() + 1)
         && let Some(bare) = bare_entity_call_in(checker, helper)
     {
         let error =
@@ -135,12 +137,21 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
     let on_self = call.receiver != Receiver::Other && skipped == 0 && !checker.is_library();
     let kinds = || checker.program.kinds.iter().map(|kind| &kind.script.hooks);
     for (parameter, argument) in binding.parameters.iter().zip(&call.arguments[skipped..]) {
+        if let (Type::Options(_), Operand::Map(keys)) = (parameter.of_type, argument) {
+            for (key, position) in keys {
+                if let Err(mistake) = check_name(parameter.of_type, key, checker.program) {
+                    // `draw_text` took a number there in the first release, when this code may never have run.
+                    checker.report(*position, if call.name == "draw_text" { mistake.into_warning() } else { mistake });
+                }
+            }
+        }
         let Some((value, position)) = checker.value_of(argument) else { continue };
         let text = value.clone().into_immutable_string().unwrap_or_default();
         let mistake = match parameter.of_type {
             Type::Distance if matches!(argument, Operand::Decimal(..)) => {
                 api::distance(&value).err().map(|error| error.prefixed(&format!("`n` of `{}`", call.name)))
             }
+            Type::Options(_) => None,
             _ if !value.is_string() => None,
             Type::State if on_self || checker.broken.is_empty() => {
                 let scope: Vec<&Hooks> = if on_self { vec![&checker.script.hooks] } else { kinds().collect() };
@@ -168,7 +179,8 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
 /// `destroy(e)` for `e.destroy()`, and `e.alive()` for `alive(e)`.
 fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
     let count = call.arguments.len();
-    let may_start_with_entity = matches!(call.arguments.first(), Some(Operand::This | Operand::Unknown));
+    let may_start_with_entity =
+        matches!(call.arguments.first(), Some(Operand::This | Operand::Map(_) | Operand::Unknown));
     match call.receiver {
         Receiver::Bare if binding.takes(count) => Some(0),
         Receiver::Bare => {

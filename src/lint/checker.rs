@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
             Operand::Constant(name, position) => {
                 Some((self.program.constants.get(name, Some(&self.script.path))?.to_dynamic(), *position))
             }
-            Operand::This | Operand::Unknown => None,
+            Operand::This | Operand::Map(_) | Operand::Unknown => None,
         }
     }
 }

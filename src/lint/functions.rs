@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
 use crate::files::{Diagnostic, did_you_mean};
-use crate::script::{Function, HOOKS, HookName, Role, api, hook_stem};
+use crate::script::{Function, HOOKS, HookName, LATER_HOOKS, Program, Role, Script, api, hook_stem};
 
 /// What other engines call the hooks.
 const HOOKS_ELSEWHERE: [(&str, &str); 6] = [
@@ -55,6 +55,13 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     let never_called =
         |help: String| Diagnostic::warning(format!("`{name}` is not a hook, and nothing calls it")).help(help);
     let Some(hook) = HookName::parse(name) else {
+        for (needs, signature, _) in LATER_HOOKS {
+            let misspelt = did_you_mean(name, [hook_stem(signature)]);
+            let has_parameters = name == hook_stem(signature) && !function.parameters.is_empty();
+            if (misspelt.is_some() || has_parameters) && calls_the_api(checker.program, needs) {
+                return Some(misspelt.map_or_else(|| wrong_parameters(name, signature), never_called));
+            }
+        }
         let (start, subject) = name.split_once('_').unwrap_or((name, ""));
         let stems = || HOOKS.iter().map(|(signature, _)| hook_stem(signature));
         let elsewhere = HOOKS_ELSEWHERE.iter().find(|(other, _)| *other == name.trim_start_matches('_'));
@@ -76,13 +83,7 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
             .any(|script| script.source.text.contains(&quoted))
     };
     match hook.stem {
-        _ if !hook.accepts(function.parameters.len()) => {
-            let parameters = &hook.signature[hook.signature.find('(')?..];
-            Some(
-                Diagnostic::error(format!("the hook `{name}` has the wrong number of parameters"))
-                    .help(format!("write `fn {name}{parameters}`")),
-            )
-        }
+        _ if !hook.accepts(function.parameters.len()) => Some(wrong_parameters(name, hook.signature)),
         "touch_" if checker.program.kind_named(hook.subject).is_err() => {
             let help = did_you_mean(hook.subject, checker.program.kinds.iter().map(|kind| kind.name)).map(with_stem);
             Some(Diagnostic::warning(format!("`{name}` never runs: there is no kind `{}`", hook.subject)).help(help))
@@ -107,4 +108,21 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
         }
         _ => None,
     }
+}
+
+fn wrong_parameters(name: &str, signature: &str) -> Diagnostic {
+    let parameters = signature.trim_start_matches(|next| next != '(');
+    Diagnostic::error(format!("the hook `{name}` has the wrong number of parameters"))
+        .help(format!("write `fn {name}{parameters}`"))
+}
+
+/// Whether some script calls the API's function of that name, and not one of the game's own.
+fn calls_the_api(program: &Program, name: &str) -> bool {
+    let defines = |script: &Script| script.functions.iter().any(|function| function.name == name);
+    let calls = |script: &Script| script.outlines().flat_map(|outline| &outline.calls).any(|call| call.name == name);
+    let is_defined_anywhere = program.scripts.iter().any(|script| defines(script));
+    let means_the_api =
+        |script: &Script| if script.is(Role::Library) { !is_defined_anywhere } else { !defines(script) };
+    !program.libraries.iter().any(|library| defines(library))
+        && program.scripts.iter().any(|script| calls(script) && means_the_api(script))
 }

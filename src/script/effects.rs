@@ -21,9 +21,25 @@ pub enum Draw {
     MissingSprite(ImmutableString, Rect),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub name: ImmutableString,
+    /// Both multiply the file's own.
+    pub volume: f64,
+    pub pitch: f64,
+}
+
+impl std::fmt::Display for Sound {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.name)
+    }
+}
+
 #[derive(Default)]
 pub struct Effects {
-    pub sounds: Vec<ImmutableString>,
+    pub sounds: Vec<Sound>,
+    /// A script has called `quit()`.
+    pub quits: bool,
     pub prints: Vec<String>,
     pub(super) draws: Vec<Draw>,
 }

@@ -32,6 +32,21 @@ pub const HOOKS: [(&str, &str); 14] = [
     ("draw_hud()", "Each frame, in screen coordinates, over everything. It cannot change the simulation."),
 ];
 
+/// Hooks added since the first release, each after the API function that goes with it. In a game that
+/// does not call that, a function of the same name is an ordinary helper.
+pub const LATER_HOOKS: [(&str, &str, &str); 2] = [
+    (
+        "set_paused",
+        "while_paused()",
+        "Each tick while the game is paused by `set_paused`, in place of all the above but drawing.",
+    ),
+    (
+        "persist",
+        "level_started()",
+        "On one that has called `persist`, after each change, restart or save of the level, once the level's `create()` hooks have run.",
+    ),
+];
+
 /// A function's name, read as a hook's.
 pub struct HookName<'a> {
     pub signature: &'static str,
@@ -80,6 +95,8 @@ pub struct Hooks {
     pub destroyed: Hook,
     pub draw: Hook,
     pub draw_hud: Hook,
+    pub while_paused: Hook,
+    pub level_started: Hook,
     pub states: Vec<State>,
     /// By the other's kind.
     pub touches: Vec<(Name, Rc<Function>)>,
@@ -88,7 +105,11 @@ pub struct Hooks {
 
 impl Hooks {
     pub(super) fn find(functions: &[Rc<Function>]) -> Hooks {
-        let mut hooks = Hooks::default();
+        let later = |name: &str| {
+            functions.iter().find(|function| function.name == name && function.parameters.is_empty()).cloned()
+        };
+        let mut hooks =
+            Hooks { while_paused: later("while_paused"), level_started: later("level_started"), ..Hooks::default() };
         for function in functions {
             let Some(name) = HookName::parse(&function.name).filter(|name| name.accepts(function.parameters.len()))
             else {

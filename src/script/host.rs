@@ -158,6 +158,11 @@ impl Host {
         self.current.get()
     }
 
+    /// What has been printed in this run so far.
+    pub fn take_prints(&self) -> Vec<String> {
+        std::mem::take(&mut self.effects_mut().prints)
+    }
+
     pub(super) fn effects_mut(&self) -> RefMut<'_, Effects> {
         self.effects.borrow_mut()
     }

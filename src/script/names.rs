@@ -16,6 +16,10 @@ pub enum Type {
     Sprite,
     Sound,
     Color,
+    /// A sound, or `""` for none.
+    Music,
+    /// A map that may have those keys, which spaces separate.
+    Options(&'static str),
     Plain(&'static str),
 }
 
@@ -31,6 +35,8 @@ impl Type {
             "Sprite" => Type::Sprite,
             "Sound" => Type::Sound,
             "Color" => Type::Color,
+            "Music" => Type::Music,
+            options if options.starts_with('{') => Type::Options(options.trim_matches(['{', '}'])),
             plain => Type::Plain(plain),
         }
     }
@@ -39,6 +45,7 @@ impl Type {
         match self {
             Type::Plain(name) => name,
             Type::Distance => "int",
+            Type::Options(_) => "Map",
             _ => "String",
         }
     }
@@ -90,7 +97,13 @@ pub fn check_name(of_type: Type, name: &str, program: &Program) -> Result<(), Di
             Err(missing("sprite", help, "name a picture in assets/sprites, without its extension".to_owned())
                 .into_warning())
         }
-        Type::Sound if !program.sounds.contains_key(name) => {
+        Type::Options(keys) if !keys.split(' ').any(|key| key == name) => Err(missing(
+            "option",
+            did_you_mean(name, keys.split(' ')),
+            format!("the options are {}", keys.replace(' ', ", ")),
+        )),
+        Type::Music if name.is_empty() => Ok(()),
+        Type::Sound | Type::Music if !program.sounds.contains_key(name) => {
             let help = did_you_mean(name, program.sounds.keys());
             Err(missing("sound", help, "name a .wav or .ogg in assets/sounds, without its extension".to_owned())
                 .into_warning())

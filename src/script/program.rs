@@ -26,6 +26,8 @@ pub struct Program {
     pub libraries: Vec<Rc<Script>>,
     pub kinds: Vec<Kind>,
     pub constants: Constants,
+    /// In pixels.
+    pub view_size: (i32, i32),
     pub actions: Vec<Name>,
     pub levels: Levels,
     pub sprites: Sprites,

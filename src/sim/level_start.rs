@@ -1,23 +1,24 @@
 //! Starts a level: places its entities, then creates them.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rhai::Dynamic;
-use rustc_hash::FxHashMap;
 
+use super::survivors::Survivors;
 use crate::assets::{Level, Prop};
-use crate::physics::{Body, Shape, Slot};
+use crate::physics::{Shape, Slot};
 use crate::script::{Host, Outcome, Program, lifecycle};
-use crate::world::{Entity, Handle, Makers, Name, Props, Stored, World};
+use crate::world::{Entity, Handle, Makers, Name, Placed, Props, Stored, World};
 
-/// Entities that carry on through an edit to their level, just as they are, ids and all.
-#[derive(Default)]
-pub struct Kept {
-    /// It takes the place of the level's first entity of its kind.
-    pub player: Option<Handle>,
-    /// In order of id, and with the player.
-    pub entities: Vec<(Entity, Body)>,
+/// What lives on from the level before.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kept {
+    /// Only what has called `persist()`.
+    #[default]
+    Persistent,
+    /// For an edit to the level: also the player, where it is, and what its `create()` made.
+    AlsoThePlayer,
 }
 
 /// The level, or the first thing that is wrong with it.
@@ -31,83 +32,89 @@ pub fn start_level_named(host: &Host, name: &str) -> Outcome<()> {
 }
 
 pub fn start_level(host: &Host, name: &str, level: &Rc<Level>, kept: Kept) -> Outcome<()> {
-    host.world_mut().clear_for(name.into(), level.clone());
-    let player = kept.entities.iter().find(|(entity, _)| kept.player.is_some_and(|player| player.id == entity.id));
-    let player = player.map(|(entity, _)| (entity.id, entity.kind));
-    let replaced =
-        player.and_then(|(_, kind)| level.placements.iter().position(|placement| *placement.kind == *kind.as_str()));
-    let (mut placed, kept_handles) = place(&mut host.world_mut(), level, replaced, &kept);
-    if let (Some(index), Some((id, _))) = (replaced, player) {
-        placed.insert(index, kept_handles[&id]);
+    let is_edit = kept == Kept::AlsoThePlayer;
+    let mut world = host.world_mut();
+    let mut survivors = Survivors::take_from(&world, is_edit);
+    world.clear_for(name.into(), level.clone());
+    let stand_ins = survivors.stand_ins(name, level);
+    let placed = place(&mut world, level, &stand_ins, &mut survivors);
+    let player_placement =
+        stand_ins.iter().find(|(_, survivor)| Some(**survivor) == survivors.player).map(|(index, _)| *index);
+    let newcomers: Vec<Handle> =
+        (0..placed.len()).filter(|index| !stand_ins.contains_key(index)).map(|index| placed[index]).collect();
+    if let Some(index) = player_placement.filter(|_| !is_edit)
+        && let Some(slot) = world.resolve(placed[index])
+    {
+        let (at, to) = (world.space.body(slot).shape, &level.placements[index]);
+        world.space.teleport_by(slot, (to.x - at.x, to.y - at.y));
+        raise_out_of_terrain(&mut world, placed[index]);
     }
-    give_props(&mut host.world_mut(), level, &placed);
-    placed.retain(|handle| !kept_handles.contains_key(&handle.id));
-    for &handle in &placed {
+    drop(world);
+    for &handle in &newcomers {
         let slot = host.world().living(handle);
         slot.map_or(Ok(()), |slot| lifecycle::create(host, slot))?;
     }
-    let world = &mut host.world_mut();
+    let mut world = host.world_mut();
     // Only now is each one's size known.
-    for handle in placed {
-        raise_out_of_terrain(world, handle);
+    newcomers.into_iter().for_each(|handle| raise_out_of_terrain(&mut world, handle));
+    if is_edit {
+        survivors.undo_changes(&mut world);
     }
-    for (entity, body) in kept.entities {
-        restore(world, entity, body, &kept_handles);
-    }
-    if let Some((id, kind)) = player
-        && let Some(slot) = world.living(kept_handles[&id])
-    {
-        if !world.space.body(slot).ghost {
+    if let Some(slot) = survivors.player.and_then(|player| world.living(survivors.handles[player])) {
+        if is_edit && !world.space.body(slot).ghost {
             let offset = world.space.nearest_free_spot(slot);
             world.space.teleport_by(slot, offset);
         }
         // If the level places no player, something's `create()` may have spawned a second one.
-        let twin = world.of_kind(kind).find(|&other| !kept_handles.contains_key(&world.entity(other).id));
-        if let (Some(twin), None) = (twin, replaced) {
-            hand_over(world, twin, slot);
+        let twin =
+            world.of_kind(world.entity(slot).kind).find(|&other| !survivors.handles.contains(&world.handle(other)));
+        if let (Some(twin), None) = (twin, player_placement) {
+            hand_over(&mut world, twin, slot);
         }
     }
-    world.sweep();
+    drop(world);
+    for handle in survivors.handles {
+        let slot = host.world().living(handle);
+        if let Some(slot) = slot.filter(|&slot| host.world().entity(slot).persists) {
+            _ = host.call_if_present(slot, |hooks| hooks.level_started.as_ref(), Vec::new)?;
+        }
+    }
+    host.world_mut().sweep();
     Ok(())
 }
 
-/// Adds all placements but the one `replaced`, with the ids that the kept entities leave free.
-/// Gives the new handles of those placements, and of the kept by their ids.
+/// Adds the survivors, and an entity for each placement that none stands in for. Gives each placement's entity.
 fn place(
     world: &mut World,
-    level: &Level,
-    replaced: Option<usize>,
-    kept: &Kept,
-) -> (Vec<Handle>, FxHashMap<u32, Handle>) {
-    let mut waiting: VecDeque<_> = kept.entities.iter().collect();
-    let mut kept_handles = FxHashMap::default();
-    let mut adopt = |world: &mut World, (entity, body): &(Entity, Body)| {
-        let slot = world.adopt(entity.clone(), *body);
-        kept_handles.insert(entity.id, world.handle(slot));
+    level: &Rc<Level>,
+    stand_ins: &BTreeMap<usize, usize>,
+    survivors: &mut Survivors,
+) -> Vec<Handle> {
+    let mut spawned = Vec::with_capacity(level.placements.len());
+    for (index, placement) in level.placements.iter().enumerate() {
+        spawned.push((!stand_ins.contains_key(&index)).then(|| {
+            survivors.add_those_whose_id_is_next(world);
+            let (w, h) = placement.size.unwrap_or((Entity::DEFAULT_SIDE, Entity::DEFAULT_SIDE));
+            let shape = Shape { x: placement.x, y: placement.y, w, h };
+            world.spawn(Name::new(&placement.kind), shape, Props::default(), Makers::default())
+        }));
+    }
+    survivors.add_the_rest(world);
+    let handle = |(index, slot): (usize, &Option<Slot>)| {
+        slot.map_or_else(|| survivors.handles[stand_ins[&index]], |slot| world.handle(slot))
     };
-    let mut placed = Vec::with_capacity(level.placements.len());
-    for (_, placement) in level.placements.iter().enumerate().filter(|(index, _)| Some(*index) != replaced) {
-        while let Some(due) = waiting.pop_front_if(|(entity, _)| entity.id == world.next_id()) {
-            adopt(world, due);
-        }
-        let (w, h) = placement.size.unwrap_or((Entity::DEFAULT_SIDE, Entity::DEFAULT_SIDE));
-        let shape = Shape { x: placement.x, y: placement.y, w, h };
-        let slot = world.spawn(Name::new(&placement.kind), shape, Props::default(), Makers::default());
-        placed.push(world.handle(slot));
-    }
-    waiting.into_iter().for_each(|late| adopt(world, late));
-    (placed, kept_handles)
-}
-
-/// A property can name any other placement, so this waits until all have their handles.
-fn give_props(world: &mut World, level: &Level, placed: &[Handle]) {
-    for (placement, &handle) in level.placements.iter().zip(placed).filter(|(placement, _)| !placement.props.is_empty())
-    {
-        let props = placement.props.iter().map(|(name, prop)| (name.clone(), to_stored(prop, placed))).collect();
-        if let Some(slot) = world.resolve(handle) {
-            Rc::make_mut(&mut world.entity_mut(slot).birth).props = props;
+    let placed: Vec<Handle> = spawned.iter().enumerate().map(handle).collect();
+    // A property can name any other placement, so these wait until all have their entities.
+    for (index, placement) in level.placements.iter().enumerate() {
+        let Some(slot) = spawned[index] else { continue };
+        let level_name = world.level_name.clone();
+        let birth = Rc::make_mut(&mut world.entity_mut(slot).birth);
+        birth.placed = Some(Placed { level_name, level: level.clone(), index });
+        if !placement.props.is_empty() {
+            birth.props = placement.props.iter().map(|(name, prop)| (name.clone(), to_stored(prop, &placed))).collect();
         }
     }
+    placed
 }
 
 fn raise_out_of_terrain(world: &mut World, handle: Handle) {
@@ -117,14 +124,6 @@ fn raise_out_of_terrain(world: &mut World, handle: Handle) {
         let offset = world.space.free_spot_above(slot);
         world.space.teleport_by(slot, offset);
     }
-}
-
-/// Undoes whatever the others' `create()` did to a kept entity. Of the entities that it knew, only the kept remain.
-fn restore(world: &mut World, mut entity: Entity, body: Body, kept: &FxHashMap<u32, Handle>) {
-    let Some(slot) = world.living(kept[&entity.id]) else { return };
-    entity.replace_handles(&|other| kept.get(&other.id).copied());
-    *world.entity_mut(slot) = entity;
-    world.space.insert(slot, body);
 }
 
 /// Removes an entity and what its `create()` made, and gives those that knew it another instead.

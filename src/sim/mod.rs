@@ -7,6 +7,7 @@ mod moment;
 mod pacer;
 mod replay;
 mod start;
+mod survivors;
 mod tick;
 mod trace;
 

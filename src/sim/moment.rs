@@ -31,7 +31,27 @@ impl Moment {
     ) -> (Outcome<()>, Effects) {
         let (world, program) = (&mut self.world, &self.content.program);
         world.tick += 1;
-        world.previous_input = std::mem::replace(&mut world.input, input.clone());
+        world.camera.shake.age();
+        if world.time.frozen_for > 0 && !input.restart {
+            wait_out_freeze(world, input);
+            return (Ok(()), Effects::default());
+        }
+        take_input(world, input);
         host.run(world, program, Mode::Simulate, || Tick { host, program, stopwatch }.run(input.restart))
+    }
+}
+
+fn wait_out_freeze(world: &mut World, input: &Input) {
+    let (before, taps) = world.time.unseen.take().unwrap_or_else(|| (world.input.clone(), Input::default()));
+    world.time.unseen = Some((input.clone(), taps.and(&input.only(|action| !before.holds(action)))));
+    world.time.frozen_for -= 1;
+}
+
+fn take_input(world: &mut World, input: &Input) {
+    world.previous_input = std::mem::replace(&mut world.input, input.clone());
+    // A tap during a freeze counts as a fresh press now.
+    if let Some((_, taps)) = world.time.unseen.take() {
+        world.previous_input = world.previous_input.only(|action| !taps.holds(action));
+        world.input = input.and(&taps);
     }
 }

@@ -22,10 +22,36 @@ pub struct Tick<'a, 'b> {
 impl<'a> Tick<'a, '_> {
     pub fn run(mut self, restart: bool) -> Outcome<()> {
         let host = self.host;
+        let is_paused = host.world().time.is_paused && !restart;
+        host.world_mut().time.elapsed += u64::from(!is_paused);
         if restart {
             let name = host.world().level_name.clone();
             start_level_named(host, &name)?;
         }
+        if is_paused { self.wait() } else { self.play() }?;
+        host.world_mut().sweep();
+        let next_level = host.world_mut().next_level.take();
+        if let Some(name) = next_level {
+            start_level_named(host, &name)?;
+        }
+        host.world_mut().update_camera();
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Outcome<()> {
+        let slots = self.host.world().order().to_vec();
+        for slot in slots {
+            if let Some(kind) = self.living_kind(slot)
+                && let Some(hook) = &kind.script.hooks.while_paused
+            {
+                self.call(slot, kind, hook, Vec::new())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self) -> Outcome<()> {
+        let host = self.host;
         host.world_mut().space.begin_tick();
         // Those spawned from here on first step in the next tick.
         let count = host.world().order().len();
@@ -43,12 +69,6 @@ impl<'a> Tick<'a, '_> {
                 _ => lifecycle::destroy(host, slot)?,
             }
         }
-        host.world_mut().sweep();
-        let next_level = host.world_mut().next_level.take();
-        if let Some(name) = next_level {
-            start_level_named(host, &name)?;
-        }
-        host.world_mut().update_camera();
         Ok(())
     }
 

@@ -124,12 +124,13 @@ fn attempt(host: &Host, slot: Slot) -> Attempt {
         return Ok(None);
     }
     world.random = entity.birth.random;
-    world.tick = entity.birth.tick;
+    world.time.elapsed = entity.birth.tick;
     world.memory = entity.birth.memory.clone();
     *world.entity_mut(slot) = Entity::new(entity.id, entity.kind, entity.birth.clone());
     world.space.insert(slot, Body::new(entity.id, entity.birth.shape));
     drop(world);
-    let result = lifecycle::create(host, slot);
+    let result = lifecycle::create(host, slot).map_err(|error| error.after_prints(host.take_prints()));
+    host.take_prints();
     let mut world = host.world_mut();
     for index in count..world.order().len() {
         let spawned = world.order()[index];

@@ -39,30 +39,30 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
         merge_edited_creates(&mut next, host, old, &everyone)?;
         next.world.level = level;
     } else {
-        let staying = player_and_what_it_made(&next.world);
-        merge_edited_creates(&mut next, host, old, &staying)?;
+        let slots = staying(&next.world);
+        merge_edited_creates(&mut next, host, old, &slots)?;
         restart_round_the_player(&mut next, host, &level)?;
     }
     Ok(next)
 }
 
-fn player_and_what_it_made(world: &World) -> Vec<Slot> {
-    world.player().map(|player| world.with_all_that_it_made(player)).unwrap_or_default()
+/// Those that an edit to the level does not start afresh.
+fn staying(world: &World) -> Vec<Slot> {
+    let mut slots = world.player().map(|player| world.with_all_that_it_made(player)).unwrap_or_default();
+    slots.retain(|&slot| !world.entity(slot).persists);
+    slots.extend(world.order().iter().filter(|&&slot| world.entity(slot).persists));
+    slots
 }
 
 fn restart_round_the_player(moment: &mut Moment, host: &Host, level: &Rc<Level>) -> Outcome<()> {
     let world = &mut moment.world;
     // Painting above or left of an infinite map moves all that was there, so what stays must move with it.
     let (dx, dy) = (level.origin.0 - world.level.origin.0, level.origin.1 - world.level.origin.1);
-    let mut kept = Kept { player: world.player().map(|slot| world.handle(slot)), entities: Vec::new() };
-    for slot in player_and_what_it_made(world) {
-        if (dx, dy) != (0, 0) {
-            world.space.teleport_by(slot, (dx, dy));
-        }
-        kept.entities.push((world.entity(slot).clone(), *world.space.body(slot)));
+    if (dx, dy) != (0, 0) {
+        staying(world).into_iter().for_each(|slot| world.space.teleport_by(slot, (dx, dy)));
     }
     let (name, camera) = (world.level_name.clone(), world.camera);
-    moment.simulate(host, || start_level(host, &name, level, kept))?;
+    moment.simulate(host, || start_level(host, &name, level, Kept::AlsoThePlayer))?;
     let world = &mut moment.world;
     world.camera.centre = camera.centre.map(|(x, y)| (x + dx, y + dy));
     if let Focus::Point(x, y) = camera.focus {

@@ -74,7 +74,7 @@ impl Scene {
         if world.level.scenery.is_empty() {
             self.ground.draw(canvas, moment, view);
         } else {
-            world.level.scenery.each_in_view(view, world.tick, |piece| {
+            world.level.scenery.each_in_view(view, world.time.elapsed, |piece| {
                 canvas.picture(&piece.picture, piece.source, piece.corners, Color(piece.tint))
             });
         }

@@ -12,6 +12,7 @@ use super::look::Look;
 use super::name::Name;
 use super::random::Random;
 use super::stored::Stored;
+use crate::assets::Level;
 use crate::physics::Shape;
 
 /// What `prop()` reads.
@@ -47,9 +48,19 @@ pub struct Birth {
     pub shape: Shape,
     pub props: Props,
     pub random: Random,
+    /// As `tick()` gave it.
     pub tick: u64,
     pub memory: Memory,
     pub makers: Makers,
+    pub placed: Option<Placed>,
+}
+
+/// Which of a level's placements an entity came from.
+#[derive(Clone)]
+pub struct Placed {
+    pub level_name: Rc<str>,
+    pub level: Rc<Level>,
+    pub index: usize,
 }
 
 #[derive(Clone)]
@@ -60,6 +71,8 @@ pub struct Entity {
     pub alive: bool,
     /// Its `create()` has run to its end.
     pub is_created: bool,
+    /// It lives on into the next level.
+    pub persists: bool,
     pub state: Option<Name>,
     /// Ticks since the state's first run.
     pub state_time: u32,
@@ -89,6 +102,7 @@ impl Entity {
             kind,
             alive: true,
             is_created: false,
+            persists: false,
             state: None,
             state_time: 0,
             state_has_run: false,

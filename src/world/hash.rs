@@ -4,7 +4,9 @@ use std::fmt::{self, Write};
 
 use super::entity::Entity;
 use super::look::Look;
+use super::sound::Soundtrack;
 use super::state::World;
+use super::time::Time;
 
 /// 64-bit FNV-1a over text.
 struct Fingerprint(u64);
@@ -36,6 +38,7 @@ impl World {
 
     fn write_what_the_hash_leaves_out(&self, out: &mut impl Write) -> fmt::Result {
         write!(out, "\n{:?} {:?} {:?} {}", self.input, self.previous_input, self.camera, self.level_starts)?;
+        write!(out, " {:?} {:?}", self.time, self.soundtrack)?;
         for &slot in self.order() {
             let Entity { id, state_has_run, birth, .. } = self.entity(slot);
             write!(
@@ -46,6 +49,19 @@ impl World {
             birth.props.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
         }
         Ok(())
+    }
+
+    /// Nothing, for a game that keeps to the first release's API.
+    fn write_what_later_functions_changed(&self, out: &mut impl Write) -> fmt::Result {
+        let Time { elapsed, is_paused, frozen_for, .. } = self.time;
+        if elapsed != self.tick || is_paused || frozen_for > 0 {
+            write!(out, " time {elapsed} {is_paused} {frozen_for}")?;
+        }
+        let Soundtrack { music, music_volume, sound_volume } = &self.soundtrack;
+        if self.soundtrack != Soundtrack::default() {
+            write!(out, " music {} {music_volume} {sound_volume}", music.name)?;
+        }
+        self.saves.iter().try_for_each(|(name, value)| write!(out, " saved {name}={}", value.to_json()))
     }
 
     fn write_state(&self, out: &mut impl Write) -> fmt::Result {
@@ -60,6 +76,7 @@ impl World {
         )?;
         self.input.actions().iter().try_for_each(|action| write!(out, " {action}"))?;
         self.memory.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
+        self.write_what_later_functions_changed(out)?;
         for &slot in self.order() {
             let (body, entity) = (self.space.body(slot), self.entity(slot));
             let (shape, Entity { id, kind, state, state_time, velocity, fraction, step, .. }) = (body.shape, entity);
@@ -74,6 +91,7 @@ impl World {
                 entity.look.sprite_name.as_deref().map_or("", |name| name)
             )?;
             write!(out, " {facing} {angle} {color} {visible} {depth}")?;
+            out.write_str(if entity.persists { " persists" } else { "" })?;
             entity.fields.iter().try_for_each(|(name, value)| write!(out, " {}={}", name.as_str(), value.to_json()))?;
         }
         Ok(())

@@ -24,6 +24,15 @@ impl Input {
         Input { restart: true, ..self.clone() }
     }
 
+    /// The actions that pass `keep`.
+    pub fn only(&self, keep: impl Fn(&str) -> bool) -> Input {
+        Input::holding(self.held.iter().copied().filter(|action| keep(action.as_str())))
+    }
+
+    pub fn and(&self, other: &Input) -> Input {
+        Input::holding(self.held.iter().chain(other.held.iter()).copied())
+    }
+
     pub fn actions(&self) -> &[Name] {
         &self.held
     }

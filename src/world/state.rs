@@ -11,6 +11,8 @@ use super::handle::Handle;
 use super::input::Input;
 use super::name::Name;
 use super::random::Random;
+use super::sound::Soundtrack;
+use super::time::Time;
 use crate::assets::{Level, PLAYER};
 use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
 
@@ -18,14 +20,14 @@ use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
 pub struct World {
     /// The tick that is running or ran last; 0 before the first.
     pub tick: u64,
+    pub time: Time,
     pub random: Random,
     pub input: Input,
     pub previous_input: Input,
     pub memory: Memory,
     /// What `save` keeps.
     pub saves: Memory,
-    /// By `set_paused`.
-    pub is_paused: bool,
+    pub soundtrack: Soundtrack,
     /// As loaded. For what collides, ask [`World::terrain`].
     pub level: Rc<Level>,
     pub level_name: Rc<str>,
@@ -58,7 +60,7 @@ impl World {
         World { random: Random::new(seed), ..World::default() }
     }
 
-    /// Swaps in a level with no entities. Time, input, memory and random numbers carry on.
+    /// Swaps in a level with no entities. Time, input, memory, saves, music and random numbers carry on.
     pub fn clear_for(&mut self, name: Rc<str>, level: Rc<Level>) {
         let old = std::mem::take(self);
         *self = World {
@@ -68,6 +70,8 @@ impl World {
             previous_input: old.previous_input,
             memory: old.memory,
             saves: old.saves,
+            soundtrack: old.soundtrack,
+            time: Time { elapsed: old.time.elapsed, ..Time::default() },
             level_name: name,
             level_starts: old.level_starts + 1,
             space: Space::new(level.terrain.clone()),
@@ -83,7 +87,15 @@ impl World {
     /// Adds an entity of `kind` whose `create()` has yet to run.
     pub fn spawn(&mut self, kind: Name, shape: Shape, props: Props, makers: Makers) -> Slot {
         let id = self.next_id();
-        let birth = Birth { shape, props, random: self.random, tick: self.tick, memory: self.memory.clone(), makers };
+        let birth = Birth {
+            shape,
+            props,
+            random: self.random,
+            tick: self.time.elapsed,
+            memory: self.memory.clone(),
+            makers,
+            placed: None,
+        };
         self.adopt(Entity::new(id, kind, Rc::new(birth)), Body::new(id, shape))
     }
 
@@ -213,9 +225,18 @@ impl World {
         }
     }
 
-    /// The part of the level that a view of that size shows.
+    /// The part of the level that a view of that size shows, before any shake.
+    pub fn steady_view(&self, size: (i32, i32)) -> Rect {
+        let mut camera = self.camera;
+        if let (None, Some(player)) = (camera.centre, self.player()) {
+            camera.follow(self.space.body(player).shape);
+        }
+        camera.view(self.terrain(), size)
+    }
+
     pub fn view(&self, size: (i32, i32)) -> Rect {
-        self.camera.view(self.terrain(), size)
+        let (view, (dx, dy)) = (self.steady_view(size), self.camera.shake.offset(self.tick));
+        Rect::sized(view.left + dx, view.top + dy, size.0, size.1)
     }
 
     /// The other entities, of one kind or of any, that `slot` would overlap at that offset.

@@ -130,6 +130,7 @@ mod under_a_cap {
             "loop { try { loop { n += 1; } } catch {} }",
             "loop { print(n); }",
             "loop { move_x(1); move_x(-1); }",
+            "line_clear(8, -100000000, 8, 0);",
             "loop { spawn(\"coin\", 0, 0).destroy(); }",
             "let s = \"\"; s.pad(900000, 'x'); loop { s.to_upper(); }",
         ]);
@@ -251,7 +252,8 @@ mod under_a_cap {
             stepping("this.w = 4096; this.h = 4096; move_x(100000000); move_y(-100000000);"),
             stepping(&format!("{ride} move_y(-99999000);")),
             stepping(&format!("{ride} move_x(100000000);")),
-            stepping("let far = 100000000; line_clear(-far, -far, far, far); entities_in(-far, -far, far, far);"),
+            stepping("let far = 100000000; entities_in(-far, -far, far, far);"),
+            stepping("if !line_clear(8, -9000000, 8, 0) { throw \"blocked\"; }"),
         ] {
             assert_eq!(sim(&scene, "1"), (Some(0), String::new()));
         }

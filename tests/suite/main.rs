@@ -1,6 +1,7 @@
 //! Every test that needs no display, in one binary so that it links once.
 
 mod awkward_files;
+mod camera;
 mod carrying;
 mod commands;
 mod docs;
@@ -11,6 +12,7 @@ mod install;
 mod layers;
 mod levels;
 mod limits;
+mod messages;
 mod mistakes;
 mod moves;
 mod parsers;
@@ -31,3 +33,4 @@ mod time_travel;
 mod timing;
 mod tuning;
 mod values;
+mod whole_game;

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pixelstep::internals::files::{Folder, Source};
+use pixelstep::internals::platform::new_host;
 use pixelstep::internals::sim::{summary_line, trace_lines};
+use pixelstep::internals::tools::Game;
 use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, assert_mentions, pixelstep};
@@ -79,4 +81,16 @@ fn released_games_pass_their_own_tests_with_no_warning() {
     assert_mentions(&pixelstep(game.path(), &["test"]).stdout, &["8 passed, 0 failed"]);
     let summary = pixelstep(game.path(), &["sim", "--replay", "tests/replays/mill.replay"]).stdout;
     assert_mentions(&pinned("sample", "mill"), &[&format!("{} traces", summary.trim_end())]);
+}
+
+#[test]
+fn a_game_that_one_host_loaded_plays_the_same_under_another() {
+    let mut scene = released("sample");
+    scene.options.replay = Some(scene.files.source("tests/replays/mill.replay").unwrap());
+    let content = scene.start().game.content;
+    let mut game = Game::start(new_host(), content, &scene.options).unwrap();
+    for tick in 1..=600 {
+        game.tick(&game.replay.inputs.at(tick).unwrap().clone(), None).0.unwrap();
+    }
+    assert_mentions(&pinned("sample", "mill"), &[&summary_line(game.world())]);
 }

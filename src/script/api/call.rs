@@ -8,12 +8,24 @@ use crate::physics::Slot;
 use crate::script::compiled::Outcome;
 use crate::script::host::Host;
 use crate::script::names::{Type, check_name};
-use crate::world::{Name, handle_of};
+use crate::world::{Name, World, handle_of};
 
 pub struct Parameter {
     pub name: &'static str,
     pub of_type: Type,
     pub(super) default: Option<&'static str>,
+}
+
+pub struct Options {
+    given: rhai::Map,
+    function: &'static str,
+}
+
+impl Options {
+    pub fn get_or<T>(&self, key: &str, convert: impl FnOnce(&Dynamic) -> Outcome<T>, default: T) -> Outcome<T> {
+        let Some(value) = self.given.get(key) else { return Ok(default) };
+        convert(value).map_err(|error| error.prefixed(&format!("the option `{key}` of `{}`", self.function)))
+    }
 }
 
 pub struct Call<'a> {
@@ -67,8 +79,25 @@ impl Call<'_> {
         Ok(name)
     }
 
+    /// An optional map of options, with no key that the declaration lacks.
+    pub fn options(&self, index: usize) -> Outcome<Options> {
+        let to_map =
+            |value: &Dynamic| value.clone().try_cast().ok_or_else(|| expected("a map of options, in `#{ }`", value));
+        let given: rhai::Map = self.get_or(index, to_map, rhai::Map::new())?;
+        for key in given.keys() {
+            check_name(self.parameters[index].of_type, key, &self.host.program())?;
+        }
+        Ok(Options { given, function: self.name })
+    }
+
     pub fn kind(&self, index: usize) -> Outcome<Name> {
         Ok(self.host.program().kind_named(&self.get(index, text)?)?.name)
+    }
+
+    /// For a function that only changes the world.
+    pub fn change(&self, change: impl FnOnce(&mut World)) -> Outcome<Dynamic> {
+        change(&mut self.host.world_mut());
+        Ok(Dynamic::UNIT)
     }
 
     pub fn entity(&self, slot: Option<Slot>) -> Dynamic {

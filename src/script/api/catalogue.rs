@@ -8,19 +8,22 @@ use rhai::Dynamic;
 use super::call::Call;
 use super::convert::{refusal, resolve};
 use super::declaration::{Access, Binding, Declaration};
-use super::{drawing, entities, game, maths, movement};
+use super::{camera, drawing, entities, game, maths, memory, movement, sound};
 use crate::files::Diagnostic;
 use crate::script::compiled::Outcome;
 use crate::script::host::{Host, Mode};
 use crate::world::{describe, handle_of};
 
-pub(super) const GROUPS: [(&str, &[Declaration]); 8] = [
+pub(super) const GROUPS: [(&str, &[Declaration]); 11] = [
     ("Moving", movement::MOVING),
     ("Sensing", movement::SENSING),
     ("Life", entities::LIFE),
     ("Finding", entities::FINDING),
     ("Input", game::INPUT),
     ("Game", game::GAME),
+    ("Memory and saves", memory::MEMORY),
+    ("Camera", camera::CAMERA),
+    ("Sound", sound::SOUND),
     ("Maths", maths::MATHS),
     ("Drawing", drawing::DRAWING),
 ];

@@ -37,6 +37,23 @@ pub fn bounded(value: &Dynamic) -> Outcome<f64> {
     }
 }
 
+/// A number within `range`.
+pub fn between(range: std::ops::RangeInclusive<f64>) -> impl Fn(&Dynamic) -> Outcome<f64> {
+    move |value| {
+        let number = number(value)?;
+        if range.contains(&number) {
+            Ok(number)
+        } else {
+            Err(expected(&format!("from {} to {}", range.start(), range.end()), value))
+        }
+    }
+}
+
+/// A length of time. Less than nothing is none.
+pub fn ticks(value: &Dynamic) -> Outcome<u32> {
+    Ok(pixel(value)?.max(0) as u32)
+}
+
 /// A position, rounded half to even.
 #[inline]
 pub fn pixel(value: &Dynamic) -> Outcome<i32> {

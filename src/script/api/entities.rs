@@ -28,6 +28,12 @@ pub const LIFE: &[Declaration] = &[
         "Removes it from collisions and searches at once. It is readable until the tick ends.",
         |call| destroy(call.host, call.me).map(Dynamic::from),
     ),
+    declare(
+        Changes,
+        "this.persist()",
+        "It lives on, with its fields and state, through changes, restarts and saves of the level, until `destroy()`.",
+        |call| call.change(|world| world.entity_mut(call.me).persists = true),
+    ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
         let entity = call.get(0, |value| {
             if value.is_unit() {

@@ -3,12 +3,10 @@
 use rhai::Dynamic;
 
 use super::call::Call;
-use super::convert::text;
+use super::convert::{ticks, truth};
 use super::declaration::Access::{Changes, Reads};
 use super::declaration::{Declaration, declare};
-use crate::files::Diagnostic;
 use crate::script::compiled::Outcome;
-use crate::world::{Focus, MAX_ITEMS, Stored, World};
 
 pub const INPUT: &[Declaration] = &[
     declare(Reads, "held(action: Action) -> bool", "The action is down in this tick.", |call| {
@@ -31,43 +29,19 @@ fn action(call: &Call, test: fn(bool, bool) -> bool) -> Outcome<Dynamic> {
     Ok(test(world.input.holds(&action), world.previous_input.holds(&action)).into())
 }
 
-fn change(call: &Call, change: impl FnOnce(&mut World)) -> Outcome<Dynamic> {
-    change(&mut call.host.world_mut());
-    Ok(Dynamic::UNIT)
-}
-
 pub const GAME: &[Declaration] = &[
-    declare(Reads, "tick() -> int", "The number of this tick, from 1, across levels. There are 60 a second.", |call| {
-        Ok((call.host.world().tick as i64).into())
-    }),
-    declare(
-        Changes,
-        "remember(name: String, value: ?)",
-        "Keeps a value across levels and restarts. It cannot hold entities.",
-        remember,
-    ),
     declare(
         Reads,
-        "recall(name: String, default: ?) -> ?",
-        "What was remembered under that name, else `default`.",
-        |call| {
-            Ok(call
-                .host
-                .world()
-                .memory
-                .get(call.get(0, text)?.as_str())
-                .map_or_else(|| call.any(1), |value| value.to_dynamic()))
-        },
+        "tick() -> int",
+        "The number of this tick, from 1, across levels. There are 60 a second. It stands still while the game is paused or frozen.",
+        |call| Ok((call.host.world().time.elapsed as i64).into()),
     ),
-    declare(Changes, "forget_all()", "Forgets all that was remembered.", |call| {
-        change(call, |world| world.memory = Default::default())
-    }),
     declare(Changes, "load_level(name: Level)", "Starts that level as the tick ends.", |call| {
         let name = call.existing(0)?;
-        change(call, |world| world.next_level = Some(name.as_str().into()))
+        call.change(|world| world.next_level = Some(name.as_str().into()))
     }),
     declare(Changes, "restart_level()", "Starts this level again as the tick ends.", |call| {
-        change(call, |world| world.next_level = Some(world.level_name.clone()))
+        call.change(|world| world.next_level = Some(world.level_name.clone()))
     }),
     declare(Reads, "level_name() -> String", "The level's file name, without its extension.", |call| {
         Ok((*call.host.world().level_name).into())
@@ -80,43 +54,32 @@ pub const GAME: &[Declaration] = &[
     }),
     declare(
         Changes,
-        "this.camera_follow()",
-        "The camera follows this entity, as it does `player` when a level starts.",
-        |call| change(call, |world| world.camera.focus = Focus::Entity(world.handle(call.me))),
+        "set_paused(on: bool)",
+        "From the next tick, nothing steps, touches, animates or ages, and only `while_paused()` hooks run. A new level ends it.",
+        |call| {
+            let on = call.get(0, truth)?;
+            call.change(|world| world.time.is_paused = on)
+        },
+    ),
+    declare(Reads, "is_paused() -> bool", "What `set_paused` last set.", |call| {
+        Ok(call.host.world().time.is_paused.into())
+    }),
+    declare(
+        Changes,
+        "freeze(ticks: int)",
+        "Hit-stop: for that many ticks, from the next, only drawing goes on. The longest of several wins, and it outranks a pause. A tap made meanwhile is held for the first tick after.",
+        |call| {
+            let ticks = call.get(0, ticks)?;
+            call.change(|world| world.time.frozen_for = world.time.frozen_for.max(ticks))
+        },
     ),
     declare(
         Changes,
-        "camera_at(x: int, y: int)",
-        "Centres the camera there, within the level, until `camera_follow()`.",
+        "quit()",
+        "As the tick ends, closes an exported program, and ends `sim` or a preview. Beside the tools it pauses, and on the web it does nothing.",
         |call| {
-            let (x, y) = call.point(0)?;
-            change(call, |world| world.camera.focus = Focus::Point(x, y))
+            call.host.effects_mut().quits = true;
+            Ok(Dynamic::UNIT)
         },
     ),
-    declare(Changes, "play(sound: Sound)", "Plays a sound from `assets/sounds`, at most once a tick.", |call| {
-        const MOST_SOUNDS_A_TICK: usize = 32;
-        let (sound, sounds) = (call.get(0, text)?, &mut call.host.effects_mut().sounds);
-        if sounds.len() < MOST_SOUNDS_A_TICK && !sounds.contains(&sound) {
-            sounds.push(sound);
-        }
-        Ok(Dynamic::UNIT)
-    }),
 ];
-
-fn remember(call: &Call) -> Outcome<Dynamic> {
-    let name = call.get(0, text)?;
-    let value = Stored::new(&call.arguments[1], 0)
-        .map_err(|what| Diagnostic::error(format!("`remember` cannot keep {what}")))?;
-    if value.any_handle(&|_| true) {
-        let help = "entities end with their level: remember a position or an id instead".to_owned();
-        return Err(Diagnostic::error("`remember` cannot keep an entity").help(help));
-    }
-    call.host.admit(value.size())?;
-    call.host.spend(name.len() as u64 / 16)?;
-    let memory = &mut call.host.world_mut().memory;
-    if memory.size() >= MAX_ITEMS && !memory.contains_key(name.as_str()) {
-        return Err(Diagnostic::error("this would be over the limit of 50,000 remembered names"));
-    }
-    memory.insert_mut(name.as_str().into(), value);
-    Ok(Dynamic::UNIT)
-}

@@ -3,6 +3,7 @@
 
 mod accessors;
 mod call;
+mod camera;
 mod catalogue;
 mod convert;
 mod declaration;
@@ -11,9 +12,11 @@ mod entities;
 mod fields;
 mod game;
 mod maths;
+mod memory;
 mod movement;
 mod reference;
 mod register;
+mod sound;
 
 pub(super) use accessors::Accessor;
 pub(super) use catalogue::Overload;

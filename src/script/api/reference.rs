@@ -3,10 +3,14 @@
 use super::catalogue::{GROUPS, all_functions};
 use super::declaration::Binding;
 use super::fields::BUILT_IN_FIELDS;
-use crate::script::hooks::HOOKS;
+use crate::script::hooks::{HOOKS, LATER_HOOKS};
 
 const RHAI_MATHS: &str = "Rhai's own `abs sign min max floor ceiling round to_int sqrt exp ln log hypot sin cos tan asin acos \
     atan to_radians to_degrees PI` take whole and decimal numbers alike. `atan(y, x)` gives a direction, in radians.";
+
+fn all_hooks() -> impl Iterator<Item = (&'static str, &'static str)> {
+    HOOKS.into_iter().chain(LATER_HOOKS.map(|(_, signature, doc)| (signature, doc)))
+}
 
 /// A Rhai definitions file, for editors.
 pub fn definitions() -> String {
@@ -27,7 +31,7 @@ pub fn definitions() -> String {
         add(field.doc, [format!("get {name}(entity: Entity) -> {of_type}")].into_iter().chain(setter).collect());
     }
     lines.push("\n// Hooks, which a kind's script may define:".to_owned());
-    lines.extend(HOOKS.map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
+    lines.extend(all_hooks().map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
     lines.join("\n") + "\n"
 }
 
@@ -60,7 +64,7 @@ pub fn reference_page() -> String {
          A function marked † acts on an entity. Bare, that is the one whose hook is running; it is also a method of any \
          entity, as in `other.move_x(2, true)`. Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
             .to_owned(),
-        table("Hooks", "All are optional.", "Hook | When", HOOKS.map(|(signature, doc)| (format!("`{signature}`"), doc)).into()),
+        table("Hooks", "All are optional.", "Hook | When", all_hooks().map(|(signature, doc)| (format!("`{signature}`"), doc)).collect()),
         table("Fields", own_fields, "Field | Meaning", fields.collect()),
     ];
     for (group, _) in GROUPS {

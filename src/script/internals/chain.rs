@@ -181,7 +181,8 @@ impl Chain {
                 Box::new(BinaryExpr { lhs: if link == first { root.clone() } else { node(link - 1) }, rhs: tree });
             let LinkNode { flags, position, .. } = self.nodes[link];
             let join = if matches!(self.links[link], Link::Index(_)) { Expr::Index } else { Expr::Dot };
-            tree = join(pair, flags, position);
+            // With a variable for its index, a link never needs to say where the index ends.
+            tree = join(pair, flags - ASTFlags::BREAK, position);
         }
         let Some(operator) = self.assignment.clone() else { return Box::new(tree) };
         let position = operator.position();

@@ -19,6 +19,8 @@ pub enum Operand {
     Decimal(f64, Position),
     Constant(ImmutableString, Position),
     This,
+    /// A map written out, with its keys.
+    Map(Vec<(ImmutableString, Position)>),
     Unknown,
 }
 
@@ -147,6 +149,7 @@ fn operand(expression: &Expr) -> Operand {
             Operand::Constant(variable.1.clone(), *position)
         }
         Expr::ThisPtr(_) => Operand::This,
+        Expr::Map(entries, _) => Operand::Map(entries.0.iter().map(|(key, _)| (key.name.clone(), key.pos)).collect()),
         _ => Operand::Unknown,
     }
 }
