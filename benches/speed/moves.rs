@@ -1,5 +1,8 @@
 //! Collision alone: bodies that bounce about a map with walls scattered in it.
 
+mod crowds;
+mod slopes;
+
 use std::rc::Rc;
 
 use macroquad::math::vec2;
@@ -131,4 +134,6 @@ pub fn rows() {
     for (speed, solids, target) in [(3, 0, 6.0), (8, 0, 12.0), (32, 0, 30.0), (3, 100, 25.0)] {
         compare(speed, solids, target);
     }
+    slopes::rows();
+    crowds::rows();
 }

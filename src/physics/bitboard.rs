@@ -26,17 +26,17 @@ pub type Span = (i32, i32);
 
 /// How far a box surely gets on a move.
 #[derive(Clone, Copy, Default)]
-pub struct Run {
+pub struct Clearance {
     /// From 0 to the length of the move.
     pub length: i32,
     /// The next step is surely into a wall. Otherwise it needs a closer look.
     pub ends_at_wall: bool,
 }
 
-impl Run {
+impl Clearance {
     #[inline]
-    pub fn at_most(self, length: i32) -> Run {
-        if length < self.length { Run { length, ends_at_wall: false } } else { self }
+    pub fn at_most(self, length: i32) -> Clearance {
+        if length < self.length { Clearance { length, ends_at_wall: false } } else { self }
     }
 }
 
@@ -53,7 +53,7 @@ impl Bitboard {
 
     /// The run of a box on a move of `n` pixels, up to the first marked cell.
     #[inline(always)]
-    pub fn clear_run(&self, along: Span, across: Span, n: i32) -> Run {
+    pub fn clear_run(&self, along: Span, across: Span, n: i32) -> Clearance {
         let cells = (cell_of(along.0 + n.min(0)), cell_of(along.1 + n.max(0)));
         let (low, high) = (cell_of(across.0), cell_of(across.1));
         let is_small = (cells.0 >> 6 == cells.1 >> 6) & (high - low <= 1);
@@ -64,10 +64,10 @@ impl Bitboard {
         } else {
             self.long_run(cells, (low, high), along, n)
         };
-        run.unwrap_or(Run { length: n.abs(), ends_at_wall: false })
+        run.unwrap_or(Clearance { length: n.abs(), ends_at_wall: false })
     }
 
-    fn long_run(&self, cells: (i32, i32), lanes: (i32, i32), along: Span, n: i32) -> Option<Run> {
+    fn long_run(&self, cells: (i32, i32), lanes: (i32, i32), along: Span, n: i32) -> Option<Clearance> {
         let (first, last) = (cells.0.max(0), cells.1.min(self.length - 1));
         let (low, high) = (lanes.0.max(0), lanes.1.min(self.lanes - 1));
         if first > last || low > high {
@@ -94,11 +94,11 @@ impl Word {
 
     /// The run up to the first marked cell from `first` to `last`, which are both in this word.
     #[inline(always)]
-    fn run_within(self, (first, last): (i32, i32), along: Span, n: i32) -> Option<Run> {
+    fn run_within(self, (first, last): (i32, i32), along: Span, n: i32) -> Option<Clearance> {
         let marked = NonZero::new(self.marked & u64::MAX << (first & 63) & u64::MAX >> (63 - (last & 63)))?;
         let bit = select_unpredictable(n < 0, marked.ilog2(), marked.trailing_zeros());
         let start = ((first & !63) + bit as i32) * CELL;
         let gap = select_unpredictable(n < 0, along.0 - start - CELL, start - along.1 - 1);
-        Some(Run { length: gap.max(0), ends_at_wall: (gap >= 0) & (self.wall >> bit & 1 == 1) })
+        Some(Clearance { length: gap.max(0), ends_at_wall: (gap >= 0) & (self.wall >> bit & 1 == 1) })
     }
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::geometry::Rect;
 use super::mask::{CELL, Mask, cell_of, columns};
-use super::terrain::{Cell, EMPTY, uphill};
-use super::{Rect, Terrain};
+use super::terrain::{Cell, EMPTY, Terrain, uphill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Material {

@@ -1,89 +1,170 @@
 //! Finds the bodies near a box without looking at all of them.
+//!
+//! A body is listed once, in the bucket that holds its top left corner, and larger bodies have
+//! larger buckets. Each bucket is a list linked through one array, so that leaving a crowd costs
+//! no search, and a copy of the grid is a few blocks of memory.
 
-use super::{Rect, Slot};
+use rustc_hash::FxHashMap;
 
-/// Buckets of 64 × 64 pixels in a table that wraps round, so that any position has one.
-#[derive(Debug, Default)]
+use super::body::Slot;
+use super::geometry::Rect;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Debug, Default)]
 pub struct Grid {
-    /// Powers of two.
-    columns: i32,
-    rows: i32,
-    buckets: Vec<Vec<Slot>>,
-    /// The buckets that each slot is listed in.
-    listed: Vec<Option<Rect>>,
-    count: usize,
+    scales: Vec<Scale>,
+    buckets: FxHashMap<Key, Bucket>,
+    /// By slot.
+    links: Vec<Link>,
 }
 
+/// Buckets of one size.
+#[derive(Clone, Copy, Debug)]
+struct Scale {
+    /// A bucket's width and height, as powers of two.
+    shifts: (u32, u32),
+    /// The greatest width and height of the bodies that have been listed in them.
+    largest: (i32, i32),
+}
+
+/// Names a bucket. Its fields are packed in pairs, to be quick to hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Key {
+    group_and_scale: u64,
+    row_and_column: u64,
+}
+
+impl Key {
+    const UNLISTED: Key = Key { group_and_scale: u64::MAX, row_and_column: 0 };
+
+    #[inline]
+    fn new(group: u32, scale: usize, column: i32, row: i32) -> Key {
+        let pack = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        Key { group_and_scale: pack(group, scale as u32), row_and_column: pack(row as u32, column as u32) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bucket {
+    first: u32,
+    /// Where the search for a newcomer's place starts: bodies mostly arrive in order of rank.
+    latest: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    key: Key,
+    rank: u32,
+    previous: u32,
+    next: u32,
+}
+
+/// Buckets are 64, 256, 1,024 or 4,096 pixels a side: the least that the body's side fits in.
 #[inline]
-fn bucket_range(rect: Rect) -> Rect {
-    Rect::new(rect.left >> 6, rect.top >> 6, rect.right >> 6, rect.bottom >> 6)
+fn shift_for(side: i32) -> u32 {
+    (((side - 1) | 63).ilog2() + 2) & !1
 }
 
 impl Grid {
-    pub fn new(level_width: i32, level_height: i32) -> Grid {
-        let side = |pixels: i32| ((pixels / 64).clamp(4, 256) as u32).next_power_of_two() as i32;
-        Grid { columns: side(level_width), rows: side(level_height), ..Grid::default() }
-    }
-
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.count == 0
+        self.buckets.is_empty()
     }
 
-    /// Calls `visit` with the index of each bucket in `range`, once.
+    /// Lists `slot` at `rect` instead of where it was. Each bucket is kept in order of `rank`.
     #[inline]
-    fn each_bucket((columns, rows): (i32, i32), range: Rect, mut visit: impl FnMut(usize)) {
-        for row in range.top..(range.bottom + 1).min(range.top + rows) {
-            for column in range.left..(range.right + 1).min(range.left + columns) {
-                visit(((row & (rows - 1)) * columns + (column & (columns - 1))) as usize);
+    pub fn place(&mut self, slot: Slot, rect: Rect, group: u32, rank: u32) {
+        let shifts = (shift_for(rect.width()), shift_for(rect.height()));
+        let scale = self.scales.iter().position(|scale| scale.shifts == shifts).unwrap_or_else(|| {
+            self.scales.push(Scale { shifts, largest: (1, 1) });
+            self.scales.len() - 1
+        });
+        let largest = &mut self.scales[scale].largest;
+        *largest = (largest.0.max(rect.width()), largest.1.max(rect.height()));
+        let key = Key::new(group, scale, rect.left >> shifts.0, rect.top >> shifts.1);
+        if self.links.get(slot).is_none_or(|link| link.key != key || link.rank != rank) {
+            self.remove(slot);
+            self.add(slot, key, rank);
+        }
+    }
+
+    fn add(&mut self, slot: Slot, key: Key, rank: u32) {
+        let links = &mut self.links;
+        links.resize(links.len().max(slot + 1), Link { key: Key::UNLISTED, rank: 0, previous: NONE, next: NONE });
+        let bucket = self.buckets.entry(key).or_insert(Bucket { first: NONE, latest: NONE });
+        let mut previous = bucket.latest;
+        while previous != NONE && links[previous as usize].rank > rank {
+            previous = links[previous as usize].previous;
+        }
+        let mut next = if previous == NONE { bucket.first } else { links[previous as usize].next };
+        while next != NONE && links[next as usize].rank < rank {
+            previous = next;
+            next = links[next as usize].next;
+        }
+        links[slot] = Link { key, rank, previous, next };
+        bucket.latest = slot as u32;
+        match previous {
+            NONE => bucket.first = slot as u32,
+            _ => links[previous as usize].next = slot as u32,
+        }
+        if next != NONE {
+            links[next as usize].previous = slot as u32;
+        }
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        let Some(link) = self.links.get_mut(slot).filter(|link| link.key != Key::UNLISTED) else { return };
+        let Link { key, previous, next, .. } = *link;
+        link.key = Key::UNLISTED;
+        if previous == NONE && next == NONE {
+            self.buckets.remove(&key);
+        } else if let Some(bucket) = self.buckets.get_mut(&key) {
+            match previous {
+                NONE => bucket.first = next,
+                _ => self.links[previous as usize].next = next,
+            }
+            if next != NONE {
+                self.links[next as usize].previous = previous;
+            }
+            if bucket.latest == slot as u32 {
+                bucket.latest = previous;
             }
         }
     }
 
-    /// Lists `slot` at `rect` instead of where it was; `None` removes it.
-    pub fn place(&mut self, slot: Slot, rect: Option<Rect>) {
-        let range = rect.map(bucket_range);
-        if self.listed.get(slot).copied().flatten() != range {
-            self.relist(slot, range);
-        }
-    }
-
-    fn relist(&mut self, slot: Slot, range: Option<Rect>) {
-        let size = (self.columns, self.rows);
-        self.buckets.resize((self.columns * self.rows) as usize, Vec::new());
-        self.listed.resize(self.listed.len().max(slot + 1), None);
-        if let Some(old) = std::mem::replace(&mut self.listed[slot], range) {
-            Grid::each_bucket(size, old, |bucket| self.buckets[bucket].retain(|&other| other != slot));
-            self.count -= 1;
-        }
-        if let Some(new) = range {
-            Grid::each_bucket(size, new, |bucket| self.buckets[bucket].push(slot));
-            self.count += 1;
-        }
-    }
-
-    /// False only if no slot overlaps `area`. A small area costs no loop, and so no guessed branch.
-    #[inline(always)]
-    pub fn may_have_any(&self, area: Rect) -> bool {
-        if self.is_empty() {
-            return false;
-        }
-        let Rect { left, top, right, bottom } = bucket_range(area);
-        let size = |column: i32, row: i32| {
-            self.buckets[((row & (self.rows - 1)) * self.columns + (column & (self.columns - 1))) as usize].len()
-        };
-        (right - left > 1)
-            | (bottom - top > 1)
-            | (size(left, top) | size(right, top) | size(left, bottom) | size(right, bottom) != 0)
-    }
-
-    /// Visits every slot that overlaps `area`, and some that don't: in no order, maybe repeatedly.
+    /// Visits, once each, every slot of `group` that overlaps `area` and some that don't. When
+    /// `visit` gives false, slots of a higher rank may be skipped. Gives the work that it took.
     #[inline]
-    pub fn near(&self, area: Rect, mut visit: impl FnMut(Slot)) {
-        if !self.is_empty() {
-            Grid::each_bucket((self.columns, self.rows), bucket_range(area), |bucket| {
-                self.buckets[bucket].iter().for_each(|&slot| visit(slot));
-            });
+    pub fn near(&self, area: Rect, group: u32, mut visit: impl FnMut(Slot) -> bool) -> u64 {
+        let (mut slots, mut lookups) = (0, 0);
+        for (scale, &Scale { shifts, largest }) in self.scales.iter().enumerate() {
+            let (left, right) = ((area.left - largest.0 + 1) >> shifts.0, area.right >> shifts.0);
+            let (top, bottom) = ((area.top - largest.1 + 1) >> shifts.1, area.bottom >> shifts.1);
+            let count = (right - left + 1) as u64 * (bottom - top + 1) as u64;
+            if count > self.links.len().max(16) as u64 {
+                // The area has more buckets than there are bodies.
+                let wanted = Key::new(group, scale, 0, 0).group_and_scale;
+                for (slot, link) in self.links.iter().enumerate() {
+                    if link.key.group_and_scale == wanted {
+                        visit(slot);
+                    }
+                }
+                lookups += self.links.len() as u64;
+                continue;
+            }
+            lookups += count;
+            for row in top..bottom + 1 {
+                for column in left..right + 1 {
+                    let Some(bucket) = self.buckets.get(&Key::new(group, scale, column, row)) else { continue };
+                    let mut slot = bucket.first;
+                    while slot != NONE && visit(slot as Slot) {
+                        slot = self.links[slot as usize].next;
+                        slots += 1;
+                    }
+                }
+            }
         }
+        slots / 16 + lookups / 64
     }
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::Rect;
+use super::geometry::Rect;
 
 /// The side of a cell, in pixels.
 pub const CELL: i32 = 16;

@@ -4,25 +4,25 @@
 //! `movement` does just that, except that it skips stretches which are provably empty.
 
 mod bitboard;
+mod body;
 mod builder;
 mod convoy;
 mod geometry;
 mod grid;
+mod limits;
+mod lineup;
 mod mask;
 mod movement;
+mod platforms;
+mod search;
 mod sensors;
 mod space;
 mod terrain;
 
+pub use body::{Body, BodyType, Slot};
 pub use builder::{Material, TerrainBuilder};
 pub use geometry::{Rect, Shape};
+pub use limits::{MAX_BODY_SIDE, MAX_DISTANCE, MAX_LEVEL_SIDE};
 pub use movement::Moved;
-pub use space::{Body, BodyType, Crush, Slot, Space};
+pub use space::{Crush, Space};
 pub use terrain::{Contact, Terrain};
-
-/// The longest side of a level, in pixels.
-pub const MAX_LEVEL_SIDE: i32 = 65_536;
-/// The longest side of a body, in pixels.
-pub const MAX_BODY_SIDE: i32 = 4_096;
-/// The largest position, distance or speed, in pixels. Sums of a few still fit an `i32`.
-pub const MAX_DISTANCE: i32 = 100_000_000;

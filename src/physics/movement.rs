@@ -1,8 +1,12 @@
 //! Moves: runs of one-pixel steps, with the empty stretches skipped.
 
-use super::bitboard::Run;
+use super::bitboard::Clearance;
+use super::body::{BodyRef, BodyType, Slot};
+use super::geometry::Rect;
+use super::limits::MAX_DISTANCE;
 use super::sensors::Blocker;
-use super::{BodyType, MAX_DISTANCE, Rect, Slot, Space, Terrain};
+use super::space::Space;
+use super::terrain::Terrain;
 
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +38,14 @@ impl Space {
         slot: Slot,
         dx: i32,
         dy: i32,
-        clear_run: impl FnOnce(&Terrain, Rect) -> Run,
+        clear_run: impl FnOnce(&Terrain, Rect) -> Clearance,
     ) -> Option<Moved> {
         let body = &self.bodies[slot];
         let swept = body.rect().swept(dx, dy);
         if body.is_platform() || body.ghost || (body.shape.y + dy).abs() > MAX_DISTANCE || self.has_platform_in(swept) {
             return None;
         }
-        let Run { length, ends_at_wall } = clear_run(&self.terrain, body.rect());
+        let Clearance { length, ends_at_wall } = clear_run(&self.terrain, body.rect());
         if !(ends_at_wall | (length == (dx + dy).abs())) {
             return None;
         }
@@ -102,18 +106,15 @@ impl Space {
     /// Shortens a run so that it ends before the box meets any platform.
     fn run_before_platforms(&self, rect: Rect, dx: i32, dy: i32, mut run: i32) -> i32 {
         let swept = rect.swept(dx * run, dy * run);
-        self.platforms.near(swept, |platform| {
-            let other = self.bodies[platform].rect();
-            self.charge(1);
-            if other.overlaps(swept) {
-                let gap = match (dx, dy) {
-                    (1, _) => other.left - rect.right,
-                    (-1, _) => rect.left - other.right,
-                    (_, 1) => other.top - rect.bottom,
-                    _ => rect.top - other.bottom,
-                };
-                run = run.min((gap - 1).max(0));
-            }
+        self.each_platform_in(swept, |_, platform| {
+            let other = platform.rect();
+            let gap = match (dx, dy) {
+                (1, _) => other.left - rect.right,
+                (-1, _) => rect.left - other.right,
+                (_, 1) => other.top - rect.bottom,
+                _ => rect.top - other.bottom,
+            };
+            run = run.min((gap - 1).max(0));
         });
         run
     }
@@ -153,10 +154,13 @@ impl Space {
             return false;
         }
         // Terrain one-ways are a single row, so one pixel clears them; a lift may come by again.
-        let lifts = self.overlapping(shape.floor(), |_, body| {
-            body.body_type == BodyType::Jumpthrough && body.rect().top == shape.y
+        let mut drops = Vec::new();
+        self.each_platform_in(shape.floor(), |lift, body| {
+            if body.body_type == BodyType::Jumpthrough && body.rect().top == shape.y {
+                drops.push((self.refer_to(slot), self.refer_to(lift)));
+            }
         });
-        self.dropping.extend(lifts.into_iter().map(|lift| (slot, lift)));
+        self.dropping.extend(drops);
         let riders = self.riders(slot);
         self.shift(slot, 0, 1);
         riders.into_iter().for_each(|rider| _ = self.move_y(rider, 1));
@@ -167,12 +171,17 @@ impl Space {
     /// A drop ends when the body is clear of the lift: beside it, below it, or above it and no
     /// longer falling. A lift that outruns the fall must not catch the body again.
     pub(super) fn end_finished_drops(&mut self) {
+        if self.dropping.is_empty() {
+            return;
+        }
         let mut dropping = self.dropping.clone();
-        dropping.retain(|&(slot, lift)| {
-            let (body, lift) = (&self.bodies[slot], self.bodies[lift].rect());
+        dropping.retain(|&(body, lift)| self.is_current(body) && self.is_current(lift));
+        dropping.retain(|&(BodyRef { slot, .. }, lift)| {
+            let (body, lift) = (&self.bodies[slot], self.bodies[lift.slot].rect());
             let falling = body.shape.y >= body.previous.1 && !self.on_ground(slot);
             body.rect().shares_columns(lift) && body.rect().top <= lift.bottom && (body.shape.y > lift.top || falling)
         });
+        dropping.shrink_to_fit();
         self.dropping = dropping;
     }
 }

@@ -1,7 +1,9 @@
 //! Questions about a body's surroundings. None of them moves anything.
 
-use super::space::{Carrier, Ride};
-use super::{Body, BodyType, Contact, Rect, Shape, Slot, Space};
+use super::body::{Body, BodyType, Carrier, Ride, Slot};
+use super::geometry::{Rect, Shape};
+use super::space::Space;
+use super::terrain::Contact;
 
 /// What stops a step: a body, or terrain if `None`.
 pub(super) type Blocker = Option<Slot>;
@@ -23,7 +25,8 @@ impl Space {
                 BodyType::Actor => false,
                 BodyType::Solid => true,
                 BodyType::Jumpthrough => {
-                    body_type != BodyType::Jumpthrough && !self.dropping.contains(&(slot, platform))
+                    body_type != BodyType::Jumpthrough
+                        && !self.dropping.contains(&(self.refer_to(slot), self.refer_to(platform)))
                 }
             }
     }
@@ -184,6 +187,9 @@ impl Space {
 
     /// The bodies that stand on `platform`, whatever carries them, oldest first.
     pub(super) fn standing_on(&mut self, platform: Slot) -> Vec<Slot> {
+        if !self.bodies[platform].is_platform() {
+            return Vec::new();
+        }
         let rect = self.bodies[platform].rect();
         let mut found = self.overlapping(rect.row(rect.top - 1), |_, body| body.shape.y == rect.top);
         found.retain(|&slot| self.rests_on(slot, platform));

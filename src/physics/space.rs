@@ -3,82 +3,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::grid::Grid;
-use super::{Rect, Shape, Terrain};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A body's place in its [`Space`]. The caller chooses it, and may reuse it after removal.
-pub type Slot = usize;
-
-/// What a body is to others. Solids and jumpthroughs together are *platforms*.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BodyType {
-    /// Nothing.
-    Actor,
-    /// A wall.
-    Solid,
-    /// A one-way.
-    Jumpthrough,
-}
-
-/// What moves a body that stands on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Carrier {
-    #[default]
-    Unchosen,
-    Terrain,
-    Body(u32),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Body {
-    /// Lower is older. Ties between bodies go to the oldest.
-    pub id: u32,
-    pub shape: Shape,
-    pub body_type: BodyType,
-    /// Passes through terrain, and is never carried or pushed.
-    pub ghost: bool,
-    /// The foot as the tick began.
-    pub previous: (i32, i32),
-    present: bool,
-    /// Changed since `Space::everyone` last listed it.
-    stale: bool,
-    pub(super) ride: Ride,
-}
-
-/// What platforms have done with a body in this tick, so that the order they move in does not matter.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ride {
-    pub carrier: Carrier,
-    /// The carrier that has taken it sideways; no other may.
-    pub swept_by: Option<u32>,
-    /// Pixels that solids have pushed it to the right, which its carrier need not take it again.
-    pub pushed: i32,
-}
-
-impl Body {
-    pub fn new(id: u32, shape: Shape) -> Body {
-        Body {
-            id,
-            shape,
-            body_type: BodyType::Actor,
-            ghost: false,
-            previous: (shape.x, shape.y),
-            present: true,
-            stale: false,
-            ride: Ride::default(),
-        }
-    }
-
-    #[inline]
-    pub fn rect(&self) -> Rect {
-        self.shape.rect()
-    }
-
-    #[inline]
-    pub fn is_platform(&self) -> bool {
-        self.body_type != BodyType::Actor
-    }
-}
+use super::body::{Body, BodyRef, Ride, Slot};
+use super::platforms::Platforms;
+use super::search::LazyGrid;
+use super::terrain::Terrain;
 
 /// A solid (`by`) was stopped because it could not push or lift `body`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,36 +22,51 @@ pub struct Space {
     pub(super) terrain: Rc<Terrain>,
     pub(super) bodies: Vec<Body>,
     /// Bodies, each with a jumpthrough that it is dropping through.
-    pub(super) dropping: Vec<(Slot, Slot)>,
-    /// Riders that something has raised off their carrier in this tick, each with that carrier.
-    pub(super) raised: Vec<(Slot, Slot)>,
+    pub(super) dropping: FxHashSet<(BodyRef, BodyRef)>,
+    pub(super) raised: Raised,
+    /// A body may be here several times.
     pub(super) crushes: Vec<Crush>,
-    /// Always up to date, because every move asks it.
-    pub(super) platforms: Grid,
-    /// Brought up to date when asked, so that a move pays almost nothing for it.
-    everyone: Grid,
-    stale: Vec<Slot>,
+    /// Platforms whose riders, and theirs, have all chosen a carrier since any body last changed.
+    pub(super) settled: FxHashSet<Slot>,
+    /// Whether a body has changed since `settled` was last added to.
+    pub(super) unsettled: bool,
+    pub(super) platforms: Platforms,
+    /// Of all the bodies together, and by group.
+    pub(super) grids: [LazyGrid; 2],
     work: Cell<u64>,
 }
 
-/// Leaves out the grid of all bodies, which most copies are never asked for.
+/// The riders that something has raised off their carrier in this tick.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Raised {
+    pub carrier_of: FxHashMap<BodyRef, BodyRef>,
+    /// In the order that they were raised.
+    pub riders_of: FxHashMap<BodyRef, Vec<BodyRef>>,
+    pub count: usize,
+}
+
 impl Clone for Space {
     fn clone(&self) -> Space {
-        let mut copy = Space::new(self.terrain.clone());
-        copy.bodies = self.bodies.clone();
-        (copy.dropping, copy.raised) = (self.dropping.clone(), self.raised.clone());
-        for slot in 0..copy.bodies.len() {
-            copy.bodies[slot].stale = false;
-            copy.relist(slot);
+        // Copies of a crowded world are mostly stored, and never searched.
+        const MOST_BODIES_TO_COPY_GRIDS: usize = 1000;
+        Space {
+            terrain: self.terrain.clone(),
+            bodies: self.bodies.clone(),
+            dropping: self.dropping.clone(),
+            raised: self.raised.clone(),
+            crushes: Vec::new(),
+            settled: FxHashSet::default(),
+            unsettled: false,
+            platforms: self.platforms.clone(),
+            grids: if self.bodies.len() <= MOST_BODIES_TO_COPY_GRIDS { self.grids.clone() } else { Default::default() },
+            work: Cell::new(0),
         }
-        copy
     }
 }
 
 impl Space {
     pub fn new(terrain: Rc<Terrain>) -> Space {
-        let grid = || Grid::new(terrain.width(), terrain.height());
-        Space { platforms: grid(), everyone: grid(), terrain, ..Space::default() }
+        Space { platforms: Platforms::new(terrain.width(), terrain.height()), terrain, ..Space::default() }
     }
 
     pub fn terrain(&self) -> &Terrain {
@@ -135,8 +80,8 @@ impl Space {
 
     /// Replaces the body in `slot`, which may also be the first that was never used.
     pub fn insert(&mut self, slot: Slot, body: Body) {
-        let stale = self.bodies.get(slot).is_some_and(|old| old.stale);
-        let body = Body { stale, ride: Ride::default(), ..body };
+        let (noted, generation) = self.bodies.get(slot).map_or(([false; 2], 0), |old| (old.noted, old.generation));
+        let body = Body { noted, generation, ride: Ride::default(), ..body };
         match self.bodies.get_mut(slot) {
             Some(old) => *old = body,
             None => self.bodies.push(body),
@@ -147,17 +92,25 @@ impl Space {
 
     /// Takes a body out of all collisions and searches. It can still be read.
     pub fn remove(&mut self, slot: Slot) {
-        self.edit(slot, |body| body.present = false);
-        for pairs in [&mut self.dropping, &mut self.raised] {
-            pairs.retain(|&(body, platform)| body != slot && platform != slot);
-        }
+        self.edit(slot, |body| {
+            body.present = false;
+            body.generation = body.generation.wrapping_add(1);
+        });
+    }
+
+    pub(super) fn refer_to(&self, slot: Slot) -> BodyRef {
+        BodyRef { slot, generation: self.bodies[slot].generation }
+    }
+
+    pub(super) fn is_current(&self, body: BodyRef) -> bool {
+        self.refer_to(body.slot) == body
     }
 
     pub(super) fn contains(&self, slot: Slot) -> bool {
         self.bodies[slot].present
     }
 
-    /// Teleports, resizes or retypes a body, whatever is in the way.
+    /// Teleports, resizes, retypes or regroups a body, whatever is in the way.
     pub fn edit(&mut self, slot: Slot, change: impl FnOnce(&mut Body)) {
         change(&mut self.bodies[slot]);
         if !self.bodies[slot].is_platform() {
@@ -184,57 +137,24 @@ impl Space {
     #[inline(always)]
     fn relist(&mut self, slot: Slot) {
         let body = &mut self.bodies[slot];
-        if !body.stale {
-            body.stale = true;
-            self.stale.push(slot);
+        self.unsettled = true;
+        if body.noted != [true; 2] {
+            for (noted, grid) in body.noted.iter_mut().zip(&mut self.grids) {
+                if !std::mem::replace(noted, true) {
+                    grid.note_change(slot);
+                }
+            }
         }
         if body.is_platform() {
             self.platforms.place(slot, body.present.then(|| body.rect()));
         }
     }
 
-    /// The bodies whose boxes overlap `area` and that are `wanted`, oldest first.
-    pub fn overlapping(&mut self, area: Rect, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
-        for slot in self.stale.drain(..) {
-            let body = &mut self.bodies[slot];
-            body.stale = false;
-            self.everyone.place(slot, body.present.then(|| body.rect()));
-        }
-        let (mut found, mut seen) = (Vec::new(), 0);
-        self.everyone.near(area, |slot| {
-            let body = &self.bodies[slot];
-            seen += 1;
-            if body.rect().overlaps(area) && wanted(slot, body) {
-                found.push(slot);
-            }
-        });
-        self.charge(seen / 8 + found.len() as u64);
-        found.sort_unstable_by_key(|&slot| self.bodies[slot].id);
-        found.dedup();
-        found
-    }
-
-    /// The oldest platform that overlaps `area` and is `wanted`.
-    #[inline]
-    pub(super) fn platform_in(&self, area: Rect, wanted: impl Fn(Slot, &Body) -> bool) -> Option<Slot> {
-        let mut oldest: Option<Slot> = None;
-        self.platforms.near(area, |slot| {
-            let body = &self.bodies[slot];
-            self.charge(1);
-            if body.rect().overlaps(area)
-                && oldest.is_none_or(|other| body.id < self.bodies[other].id)
-                && wanted(slot, body)
-            {
-                oldest = Some(slot);
-            }
-        });
-        oldest
-    }
-
     /// Notes where each body is, and which carrier each rider has.
     pub fn begin_tick(&mut self) {
         self.end_finished_drops();
-        self.raised.clear();
+        self.raised = Raised::default();
+        self.unsettled = true;
         for body in &mut self.bodies {
             body.previous = (body.shape.x, body.shape.y);
             body.ride = Ride::default();
@@ -250,7 +170,33 @@ impl Space {
 
     /// The crushes of the last move, which there are only if a body stopped it.
     pub fn take_crushes(&mut self) -> Vec<Crush> {
-        std::mem::take(&mut self.crushes)
+        let (mut crushes, mut seen) = (std::mem::take(&mut self.crushes), FxHashSet::default());
+        crushes.retain(|crush| seen.insert(crush.body));
+        crushes
+    }
+
+    /// All that can change the future but the bodies' public fields, as text for tests to compare.
+    pub fn hidden_state(&self) -> String {
+        let mut lines = Vec::new();
+        for (slot, body) in self.bodies.iter().enumerate() {
+            if !body.present {
+                lines.push(format!("{slot} is removed"));
+            } else if body.ride != Ride::default() {
+                lines.push(format!("{slot} has {:?}", body.ride));
+            }
+        }
+        for &(body, lift) in &self.dropping {
+            if self.is_current(body) && self.is_current(lift) {
+                lines.push(format!("{} drops through {}", body.slot, lift.slot));
+            }
+        }
+        for carrier in self.raised.riders_of.keys().filter(|&&carrier| self.is_current(carrier)) {
+            for (place, rider) in self.raised_off(carrier.slot).enumerate() {
+                lines.push(format!("{rider} is number {place} raised off {}", carrier.slot));
+            }
+        }
+        lines.sort_unstable();
+        lines.join("\n")
     }
 
     #[inline]

@@ -6,9 +6,9 @@
 
 use std::ops::BitOr;
 
-use super::bitboard::{Bitboard, Run};
+use super::bitboard::{Bitboard, Clearance};
+use super::geometry::{Rect, Shape};
 use super::mask::{CELL, Mask, cell_of, columns};
-use super::{Rect, Shape};
 
 /// The pixels of one 16 × 16 square. Equal cells are stored once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -263,9 +263,9 @@ impl Terrain {
 
     /// How far a sideways move of `n` pixels surely gets without meeting anything.
     #[inline(always)]
-    pub(super) fn clear_run_x(&self, rect: Rect, n: i32, do_slope: bool) -> Run {
+    pub(super) fn clear_run_x(&self, rect: Rect, n: i32, do_slope: bool) -> Clearance {
         if self.past_edge(rect) {
-            return Run::default();
+            return Clearance::default();
         }
         let n = n.max(-rect.left).min(self.width - 1 - rect.right);
         let along = (rect.left, rect.right);
@@ -279,9 +279,9 @@ impl Terrain {
 
     /// Likewise for a move up or down.
     #[inline(always)]
-    pub(super) fn clear_run_y(&self, rect: Rect, n: i32) -> Run {
+    pub(super) fn clear_run_y(&self, rect: Rect, n: i32) -> Clearance {
         if self.past_edge(rect) {
-            return Run::default();
+            return Clearance::default();
         }
         self.filled_by_column.clear_run((rect.top, rect.bottom), (rect.left, rect.right), n)
     }

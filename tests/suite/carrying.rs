@@ -1,7 +1,9 @@
 //! Solids and jumpthroughs: carrying, pushing and crushing.
 
+use std::rc::Rc;
+
 use pixelstep::internals::physics::BodyType::{Actor, Solid};
-use pixelstep::internals::physics::{Body, BodyType, Moved, Shape, Space};
+use pixelstep::internals::physics::{Body, BodyType, Material, Moved, Rect, Shape, Space, TerrainBuilder};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;
@@ -295,4 +297,160 @@ fn a_crate_that_drops_through_a_one_way_takes_its_rider() {
     assert!(space.drop_through(0));
     space.move_y(0, 5);
     assert_eq!(space.body(1).shape.y, 6);
+}
+
+/// A lift in slot 0, then the other bodies, among `walls`. Heights are measured from the lift's top.
+fn lift_with(lift: BodyType, walls: &[Rect], bodies: impl Iterator<Item = (BodyType, Shape)>) -> Space {
+    const FLOOR: i32 = 40_000;
+    let mut terrain = TerrainBuilder::new(20_000, FLOOR);
+    for wall in walls {
+        terrain.fill(Rect { top: wall.top + FLOOR, bottom: wall.bottom + FLOOR, ..*wall }, Material::Wall);
+    }
+    let mut space = Space::new(Rc::new(terrain.build()));
+    let lift = (lift, Shape { x: 2100, y: 8, w: 4000, h: 8 });
+    for (slot, (body_type, shape)) in [lift].into_iter().chain(bodies).enumerate() {
+        space.insert(slot, Body::new(slot as u32 + 1, shape.offset(0, FLOOR)));
+        space.edit(slot, |body| body.body_type = body_type);
+    }
+    space.begin_tick();
+    space
+}
+
+fn heap(count: i32) -> impl Iterator<Item = (BodyType, Shape)> {
+    (0..count).map(|_| (Actor, Shape { x: 3992, y: 0, w: 16, h: 16 }))
+}
+
+fn stack(count: i32) -> impl Iterator<Item = (BodyType, Shape)> {
+    (0..count).map(|index| (Solid, Shape { x: 3992, y: -16 * index, w: 16, h: 16 }))
+}
+
+const WALL_AHEAD: Rect = Rect { left: 4000, top: -16, right: 4010, bottom: -1 };
+
+/// `scene` plays with that many bodies, and gives the space that they are in.
+fn assert_linear_work(scene: impl Fn(i32) -> Space) {
+    let (few, many) = (scene(100).take_work(), scene(1000).take_work());
+    assert!(many <= 12 * few, "ten times the bodies took {many} against {few}");
+}
+
+#[test]
+fn a_heap_of_blocked_riders_is_left_behind_with_linear_work() {
+    assert_linear_work(|count| {
+        let mut space = lift_with(Solid, &[WALL_AHEAD], heap(count));
+        assert_eq!(space.move_x(0, 3, true), Moved::Fully);
+        assert!((1..=count as usize).all(|slot| space.body(slot).shape.x == 3992));
+        space
+    });
+}
+
+#[test]
+fn a_row_of_blocked_crates_keeps_its_riders_with_linear_work() {
+    assert_linear_work(|count| {
+        let pair = |x| [(Solid, Shape { x, y: 0, w: 2, h: 16 }), (Actor, Shape { x, y: -16, w: 2, h: 16 })];
+        let row = (0..count).flat_map(|index| pair(3999 - 2 * index));
+        let mut space = lift_with(Solid, &[WALL_AHEAD], row);
+        assert_eq!(space.move_x(0, 3, true), Moved::Fully);
+        assert!((1..=2 * count as usize).all(|slot| space.body(slot).shape.x == space.body(slot).previous.0));
+        space
+    });
+}
+
+#[test]
+fn a_stack_rides_rests_and_is_crushed_with_linear_work() {
+    assert_linear_work(|count| {
+        let ceiling = Rect::sized(3900, -16 * count - 60, 200, 10);
+        let mut space = lift_with(Solid, &[ceiling], stack(count));
+        assert_eq!(space.move_x(0, 50, true), Moved::Fully);
+        assert_eq!(space.move_x(0, -50, true), Moved::Fully);
+        assert!((1..=count as usize).all(|slot| space.move_y(slot, 1) == Moved::Stopped(Some(slot - 1))));
+        assert_eq!(space.move_y(0, -60), Moved::Stopped(Some(1)));
+        assert_eq!(space.take_crushes().len(), count as usize);
+        space
+    });
+}
+
+#[test]
+fn a_heap_is_pushed_and_crushed_with_linear_work() {
+    assert_linear_work(|count| {
+        let pusher = (Solid, Shape { x: 3976, y: 0, w: 16, h: 16 });
+        let mut space = lift_with(Solid, &[Rect { left: 4005, ..WALL_AHEAD }], [pusher].into_iter().chain(heap(count)));
+        assert_eq!(space.move_x(1, 9, true), Moved::Stopped(Some(2)));
+        assert_eq!((space.body(2).shape.x, space.take_crushes().len()), (3997, count as usize));
+        space
+    });
+}
+
+#[test]
+fn a_heap_drops_through_a_lift_with_linear_work() {
+    assert_linear_work(|count| {
+        let mut space = lift_with(BodyType::Jumpthrough, &[], heap(count));
+        assert!((1..=count as usize).all(|slot| space.drop_through(slot)));
+        space.begin_tick();
+        space
+    });
+}
+
+#[test]
+fn hidden_state_shows_a_drop_until_its_body_is_removed() {
+    let mut space = lift_with(BodyType::Jumpthrough, &[], heap(1));
+    let (standing, mut teleported) = (*space.body(1), space.clone());
+    teleported.edit(1, |body| body.shape.y += 1);
+    assert!(space.drop_through(1));
+    assert_ne!(space.hidden_state(), teleported.hidden_state());
+    assert_eq!(space.hidden_state(), space.clone().hidden_state());
+    space.remove(1);
+    space.insert(1, standing);
+    assert!(space.on_ground(1) && space.hidden_state().is_empty());
+}
+
+#[test]
+fn a_heap_of_bullets_finds_its_oldest_and_its_target_with_linear_work() {
+    assert_linear_work(|count| {
+        let mut space = lift_with(Solid, &[], heap(count));
+        (2..=count as usize).for_each(|slot| space.edit(slot, |body| body.group = 3000));
+        for slot in 3..=count as usize {
+            space.move_x(slot, 10, true);
+            let area = space.body(slot).rect();
+            assert_eq!(space.overlapping_in_group(area, 0, |_, _| true), [1]);
+            assert_eq!(space.oldest_overlapping_in_group(area, 3000, |other, _| other != slot), Some(2));
+        }
+        space
+    });
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn searches_find_what_a_look_at_every_body_finds(
+        changes in vec((0..30_usize, 0..8, -200..200, -200..200, any::<[u8; 2]>(), 0..3_u32), 200),
+    ) {
+        let mut space = space_of(OPEN);
+        let mut living: Vec<bool> = Vec::new();
+        for (id, (slot, action, x, y, sizes, group)) in (1..).zip(changes) {
+            let [w, h] = sizes.map(|size| [1, 9, 30, 64, 65, 300, 4096][size as usize % 7]);
+            let (slot, shape) = (slot.min(living.len()), Shape { x, y, w, h });
+            living.resize(living.len().max(slot + 1), false);
+            if !living[slot] {
+                space.insert(slot, Body::new(id, shape));
+                living[slot] = true;
+            } else if action == 0 {
+                space.remove(slot);
+                living[slot] = false;
+            } else if action == 1 {
+                space = space.clone();
+            } else if action < 5 {
+                space.edit(slot, |body| (body.shape, body.group) = (shape, group));
+            } else {
+                let area = shape.rect();
+                let mut expected: Vec<usize> = (0..living.len()).filter(|&slot| living[slot]).collect();
+                expected.retain(|&other| other != slot && space.body(other).rect().overlaps(area));
+                expected.sort_by_key(|&other| space.body(other).id);
+                prop_assert_eq!(&space.overlapping(area, |other, _| other != slot), &expected);
+                expected.retain(|&other| space.body(other).group == group);
+                prop_assert_eq!(&space.overlapping_in_group(area, group, |other, _| other != slot), &expected);
+                let oldest = space.oldest_overlapping_in_group(area, group, |other, _| other != slot);
+                prop_assert_eq!(oldest, expected.first().copied());
+            }
+        }
+    }
 }

@@ -1,0 +1,126 @@
+//! Which bodies are in a box.
+
+use super::body::{Body, Slot};
+use super::geometry::Rect;
+use super::grid::Grid;
+use super::space::Space;
+
+/// A grid that is brought up to date only when asked, so that a move pays almost nothing for it.
+#[derive(Clone, Debug, Default)]
+pub struct LazyGrid {
+    grid: Grid,
+    /// The slots that have changed since then. Until it is first asked, that is all of them.
+    changed: Option<Vec<Slot>>,
+}
+
+/// Indices into [`Space::grids`] and [`Body::noted`].
+const EVERYONE: usize = 0;
+const BY_GROUP: usize = 1;
+
+impl LazyGrid {
+    pub fn note_change(&mut self, slot: Slot) {
+        if let Some(changed) = &mut self.changed {
+            changed.push(slot);
+        }
+    }
+}
+
+impl Space {
+    #[inline]
+    fn refresh(&mut self, which: usize) {
+        if self.grids[which].changed.as_ref().is_none_or(|changed| !changed.is_empty()) {
+            self.place_changed(which);
+        }
+    }
+
+    fn place_changed(&mut self, which: usize) {
+        let LazyGrid { grid, changed } = &mut self.grids[which];
+        let changed = changed.get_or_insert_with(|| (0..self.bodies.len()).collect());
+        if which == BY_GROUP {
+            changed.sort_unstable_by_key(|&slot| self.bodies[slot].id);
+        }
+        for slot in changed.drain(..) {
+            let body = &mut self.bodies[slot];
+            body.noted[which] = false;
+            if !body.present {
+                grid.remove(slot);
+            } else if which == BY_GROUP {
+                grid.place(slot, body.rect(), body.group, body.id);
+            } else {
+                grid.place(slot, body.rect(), 0, 0);
+            }
+        }
+    }
+
+    /// The bodies whose boxes overlap `area` and that are `wanted`, oldest first.
+    pub fn overlapping(&mut self, area: Rect, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
+        self.search(EVERYONE, area, 0, wanted)
+    }
+
+    /// Likewise among the bodies of one group. Those of other groups cost nothing.
+    pub fn overlapping_in_group(&mut self, area: Rect, group: u32, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
+        self.search(BY_GROUP, area, group, wanted)
+    }
+
+    #[inline]
+    fn search(&mut self, which: usize, area: Rect, group: u32, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
+        self.refresh(which);
+        let mut found = Vec::new();
+        let work = self.grids[which].grid.near(area, group, |slot| {
+            let body = &self.bodies[slot];
+            if wanted(slot, body) && body.rect().overlaps(area) {
+                found.push(slot);
+            }
+            true
+        });
+        self.charge(work + found.len() as u64);
+        found.sort_by_key(|&slot| self.bodies[slot].id);
+        found
+    }
+
+    /// The first that [`Space::overlapping_in_group`] would give, without looking at younger ones.
+    pub fn oldest_overlapping_in_group(
+        &mut self,
+        area: Rect,
+        group: u32,
+        wanted: impl Fn(Slot, &Body) -> bool,
+    ) -> Option<Slot> {
+        self.refresh(BY_GROUP);
+        let mut oldest: Option<Slot> = None;
+        let work = self.grids[BY_GROUP].grid.near(area, group, |slot| {
+            let body = &self.bodies[slot];
+            let is_older = oldest.is_none_or(|other| body.id < self.bodies[other].id);
+            if is_older && body.rect().overlaps(area) && wanted(slot, body) {
+                oldest = Some(slot);
+            }
+            is_older
+        });
+        self.charge(work);
+        oldest
+    }
+
+    /// Calls `visit` on each platform that overlaps `area`.
+    #[inline]
+    pub(super) fn each_platform_in(&self, area: Rect, mut visit: impl FnMut(Slot, &Body)) {
+        let work = self.platforms.near(area, |slot| {
+            let body = &self.bodies[slot];
+            if body.rect().overlaps(area) {
+                self.charge(1);
+                visit(slot, body);
+            }
+        });
+        self.charge(work);
+    }
+
+    /// The oldest platform that overlaps `area` and is `wanted`.
+    #[inline]
+    pub(super) fn platform_in(&self, area: Rect, wanted: impl Fn(Slot, &Body) -> bool) -> Option<Slot> {
+        let mut oldest: Option<Slot> = None;
+        self.each_platform_in(area, |slot, body| {
+            if oldest.is_none_or(|other| body.id < self.bodies[other].id) && wanted(slot, body) {
+                oldest = Some(slot);
+            }
+        });
+        oldest
+    }
+}
