@@ -41,7 +41,7 @@ pub struct Body {
     /// How many bodies have been removed from its slot.
     pub(super) generation: u32,
     /// Whether each of the space's lazy grids already knows that it has changed.
-    pub(super) noted: [bool; 2],
+    pub(super) noted: [bool; 3],
     pub(super) ride: Ride,
 }
 
@@ -66,7 +66,7 @@ impl Body {
             group: 0,
             present: true,
             generation: 0,
-            noted: [false; 2],
+            noted: [false; 3],
             ride: Ride::default(),
         }
     }

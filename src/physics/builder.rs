@@ -96,6 +96,7 @@ impl TerrainBuilder {
         for dir in [-1, 1] {
             self.spread_softness(dir);
         }
+        self.harden_under_walls();
         Terrain::new(self.width, self.height, self.grid, self.cells)
     }
 
@@ -116,6 +117,30 @@ impl TerrainBuilder {
                     leaving.cross(&mut cell, dir);
                     (self.index_of(cell), leaving)
                 });
+            }
+        }
+    }
+
+    /// Takes softness away from the bottom of a wall that rises above its ramp. Nothing walks over
+    /// that, and a flat body, whose whole end is corner, would reach through it.
+    fn harden_under_walls(&mut self) {
+        let columns = self.columns as usize;
+        let has_soft: Vec<bool> = self.cells.iter().map(|cell| (cell.soft[0] | cell.soft[1]).any()).collect();
+        for at in 0..self.grid.len() {
+            if !has_soft[self.grid[at] as usize] {
+                continue;
+            }
+            let above = self.cells[at.checked_sub(columns).map_or(EMPTY, |above| self.grid[above]) as usize];
+            let mut cell = self.cells[self.grid[at] as usize];
+            for (soft, soft_above) in cell.soft.iter_mut().zip(above.soft) {
+                let mut hard = above.solid.0[15] & !soft_above.0[15];
+                for (soft, solid) in soft.0.iter_mut().zip(cell.solid.0) {
+                    *soft &= !(hard & solid);
+                    hard = solid & !*soft;
+                }
+            }
+            if cell != self.cells[self.grid[at] as usize] {
+                self.grid[at] = self.index_of(cell);
             }
         }
     }

@@ -240,6 +240,9 @@ impl Space {
             && self.platform_against(slot, body_type, shape, to).is_none();
         if climbs {
             self.step_convoy(slot, 0, -1, false, undo)?;
+        } else if do_slope && !ghost && self.meets_stairs(slot, dx) {
+            // With no room above, it passes through them.
+            _ = self.step_convoy(slot, 0, -1, false, undo);
         }
         self.step_platform(slot, dx, dy, undo)
     }
@@ -267,6 +270,7 @@ impl Space {
             }
             return Err(blocker);
         }
+        self.lift_corners_out(slot, dx, dy, undo)?;
         let mut stuck = self.actors_in_the_way(slot, dx, dy);
         stuck.retain(|&actor| !self.push(actor, dx, dy, undo));
         if let Some(&first) = stuck.first() {
@@ -275,6 +279,23 @@ impl Space {
         }
         self.remember(slot, undo);
         self.shift(slot, dx, dy);
+        Ok(())
+    }
+
+    /// Before a solid leaves the top of a ramp, raises onto it the actors whose corners are in it.
+    /// A platform's corner stops it.
+    fn lift_corners_out(&mut self, solid: Slot, dx: i32, dy: i32, undo: &mut Undo) -> Result<(), Blocker> {
+        for body in self.corners_caught_by(solid, dx, dy) {
+            if self.bodies[body].is_platform() {
+                return Err(Some(body));
+            }
+            while self.bodies[body].shape.y > self.bodies[solid].rect().top {
+                if !self.push(body, 0, -1, undo) {
+                    self.crushes.push(Crush { body, by: solid });
+                    return Err(Some(body));
+                }
+            }
+        }
         Ok(())
     }
 

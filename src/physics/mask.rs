@@ -80,6 +80,17 @@ impl Mask {
         self.0.iter().map(|row| row.count_ones()).sum()
     }
 
+    /// Each `(column, row, dir)` where a row's pixels end in direction `dir`, or leave the cell.
+    pub fn row_ends(self) -> impl Iterator<Item = (i32, i32, i32)> {
+        let rows = (0..).zip(self.0).filter(|&(_, bits)| bits != 0);
+        rows.flat_map(|(row, bits)| {
+            let ends = [(bits & !(bits << 1), -1), (bits & !(bits >> 1), 1)];
+            ends.into_iter().flat_map(move |(ends, dir)| {
+                (0..CELL).filter(move |column| ends >> column & 1 == 1).map(move |column| (column, row, dir))
+            })
+        })
+    }
+
     /// Whether it holds that pixel of the level, given that the pixel is in this cell.
     #[inline]
     pub fn has(&self, x: i32, y: i32) -> bool {

@@ -7,6 +7,7 @@ mod bitboard;
 mod body;
 mod builder;
 mod convoy;
+mod corners;
 mod geometry;
 mod grid;
 mod limits;
@@ -17,6 +18,8 @@ mod platforms;
 mod search;
 mod sensors;
 mod space;
+mod stairs;
+mod steep;
 mod terrain;
 
 pub use body::{Body, BodyType, Slot};

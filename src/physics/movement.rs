@@ -138,8 +138,22 @@ impl Space {
         Ok(())
     }
 
-    /// If the body stands only on one-ways, moves it one pixel down through them.
+    /// If the body stands only on one-ways, moves it down through them: by one pixel, unless they lean.
     pub fn drop_through(&mut self, slot: Slot) -> bool {
+        if !self.drop_one_pixel(slot) {
+            return false;
+        }
+        for _ in 1..self.bodies[slot].shape.w {
+            let rect = self.bodies[slot].rect();
+            let is_in_stairs = [-1, 1].into_iter().any(|dir| self.terrain.stairs.rise_in(rect, dir));
+            if !is_in_stairs || self.is_exhausted() || !self.drop_one_pixel(slot) {
+                break;
+            }
+        }
+        true
+    }
+
+    fn drop_one_pixel(&mut self, slot: Slot) -> bool {
         let ground = self.ground_contact(slot);
         let shape = self.bodies[slot].shape;
         if !ground.one_way || ground.is_solid() {

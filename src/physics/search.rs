@@ -16,6 +16,12 @@ pub struct LazyGrid {
 /// Indices into [`Space::grids`] and [`Body::noted`].
 const EVERYONE: usize = 0;
 const BY_GROUP: usize = 1;
+const BY_FOOT: usize = 2;
+
+/// The group, in the grid by foot, of those whose feet are near row `y`. Each is listed in row 0.
+fn band_of(y: i32) -> u32 {
+    (y >> 3) as u32
+}
 
 impl LazyGrid {
     pub fn note_change(&mut self, slot: Slot) {
@@ -42,24 +48,30 @@ impl Space {
         for slot in changed.drain(..) {
             let body = &mut self.bodies[slot];
             body.noted[which] = false;
-            if !body.present {
-                grid.remove(slot);
-            } else if which == BY_GROUP {
-                grid.place(slot, body.rect(), body.group, body.id);
-            } else {
-                grid.place(slot, body.rect(), 0, 0);
+            match which {
+                _ if !body.present => grid.remove(slot),
+                BY_GROUP => grid.place(slot, body.rect(), body.group, body.id),
+                BY_FOOT => grid.place(slot, body.rect().row(0), band_of(body.shape.y), 0),
+                _ => grid.place(slot, body.rect(), 0, 0),
             }
         }
     }
 
     /// The bodies whose boxes overlap `area` and that are `wanted`, oldest first.
     pub fn overlapping(&mut self, area: Rect, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
-        self.search(EVERYONE, area, 0, wanted)
+        self.search(EVERYONE, area, 0, |slot, body| body.rect().overlaps(area) && wanted(slot, body))
     }
 
     /// Likewise among the bodies of one group. Those of other groups cost nothing.
     pub fn overlapping_in_group(&mut self, area: Rect, group: u32, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
-        self.search(BY_GROUP, area, group, wanted)
+        self.search(BY_GROUP, area, group, |slot, body| body.rect().overlaps(area) && wanted(slot, body))
+    }
+
+    /// The bodies whose feet are level with the top of `rect` and whose boxes are over it, oldest first.
+    #[inline]
+    pub(super) fn on_top_of(&mut self, rect: Rect) -> Vec<Slot> {
+        let is_on_top = |_, body: &Body| body.shape.y == rect.top && body.rect().shares_columns(rect);
+        self.search(BY_FOOT, rect.row(0), band_of(rect.top), is_on_top)
     }
 
     #[inline]
@@ -67,14 +79,15 @@ impl Space {
         self.refresh(which);
         let mut found = Vec::new();
         let work = self.grids[which].grid.near(area, group, |slot| {
-            let body = &self.bodies[slot];
-            if wanted(slot, body) && body.rect().overlaps(area) {
+            if wanted(slot, &self.bodies[slot]) {
                 found.push(slot);
             }
             true
         });
         self.charge(work + found.len() as u64);
-        found.sort_by_key(|&slot| self.bodies[slot].id);
+        if found.len() > 1 {
+            found.sort_by_key(|&slot| self.bodies[slot].id);
+        }
         found
     }
 

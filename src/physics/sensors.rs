@@ -8,12 +8,17 @@ use super::terrain::Contact;
 /// What stops a step: a body, or terrain if `None`.
 pub(super) type Blocker = Option<Slot>;
 
-/// Whether a step enters `wall`, or goes deeper into it.
-fn goes_into(wall: &Body, from: Shape, to: Shape) -> bool {
-    to.rect().depth_in(wall.rect()) > from.rect().depth_in(wall.rect()).max(0)
-}
-
 impl Space {
+    /// Whether a step by the body in `slot` enters the one in `wall`, or goes deeper into it.
+    fn goes_into(&self, slot: Slot, wall: Slot, from: Shape, to: Shape) -> bool {
+        let rect = self.bodies[wall].rect();
+        let depth = |shape: Shape| match shape.rect().depth_in(rect) {
+            depth if depth > 0 && !self.lets_corner_in(wall, rect, slot, shape) => depth,
+            _ => 0,
+        };
+        depth(to) > depth(from)
+    }
+
     /// Whether `platform`'s top holds up the body in `slot`, when that is `shape` and of that type.
     fn supports(&self, platform: Slot, slot: Slot, shape: Shape, body_type: BodyType) -> bool {
         let under = &self.bodies[platform];
@@ -23,12 +28,20 @@ impl Space {
             && self.contains(platform)
             && match under.body_type {
                 BodyType::Actor => false,
-                BodyType::Solid => true,
+                // With its foot over a ramp, a body sinks onto that.
+                BodyType::Solid => {
+                    !self.lets_corner_in(platform, rect, slot, shape.offset(0, 1))
+                        || self.terrain.at(shape.x, shape.y).any()
+                }
                 BodyType::Jumpthrough => {
                     body_type != BodyType::Jumpthrough
                         && !self.dropping.contains(&(self.refer_to(slot), self.refer_to(platform)))
                 }
             }
+    }
+
+    pub(super) fn supports_actor(&self, platform: Slot, slot: Slot) -> bool {
+        self.supports(platform, slot, self.bodies[slot].shape, BodyType::Actor)
     }
 
     pub(super) fn rests_on(&self, slot: Slot, platform: Slot) -> bool {
@@ -47,7 +60,7 @@ impl Space {
                 && if lands_on_it {
                     self.supports(other, slot, from, body_type)
                 } else {
-                    is_wall && goes_into(platform, from, to)
+                    is_wall && self.goes_into(slot, other, from, to)
                 }
         })
     }
@@ -79,11 +92,22 @@ impl Space {
             Err(None) if do_slope && self.terrain.only_ramp_holds(from.offset(dir, 0), dir) => {
                 self.try_step(slot, from, dir, -1).map(|()| -1)
             }
+            Ok(()) if do_slope && self.meets_stairs(slot, dir) && self.try_step(slot, from, dir, -1).is_ok() => Ok(-1),
             result => result.map(|()| 0),
         }
     }
 
-    /// Whether a body that stepped sideways from `from` has left a ramp one pixel below it.
+    /// Whether a sideways step takes a body that is on the ground into a leaning one-way, at its feet.
+    #[inline]
+    pub(super) fn meets_stairs(&self, slot: Slot, dir: i32) -> bool {
+        let Body { shape, body_type, .. } = self.bodies[slot];
+        self.terrain.stairs.rise_in(shape.offset(dir, 0).rect(), dir)
+            && body_type != BodyType::Jumpthrough
+            && self.terrain.one_way_under(shape.offset(dir, -1))
+            && self.on_ground(slot)
+    }
+
+    /// Whether a body that stepped sideways from `from` has left a ramp or stairs one pixel below it.
     pub(super) fn ramp_falls_away(&self, slot: Slot, from: Shape) -> bool {
         let Body { shape, body_type, .. } = self.bodies[slot];
         let grounded = |at: Shape| {
@@ -91,10 +115,12 @@ impl Space {
             self.terrain_against(body_type, at, below) || self.platform_against(slot, body_type, at, below).is_some()
         };
         let below = shape.offset(0, 1);
+        let left_stairs =
+            || body_type != BodyType::Jumpthrough && self.terrain.stairs.rise_in(from.floor(), from.x - shape.x);
         !grounded(shape)
             && grounded(from)
             && grounded(below)
-            && (self.terrain.ground(from).soft || self.terrain.ground(below).soft)
+            && (self.terrain.ground(from).soft || self.terrain.ground(below).soft || left_stairs())
     }
 
     pub fn on_ground(&self, slot: Slot) -> bool {
@@ -114,10 +140,12 @@ impl Space {
         let shape = self.bodies[slot].shape;
         let below = shape.offset(0, 1).rect();
         let wall = self.platform_in(below, |other, body| {
-            other != slot && body.body_type == BodyType::Solid && goes_into(body, shape, shape.offset(0, 1))
+            let stops_it =
+                || self.supports_actor(other, slot) || self.goes_into(slot, other, shape, shape.offset(0, 1));
+            other != slot && body.body_type == BodyType::Solid && stops_it()
         });
         let one_way = self.platform_in(below, |other, body| {
-            body.body_type == BodyType::Jumpthrough && self.supports(other, slot, shape, BodyType::Actor)
+            body.body_type == BodyType::Jumpthrough && self.supports_actor(other, slot)
         });
         self.terrain.ground(shape) | Contact { wall: wall.is_some(), one_way: one_way.is_some(), ..Contact::default() }
     }
@@ -126,10 +154,10 @@ impl Space {
     pub fn wall_at(&self, slot: Slot, dx: i32, dy: i32) -> bool {
         let shape = self.bodies[slot].shape.offset(dx, dy);
         self.charge((shape.w * shape.h / 1024) as u64);
-        self.terrain.holds(shape)
-            || self
-                .platform_in(shape.rect(), |other, body| other != slot && body.body_type == BodyType::Solid)
-                .is_some()
+        let holds = |other, body: &Body| {
+            other != slot && body.body_type == BodyType::Solid && !self.lets_corner_in(other, body.rect(), slot, shape)
+        };
+        self.terrain.holds(shape) || self.platform_in(shape.rect(), holds).is_some()
     }
 
     /// Whether a pixel is wall, slope, solid or the top of a one-way.
@@ -190,8 +218,7 @@ impl Space {
         if !self.bodies[platform].is_platform() {
             return Vec::new();
         }
-        let rect = self.bodies[platform].rect();
-        let mut found = self.overlapping(rect.row(rect.top - 1), |_, body| body.shape.y == rect.top);
+        let mut found = self.on_top_of(self.bodies[platform].rect());
         found.retain(|&slot| self.rests_on(slot, platform));
         found
     }

@@ -31,8 +31,8 @@ pub struct Space {
     /// Whether a body has changed since `settled` was last added to.
     pub(super) unsettled: bool,
     pub(super) platforms: Platforms,
-    /// Of all the bodies together, and by group.
-    pub(super) grids: [LazyGrid; 2],
+    /// Of all the bodies together, by group, and by the height of their feet.
+    pub(super) grids: [LazyGrid; 3],
     work: Cell<u64>,
 }
 
@@ -80,7 +80,7 @@ impl Space {
 
     /// Replaces the body in `slot`, which may also be the first that was never used.
     pub fn insert(&mut self, slot: Slot, body: Body) {
-        let (noted, generation) = self.bodies.get(slot).map_or(([false; 2], 0), |old| (old.noted, old.generation));
+        let (noted, generation) = self.bodies.get(slot).map_or(([false; 3], 0), |old| (old.noted, old.generation));
         let body = Body { noted, generation, ride: Ride::default(), ..body };
         match self.bodies.get_mut(slot) {
             Some(old) => *old = body,
@@ -138,7 +138,7 @@ impl Space {
     fn relist(&mut self, slot: Slot) {
         let body = &mut self.bodies[slot];
         self.unsettled = true;
-        if body.noted != [true; 2] {
+        if body.noted != [true; 3] {
             for (noted, grid) in body.noted.iter_mut().zip(&mut self.grids) {
                 if !std::mem::replace(noted, true) {
                     grid.note_change(slot);

@@ -2,13 +2,15 @@
 //!
 //! A body's foot rides a slope, so its lower uphill corner is inside the ramp. To allow that,
 //! slopes and all terrain joined to their tall side are *soft*: they ignore that corner, cut at
-//! 45° from the foot. To the rest of the body they are ordinary.
+//! 45° from the foot. To the rest of the body they are ordinary. The bottom of a wall that rises
+//! above the ramp is not soft.
 
 use std::ops::BitOr;
 
 use super::bitboard::{Bitboard, Clearance};
 use super::geometry::{Rect, Shape};
 use super::mask::{CELL, Mask, cell_of, columns};
+use super::stairs::Stairs;
 
 /// The pixels of one 16 × 16 square. Equal cells are stored once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,6 +75,9 @@ pub struct Terrain {
     /// Indices into `cells`, row by row.
     grid: Vec<u32>,
     cells: Vec<Cell>,
+    has_ramps: bool,
+    pub(super) stairs: Stairs,
+    /// These two also mark the edges of stairs, which need as close a look as a ramp.
     solid_by_row: Bitboard,
     soft_by_row: Bitboard,
     /// One-ways too.
@@ -119,7 +124,44 @@ impl Terrain {
                 soft_by_row.mark(column, row, false);
             }
         }
-        Terrain { width, height, columns, rows, grid, cells, solid_by_row, soft_by_row, filled_by_column }
+        let has_ramps = cells.iter().any(|cell| (cell.soft[0] | cell.soft[1]).any());
+        let mut terrain = Terrain { width, height, columns, rows, grid, cells, has_ramps, ..Terrain::default() };
+        let stairs = terrain.find_stairs();
+        for (x, y) in stairs.edges() {
+            solid_by_row.mark(cell_of(x), cell_of(y), false);
+            soft_by_row.mark(cell_of(x), cell_of(y), false);
+        }
+        terrain.stairs = stairs;
+        Terrain { solid_by_row, soft_by_row, filled_by_column, ..terrain }
+    }
+
+    fn find_stairs(&self) -> Stairs {
+        let open_to_air = |cell: &Cell| cell.one_way & !cell.solid;
+        let has_one_way: Vec<bool> = self.cells.iter().map(|cell| open_to_air(cell).any()).collect();
+        let cells = (0..).zip(&self.grid).filter(|&(_, &index)| has_one_way[index as usize]);
+        let ends = cells.flat_map(|(at, &index): (i32, _)| {
+            let (left, top) = (at % self.columns * CELL, at / self.columns * CELL);
+            open_to_air(&self.cells[index as usize]).row_ends().map(move |(x, y, dir)| (left + x, top + y, dir))
+        });
+        Stairs::find(ends, |x, y| {
+            self.cell_at(x, y).is_some_and(|cell| cell.one_way.has(x, y) && !cell.solid.has(x, y))
+        })
+    }
+
+    #[inline]
+    fn cell_at(&self, x: i32, y: i32) -> Option<&Cell> {
+        let (column, row) = (cell_of(x), cell_of(y));
+        let is_within = (0..self.columns).contains(&column) && (0..self.rows).contains(&row);
+        is_within.then(|| &self.cells[self.grid[(row * self.columns + column) as usize] as usize])
+    }
+
+    pub(super) fn has_ramps(&self) -> bool {
+        self.has_ramps
+    }
+
+    /// Whether a pixel is part of a ramp that rises in direction `dir`, or wall that is joined to one.
+    pub(super) fn is_soft_solid(&self, x: i32, y: i32, dir: i32) -> bool {
+        self.cell_at(x, y).is_some_and(|cell| cell.solid.has(x, y) && cell.soft[uphill(dir)].has(x, y))
     }
 
     pub fn width(&self) -> i32 {
@@ -249,15 +291,13 @@ impl Terrain {
 
     /// What is at one pixel.
     pub fn at(&self, x: i32, y: i32) -> Contact {
-        let pixel = Rect::pixel(x, y);
-        let mut contact = Contact { wall: self.past_edge(pixel), ..Contact::default() };
-        self.search(pixel, |Visit { cell, .. }, _| {
+        let mut contact = Contact { wall: self.past_edge(Rect::pixel(x, y)), ..Contact::default() };
+        if let Some(cell) = self.cell_at(x, y) {
             contact.slope = cell.slope.has(x, y);
             contact.wall |= cell.solid.has(x, y) && !contact.slope;
             contact.one_way = cell.one_way.has(x, y);
             contact.soft = cell.soft.iter().any(|soft| soft.has(x, y));
-            true
-        });
+        }
         contact
     }
 

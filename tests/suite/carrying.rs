@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::moves::{mirrored, random_tiles, space_of};
+use crate::moves::{add_platform, blocks_in, engine_space, mirrored, random_line, random_tiles, space_of};
 use crate::reference::Reference;
 use crate::support::{Scene, seeded};
 
@@ -180,8 +180,12 @@ fn a_solid_stops_at_a_platform_that_it_does_not_carry() {
 }
 
 /// Bodies dropped where they overlap nothing, so that many come to rest on each other.
-fn crowd(tiles: &[String], bodies: &[(i32, i32, i32, i32, u8)]) -> (Space, usize) {
-    let (mut space, mut count) = (space_of(&tiles.join("\n")), 0);
+fn crowd(tiles: &[String], one_ways: &[(i32, i32)], bodies: &[(i32, i32, i32, i32, u8)]) -> (Space, usize) {
+    let (mut space, mut count) = (engine_space(tiles, &[], one_ways), 0);
+    for block in blocks_in(tiles) {
+        add_platform(&mut space, count, block, Solid);
+        count += 1;
+    }
     for &(x, y, w, h, kind) in bodies {
         let shape = Shape { x, y, w, h };
         if !space.terrain().holds(shape) && space.overlapping(shape.rect(), |_, _| true).is_empty() {
@@ -210,14 +214,18 @@ proptest! {
     #[test]
     fn no_move_leaves_a_body_inside_a_wall_or_a_solid_and_long_moves_equal_single_steps(
         mut tiles in random_tiles(),
+        one_ways in vec(random_line(), 0..4),
         bodies in vec((20..200, -40..110, 2..36, 2..20, 0..6_u8), 40),
         moves in vec((any::<usize>(), 0..5, prop_oneof![4 => -6..=6, 1 => -90..=90]), 150),
     ) {
         tiles[..4].fill("..............".to_owned());
-        tiles[7..].clone_from_slice(&["./\\..//#\\\\../#".to_owned(), "##############".to_owned()]);
-        let reference = Reference::new(&tiles, &[]);
-        let (mut space, count) = crowd(&tiles, &bodies);
+        tiles[7..].clone_from_slice(&["./\\..//#\\\\./b.".to_owned(), "##############".to_owned()]);
+        let one_ways = one_ways.concat();
+        let mut reference = Reference::new(&tiles, &[], &one_ways);
+        let (mut space, count) = crowd(&tiles, &one_ways, &bodies);
+        let mut shut_in = Vec::new();
         for (who, kind, n) in moves {
+            let before: Vec<Shape> = (0..count).map(|slot| space.body(slot).shape).collect();
             let (slot, mut stepwise) = (who % count, space.clone());
             let apply = |space: &mut Space, n| if kind < 2 { space.move_y(slot, n) } else { space.move_x(slot, n, kind > 2) };
             let moved = apply(&mut space, n);
@@ -228,10 +236,25 @@ proptest! {
                 space.drop_through(slot);
                 space.begin_tick();
             }
-            for (slot, body) in (0..count).map(|slot| (slot, space.body(slot))) {
+            let bodies: Vec<&Body> = (0..count).map(|slot| space.body(slot)).collect();
+            let solids = || bodies.iter().filter(|body| body.body_type == Solid);
+            for body in &bodies {
+                reference.solids.clear();
                 prop_assert!(body.ghost || !reference.inside(body.shape), "{:?} is in the terrain", body);
-                let solids = (0..count).filter(|&other| other != slot && space.body(other).body_type == BodyType::Solid);
-                prop_assert_eq!(solids.filter(|&other| space.body(other).rect().overlaps(body.rect())).count(), 0, "{:?} is in a solid", body);
+                for solid in solids().filter(|solid| solid.id != body.id && solid.rect().overlaps(body.rect())) {
+                    let others = solids().filter(|other| ![body.id, solid.id].contains(&other.id));
+                    // Those of a convoy that step later may cover the way by which it came.
+                    let is_allowed = [others.map(|other| other.rect()).collect(), Vec::new()].into_iter().any(|others| {
+                        reference.solids = others;
+                        let is_corner = |of: &Body, host: &Body| host.body_type == Solid && !reference.is_held_by(host.rect(), of.shape);
+                        is_corner(body, solid) || is_corner(solid, body)
+                    });
+                    // A third solid can part these two from the ramp that led one into the other.
+                    if !is_allowed && [body, solid].iter().all(|body| body.shape == before[body.id as usize - 1]) {
+                        shut_in.push((body.id, solid.id));
+                    }
+                    prop_assert!(is_allowed || shut_in.contains(&(body.id, solid.id)), "{:?} is in {:?}", body, solid);
+                }
             }
         }
     }

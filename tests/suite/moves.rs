@@ -12,7 +12,7 @@ use crate::reference::{Reference, repeat};
 use crate::support::{dedent, seeded};
 
 pub fn space_of(picture: &str) -> Space {
-    let source = Source { path: "test.txt".to_owned(), text: dedent(picture) };
+    let source = Source { path: "test.txt".to_owned(), text: dedent(picture).replace('b', ".") };
     Space::new(parse_text_level(&source, &[]).unwrap().terrain)
 }
 
@@ -40,11 +40,41 @@ struct Walker {
 
 impl Walker {
     fn both_ways(picture: &str, (x, y): (i32, i32), (w, h): (i32, i32)) -> [Walker; 2] {
-        [(space_of(picture), 1), (space_of(&mirrored(picture)), -1)].map(|(mut space, dir)| {
-            let x = if dir > 0 { x } else { space.terrain().width() - 1 - x };
-            space.insert(0, Body::new(1, Shape { x, y, w, h }));
-            Walker { space, dir }
+        [(dedent(picture), 1), (mirrored(picture), -1)].map(|(picture, dir)| {
+            let mut walker = Walker::new(space_of(&picture), dir, Shape { x, y, w, h });
+            for (slot, block) in (1..).zip(blocks_in(&picture.lines().collect::<Vec<_>>())) {
+                add_platform(&mut walker.space, slot, block, BodyType::Solid);
+            }
+            walker
         })
+    }
+
+    /// Likewise on a level 320 px wide, with a floor at y = 128 and the terrain of `patches`.
+    fn among(patches: &[(Rect, Material)], (x, y): (i32, i32), (w, h): (i32, i32)) -> [Walker; 2] {
+        [1, -1].map(|dir| {
+            let mut terrain = TerrainBuilder::new(320, 160);
+            terrain.fill(Rect::new(0, 128, 319, 159), Material::Wall);
+            for &(rect, material) in patches {
+                let flipped = Rect { left: 319 - rect.right, right: 319 - rect.left, ..rect };
+                terrain.fill(if dir > 0 { rect } else { flipped }, material);
+            }
+            Walker::new(Space::new(Rc::new(terrain.build())), dir, Shape { x, y, w, h })
+        })
+    }
+
+    fn new(mut space: Space, dir: i32, shape: Shape) -> Walker {
+        let x = if dir > 0 { shape.x } else { space.terrain().width() - 1 - shape.x };
+        space.insert(0, Body::new(1, Shape { x, ..shape }));
+        Walker { space, dir }
+    }
+
+    /// Walks a pixel at a time, and must never be blocked or leave the ground.
+    fn stroll(&mut self, n: i32) -> (i32, i32) {
+        for _ in 0..n.abs() {
+            assert!(self.walk(n.signum()) && self.space.on_ground(0), "{:?}", self.space.body(0));
+            assert!(!self.space.wall_at(0, 0, 0) && self.space.steep_side(0) == 0, "{:?}", self.space.body(0));
+        }
+        self.at()
     }
 
     fn walk(&mut self, n: i32) -> bool {
@@ -170,11 +200,128 @@ fn a_body_put_inside_a_solid_moves_out_by_the_near_side() {
     assert_eq!(space.move_x(0, -20, true), Moved::Fully);
 }
 
+#[test]
+fn a_ramp_leads_onto_solids_and_down_again_at_every_size() {
+    let steep = "............\n............\n..../bbbbbbb\n############";
+    let gentle = "............\n............\n...//bbbbbbb\n############";
+    let high = "............\n..../bbbbbbb\n.../bbbbbbbb\n############";
+    for (picture, top) in [(steep, 32), (gentle, 32), (high, 16)] {
+        let bodies = [(1, 9), (10, 14), (16, 16), (33, 30)].into_iter().flat_map(as_actor_and_solid);
+        for (size, body_type) in bodies.chain([((63, 4), BodyType::Actor)]) {
+            for mut body in Walker::both_ways(picture, (32, 48), size) {
+                body.space.edit(0, |body| body.body_type = body_type);
+                assert_eq!([body.stroll(120), body.stroll(-120)], [(152, top), (32, 48)]);
+            }
+        }
+    }
+}
+
+fn as_actor_and_solid(size: (i32, i32)) -> [((i32, i32), BodyType); 2] {
+    [(size, BodyType::Actor), (size, BodyType::Solid)]
+}
+
+#[test]
+fn a_solid_that_leaves_the_top_of_a_ramp_takes_up_the_actor_whose_corner_is_in_it() {
+    for mut body in Walker::both_ways("......\n......\n../b..\n######", (10, 48), (11, 14)) {
+        assert_eq!(body.stroll(34), (44, 35));
+        assert_eq!(body.space.move_y(1, -10), Moved::Fully);
+        assert_eq!((body.at(), body.space.carrier(0)), ((44, 22), Some(1)));
+    }
+}
+
+#[test]
+fn a_flat_body_stops_at_a_wall_that_rises_above_its_ramp() {
+    for (upper, lower) in [('#', '#'), ('b', 'b'), ('b', '#'), ('#', 'b')] {
+        let picture = format!("......{upper}..\n......{upper}..\n...../{lower}..\n#########");
+        for (w, h) in [(65, 6), (33, 2), (11, 14)].into_iter().filter(|&(_, h)| h > 6 || (upper, lower) != ('b', '#')) {
+            for mut body in Walker::both_ways(&picture, (40, 48), (w, h)) {
+                assert!(!body.walk(100));
+                assert_eq!(body.at().0 + w / 2, 95, "{w} by {h} on\n{picture}");
+            }
+        }
+    }
+}
+
+/// A line from the floor at x = 64 that rises 64 px over `run`, and is level from there to x = 299.
+fn incline(run: i32, material: Material) -> Vec<(Rect, Material)> {
+    let column = |x: i32| {
+        let top = (128 - ((x - 63) * 64 + run - 1) / run).max(64);
+        Rect::new(x, top, x, if material == Material::OneWay { top } else { 127 })
+    };
+    (64..300).map(|x| (column(x), material)).collect()
+}
+
+#[test]
+fn a_leaning_one_way_is_walked_up_from_its_low_end_and_down_again() {
+    for run in [64, 65, 100, 128, 180] {
+        for (size, body_type) in [(1, 9), (10, 14), (41, 3)].into_iter().flat_map(as_actor_and_solid) {
+            for mut body in Walker::among(&incline(run, Material::OneWay), (30, 128), size) {
+                body.space.edit(0, |body| body.body_type = body_type);
+                assert_eq!([body.stroll(240), body.stroll(-240)], [(270, 64), (30, 128)]);
+                assert!(body.walk(240) && body.at() == (270, 64));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_leaning_one_way_is_not_there_from_behind_or_below_or_without_do_slope() {
+    for mut body in Walker::among(&incline(128, Material::OneWay), (250, 128), (11, 14)) {
+        assert_eq!(body.stroll(-220), (30, 128));
+        assert_eq!((body.space.move_x(0, 100 * body.dir, false), body.at()), (Moved::Fully, (130, 128)));
+        assert_eq!(body.space.move_y(0, -60), Moved::Fully);
+        assert_eq!((body.space.move_y(0, 60), body.at()), (Moved::Stopped(None), (130, 92)));
+    }
+}
+
+#[test]
+fn one_drop_goes_through_a_leaning_one_way() {
+    for run in [64, 128] {
+        for mut body in Walker::among(&incline(run, Material::OneWay), (30, 128), (11, 14)) {
+            body.stroll(80);
+            assert!(body.space.drop_through(0));
+            body.space.move_y(0, 100);
+            assert_eq!(body.at(), (110, 128));
+        }
+    }
+}
+
+#[test]
+fn a_steep_face_gives_its_downhill_side_until_a_body_has_slid_to_the_floor() {
+    for (run, material) in [4, 11, 32, 55].into_iter().flat_map(|run| [(run, Material::Wall), (run, Material::OneWay)])
+    {
+        for mut body in Walker::among(&incline(run, material), (64 + run - 7, 0), (11, 14)) {
+            while body.space.move_y(0, 200) != Moved::Fully && body.at().1 < 128 {
+                assert_eq!(body.space.steep_side(0), -body.dir, "{material:?} over {run} px, at {:?}", body.at());
+                assert!(body.walk(-1));
+            }
+            assert_eq!((body.at(), body.space.steep_side(0)), ((58, 128), 0));
+        }
+    }
+}
+
+#[test]
+fn a_ledge_a_post_and_a_crevice_are_not_steep() {
+    for wall in [Rect::new(105, 100, 200, 127), Rect::new(100, 120, 100, 127)] {
+        for mut body in Walker::among(&[(wall, Material::Wall)], (100, 0), (11, 14)) {
+            body.space.move_y(0, 200);
+            assert_eq!((body.at().1, body.space.steep_side(0)), (wall.top, 0));
+        }
+    }
+    let crevice: Vec<_> =
+        (-20..=20_i32).map(|x| (Rect::new(100 + x, 127 - 3 * x.abs(), 100 + x, 127), Material::Wall)).collect();
+    for mut body in Walker::among(&crevice, (100, 0), (11, 14)) {
+        body.space.move_y(0, 200);
+        assert_eq!((body.at().1, body.space.steep_side(0)), (112, 0));
+    }
+}
+
 const COLUMNS: usize = 14;
 const ROWS: usize = 9;
 
+/// A `b` is a solid entity, which is not terrain.
 pub fn random_tiles() -> impl Strategy<Value = Vec<String>> {
-    let piece = prop_oneof![12 => Just("."), 3 => Just("#"), 1 => Just("="), 1 => Just("/"), 1 => Just("\\"), 1 => Just("//#"), 1 => Just("#\\\\"), 1 => Just("/==")];
+    let piece = prop_oneof![12 => Just("."), 3 => Just("#"), 1 => Just("="), 1 => Just("/"), 1 => Just("\\"), 1 => Just("//#"), 1 => Just("#\\\\"), 1 => Just("/=="), 1 => Just("/bb"), 1 => Just("b\\")];
     vec(vec(piece, COLUMNS).prop_map(|pieces| pieces.concat()[..COLUMNS].to_owned()), ROWS)
 }
 
@@ -182,15 +329,44 @@ fn random_rect() -> impl Strategy<Value = Rect> {
     (0..220, 0..140, 1..40, 1..24).prop_map(|(left, top, width, height)| Rect::sized(left, top, width, height))
 }
 
+/// A line, as the pixel that it has in each column. It leans from not at all to about 80°.
+pub fn random_line() -> impl Strategy<Value = Vec<(i32, i32)>> {
+    let rise = prop_oneof![4 => -8..=8, 1 => -48..=48];
+    (0..200, 1..=ROWS as i32, prop_oneof![Just(-1), Just(1)], rise.prop_map(i32::abs), 2..90).prop_map(
+        |(x, floor, dir, eighths, length)| {
+            let pixels = (0..length).map(|along| (x + along * dir, floor * 16 - 1 - along * eighths / 8));
+            pixels.filter(|&(x, y)| (0..COLUMNS as i32 * 16).contains(&x) && y >= 0).collect()
+        },
+    )
+}
+
+/// The boxes of the `b` tiles.
+pub fn blocks_in(tiles: &[impl AsRef<str>]) -> Vec<Rect> {
+    let mut blocks = Vec::new();
+    for (row, text) in (0..).zip(tiles) {
+        let columns = text.as_ref().match_indices('b').map(|(column, _)| column as i32);
+        blocks.extend(columns.map(|column| Rect::sized(column * 16, row * 16, 16, 16)));
+    }
+    blocks
+}
+
+pub fn add_platform(space: &mut Space, slot: usize, rect: Rect, body_type: BodyType) {
+    let shape = Shape { x: rect.left + rect.width() / 2, y: rect.bottom + 1, w: rect.width(), h: rect.height() };
+    space.insert(slot, Body::new(slot as u32 + 1, shape));
+    space.edit(slot, |body| body.body_type = body_type);
+}
+
 /// The engine's terrain for the same tiles and walls, painted pixel by pixel for the ramps.
-fn engine_space(tiles: &[String], walls: &[Rect]) -> Space {
+pub fn engine_space(tiles: &[String], walls: &[Rect], one_ways: &[(i32, i32)]) -> Space {
     let plain = space_of(&tiles.join("\n"));
-    if walls.is_empty() {
+    if walls.is_empty() && one_ways.is_empty() {
         return plain;
     }
     let mut terrain = TerrainBuilder::new(plain.terrain().width(), plain.terrain().height());
     walls.iter().for_each(|&wall| terrain.fill(wall, Material::Wall));
-    for (y, x) in (0..ROWS as i32 * 16).flat_map(|y| (0..COLUMNS as i32 * 16).map(move |x| (y, x))) {
+    one_ways.iter().for_each(|&(x, y)| terrain.fill(Rect::pixel(x, y), Material::OneWay));
+    let (width, height) = (plain.terrain().width(), plain.terrain().height());
+    for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
         let material = match tiles[y as usize / 16].as_bytes()[x as usize / 16] {
             _ if !plain.terrain().at(x, y).any() => continue,
             b'/' => Material::Slope(1),
@@ -231,17 +407,21 @@ proptest! {
     #[test]
     fn moves_and_sensors_equal_the_one_pixel_reference(
         tiles in random_tiles(),
-        walls in vec(random_rect(), 0..3),
+        mut walls in vec(random_rect(), 0..3),
+        one_ways in vec(random_line(), 0..8),
+        face in random_line(),
         platforms in vec((random_rect(), any::<bool>()), 0..4),
-        (x, y, w, h) in (20..200, 0..144, 1..40, 1..30),
+        (x, y, w, h) in (20..200, 0..144, 1..64, 1..30),
         moves in vec((0..4, prop_oneof![-4..=4, -70..=70]), 40),
     ) {
-        let (mut reference, mut space) = (Reference::new(&tiles, &walls), engine_space(&tiles, &walls));
+        walls.extend(face.iter().map(|&(x, y)| Rect::new(x, y, x, face[0].1)));
+        let one_ways = one_ways.concat();
+        let mut reference = Reference::new(&tiles, &walls, &one_ways);
+        let mut space = engine_space(&tiles, &walls, &one_ways);
         space.insert(0, Body::new(1, Shape { x, y, w, h }));
-        for (slot, (rect, is_solid)) in (1..).zip(platforms) {
-            let shape = Shape { x: rect.left + rect.width() / 2, y: rect.bottom + 1, w: rect.width(), h: rect.height() };
-            space.insert(slot, Body::new(slot as u32 + 1, shape));
-            space.edit(slot, |body| body.body_type = if is_solid { BodyType::Solid } else { BodyType::Jumpthrough });
+        let blocks = blocks_in(&tiles).into_iter().map(|block| (block, true));
+        for (slot, (rect, is_solid)) in (1..).zip(blocks.chain(platforms)) {
+            add_platform(&mut space, slot, rect, if is_solid { BodyType::Solid } else { BodyType::Jumpthrough });
             if is_solid { &mut reference.solids } else { &mut reference.lifts }.push(rect);
         }
         space.teleport_by(0, space.free_spot_above(0));
@@ -255,6 +435,8 @@ proptest! {
             prop_assert!(!reference.inside(body));
             prop_assert_eq!(space.on_ground(0), reference.on_ground(body));
             prop_assert_eq!(space.ground_contact(0).any(), reference.on_ground(body));
+            let side = space.steep_side(0);
+            prop_assert!(side == 0 || reference.on_ground(body) && !space.ground_contact(0).slope);
             prop_assert_eq!(space.wall_above(0), reference.step_y(body, -1).is_none());
             prop_assert_eq!(space.wall_at(0, n, 1), reference.inside(body.offset(n, 1)));
             for dir in [-1, 1] {

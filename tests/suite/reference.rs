@@ -28,8 +28,8 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// From rows of `#`, `=`, `/` and `\`, and walls that are off the grid.
-    pub fn new(tiles: &[String], walls: &[Rect]) -> Reference {
+    /// From rows of `#`, `=`, `/` and `\`, and walls and pixels of one-way that are off the grid.
+    pub fn new(tiles: &[String], walls: &[Rect], one_ways: &[(i32, i32)]) -> Reference {
         let width = tiles[0].len() as i32 * 16;
         let pixel = |x: i32, y: i32| {
             let (row, column) = (tiles[y as usize / 16].as_bytes(), x as usize / 16);
@@ -47,9 +47,20 @@ impl Reference {
         };
         let mut rows: Vec<Vec<Pixel>> =
             (0..tiles.len() as i32 * 16).map(|y| (0..width).map(|x| pixel(x, y)).collect()).collect();
+        for &(x, y) in one_ways {
+            rows[y as usize][x as usize].one_way = true;
+        }
         for row in &mut rows {
             soften(row.iter_mut(), 1);
             soften(row.iter_mut().rev(), -1);
+        }
+        // What is under hard wall is hard.
+        for (y, x) in (1..rows.len()).flat_map(|y| (0..width as usize).map(move |x| (y, x))) {
+            let (above, pixel) = (rows[y - 1][x], &mut rows[y][x]);
+            if above.solid && pixel.solid {
+                pixel.soft_left &= above.soft_left;
+                pixel.soft_right &= above.soft_right;
+            }
         }
         Reference { width, rows, ..Reference::default() }
     }
@@ -70,7 +81,46 @@ impl Reference {
     }
 
     fn in_solid(&self, body: Shape) -> bool {
-        self.solids.iter().any(|solid| solid.overlaps(body.rect()))
+        self.solids.iter().any(|&solid| self.is_held_by(solid, body))
+    }
+
+    /// Whether the box overlaps `solid`, other than by a corner that a ramp has led into it.
+    pub fn is_held_by(&self, solid: Rect, body: Shape) -> bool {
+        let rect = body.rect();
+        let (dir, near) = if solid.left > body.x { (1, solid.left) } else { (-1, solid.right) };
+        let other_at = |x, y| self.solids.iter().find(|&&other| other != solid && other.overlaps(Rect::pixel(x, y)));
+        let is_joined = |y| {
+            let mut x = near - dir;
+            while (x - body.x) * dir >= 0 && !(self.pixel(x, y).solid && self.pixel(x, y).is_soft(dir)) {
+                let Some(other) = other_at(x, y) else { return false };
+                x = if dir > 0 { other.left } else { other.right } - dir;
+            }
+            (x - body.x) * dir >= 0
+        };
+        let mut rows = vec![solid.top];
+        if rect.top >= solid.top {
+            while let Some(above) = other_at(near, rows[rows.len() - 1] - 1) {
+                rows.push(above.top);
+            }
+            let cover = self.pixel(near, rows[rows.len() - 1] - 1);
+            if cover.solid && !cover.is_soft(dir) {
+                return solid.overlaps(rect);
+            }
+            rows.push(rect.top);
+        }
+        let mut pixels = (rect.top..=rect.bottom).flat_map(|y| (rect.left..=rect.right).map(move |x| (x, y)));
+        let is_soft = rows.into_iter().all(is_joined);
+        pixels.any(|(x, y)| solid.overlaps(Rect::pixel(x, y)) && !(is_soft && (x - body.x) * dir >= body.y - y))
+    }
+
+    /// Whether row `y` of the box holds the low end of a tread, in a one-way that rises toward `dir`.
+    fn has_tread(&self, body: Shape, y: i32, dir: i32) -> bool {
+        let at = |x, y| self.pixel(x, y).one_way && !self.pixel(x, y).solid;
+        let steps_up = |x, y| at(x, y) && !at(x + dir, y) && at(x + dir, y - 1) && !at(x, y - 1);
+        (body.rect().left..=body.rect().right).filter(|&x| at(x, y) && !at(x - dir, y)).any(|x| {
+            let mut tread = (0..).map(|along| x + along * dir).take_while(|&x| at(x, y));
+            steps_up(x - dir, y + 1) || tread.any(|x| steps_up(x, y))
+        })
     }
 
     pub fn inside(&self, body: Shape) -> bool {
@@ -102,13 +152,22 @@ impl Reference {
             let climbs = do_slope && !self.in_solid(level) && self.felt(level).all(is_ramp);
             return Some(level.offset(0, -1)).filter(|&higher| climbs && !self.inside(higher));
         }
+        let higher = level.offset(0, -1);
+        if do_slope
+            && self.on_ground(body)
+            && self.has_tread(level, higher.y, dir)
+            && self.felt(level).any(|(_, y, pixel)| pixel.one_way && y == higher.y)
+            && !self.inside(higher)
+        {
+            return Some(higher);
+        }
         let lower = level.offset(0, 1);
         let on_soft = |body| self.ground_pixels(body).any(|pixel| pixel.soft_left || pixel.soft_right);
         let descends = do_slope
             && self.on_ground(body)
             && !self.on_ground(level)
             && self.on_ground(lower)
-            && (on_soft(body) || on_soft(lower));
+            && (on_soft(body) || on_soft(lower) || self.has_tread(body, body.y, -dir));
         Some(if descends { lower } else { level })
     }
 }
