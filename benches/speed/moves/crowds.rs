@@ -7,7 +7,7 @@ use pixelstep::internals::physics::BodyType::{Actor, Jumpthrough, Solid};
 use pixelstep::internals::physics::{Body, BodyType, Material, Moved, Rect, Shape, Space, TerrainBuilder};
 
 use super::ROUNDS;
-use crate::measure::{Target, race, row};
+use crate::measure::{Amount, Target, race, row};
 
 const FEW: usize = 200;
 const TICKS_A_ROUND: usize = 10;
@@ -118,7 +118,12 @@ pub fn rows() {
         ("actors that drop through a lift", dropping_actors),
         ("bullets that search in one heap", bullets),
     ] {
-        let [many, few] = race(ROUNDS, TICKS_A_ROUND, [&mut scene(10 * FEW), &mut scene(FEW)]);
+        // Rounds of equal length, so that a busy machine interrupts both alike.
+        let mut small = scene(FEW);
+        let mut ten_small = || (0..10).for_each(|_| small());
+        let [many, ten_few] = race(ROUNDS, TICKS_A_ROUND, [&mut scene(10 * FEW), &mut ten_small]);
+        let Amount::Seconds(ten_few) = ten_few else { unreachable!("a race gives times") };
+        let few = Amount::Seconds(ten_few / 10.0);
         row(&format!("Collision for {} {what}", 10 * FEW), many, &FEW.to_string(), few, Target::AtMost(Some(12.0)));
     }
 }
