@@ -1,79 +1,87 @@
 //! All of a game's levels, by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::inputs::{Inputs, Pictures, Reads};
-use super::tiled::{Refusal, read_map};
-use super::{Level, parse_text_level};
+use super::level::Level;
+use super::level_files::{LevelFiles, SharedFiles};
+use super::text::parse_with_kinds;
+use super::tiled::{MapRefusal, is_rules_list, ldtk_error, read_map};
+use super::vocabulary::{Glossary, KindsSought, Vocabulary, folded};
 use crate::files::{Diagnostic, Files, did_you_mean, extension};
 
 const FOLDER: &str = "assets/levels/";
 
-/// What the names in a game's levels mean.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Vocabulary {
-    pub kinds: Vec<String>,
-    pub solid_layers: Vec<String>,
-    pub oneway_layers: Vec<String>,
-    /// A name that a map uses, and the kind that it stands for.
-    pub kind_aliases: Vec<(String, String)>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Levels {
-    kinds: Rc<[String]>,
-    entries: Rc<BTreeMap<String, Rc<Entry>>>,
+    vocabulary: Rc<Vocabulary>,
+    entries: Rc<BTreeMap<String, Rc<LevelEntry>>>,
+    listed: Rc<[String]>,
+    shared: Rc<SharedFiles>,
+}
+
+/// In order of precedence. A JSON map is often an export of another level, and LDtk's project the
+/// source of them all, so neither hides a level or is reported as broken beside one that comes before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum LevelFormat {
+    TextOrXml,
+    Json,
+    Ldtk,
+    /// Such as a tileset or an isometric map, which is only a mistake if it is asked for.
+    NotALevel,
 }
 
 #[derive(Debug)]
-struct Entry {
-    /// The files that claim this name.
-    paths: Vec<String>,
+struct LevelEntry {
+    /// The files that claim its name.
+    claimants: Vec<String>,
+    format: LevelFormat,
     level: Result<Rc<Level>, Vec<Diagnostic>>,
-    /// False for a file in a format that is not supported, which is only a mistake if asked for.
-    listed: bool,
     warnings: Vec<Diagnostic>,
-    reads: Reads,
-    pictures: Pictures,
+    paths_read: BTreeSet<String>,
+    kinds_sought: KindsSought,
 }
 
 impl Levels {
-    /// Reads every level, sharing with `previous` those whose files and kinds have not changed.
+    /// Reads every level, but shares with `previous` those that no change can have affected.
     pub fn load(files: &Files, vocabulary: &Vocabulary, previous: &Levels) -> Levels {
-        let kinds: &[&str] = &vocabulary.kinds.iter().map(String::as_str).collect::<Vec<_>>();
-        let mut claims: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-        for path in files.under(FOLDER) {
-            if let Some((name, _)) = path[FOLDER.len()..].rsplit_once('.')
-                && matches!(extension(path).as_str(), "txt" | "tmx" | "tmj" | "json")
-            {
-                claims.entry(name).or_default().push(path.to_owned());
-            }
-        }
-        let same_kinds = previous.kinds.iter().eq(kinds);
-        let mut pictures: Pictures = previous.entries.values().flat_map(|entry| entry.pictures.clone()).collect();
+        let changed_paths = previous.shared.versions.changed_in(files);
+        let old = &*previous.vocabulary;
+        let (old_kinds, kinds) = (BTreeSet::from_iter(&old.kinds), BTreeSet::from_iter(&vocabulary.kinds));
+        let changed_kinds: Vec<&String> = kinds.symmetric_difference(&old_kinds).copied().collect();
+        let same_settings = old.solid_layers == vocabulary.solid_layers
+            && old.oneway_layers == vocabulary.oneway_layers
+            && old.kind_aliases == vocabulary.kind_aliases;
+        let is_current = |entry: &LevelEntry| {
+            same_settings
+                && !changed_paths.iter().any(|&path| entry.paths_read.contains(path))
+                && (changed_kinds.is_empty()
+                    || (entry.level.is_ok() || entry.format == LevelFormat::NotALevel)
+                        && !entry.kinds_sought.is_affected_by(&changed_kinds))
+        };
+
+        let glossary = Glossary::new(vocabulary);
+        let mut shared = previous.shared.clone();
         let mut entries = BTreeMap::new();
-        for (name, paths) in claims {
+        for (name, claimants) in claims(files) {
             let entry = match previous.entries.get(name) {
-                Some(old) if same_kinds && old.paths == paths && old.reads.unchanged_in(files) => old.clone(),
-                old => {
-                    let mut entry = Entry::read(paths, kinds, Inputs::new(files, &pictures));
-                    pictures.extend(entry.pictures.clone());
-                    if let (Err(_), Some(old)) = (&entry.level, old) {
-                        // They are still the last good ones when the map is mended.
-                        entry.pictures = old.pictures.clone();
-                    }
-                    Rc::new(entry)
+                Some(old) if old.claimants == claimants && is_current(old) => old.clone(),
+                _ => {
+                    Rc::new(LevelEntry::read(&claimants, &glossary, LevelFiles::new(files, Rc::make_mut(&mut shared))))
                 }
             };
             entries.insert(name.to_owned(), entry);
         }
-        Levels { kinds: kinds.iter().map(|&kind| kind.to_owned()).collect(), entries: Rc::new(entries) }
+        if !changed_paths.is_empty() {
+            forget_unused(Rc::make_mut(&mut shared), &entries);
+        }
+        let listed = list(&entries, previous);
+        Levels { vocabulary: Rc::new(vocabulary.clone()), entries: Rc::new(entries), listed, shared }
     }
 
-    /// The levels, playable or broken, in order.
+    /// The levels, playable or broken: those in text or XML by name, then those in JSON.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter(|(_, entry)| entry.listed).map(|(name, _)| name.as_str())
+        self.listed.iter().map(String::as_str)
     }
 
     /// The level or its errors. The error for an unknown name has no file.
@@ -90,7 +98,7 @@ impl Levels {
         let bare = bare.rsplit_once('.').map_or(bare, |(bare, _)| bare);
         let names: Vec<&str> = self.names().collect();
         let help = match self.entries.get(bare) {
-            Some(entry) if entry.listed => format!("did you mean `{bare}`? A level's name has no extension"),
+            Some(_) if names.contains(&bare) => format!("did you mean `{bare}`? A level's name has no extension"),
             Some(entry) if let Err(errors) = &entry.level => return errors[0].clone(),
             _ if names.is_empty() => format!("add {FOLDER}{bare}.txt, or a Tiled map, {bare}.tmx"),
             _ => did_you_mean(name, &names).unwrap_or_else(|| format!("the levels are: {}", names.join(", "))),
@@ -99,30 +107,106 @@ impl Levels {
     }
 }
 
-impl Entry {
-    fn read(paths: Vec<String>, kinds: &[&str], mut inputs: Inputs) -> Entry {
-        let readable: Vec<_> = paths.iter().filter(|path| matches!(extension(path).as_str(), "txt" | "tmx")).collect();
-        let mut listed = !readable.is_empty();
-        let level = match readable[..] {
-            [] => Err(vec![
-                Diagnostic::error("JSON maps are not supported")
-                    .in_file(&paths[0])
-                    .help("in Tiled, choose File > Save As, and the type \"Tiled map files (*.tmx)\"".to_owned()),
-            ]),
-            [path] if extension(path) == "txt" => {
-                inputs.source(path).map_err(|error| vec![error]).and_then(|source| parse_text_level(&source, kinds))
+/// Each name, and the files that may hold its level, the likeliest first.
+fn claims(files: &Files) -> BTreeMap<&str, Vec<&str>> {
+    let rank = |path: &str| ["tmx", "txt", "tmj", "json", "ldtk"].iter().position(|known| *known == extension(path));
+    let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for path in files.under(FOLDER).filter(|path| rank(path).is_some()) {
+        if let Some((name, _)) = path[FOLDER.len()..].rsplit_once('.') {
+            claims.entry(name).or_default().push(path);
+        }
+    }
+    claims.values_mut().for_each(|paths| paths.sort_by_key(|path| rank(path)));
+    claims
+}
+
+fn list(entries: &BTreeMap<String, Rc<LevelEntry>>, previous: &Levels) -> Rc<[String]> {
+    let mut levels: Vec<_> = entries.iter().filter(|(_, entry)| entry.format != LevelFormat::NotALevel).collect();
+    levels.sort_by_key(|(_, entry)| entry.format);
+    let first_format = levels.first().map(|(_, entry)| entry.format);
+    // A level that a save has just broken stays listed, so that its error is shown.
+    levels.retain(|(name, entry)| {
+        entry.level.is_ok()
+            || Some(entry.format) == first_format
+            || entry.format == LevelFormat::Json && previous.listed.contains(name)
+    });
+    levels.into_iter().map(|(name, _)| name.clone()).collect()
+}
+
+fn forget_unused(shared: &mut SharedFiles, entries: &BTreeMap<String, Rc<LevelEntry>>) {
+    let used: BTreeSet<&str> = entries.values().flat_map(|entry| &entry.paths_read).map(String::as_str).collect();
+    shared.versions.retain(|path| used.contains(path));
+    // A broken map has not got as far as its pictures, and will want their last good versions.
+    if entries.values().all(|entry| entry.level.is_ok() || entry.format > LevelFormat::Json) {
+        shared.pictures.retain(|(path, _), _| used.contains(path.as_str()));
+    }
+}
+
+impl LevelEntry {
+    fn read(claimants: &[&str], glossary: &Glossary, mut files: LevelFiles) -> LevelEntry {
+        let mut chosen = claimants[0];
+        let (mut format, mut level) = read_level(chosen, glossary, &mut files);
+        for &path in &claimants[1..] {
+            if format == LevelFormat::NotALevel {
+                chosen = path;
+                (format, level) = read_level(path, glossary, &mut files);
+            } else if format_of(path) == LevelFormat::TextOrXml
+                && read_level(path, glossary, &mut files).0 == LevelFormat::TextOrXml
+            {
+                let error = Diagnostic::error(format!("{chosen} and {path} are two levels with one name"));
+                level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
             }
-            [path] => read_map(path, kinds, &mut inputs).map_err(|refusal| {
-                listed = matches!(refusal, Refusal::Broken(_));
-                vec![refusal.into_diagnostic()]
-            }),
-            [first, second, ..] => Err(vec![
-                Diagnostic::error(format!("{first} and {second} are two levels with one name"))
-                    .in_file(first)
-                    .help("rename or remove one of them".to_owned()),
-            ]),
+        }
+        LevelEntry {
+            claimants: claimants.iter().map(|&path| path.to_owned()).collect(),
+            format,
+            level: level.map(Rc::new),
+            warnings: files.warnings,
+            paths_read: files.paths,
+            kinds_sought: files.kinds,
+        }
+    }
+}
+
+fn format_of(path: &str) -> LevelFormat {
+    match extension(path).as_str() {
+        "tmj" | "json" => LevelFormat::Json,
+        "ldtk" => LevelFormat::Ldtk,
+        _ => LevelFormat::TextOrXml,
+    }
+}
+
+fn read_level(
+    path: &str,
+    glossary: &Glossary,
+    files: &mut LevelFiles,
+) -> (LevelFormat, Result<Level, Vec<Diagnostic>>) {
+    let format = format_of(path);
+    if format == LevelFormat::Ldtk {
+        return (format, Err(vec![ldtk_error(path)]));
+    }
+    let source = match files.source(path) {
+        Ok(source) => source,
+        Err(error) => return (format, Err(vec![error])),
+    };
+    if extension(path) != "txt" {
+        return match read_map(&source, glossary, files) {
+            Ok(level) => (format, Ok(level)),
+            Err(MapRefusal::Broken(error)) => (format, Err(vec![error])),
+            Err(MapRefusal::Ldtk) => (LevelFormat::Ldtk, Err(vec![ldtk_error(path)])),
+            Err(MapRefusal::NotALevel(error)) => (LevelFormat::NotALevel, Err(vec![error])),
         };
-        let Inputs { reads, pictures, warnings, .. } = inputs;
-        Entry { paths, level: level.map(Rc::new), listed, warnings, reads, pictures }
+    }
+    let kinds: Vec<&str> = glossary.vocabulary.kinds.iter().map(String::as_str).collect();
+    match parse_with_kinds(&source, &kinds) {
+        Ok((level, kinds)) => {
+            files.kinds.names.extend(kinds.iter().map(|kind| folded(kind)));
+            (format, Ok(level))
+        }
+        Err(_) if is_rules_list(&source) => {
+            let error = Diagnostic::error("this is a list of Tiled's automapping rules, not a level");
+            (LevelFormat::NotALevel, Err(vec![error.in_file(path)]))
+        }
+        Err(errors) => (format, Err(errors)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Prop;
+use super::level::Prop;
 use crate::files::{Diagnostic, Source, name_character};
 
 /// The characters that a legend cannot redefine.
@@ -10,14 +10,14 @@ pub const TERRAIN: &str = "#=/\\. ";
 const DEEPEST_LIST: usize = 8;
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct LegendEntry {
     pub kind: Rc<str>,
     pub kind_column: usize,
     pub props: Rc<[(String, Prop)]>,
 }
 
-pub fn parse_line(source: &Source, number: usize, line: &str) -> Result<Entry, Diagnostic> {
-    let mut cursor = Cursor { source, number, line, rest: line.trim_start() };
+pub fn parse_line(source: &Source, number: usize, line: &str) -> Result<LegendEntry, Diagnostic> {
+    let mut cursor = LegendCursor { source, number, line, rest: line.trim_start() };
     let start = cursor.rest;
     let character = cursor.next().unwrap_or(' ');
     if TERRAIN.contains(character) {
@@ -59,17 +59,17 @@ pub fn parse_line(source: &Source, number: usize, line: &str) -> Result<Entry, D
             cursor.rest = after_comma;
         }
     }
-    Ok(Entry { kind, kind_column, props: props.into() })
+    Ok(LegendEntry { kind, kind_column, props: props.into() })
 }
 
-struct Cursor<'a> {
+struct LegendCursor<'a> {
     source: &'a Source,
     number: usize,
     line: &'a str,
     rest: &'a str,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> LegendCursor<'a> {
     fn column_of(&self, rest: &str) -> usize {
         self.line[..self.line.len() - rest.len()].chars().count() + 1
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::Picture;
+use super::picture::{LazyPicture, Picture};
 use crate::physics::Rect;
 
 /// Part of a picture, drawn somewhere in the level.
@@ -19,46 +19,79 @@ pub struct Piece {
     pub tint: [u8; 4],
 }
 
-impl Piece {
+/// A piece as it is kept: with all the frames of its animation, and none of them decoded.
+#[derive(Debug)]
+pub(super) struct Decal {
+    /// Never empty.
+    pub frames: Rc<[DecalFrame]>,
+    pub corners: [(i32, i32); 4],
+    pub tint: [u8; 4],
+}
+
+#[derive(Debug)]
+pub(super) struct DecalFrame {
+    pub picture: Rc<LazyPicture>,
+    pub source: Rect,
+    /// In milliseconds from the start of the animation.
+    pub end: u64,
+}
+
+impl DecalFrame {
+    /// All of a picture, for ever.
+    pub fn still(picture: Rc<LazyPicture>) -> DecalFrame {
+        DecalFrame { source: picture.whole(), picture, end: 0 }
+    }
+}
+
+impl Decal {
     /// The pixels that it can touch.
     fn bounds(&self) -> Rect {
-        let [a, b, c, d] = self
-            .corners
-            .map(|(x, y)| Rect::new(x.floor() as i32, y.floor() as i32, x.ceil() as i32 - 1, y.ceil() as i32 - 1));
+        let [a, b, c, d] = self.corners.map(|(x, y)| Rect::new(x, y, x - 1, y - 1));
         a.union(b).union(c).union(d)
     }
 
-    fn moved(&self, dx: i32, dy: i32) -> Piece {
-        Piece { corners: self.corners.map(|(x, y)| (x + dx as f32, y + dy as f32)), ..self.clone() }
+    fn piece(&self, (dx, dy): (i32, i32), tick: u64) -> Piece {
+        let length = self.frames[self.frames.len() - 1].end;
+        let frame = match (tick.wrapping_mul(1000) / 60).checked_rem(length) {
+            Some(time) => &self.frames[self.frames.partition_point(|frame| frame.end <= time)],
+            None => &self.frames[0],
+        };
+        let corners = self.corners.map(|(x, y)| ((x + dx) as f32, (y + dy) as f32));
+        Piece { picture: frame.picture.decoded(), source: frame.source, corners, tint: self.tint }
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Scenery {
     pub background: Option<[u8; 4]>,
-    layers: Vec<Layer>,
+    /// With the view's centre here, parallax moves no layer.
+    pub(super) parallax_origin: (f64, f64),
+    layers: Vec<(SceneryLayer, Parallax)>,
 }
 
+/// How fast a layer scrolls, across and down: at 1 it keeps to the level, and at 0 to the view.
+pub(super) type Parallax = (f64, f64);
+
 #[derive(Debug)]
-enum Layer {
+enum SceneryLayer {
     /// `reach` covers all of the grid's stamps.
     Tiles {
         grid: TileGrid,
         reach: Rect,
     },
-    /// Each piece is listed in the squares that it touches, unless it is `large`.
+    /// Each decal is listed in the squares that it touches, unless it is `large`.
     Loose {
-        pieces: Vec<Piece>,
-        squares: Cells,
+        decals: Vec<Decal>,
+        squares: SparseGrid,
         large: Vec<u32>,
     },
     Image {
-        piece: Piece,
+        decal: Decal,
         repeat: (bool, bool),
     },
 }
 
-/// The side of the squares by which loose pieces are found, in pixels.
+/// The side of the squares by which loose decals are found, in pixels.
 const SQUARE: i32 = 256;
 
 impl Scenery {
@@ -67,58 +100,32 @@ impl Scenery {
         self.layers.is_empty()
     }
 
-    /// Visits the pieces that reach into `view`, back to front.
-    pub fn each_in_view(&self, view: Rect, _tick: u64, mut visit: impl FnMut(&Piece)) {
-        let mut offer = |piece: &Piece| {
-            if piece.bounds().overlaps(view) {
-                visit(piece);
-            }
-        };
-        for layer in &self.layers {
-            match layer {
-                Layer::Tiles { grid, reach } => {
-                    let ((left, top), (width, height)) = (grid.origin, grid.cell_size);
-                    let near = Rect::new(
-                        (view.left - left - reach.right).div_euclid(width),
-                        (view.top - top - reach.bottom).div_euclid(height),
-                        (view.right - left - reach.left).div_euclid(width),
-                        (view.bottom - top - reach.top).div_euclid(height),
-                    );
-                    grid.cells.each_within(near, grid.backward, |column, row, stamp| {
-                        offer(&grid.stamps[stamp as usize].moved(left + column * width, top + row * height));
-                    });
+    /// Visits the pieces that reach into `view` at that tick, back to front.
+    pub fn each_in_view(&self, view: Rect, tick: u64, mut visit: impl FnMut(&Piece)) {
+        for (layer, parallax) in &self.layers {
+            let shift_x = parallax_shift(parallax.0, view.left + view.width() / 2, self.parallax_origin.0);
+            let shift_y = parallax_shift(parallax.1, view.top + view.height() / 2, self.parallax_origin.1);
+            let view = moved(view, -shift_x, -shift_y);
+            layer.each_near(view, |decal, dx, dy| {
+                if moved(decal.bounds(), dx, dy).overlaps(view) {
+                    visit(&decal.piece((dx + shift_x, dy + shift_y), tick));
                 }
-                Layer::Loose { pieces, squares, large } => {
-                    let mut near = large.clone();
-                    squares.each_within(squares_under(view), (false, false), |_, _, index| near.push(index));
-                    near.sort_unstable();
-                    near.dedup();
-                    near.into_iter().for_each(|index| offer(&pieces[index as usize]));
-                }
-                Layer::Image { piece, repeat } => {
-                    let first = piece.bounds();
-                    for dy in copies(repeat.1, (first.top, first.bottom), (view.top, view.bottom)) {
-                        for dx in copies(repeat.0, (first.left, first.right), (view.left, view.right)) {
-                            offer(&piece.moved(dx, dy));
-                        }
-                    }
-                }
-            }
+            });
         }
     }
 
-    pub(super) fn add_tiles(&mut self, grid: TileGrid) {
-        if let Some(reach) = grid.stamps.iter().map(Piece::bounds).reduce(Rect::union) {
-            self.layers.push(Layer::Tiles { grid, reach });
+    pub(super) fn add_tiles(&mut self, grid: TileGrid, parallax: Parallax) {
+        if let Some(reach) = grid.stamps.iter().map(Decal::bounds).reduce(Rect::union) {
+            self.layers.push((SceneryLayer::Tiles { grid, reach }, parallax));
         }
     }
 
-    /// `pieces` go from back to front.
-    pub(super) fn add_loose(&mut self, pieces: Vec<Piece>) {
+    /// `decals` go from back to front.
+    pub(super) fn add_loose(&mut self, decals: Vec<Decal>, parallax: Parallax) {
         const MOST_SQUARES: i32 = 64;
-        let (mut squares, mut large) = (Cells::default(), Vec::new());
-        for (index, piece) in (0..).zip(&pieces) {
-            let Rect { left, top, right, bottom } = squares_under(piece.bounds());
+        let (mut squares, mut large) = (SparseGrid::default(), Vec::new());
+        for (index, decal) in (0..).zip(&decals) {
+            let Rect { left, top, right, bottom } = squares_under(decal.bounds());
             if (right - left + 1).saturating_mul(bottom - top + 1) > MOST_SQUARES {
                 large.push(index);
             } else {
@@ -126,15 +133,60 @@ impl Scenery {
             }
         }
         squares.0.values_mut().for_each(|row| row.sort_unstable());
-        if !pieces.is_empty() {
-            self.layers.push(Layer::Loose { pieces, squares, large });
+        if !decals.is_empty() {
+            self.layers.push((SceneryLayer::Loose { decals, squares, large }, parallax));
         }
     }
 
     /// `repeat` is across, and down.
-    pub(super) fn add_image(&mut self, piece: Piece, repeat: (bool, bool)) {
-        self.layers.push(Layer::Image { piece, repeat });
+    pub(super) fn add_image(&mut self, decal: Decal, repeat: (bool, bool), parallax: Parallax) {
+        self.layers.push((SceneryLayer::Image { decal, repeat }, parallax));
     }
+}
+
+impl SceneryLayer {
+    /// Visits the decals that may be in `view`, each with how far across and down it is moved.
+    fn each_near(&self, view: Rect, mut visit: impl FnMut(&Decal, i32, i32)) {
+        match self {
+            SceneryLayer::Tiles { grid, reach } => {
+                let ((left, top), (width, height)) = (grid.origin, grid.cell_size);
+                let near = Rect::new(
+                    (view.left - left - reach.right).div_euclid(width),
+                    (view.top - top - reach.bottom).div_euclid(height),
+                    (view.right - left - reach.left).div_euclid(width),
+                    (view.bottom - top - reach.top).div_euclid(height),
+                );
+                grid.cells.each_within(near, grid.backward, |column, row, stamp| {
+                    visit(&grid.stamps[stamp as usize], left + column * width, top + row * height);
+                });
+            }
+            SceneryLayer::Loose { decals, squares, large } => {
+                let mut near = large.clone();
+                squares.each_within(squares_under(view), (false, false), |_, _, index| near.push(index));
+                near.sort_unstable();
+                near.dedup();
+                near.into_iter().for_each(|index| visit(&decals[index as usize], 0, 0));
+            }
+            SceneryLayer::Image { decal, repeat } => {
+                let first = decal.bounds();
+                for dy in copies(repeat.1, (first.top, first.bottom), (view.top, view.bottom)) {
+                    for dx in copies(repeat.0, (first.left, first.right), (view.left, view.right)) {
+                        visit(decal, dx, dy);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Along one axis, how far a layer is drawn from its place.
+fn parallax_shift(factor: f64, view_centre: i32, origin: f64) -> i32 {
+    const FARTHEST_SHIFT: f64 = 1e8;
+    ((1.0 - factor) * (f64::from(view_centre) - origin)).round().clamp(-FARTHEST_SHIFT, FARTHEST_SHIFT) as i32
+}
+
+fn moved(area: Rect, dx: i32, dy: i32) -> Rect {
+    Rect::new(area.left + dx, area.top + dy, area.right + dx, area.bottom + dy)
 }
 
 fn squares_under(area: Rect) -> Rect {
@@ -158,16 +210,16 @@ pub(super) struct TileGrid {
     /// Whether tiles are drawn from the right; from the bottom.
     pub backward: (bool, bool),
     /// Each different tile, placed as for a cell whose top left is (0, 0).
-    pub stamps: Vec<Piece>,
+    pub stamps: Vec<Decal>,
     /// Indices into `stamps`.
-    pub cells: Cells,
+    pub cells: SparseGrid,
 }
 
 /// A sparse grid: by row, then as `(column, value)` in order of column.
 #[derive(Debug, Default)]
-pub(super) struct Cells(BTreeMap<i32, Vec<(i32, u32)>>);
+pub(super) struct SparseGrid(BTreeMap<i32, Vec<(i32, u32)>>);
 
-impl Cells {
+impl SparseGrid {
     pub fn push(&mut self, column: i32, row: i32, value: u32) {
         self.0.entry(row).or_default().push((column, value));
     }

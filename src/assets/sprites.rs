@@ -3,45 +3,27 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::inputs::{cannot_show, same_bytes, stand_in_warning};
-use super::{Picture, aseprite};
+use super::aseprite::read_aseprite;
+use super::picture::{LazyPicture, cannot_show, stand_in_warning};
+use super::sprite::{Frame, Sprite};
+use super::versions::{FileVersions, same_bytes};
 use crate::files::{Bytes, Diagnostic, Files, extension};
 use crate::physics::Rect;
 
 const FOLDER: &str = "assets/sprites/";
 const STRIP_TICKS: f64 = 6.0;
 
-#[derive(Debug)]
-pub struct Sprite {
-    pub(super) picture: Rc<Picture>,
-    /// Never empty.
-    pub frames: Vec<Frame>,
-}
-
-impl Sprite {
-    pub fn picture(&self) -> Rc<Picture> {
-        self.picture.clone()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame {
-    /// Its pixels in the sprite's picture.
-    pub source: Rect,
-    /// How long it shows, at 60 a second; always more than 0.
-    pub ticks: f64,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Sprites {
     by_name: Rc<BTreeMap<String, Rc<Sprite>>>,
-    by_path: Rc<BTreeMap<String, Sheet>>,
+    by_path: Rc<BTreeMap<String, SpriteFile>>,
     warnings: Rc<[Diagnostic]>,
+    versions: Rc<FileVersions>,
 }
 
 /// The last good version of one file.
 #[derive(Clone, Debug)]
-struct Sheet {
+struct SpriteFile {
     bytes: Bytes,
     sprites: Rc<[(String, Rc<Sprite>)]>,
 }
@@ -51,6 +33,10 @@ impl Sprites {
     pub fn load(files: &Files, previous: &Sprites) -> Sprites {
         let mut paths: Vec<&str> =
             files.under(FOLDER).filter(|path| matches!(extension(path).as_str(), "png" | "ase" | "aseprite")).collect();
+        if previous.versions.paths().eq(paths.iter().copied()) && previous.versions.changed_in(files).is_empty() {
+            return previous.clone();
+        }
+        let mut versions = FileVersions::default();
         // A PNG beside an Aseprite file is its export, and takes the plain name without complaint.
         paths.sort_by_key(|path| is_png(path));
         let (mut by_name, mut by_path, mut warnings) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
@@ -62,30 +48,35 @@ impl Sprites {
                 warnings.push(warning.in_file(path).help("rename or remove one of them".to_owned()));
             }
             let old = previous.by_path.get(path);
-            let sheet = files.bytes(path).and_then(|bytes| match old {
+            let file = versions.read(files, path).and_then(|bytes| match old {
                 Some(old) if same_bytes(&old.bytes, &bytes) => Ok(old.clone()),
-                _ => Sheet::decode(path, bytes).map_err(|cause| cannot_show(path, &cause)),
+                _ => SpriteFile::read(path, bytes).map_err(|cause| cannot_show(path, &cause)),
             });
-            let sheet = sheet.map_err(|error| warnings.push(stand_in_warning(error, old.is_some())));
-            if let Some(sheet) = sheet.ok().or_else(|| old.cloned()) {
-                by_name.extend(sheet.sprites.iter().cloned());
-                by_path.insert(path.to_owned(), sheet);
+            let file = file.map_err(|error| warnings.push(stand_in_warning(error, old.is_some())));
+            if let Some(file) = file.ok().or_else(|| old.cloned()) {
+                by_name.extend(file.sprites.iter().cloned());
+                by_path.insert(path.to_owned(), file);
             }
         }
-        for (path, sheet) in previous.by_path.iter() {
+        for (path, file) in previous.by_path.iter() {
             // One whose names have all passed to other files was renamed, and is not missed.
-            let missed: Vec<_> = sheet.sprites.iter().filter(|(name, _)| !by_name.contains_key(name)).collect();
+            let missed: Vec<_> = file.sprites.iter().filter(|(name, _)| !by_name.contains_key(name)).collect();
             if !by_path.contains_key(path) && !missed.is_empty() {
                 by_name.extend(missed.into_iter().cloned());
-                by_path.insert(path.clone(), sheet.clone());
+                by_path.insert(path.clone(), file.clone());
                 warnings.push(stand_in_warning(cannot_show(path, "it has gone missing"), true));
             }
         }
         for path in paths {
-            let placeholder = || Rc::new(strip(Picture::placeholder(), 1));
+            let placeholder = || Rc::new(strip(LazyPicture::placeholder(), 1));
             by_name.entry(name_of(path).0.to_owned()).or_insert_with(placeholder);
         }
-        Sprites { by_name: Rc::new(by_name), by_path: Rc::new(by_path), warnings: warnings.into() }
+        Sprites {
+            by_name: Rc::new(by_name),
+            by_path: Rc::new(by_path),
+            warnings: warnings.into(),
+            versions: Rc::new(versions),
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&Rc<Sprite>> {
@@ -102,19 +93,19 @@ impl Sprites {
     }
 }
 
-impl Sheet {
-    fn decode(path: &str, bytes: Bytes) -> Result<Sheet, String> {
+impl SpriteFile {
+    fn read(path: &str, bytes: Bytes) -> Result<SpriteFile, String> {
         let (name, count) = name_of(path);
         let sprites = if is_png(path) {
-            let picture = Picture::decode_png(&bytes)?;
+            let picture = LazyPicture::png(&bytes, None)?;
             if count == 0 || !picture.width.is_multiple_of(count) {
                 return Err(format!("its width of {} px does not divide into {count} frames", picture.width));
             }
             vec![(name.to_owned(), strip(picture, count))]
         } else {
-            aseprite::decode(name, &bytes)?
+            read_aseprite(name, &bytes)?
         };
-        Ok(Sheet { bytes, sprites: sprites.into_iter().map(|(name, sprite)| (name, Rc::new(sprite))).collect() })
+        Ok(SpriteFile { bytes, sprites: sprites.into_iter().map(|(name, sprite)| (name, Rc::new(sprite))).collect() })
     }
 }
 
@@ -129,8 +120,8 @@ fn name_of(path: &str) -> (&str, u32) {
     strip.filter(|_| is_png(path)).unwrap_or((name, 1))
 }
 
-fn strip(picture: Picture, count: u32) -> Sprite {
+fn strip(picture: LazyPicture, count: u32) -> Sprite {
     let (width, height) = ((picture.width / count) as i32, picture.height as i32);
-    let frame = |index| Frame { source: Rect::sized(index * width, 0, width, height), ticks: STRIP_TICKS };
+    let frame = |index| Frame { source: Rect::sized(index * width, 0, width, height), ticks: STRIP_TICKS, pivot: None };
     Sprite { picture: Rc::new(picture), frames: (0..count as i32).map(frame).collect() }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::legend::{self, Entry};
-use super::{Level, MAX_ENTITIES, PLAYER, Placement};
+use super::legend::{self, LegendEntry};
+use super::level::{Level, MAX_ENTITIES, PLAYER, Placement};
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
 use crate::physics::{MAX_LEVEL_SIDE, Material, Rect, TerrainBuilder};
 
@@ -15,36 +15,43 @@ const MOST_ERRORS: usize = 10;
 
 /// Reads a level whose entities may be of the given `kinds`.
 pub fn parse_text_level(source: &Source, kinds: &[&str]) -> Result<Level, Vec<Diagnostic>> {
+    parse_with_kinds(source, kinds).map(|(level, _)| level)
+}
+
+/// The level, and the kinds that it needs, placed or only in its legend.
+pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<Rc<str>>), Vec<Diagnostic>> {
     let lines: Vec<(usize, &str)> = (1..).zip(source.text.lines().map(str::trim_end)).collect();
     let is_divider = |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|character| character == '-');
     let (legend_lines, grid) = match lines.iter().position(|(_, line)| is_divider(line)) {
         Some(divider) => (&lines[..divider], &lines[divider + 1..]),
         None => (&lines[..0], &lines[..]),
     };
-    let mut reader = Reader { source, kinds, legend: HashMap::new(), placements: Vec::new(), errors: Vec::new() };
-    reader.read_legend(legend_lines);
+    let mut parser =
+        TextLevelParser { source, kinds, legend: HashMap::new(), placements: Vec::new(), errors: Vec::new() };
+    parser.read_legend(legend_lines);
     // An empty line is only a row of sky between other rows, so stray ones don't move the level.
     let first = grid.iter().position(|(_, row)| !row.is_empty()).unwrap_or(grid.len());
     let end = grid.iter().rposition(|(_, row)| !row.is_empty()).map_or(first, |last| last + 1);
-    let terrain = reader.read_grid(&grid[first..end]);
+    let terrain = parser.read_grid(&grid[first..end]);
     match terrain {
-        Some(terrain) if reader.errors.is_empty() => {
-            Ok(Level { terrain: Rc::new(terrain.build()), placements: reader.placements, ..Level::default() })
+        Some(terrain) if parser.errors.is_empty() => {
+            let level = Level { terrain: Rc::new(terrain.build()), placements: parser.placements, ..Level::default() };
+            Ok((level, parser.legend.into_values().flatten().map(|entry| entry.kind).collect()))
         }
-        _ => Err(source.underlying_fault().map_or(reader.errors, |fault| vec![fault])),
+        _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
     }
 }
 
-struct Reader<'a> {
+struct TextLevelParser<'a> {
     source: &'a Source,
     kinds: &'a [&'a str],
     /// `None` for a character whose mistake has been reported.
-    legend: HashMap<char, Option<Entry>>,
+    legend: HashMap<char, Option<LegendEntry>>,
     placements: Vec<Placement>,
     errors: Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl TextLevelParser<'_> {
     fn read_legend(&mut self, lines: &[(usize, &str)]) {
         for &(number, line) in lines {
             let Some(character) = line.trim_start().chars().next().filter(|&first| first != ';') else { continue };
@@ -112,7 +119,7 @@ impl Reader<'_> {
         let column = (tile.left / TILE + 1) as usize;
         if !self.legend.contains_key(&character) {
             let entry = match character {
-                'P' => self.check_kind(PLAYER, line, column).map(|()| Entry {
+                'P' => self.check_kind(PLAYER, line, column).map(|()| LegendEntry {
                     kind: PLAYER.into(),
                     kind_column: 0,
                     props: [].into(),
@@ -121,7 +128,7 @@ impl Reader<'_> {
             };
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
-        if let Some(Entry { kind, props, .. }) = self.legend[&character].clone() {
+        if let Some(LegendEntry { kind, props, .. }) = self.legend[&character].clone() {
             self.placements.push(Placement { kind, x: tile.left + TILE / 2, y: tile.bottom + 1, size: None, props });
         }
         if self.placements.len() > MAX_ENTITIES {

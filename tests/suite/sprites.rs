@@ -1,5 +1,8 @@
 //! Pictures, strips and Aseprite files, and what is shown while they are being saved.
 
+mod aseprite;
+mod png;
+
 use std::io::Cursor;
 use std::rc::Rc;
 
@@ -24,37 +27,20 @@ pub fn samples(extensions: &[&str]) -> Vec<String> {
     paths
 }
 
-/// A 1 × 1 sprite of four frames, where frame n lasts 100 × (n + 1) ms and its red is n. A white
-/// layer in a hidden group lies over it. Each tag covers all the frames.
-fn aseprite(tags: &[(&str, u8)]) -> Vec<u8> {
-    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
-    let sized = |body: Vec<u8>| [(body.len() as u32 + 4).to_le_bytes().to_vec(), body].concat();
-    let layer = |flags, group, depth| sized(words(&[0x2004, flags, group, depth, 0, 0, 0, 255, 0, 0]));
-    let cel = |layer, pixel: [u8; 4]| {
-        sized([words(&[0x2005, layer, 0, 0]), vec![255], vec![0; 9], words(&[1, 1]), pixel.to_vec()].concat())
-    };
-    let mut tag_chunk = words(&[0x2018, tags.len() as u16, 0, 0, 0, 0]);
-    for &(name, direction) in tags {
-        tag_chunk
-            .extend([words(&[0, 3]), vec![direction], vec![0; 12], words(&[name.len() as u16]), name.into()].concat());
-    }
-    let mut file = words(&[0xa5e0, 4, 1, 1, 32, 1]);
-    file.resize(124, 0);
-    for frame in 0..4 {
-        let mut chunks = vec![cel(0, [frame as u8, 0, 0, 255]), cel(2, [255; 4])];
-        if frame == 0 {
-            chunks.splice(..0, [layer(1, 0, 0), layer(0, 1, 0), layer(1, 0, 1), sized(tag_chunk.clone())]);
-        }
-        let count = chunks.len() as u16;
-        file.extend(sized([words(&[0xf1fa, count, 100 * (frame + 1), 0, count, 0]), chunks.concat()].concat()));
-    }
-    sized(file)
-}
-
 fn load(named: &[(&str, &[u8])], previous: &Sprites) -> Sprites {
     let mut files = Files::default();
     named.iter().for_each(|(name, bytes)| files.insert(&format!("assets/sprites/{name}"), bytes));
     Sprites::load(&files, previous)
+}
+
+fn assert_drawable(sprites: &Sprites) {
+    for name in sprites.names() {
+        let sprite = sprites.get(name).unwrap();
+        let picture = sprite.picture();
+        assert_eq!(picture.rgba.len(), 4 * picture.width as usize * picture.height as usize);
+        assert!(!sprite.frames.is_empty());
+        assert!(sprite.frames.iter().all(|frame| frame.source.union(picture.whole()) == picture.whole()));
+    }
 }
 
 #[test]
@@ -68,22 +54,8 @@ fn a_picture_is_one_frame_and_a_strip_is_cut_into_its_frames() {
 }
 
 #[test]
-fn aseprite_tags_play_in_their_direction_without_hidden_groups() {
-    let file = aseprite(&[("on", 0), ("back", 1), ("swing", 2), ("sway", 3)]);
-    let sprites = load(&[("hero.aseprite", &file)], &Sprites::default());
-    assert_eq!(sprites.warnings(), []);
-    let reds = |name| {
-        let sprite = sprites.get(name).unwrap();
-        sprite.frames.iter().map(|frame| sprite.picture().rgba[frame.source.left as usize * 4]).collect::<Vec<_>>()
-    };
-    assert_eq!([reds("hero"), reds("hero/on"), reds("hero/back")], [[0, 1, 2, 3], [0, 1, 2, 3], [3, 2, 1, 0]]);
-    assert_eq!([reds("hero/swing"), reds("hero/sway")], [[0, 1, 2, 3, 2, 1], [3, 2, 1, 0, 1, 2]]);
-    assert_eq!(sprites.get("hero").unwrap().frames[1].ticks, 12.0);
-}
-
-#[test]
 fn an_unchanged_half_written_or_missing_file_keeps_the_last_good_sprite() {
-    for (name, bytes) in [("a.png", png(4, 4, [9; 4])), ("a.ase", aseprite(&[]))] {
+    for (name, bytes) in [("a.png", png(4, 4, [9; 4])), ("a.ase", aseprite::with_tags(&[]))] {
         let good = load(&[(name, &bytes)], &Sprites::default());
         let kept = |sprites: Sprites| {
             (Rc::ptr_eq(sprites.get("a").unwrap(), good.get("a").unwrap()), sprites.warnings().len())
@@ -115,16 +87,6 @@ fn a_file_that_was_never_good_shows_a_placeholder_and_says_why() {
         let sprites = load(&[(name, &bytes)], &Sprites::default());
         assert_eq!(*sprites.get("a").unwrap().picture(), Picture::placeholder());
         assert!(sprites.warnings()[0].message().contains(why), "{}", sprites.warnings()[0]);
-    }
-}
-
-#[test]
-fn no_damaged_byte_of_an_aseprite_file_stops_the_load() {
-    let good = aseprite(&[("swing", 2)]);
-    for (at, byte) in (0..good.len()).flat_map(|at| [(at, 0), (at, 3), (at, 255)]) {
-        let mut bytes = good.clone();
-        bytes[at] = byte;
-        assert!(!load(&[("a.ase", &bytes)], &Sprites::default()).get("a").unwrap().frames.is_empty());
     }
 }
 

@@ -1,6 +1,13 @@
 //! Tiled maps as terrain, entities and scenery, and the list of levels.
 
-use std::path::Path;
+mod damage;
+mod drawing;
+mod formats;
+mod projects;
+mod reloading;
+mod settings;
+
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use pixelstep::internals::assets::{Level, Levels, Picture, Piece, Prop, Vocabulary};
@@ -8,6 +15,7 @@ use pixelstep::internals::files::{Files, Folder};
 use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
 
 use crate::sprites::{png, samples};
+use crate::support::{assert_mentions, render};
 
 const KINDS: &[&str] = &["coin", "lift", "mainplayer", "player"];
 const MAP: &str = "assets/levels/a.tmx";
@@ -59,6 +67,10 @@ fn load(files: &Files) -> Levels {
 
 fn level(map: impl AsRef<[u8]>) -> Rc<Level> {
     load(&files(map)).get("a").unwrap_or_else(|errors| panic!("{}", errors[0]))
+}
+
+fn base64(bytes: &[u8]) -> String {
+    base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes)
 }
 
 fn text_level(text: &str) -> Rc<Level> {
@@ -181,6 +193,7 @@ fn an_infinite_map_is_shifted_until_nothing_is_negative() {
     let (tiled, text) = (level(map(9, 9, body).replace("<map", r#"<map infinite="1""#)), text_level("#P\n..#"));
     assert_same_terrain(&tiled, &text);
     assert_eq!(feet(&tiled), feet(&text));
+    assert_eq!((tiled.origin, text.origin), ((32, 16), (0, 0)));
 }
 
 #[test]
@@ -215,7 +228,8 @@ fn an_unknown_kind_gets_one_warning_and_its_tiles_are_drawn_from_the_top_down() 
     let objects = r#"<object id="1" type="cion" gid="1" x="0" y="40"/>
         <object id="2" type="Cion" gid="1" x="20" y="8" width="32" height="16" rotation="90"/>"#;
     let levels = load(&files(object_map("things", objects)));
-    let [warning] = levels.warnings("a") else { panic!("{:?}", levels.warnings("a")) };
+    let of_kinds: Vec<_> = levels.warnings("a").iter().filter(|warning| warning.message().contains("kind")).collect();
+    let [warning] = of_kinds[..] else { panic!("{of_kinds:?}") };
     assert!(warning.to_string().contains("a.tmx:2:") && warning.to_string().contains("`coin`?"), "{warning}");
     let pieces = all_pieces(&levels.get("a").unwrap());
     assert_eq!(pieces[0].corners, [(36.0, 8.0), (36.0, 40.0), (20.0, 40.0), (20.0, 8.0)]);
@@ -233,47 +247,18 @@ fn only_what_is_in_view_is_visited() {
 }
 
 #[test]
-fn a_level_is_only_made_again_when_something_that_it_read_changes() {
-    let mut files = files(tile_map("walls", 1, &[1]));
-    let first = load(&files);
-    let is_shared = |files: &Files, kinds| {
-        Rc::ptr_eq(&Levels::load(files, &vocabulary(kinds), &first).get("a").unwrap(), &first.get("a").unwrap())
-    };
-    files.insert("assets/levels/b.txt", "#");
-    files.insert("art/t.tsx", TILESET);
-    assert!(is_shared(&files, KINDS) && !is_shared(&files, &["coin"]));
-    for (path, bytes) in [("art/t.tsx", format!("{TILESET}\n").into_bytes()), ("art/t.png", png(80, 16, [7; 4]))] {
-        let mut files = files.clone();
-        files.insert(path, bytes);
-        assert!(!is_shared(&files, KINDS), "{path}");
-    }
-}
-
-#[test]
-fn a_missing_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
-    let mut files = files(tile_map("walls", 2, &[1, 2]));
-    let good = load(&files);
-    files.remove("art/t.png");
-    let picture = |levels: &Levels| all_pieces(&levels.get("a").unwrap())[0].picture.clone();
-    let (kept, fresh) = (Levels::load(&files, &vocabulary(KINDS), &good), load(&files));
-    assert!(Rc::ptr_eq(&picture(&kept), &picture(&good)));
-    assert_eq!(*picture(&fresh), Picture::placeholder());
-    assert_eq!((kept.warnings("a").len(), fresh.warnings("a").len()), (1, 1));
-}
-
-#[test]
 fn only_text_and_orthogonal_maps_are_listed_and_the_others_say_what_to_do() {
     let mut files = files(map(1, 1, ""));
     for (name, text) in
-        [("a.json", "{}"), ("b.tmj", "{}"), ("caves/one.TXT", "#"), ("d.txt", "#"), ("d.tmx", ""), ("e.tsx", "")]
+        [("a.json", "{}"), ("b.json", "{}"), ("caves/one.TXT", "#"), ("d.txt", "#"), ("d.tmx", ""), ("e.tsx", "")]
     {
         files.insert(&format!("assets/levels/{name}"), text);
     }
     files.insert("assets/levels/iso.tmx", map(1, 1, "").replace("orthogonal", "isometric"));
     assert_eq!(load(&files).names().collect::<Vec<_>>(), ["a", "caves/one", "d"]);
     for (name, advice) in [
-        ("b", "Save As"),
-        ("b.tmj", "Save As"),
+        ("b", "not a Tiled map"),
+        ("b.json", "not a Tiled map"),
         ("iso", "Orthogonal"),
         ("d", "one name"),
         ("cave/one", "`caves/one`?"),
@@ -292,45 +277,18 @@ fn mistakes_and_limits_are_reported_with_their_file_and_line() {
         (tile_map("art", 1000, &vec![4; 51_000]), "a.tmx:2:", "50,000"),
         (object_map("", r#"<object id="1" type="coin" width="4097" height="1"/>"#), "a.tmx:2:", "4,096"),
         (object_map("", r#"<object x="NaN"/>"#), "a.tmx:2:", "`x`"),
-        (object_map("", "\n<object y=\"up\"/>\n"), "a.tmx:3:", "'y'"),
+        (object_map("", "\n<object y=\"up\"/>\n"), "a.tmx:3:", "`y`"),
         (object_map("", r#"<object template="self.tx"/>"#), "self.tx:1:", "itself"),
         (object_map("", r#"<object template="gone.tx"/>"#), "a.tmx:2:", "cannot read assets/levels/gone.tx"),
         (object_map("walls", &huge_ramp), "a.tmx", "limit of detail"),
         (tile_map("art", 2, &[1, 1]).replace("1,1", "1"), "a.tmx:2:", "fewer tiles"),
-        (
-            map(1, 1, r#"<tileset firstgid="9" tilewidth="1" tileheight="1" tilecount="4000000000"/>"#),
-            "a.tmx:2:",
-            "500,000",
-        ),
+        (map(1, 1, r#"<layer width="5000" height="5000"><data>0</data></layer>"#), "a.tmx:2:", "20,000,000"),
         (map(1, 1, &"<group>".repeat(100_000)), "a.tmx:2:", "64 deep"),
     ] {
         let mut files = files(map);
         files.insert("assets/levels/self.tx", r#"<template><object template="./self.tx"/></template>"#);
         let error = error(&files, "a");
         assert!(error.contains(place) && error.contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn no_cut_and_no_wild_number_stops_the_load() {
-    let objects = r#"<objectgroup name="walls" offsetx="1"><object gid="2" x="1" y="9" width="8" height="8" rotation="9"/>
-        <object x="1" width="5" height="9"><ellipse/></object><object><polyline points="1,2 30,4"/></object></objectgroup></map>"#;
-    let finite = tile_map("walls", 2, &[1, 2, 3, 4]).replace("</map>", objects);
-    let chunk = r#"<chunk x="0" y="0" width="2" height="2">1,2,3,4</chunk>"#;
-    let infinite = finite.replace("<map", r#"<map infinite="1""#).replace("1,2,3,4", chunk);
-    for (path, text) in [(MAP, finite.as_str()), (MAP, &infinite), ("art/t.tsx", TILESET)] {
-        let is_playable = |text: &str| {
-            let mut files = files(&finite);
-            files.insert(path, text);
-            let level = load(&files).get("a").inspect_err(|errors| assert!(errors[0].has_file()));
-            level.map(|level| pieces(&level, Rect::sized(-99, -99, 320, 180))).is_ok()
-        };
-        assert!(is_playable(text) && (0..text.len() - 1).all(|length| !is_playable(&text[..length])));
-        for (at, _) in text.match_indices(char::is_numeric) {
-            for wild in ["0", "-1", "-99999", "99999", "999999", "4294967295", "1e30", "inf"] {
-                is_playable(&format!("{}{wild}{}", &text[..at], &text[at + 1..]));
-            }
-        }
     }
 }
 
@@ -341,7 +299,7 @@ fn sample(path: &str) -> Levels {
     let found = Folder::new(above).scan_folders(&["."]).0;
     for inner in found
         .under("")
-        .filter(|inner| !(inner.ends_with(".tmx") || inner.ends_with(".txt")) || above.join(inner) == path)
+        .filter(|inner| !["tmx", "txt", "json"].iter().any(|end| inner.ends_with(end)) || above.join(inner) == path)
     {
         files.insert(&format!("assets/levels/{}", &inner[2..]), found.bytes(inner).unwrap());
     }
@@ -358,7 +316,8 @@ fn every_orthogonal_sample_map_opens_with_its_pictures() {
         for name in levels.names() {
             levels.get(name).unwrap_or_else(|errors| panic!("{}", errors[0]));
             for warning in levels.warnings(name) {
-                assert!(warning.message().starts_with("there is no kind"), "{warning}");
+                let expected = ["there is no kind", "nothing in this map"];
+                assert!(expected.iter().any(|start| warning.message().starts_with(start)), "{warning}");
             }
         }
     }
@@ -369,6 +328,7 @@ fn every_orthogonal_sample_map_opens_with_its_pictures() {
 fn the_melonjs_sample_has_its_player_slope_and_one_ways() {
     let path = samples(&["tmx"]).into_iter().find(|path| path.ends_with("map1.tmx")).unwrap();
     let level = sample(&path).get("map/map1").unwrap();
+    assert!(level.plays_like(&sample(&path.replace(".tmx", ".json")).get("map/map1").unwrap()));
     assert_eq!(feet(&level), [("mainplayer", 268, 981)]);
     assert_eq!(walk(&level, Shape { x: 1380, y: 980, w: 35, h: 88 }, 150), 910);
     assert!(level.terrain.at(700, 910).one_way && !level.terrain.at(700, 911).any());

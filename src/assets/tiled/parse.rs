@@ -1,130 +1,342 @@
-//! Feeds the game's files to the `tiled` crate, and finds the file and line of its errors.
+//! Makes the model of a map from its elements, and from the tilesets and templates that it names.
 
-use std::cell::RefCell;
-use std::io::{self, Read};
-use std::path::Path;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use ::tiled::{Error, Loader, Map, ResourceReader};
-
-use super::prepare::{Demands, prepare};
-use crate::assets::guard::unless_it_panics;
-use crate::assets::inputs::Inputs;
+use super::element::Element;
+use super::json::parse_json;
+use super::model::{
+    LayerContent, LayerStyle, MapImage, MapLayer, MapObject, ObjectShape, Point, TileDetails, TiledMap, Tileset,
+    Tilesets,
+};
+use super::props::{is_true, read_properties};
+use super::tile_data::{decode_base64, read_cells};
+use super::xml::parse_xml;
+use crate::assets::level_files::LevelFiles;
+use crate::assets::picture::LazyPicture;
+use crate::assets::vocabulary::Glossary;
 use crate::files::{Diagnostic, Source, extension};
 
-pub fn parse(source: &Source, inputs: &mut Inputs) -> Result<Map, Diagnostic> {
-    let progress = Rc::new(RefCell::new(Progress::default()));
-    let opener = Opener { inputs, progress: progress.clone(), demands: Demands::default(), opened: 0, refusal: None };
-    let mut loader = Loader::with_reader(opener);
-    let message = match unless_it_panics(|| loader.load_tmx_map(&source.path)) {
-        Some(Ok(map)) => return Ok(map),
-        Some(Err(Error::PrematureEnd(_))) => "this file ends too soon: it is damaged or half-written".to_owned(),
-        Some(Err(Error::CsvDecodingError(_))) => "this layer's data is not a list of tile numbers".to_owned(),
-        Some(Err(error)) => format!("this is not valid in a Tiled file: {error}"),
-        None => "this is not valid in a Tiled file".to_owned(),
+const DEEPEST_FILES: usize = 6;
+const MOST_FILES: usize = 4096;
+/// Objects copy from their templates and tiles, which could make a small map fill the memory.
+const MOST_COPIED_BYTES: usize = 64 << 20;
+
+/// The form is told by the text, as Tiled's extensions are only a custom.
+pub fn parse_tree(source: &Source) -> Result<Element<'_>, Diagnostic> {
+    let is_json = match source.text.trim_start().chars().next() {
+        Some('<') => false,
+        Some('{') => true,
+        _ => matches!(extension(&source.path).as_str(), "json" | "tmj" | "tsj" | "tj"),
     };
-    let error = loader.reader_mut().refusal.take().unwrap_or_else(|| progress.borrow().error(message));
-    Err(if error.has_file() { error } else { error.in_file(&source.path) })
+    let tree = if is_json { parse_json(source) } else { parse_xml(source) };
+    tree.map_err(|error| source.underlying_fault().unwrap_or(error))
 }
 
-/// A path from the game's folder with no `.` in it, and `..` only at the start.
-pub fn normalise(path: &Path) -> String {
-    let path = path.to_string_lossy();
+pub fn parse_map(root: &Element, glossary: &Glossary, files: &mut LevelFiles) -> Result<TiledMap, Diagnostic> {
+    let (cell_width, cell_height) = root.pair("tilewidth", "tileheight", 0.0)?;
+    let cell = (cell_width.trunc(), cell_height.trunc());
+    if cell.0.min(cell.1) < 1.0 {
+        return Err(root.error("a map's tiles must be at least 1 px a side"));
+    }
+    let (Some(columns), Some(rows)) = (root.natural("width")?, root.natural("height")?) else {
+        return Err(root.error("this map does not give its `width` and `height`"));
+    };
+    let (tilesets, templates) = Default::default();
+    let mut parser = MapParser { glossary, files, tilesets, templates, depth: 0, cells: 0, copied_bytes: 0 };
+    let order = root.get("renderorder").unwrap_or_default();
+    let mut map = TiledMap {
+        start: root.span.start,
+        size: (f64::from(columns) * cell.0, f64::from(rows) * cell.1),
+        cell,
+        is_infinite: root.flag("infinite").unwrap_or(false),
+        backward: (order.starts_with("left"), order.ends_with("up")),
+        background: root.color("backgroundcolor"),
+        parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", 0.0)?,
+        tilesets: parser.tilesets_of(root)?,
+        layers: Vec::new(),
+    };
+    parser.add_layers(root, LayerStyle::PLAIN, &mut map)?;
+    Ok(map)
+}
+
+struct MapParser<'a, 'b> {
+    glossary: &'a Glossary<'a>,
+    files: &'a mut LevelFiles<'b>,
+    /// By path.
+    tilesets: HashMap<String, Rc<Tileset>>,
+    /// By path, each with its length in bytes.
+    templates: HashMap<String, (MapObject, usize)>,
+    /// How many files are open, one inside another.
+    depth: usize,
+    cells: u64,
+    copied_bytes: usize,
+}
+
+impl MapParser<'_, '_> {
+    fn add_layers(&mut self, group: &Element, outer: LayerStyle, map: &mut TiledMap) -> Result<(), Diagnostic> {
+        for layer in &group.children {
+            let content = match layer.name {
+                "layer" => LayerContent::Tiles(read_cells(layer, map, &mut self.cells)?),
+                "objectgroup" => LayerContent::Objects {
+                    objects: self.objects(layer, &map.tilesets)?,
+                    in_file_order: layer.get("draworder") == Some("index"),
+                },
+                "imagelayer" => LayerContent::Image {
+                    image: image_of(layer)?,
+                    repeat: (layer.flag("repeatx").unwrap_or(false), layer.flag("repeaty").unwrap_or(false)),
+                },
+                "group" => {
+                    self.add_layers(layer, self.style(layer, outer)?, map)?;
+                    continue;
+                }
+                _ => continue,
+            };
+            let name = layer.get("name").unwrap_or_default().to_owned();
+            map.layers.push(MapLayer { start: layer.span.start, name, style: self.style(layer, outer)?, content });
+        }
+        Ok(())
+    }
+
+    fn style(&self, layer: &Element, outer: LayerStyle) -> Result<LayerStyle, Diagnostic> {
+        let is_old_image = layer.name == "imagelayer" && layer.get("offsetx").or(layer.get("offsety")).is_none();
+        let offset = if is_old_image { layer.pair("x", "y", 0.0)? } else { layer.pair("offsetx", "offsety", 0.0)? };
+        let parallax = layer.pair("parallaxx", "parallaxy", 1.0)?;
+        let color = layer.color("tintcolor").unwrap_or([255; 4]);
+        let mut tint = [0, 1, 2, 3].map(|channel| outer.tint[channel] * f32::from(color[channel]) / 255.0);
+        tint[3] *= layer.number("opacity")?.unwrap_or(1.0) as f32;
+        let name = layer.get("name").unwrap_or_default();
+        let properties = read_properties(layer, Vec::new());
+        Ok(LayerStyle {
+            offset: (outer.offset.0 + offset.0, outer.offset.1 + offset.1),
+            parallax: (outer.parallax.0 * parallax.0, outer.parallax.1 * parallax.1),
+            tint,
+            visible: outer.visible && layer.flag("visible").unwrap_or(true),
+            collides: outer.collides || self.glossary.is_solid_layer(name) || is_true(&properties, "solid"),
+            one_way: outer.one_way || self.glossary.is_oneway_layer(name) || is_true(&properties, "oneway"),
+        })
+    }
+
+    fn objects(&mut self, group: &Element, tilesets: &Tilesets) -> Result<Vec<MapObject>, Diagnostic> {
+        group.all("object").map(|object| self.object(object, tilesets)).collect()
+    }
+
+    fn object(&mut self, element: &Element, tilesets: &Tilesets) -> Result<MapObject, Diagnostic> {
+        let base = match element.get("template") {
+            Some(path) => self.template(element, resolve(element, path))?,
+            None => MapObject { opacity: 1.0, visible: true, ..MapObject::default() },
+        };
+        let shape = shape_of(element)?.unwrap_or(base.shape);
+        let size = match shape {
+            ObjectShape::Point | ObjectShape::Polygon(_) | ObjectShape::Polyline(_) => (0.0, 0.0),
+            _ => (element.number("width")?.unwrap_or(base.size.0), element.number("height")?.unwrap_or(base.size.1)),
+        };
+        let object = MapObject {
+            start: element.span.start,
+            id: element.natural("id")?.unwrap_or(0),
+            name: element.get("name").map_or(base.name, str::to_owned),
+            class: element.class().map_or(base.class, str::to_owned),
+            position: element.pair("x", "y", 0.0)?,
+            size,
+            rotation: element.number("rotation")?.unwrap_or(base.rotation),
+            opacity: element.number("opacity")?.unwrap_or(base.opacity),
+            visible: element.flag("visible").unwrap_or(base.visible),
+            shape,
+            tile: element.natural("gid")?.and_then(|gid| tilesets.tile(gid)).or(base.tile),
+            properties: read_properties(element, base.properties),
+        };
+        if !object.properties.is_empty()
+            && let Some(details) = object.tile.as_ref().and_then(|tile| tile.details())
+        {
+            self.count_copy(element, details.properties_length)?;
+        }
+        Ok(object)
+    }
+
+    fn count_copy(&mut self, object: &Element, length: usize) -> Result<(), Diagnostic> {
+        self.copied_bytes += length;
+        if self.copied_bytes > MOST_COPIED_BYTES {
+            return Err(object.error("with their templates and tiles, this map's objects are over the limit of 64 MiB"));
+        }
+        Ok(())
+    }
+
+    fn template(&mut self, user: &Element, path: String) -> Result<MapObject, Diagnostic> {
+        if !self.templates.contains_key(&path) {
+            let template = self.in_file(user, &path, "template", |parser, root| {
+                let tilesets = parser.tilesets_of(root)?;
+                let object = root.child("object").ok_or_else(|| root.error("this template has no object"))?;
+                Ok((parser.object(object, &tilesets)?, object.span.len()))
+            })?;
+            self.templates.insert(path.clone(), template);
+        }
+        let (object, length) = self.templates[&path].clone();
+        self.count_copy(user, length)?;
+        Ok(object)
+    }
+
+    /// Reads the file that `user` names, whose root must be of that `sort`.
+    fn in_file<T>(
+        &mut self,
+        user: &Element,
+        path: &str,
+        sort: &str,
+        read: impl FnOnce(&mut Self, &Element) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        if self.depth == DEEPEST_FILES {
+            return Err(user.error(format!("{path} refers to itself, directly or through other files")));
+        } else if self.tilesets.len() + self.templates.len() >= MOST_FILES {
+            return Err(user.error("this map is over the limit of 4,096 tilesets and templates"));
+        }
+        let source = self.files.source(path).map_err(|error| user.error(error.message()))?;
+        let root = parse_tree(&source)?;
+        if root.name != sort {
+            return Err(user.error(format!("{path} is not a Tiled {sort}")));
+        }
+        self.depth += 1;
+        let result = read(self, &root);
+        self.depth -= 1;
+        result
+    }
+
+    fn tilesets_of(&mut self, owner: &Element) -> Result<Tilesets, Diagnostic> {
+        let mut tilesets = Tilesets::default();
+        for element in owner.all("tileset") {
+            let tileset = match element.get("source") {
+                // Automapping's markers, which are built into Tiled.
+                Some(path) if path.starts_with(":/") => {
+                    Rc::new(Tileset { name: path.to_owned(), ..Tileset::default() })
+                }
+                Some(path) if element.children.is_empty() => self.tileset_file(element, resolve(element, path))?,
+                _ => Rc::new(self.tileset(element)?),
+            };
+            tilesets.0.insert(element.natural("firstgid")?.unwrap_or(1), tileset);
+        }
+        Ok(tilesets)
+    }
+
+    fn tileset_file(&mut self, user: &Element, path: String) -> Result<Rc<Tileset>, Diagnostic> {
+        if !self.tilesets.contains_key(&path) {
+            let tileset = self.in_file(user, &path, "tileset", Self::tileset)?;
+            self.tilesets.insert(path.clone(), Rc::new(tileset));
+        }
+        Ok(self.tilesets[&path].clone())
+    }
+
+    fn tileset(&mut self, element: &Element) -> Result<Tileset, Diagnostic> {
+        let (margin, spacing) = element.pair("margin", "spacing", 0.0)?;
+        let mut tileset = Tileset {
+            name: element.get("name").unwrap_or_default().to_owned(),
+            tile_size: element.pair("tilewidth", "tileheight", 0.0)?,
+            margin,
+            spacing,
+            columns: element.natural("columns")?.unwrap_or(0),
+            offset: element.child("tileoffset").map_or(Ok((0.0, 0.0)), |offset| offset.pair("x", "y", 0.0))?,
+            fills_cell: element.get("tilerendersize") == Some("grid"),
+            keeps_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
+            anchor: anchor(element.get("objectalignment").unwrap_or_default()),
+            sheet: image_of(element)?,
+            tiles: HashMap::new(),
+        };
+        if tileset.sheet.is_some() && tileset.tile_size.0.min(tileset.tile_size.1) < 1.0 {
+            return Err(element.error("a tileset's tiles must be at least 1 px a side"));
+        }
+        for tile in element.all("tile") {
+            let id = tile.natural("id")?.ok_or_else(|| tile.error("this tile has no `id`"))?;
+            self.add_details(tile, tileset.tiles.entry(id).or_default())?;
+        }
+        Ok(tileset)
+    }
+
+    /// Adds rather than replaces, as old JSON describes a tile in two places.
+    fn add_details(&mut self, tile: &Element, details: &mut TileDetails) -> Result<(), Diagnostic> {
+        if let Some(class) = tile.class() {
+            details.class = class.to_owned();
+        }
+        if let Some(properties) = tile.child("properties") {
+            details.properties = read_properties(tile, Vec::new());
+            details.properties_length = properties.span.len();
+        }
+        if let Some(image) = tile.child("image") {
+            let whole = image.pair("width", "height", 0.0)?;
+            details.image = image_of(tile)?;
+            details.corner = tile.pair("x", "y", 0.0)?;
+            details.size = (tile.number("width")?.unwrap_or(whole.0), tile.number("height")?.unwrap_or(whole.1));
+            details.is_whole_image = details.corner == (0.0, 0.0) && details.size == whole;
+        }
+        if let Some(shapes) = tile.child("objectgroup") {
+            details.shapes = self.objects(shapes, &Tilesets::default())?;
+        }
+        for frame in tile.all("animation").flat_map(|animation| animation.all("frame")) {
+            details.animation.push((frame.natural("tileid")?.unwrap_or(0), frame.natural("duration")?.unwrap_or(0)));
+        }
+        Ok(())
+    }
+}
+
+fn shape_of(object: &Element) -> Result<Option<ObjectShape>, Diagnostic> {
+    for child in &object.children {
+        return Ok(Some(match child.name {
+            "ellipse" => ObjectShape::Ellipse,
+            "capsule" => ObjectShape::Capsule,
+            "point" => ObjectShape::Point,
+            "text" => ObjectShape::Text,
+            "polygon" => ObjectShape::Polygon(points_of(child)?),
+            "polyline" => ObjectShape::Polyline(points_of(child)?),
+            _ => continue,
+        }));
+    }
+    Ok(None)
+}
+
+fn points_of(shape: &Element) -> Result<Vec<Point>, Diagnostic> {
+    let mut points = Vec::new();
+    for point in shape.get("points").unwrap_or_default().split_whitespace() {
+        let (x, y) = point.split_once(',').unwrap_or_default();
+        points.push((shape.parse_number("points", x)?, shape.parse_number("points", y)?));
+    }
+    Ok(points)
+}
+
+fn image_of(owner: &Element) -> Result<Option<MapImage>, Diagnostic> {
+    let Some(image) = owner.child("image") else { return Ok(None) };
+    let transparent = image.color("trans").map(|[red, green, blue, _]| [red, green, blue]);
+    if let Some(path) = image.get("source").filter(|path| !path.is_empty()) {
+        return Ok(Some(MapImage::File((resolve(image, path), transparent))));
+    }
+    let Some(data) = image.child("data") else { return Ok(None) };
+    let bytes = decode_base64(&data.text).unwrap_or_default().into();
+    match LazyPicture::png(&bytes, transparent) {
+        Ok(picture) => Ok(Some(MapImage::Embedded(Rc::new(picture)))),
+        Err(cause) => Err(image.error(format!("cannot show this embedded picture: {cause}"))),
+    }
+}
+
+fn anchor(alignment: &str) -> Point {
+    match alignment {
+        "topleft" => (0.0, 1.0),
+        "top" => (0.5, 1.0),
+        "topright" => (1.0, 1.0),
+        "left" => (0.0, 0.5),
+        "center" => (0.5, 0.5),
+        "right" => (1.0, 0.5),
+        "bottom" => (0.5, 0.0),
+        "bottomright" => (1.0, 0.0),
+        _ => (0.0, 0.0),
+    }
+}
+
+/// A path that `user`'s file gives, as one from the game's folder with `..` only at its start.
+fn resolve(user: &Element, path: &str) -> String {
+    let is_absolute = path.starts_with('/') || path.get(1..3).is_some_and(|drive| drive == ":/" || drive == ":\\");
+    let joined = if is_absolute { path.to_owned() } else { format!("{}/../{path}", user.source.path) };
     let mut parts = Vec::new();
-    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+    for part in joined.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         if part == ".." && parts.last().is_some_and(|&last| last != "..") {
             parts.pop();
         } else {
             parts.push(part);
         }
     }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
-}
-
-/// How far the crate has read, since its errors don't say.
-#[derive(Default)]
-struct Progress {
-    source: Rc<Source>,
-    line: usize,
-    /// How many files are open, one inside another.
-    depth: usize,
-}
-
-impl Progress {
-    fn error(&self, message: impl Into<String>) -> Diagnostic {
-        let line = self.source.text.lines().nth(self.line).unwrap_or_default();
-        self.source.error(self.line + 1, line.len() - line.trim_start().len() + 1, message)
-    }
-}
-
-struct Opener<'a, 'b> {
-    inputs: &'a mut Inputs<'b>,
-    progress: Rc<RefCell<Progress>>,
-    demands: Demands,
-    opened: usize,
-    /// Why a file was not opened.
-    refusal: Option<Diagnostic>,
-}
-
-impl Opener<'_, '_> {
-    fn open(&mut self, path: &str) -> Result<Stream, Diagnostic> {
-        const DEEPEST: usize = 6;
-        const MOST_FILES: usize = 4096;
-        let mut progress = self.progress.borrow_mut();
-        self.opened += 1;
-        if progress.depth == DEEPEST {
-            return Err(progress.error(format!("{path} refers to itself, directly or through other files")));
-        } else if self.opened > MOST_FILES {
-            return Err(progress.error("this map is over the limit of 4,096 tilesets and templates"));
-        } else if matches!(extension(path).as_str(), "json" | "tsj" | "tj") {
-            let help = "in Tiled, save tilesets as .tsx and templates as .tx".to_owned();
-            return Err(progress.error(format!("{path} is JSON, which is not supported")).help(help));
-        }
-        let source = self.inputs.source(path).map_err(|error| progress.error(error.message()))?;
-        let text = prepare(&source, &mut self.demands)?;
-        let source = Rc::new(source);
-        *progress = Progress { source: source.clone(), line: 0, depth: progress.depth + 1 };
-        Ok(Stream { source, text, at: 0, line: 0, progress: self.progress.clone() })
-    }
-}
-
-impl ResourceReader for Opener<'_, '_> {
-    type Resource = Stream;
-    type Error = io::Error;
-
-    fn read_from(&mut self, path: &Path) -> io::Result<Stream> {
-        self.open(&normalise(path)).map_err(|refusal| {
-            self.refusal = Some(refusal);
-            io::ErrorKind::InvalidData.into()
-        })
-    }
-}
-
-/// Gives a file out a tag at a time, so that the crate cannot read ahead of what it is parsing.
-struct Stream {
-    source: Rc<Source>,
-    text: String,
-    at: usize,
-    line: usize,
-    progress: Rc<RefCell<Progress>>,
-}
-
-impl Read for Stream {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let rest = &self.text.as_bytes()[self.at..];
-        let rest = &rest[..rest.len().min(buffer.len())];
-        let part = rest.split_inclusive(|&byte| byte == b'>').next().unwrap_or_default();
-        buffer[..part.len()].copy_from_slice(part);
-        self.at += part.len();
-        self.line += part.iter().filter(|&&byte| byte == b'\n').count();
-        let mut progress = self.progress.borrow_mut();
-        (progress.source, progress.line) = (self.source.clone(), self.line);
-        Ok(part.len())
-    }
-}
-
-impl Drop for Stream {
-    fn drop(&mut self) {
-        self.progress.borrow_mut().depth -= 1;
-    }
+    format!("{}{}", if joined.starts_with('/') { "/" } else { "" }, parts.join("/"))
 }

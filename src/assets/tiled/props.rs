@@ -1,51 +1,81 @@
-//! Tiled's custom properties as a level's props.
+//! Tiled's custom properties, and the props that a level makes of them.
 
 use std::collections::{BTreeMap, HashMap};
 
-use ::tiled::{Color, Properties, PropertyValue};
+use super::element::Element;
+use crate::assets::level::Prop;
 
-use crate::assets::Prop;
+/// In order of name, and no name twice.
+pub type Properties = Vec<(String, Property)>;
+
+#[derive(Clone)]
+pub enum Property {
+    Plain(Prop),
+    /// An object's id.
+    Object(u32),
+    List(Vec<Property>),
+    Class(Properties),
+}
+
+/// Those of `owner`, on top of those that it inherits.
+pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
+    let mut by_name = BTreeMap::from_iter(inherited);
+    for property in owner.all("properties").flat_map(|properties| properties.all("property")) {
+        by_name.insert(property.get("name").unwrap_or_default().to_owned(), read_value(property));
+    }
+    by_name.into_iter().collect()
+}
+
+/// As in Tiled, a value that does not fit its type is no error.
+fn read_value(property: &Element) -> Property {
+    let text = property.get("value").unwrap_or(&property.text);
+    Property::Plain(match property.get("type").unwrap_or_default() {
+        "class" => return Property::Class(read_properties(property, Vec::new())),
+        "list" => return Property::List(property.all("item").map(read_value).collect()),
+        "object" => return Property::Object(text.parse().unwrap_or(0)),
+        "bool" => Prop::Bool(text == "1" || text.eq_ignore_ascii_case("true")),
+        "int" if let Ok(whole) = text.parse() => Prop::Whole(whole),
+        "int" | "float" => decimal(text).map_or(Prop::Nothing, Prop::Decimal),
+        "color" if let Some([red, green, blue, alpha]) = property.color("value") => {
+            Prop::Text(format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}"))
+        }
+        _ => Prop::Text(text.to_owned()),
+    })
+}
+
+/// To the digits of single precision, so that 0.10000000149 is the 0.1 of a script.
+fn decimal(text: &str) -> Option<f64> {
+    let single = text.parse::<f32>().ok().filter(|single| single.is_finite())?;
+    single.to_string().parse().ok()
+}
 
 /// Whether a property of that name, in any letter case, is `true` as a bool or as text.
 pub fn is_true(properties: &Properties, name: &str) -> bool {
     properties.iter().filter(|(other, _)| other.eq_ignore_ascii_case(name)).any(|(_, value)| match value {
-        PropertyValue::BoolValue(truth) => *truth,
-        PropertyValue::StringValue(text) => text.trim().eq_ignore_ascii_case("true"),
+        Property::Plain(Prop::Bool(truth)) => *truth,
+        Property::Plain(Prop::Text(text)) => text.trim().eq_ignore_ascii_case("true"),
         _ => false,
     })
 }
 
 /// In order of name. Later sets override earlier ones, in any letter case. `entities` gives the
 /// placement of each object id.
-pub fn convert<'a>(
+pub fn to_props<'a>(
     sets: impl IntoIterator<Item = &'a Properties>,
     entities: &HashMap<u32, usize>,
 ) -> Vec<(String, Prop)> {
     let mut props = BTreeMap::new();
-    for set in sets {
-        // Sorted, so that `Speed` beside `speed` gives the same result on every run.
-        for (name, value) in set.iter().collect::<BTreeMap<_, _>>() {
-            props.insert(name.to_lowercase(), (name.clone(), convert_value(value, entities)));
-        }
+    for (name, value) in sets.into_iter().flatten() {
+        props.insert(name.to_lowercase(), (name.clone(), to_prop(value, entities)));
     }
     props.into_values().collect()
 }
 
-fn convert_value(value: &PropertyValue, entities: &HashMap<u32, usize>) -> Prop {
+fn to_prop(value: &Property, entities: &HashMap<u32, usize>) -> Prop {
     match value {
-        PropertyValue::BoolValue(truth) => Prop::Bool(*truth),
-        PropertyValue::IntValue(whole) => Prop::Whole((*whole).into()),
-        // By way of its digits, so that 0.1 is the 0.1 of a script and not 0.10000000149.
-        PropertyValue::FloatValue(decimal) => match decimal.to_string().parse::<f64>() {
-            Ok(decimal) if decimal.is_finite() => Prop::Decimal(decimal),
-            _ => Prop::Nothing,
-        },
-        PropertyValue::ColorValue(Color { red, green, blue, alpha }) => {
-            Prop::Text(format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}"))
-        }
-        PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => Prop::Text(text.clone()),
-        PropertyValue::ObjectValue(id) => entities.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
-        PropertyValue::ListValue(items) => Prop::List(items.iter().map(|item| convert_value(item, entities)).collect()),
-        PropertyValue::ClassValue { properties, .. } => Prop::Map(convert([properties], entities)),
+        Property::Plain(prop) => prop.clone(),
+        Property::Object(id) => entities.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
+        Property::List(items) => Prop::List(items.iter().map(|item| to_prop(item, entities)).collect()),
+        Property::Class(members) => Prop::Map(to_props([members], entities)),
     }
 }

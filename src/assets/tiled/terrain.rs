@@ -1,45 +1,96 @@
-//! Turns outlines into terrain, a column of pixels at a time.
+//! Turns contours into terrain, a column of pixels at a time.
 //!
 //! Corners are rounded to whole pixels, and a shape then takes every pixel that it touches. So a
 //! ramp's column is as high as its edge gets within it, just as in a text level.
 
-use super::outline::{Outline, Point, whole_point};
+use std::collections::BTreeSet;
+
+use super::contour::{Contour, whole, whole_point};
+use super::model::Point;
 use crate::physics::{Material, Rect, Terrain, TerrainBuilder};
 
-pub type Patch = (Rect, Material);
+type Patch = (Rect, Material);
 
-/// Limits on the work, which keep a load to seconds: edges met by columns, and 16 px cells painted.
+/// The terrain of some contours, ready to be painted anywhere.
+#[derive(Default)]
+pub struct Tracing {
+    patches: Vec<Patch>,
+    /// For each flat edge that is not at a whole height, the row of pixels that it passes through.
+    uneven_rows: Vec<Rect>,
+}
+
+/// Limits on the work, which keep a load to seconds: corners traced, edges met by columns, and
+/// 16 px cells painted.
+const MOST_CORNERS: usize = 8_000_000;
 const MOST_CROSSINGS: usize = 2_000_000;
 const MOST_CELLS: usize = 1 << 25;
+/// How many pixels of uneven rows are searched for steps.
+const MOST_UNEVEN_PIXELS: i32 = 1_000_000;
 
-pub struct Painter {
+pub struct TerrainPainter {
     builder: TerrainBuilder,
     level: Rect,
     /// Held back in case the next patch continues it, as a row of wall tiles does.
     pending: Option<Patch>,
+    corners: usize,
     crossings: usize,
     cells: usize,
+    uneven_rows: Vec<Rect>,
+    uneven_pixels: i32,
 }
 
-impl Painter {
-    pub fn new(width: i32, height: i32) -> Painter {
+impl TerrainPainter {
+    pub fn new(width: i32, height: i32) -> TerrainPainter {
         let (builder, level) = (TerrainBuilder::new(width, height), Rect::sized(0, 0, width, height));
-        Painter { builder, level, pending: None, crossings: 0, cells: 0 }
+        TerrainPainter {
+            builder,
+            level,
+            pending: None,
+            corners: 0,
+            crossings: 0,
+            cells: 0,
+            uneven_rows: Vec::new(),
+            uneven_pixels: 0,
+        }
     }
 
     /// Whether it has given up.
     pub fn is_over_limit(&self) -> bool {
-        self.crossings > MOST_CROSSINGS || self.cells > MOST_CELLS
+        self.corners > MOST_CORNERS || self.crossings > MOST_CROSSINGS || self.cells > MOST_CELLS
     }
 
-    pub fn build(mut self) -> Terrain {
+    /// Whether it has been given nothing to paint.
+    pub fn is_blank(&self) -> bool {
+        self.cells == 0
+    }
+
+    /// The terrain, and the places where rounding has left a step of one pixel in a floor.
+    pub fn build(mut self) -> (Terrain, BTreeSet<(i32, i32)>) {
         self.flush();
-        self.builder.build()
+        let terrain = self.builder.build();
+        let mut steps = BTreeSet::new();
+        for row in self.uneven_rows {
+            let y = row.top;
+            for x in row.left.max(1)..=(row.right + 1).min(self.level.right) {
+                if is_step(&terrain, x - 1, x, y) || is_step(&terrain, x, x - 1, y) {
+                    steps.insert((x, y));
+                }
+            }
+        }
+        (terrain, steps)
     }
 
-    pub fn paint(&mut self, patches: &[Patch], (dx, dy): (i32, i32)) {
-        for &(rect, material) in patches {
-            let rect = Rect::new(rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy);
+    pub fn paint(&mut self, tracing: &Tracing, (dx, dy): (i32, i32)) {
+        let moved = |rect: Rect| Rect::new(rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy);
+        for &row in &tracing.uneven_rows {
+            if self.uneven_pixels > MOST_UNEVEN_PIXELS {
+                break;
+            }
+            self.uneven_pixels += row.width() + 1;
+            self.uneven_rows.push(moved(row));
+        }
+        for &(rect, material) in &tracing.patches {
+            let rect = moved(rect);
             self.cells += 1;
             if self.is_over_limit() {
                 return;
@@ -63,16 +114,26 @@ impl Painter {
         }
     }
 
-    /// Adds the patches that make up an outline.
-    pub fn trace(&mut self, outline: &Outline, one_way: bool, patches: &mut Vec<Patch>) {
-        let (mut edges, upright): (Vec<Edge>, Vec<Edge>) = edges(outline).into_iter().partition(|edge| edge.run() > 0);
-        if !one_way && (!outline.closed || edges.is_empty()) {
-            let line = |edge: &Edge| Rect::new(edge.left.0, edge.high(), edge.left.0, edge.low() - 1);
+    /// Adds a contour to `tracing`.
+    pub fn trace(&mut self, contour: &Contour, one_way: bool, tracing: &mut Tracing) {
+        let Tracing { patches, uneven_rows } = tracing;
+        self.corners += contour.points.len();
+        if self.is_over_limit() {
+            return;
+        }
+        for (a, b) in sides(contour).filter(|(a, b)| a.1 == b.1 && a.1.fract() != 0.0) {
+            let y = whole(a.1.floor());
+            uneven_rows.push(Rect::new(whole(a.0.min(b.0)), y, whole(a.0.max(b.0)) - 1, y));
+        }
+        let (mut edges, upright): (Vec<ContourEdge>, Vec<ContourEdge>) =
+            edges(contour).into_iter().partition(|edge| edge.run() > 0);
+        if !one_way && (!contour.closed || edges.is_empty()) {
+            let line = |edge: &ContourEdge| Rect::new(edge.left.0, edge.high(), edge.left.0, edge.low() - 1);
             patches.extend(upright.iter().map(|edge| (line(edge), Material::Wall)));
-            patches.extend(edges.iter().filter_map(Edge::ramp_side));
+            patches.extend(edges.iter().filter_map(ContourEdge::ramp_side));
         }
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.left.0));
-        let mut crossing: Vec<Edge> = Vec::new();
+        let mut crossing: Vec<ContourEdge> = Vec::new();
         let mut x = edges.last().map_or(0, |edge| edge.left.0);
         while !(self.is_over_limit() || edges.is_empty() && crossing.is_empty()) {
             while let Some(edge) = edges.pop_if(|edge| edge.left.0 <= x) {
@@ -84,10 +145,10 @@ impl Painter {
             let changes = crossing.iter().map(|edge| if edge.rise() == 0 { edge.right.0 } else { x + 1 });
             let end = changes.chain(edges.last().map(|edge| edge.left.0)).min().unwrap_or(x + 1);
             // A polygon is filled between pairs of edges. A line is its own top and bottom.
-            for pair in crossing.chunks(if outline.closed { 2 } else { 1 }) {
+            for pair in crossing.chunks(if contour.closed { 2 } else { 1 }) {
                 let (over, under) = (pair[0], pair[pair.len() - 1]);
                 let top = over.top_of(x);
-                let is_thin = one_way || !outline.closed && over.slope().is_some();
+                let is_thin = one_way || !contour.closed && over.slope().is_some();
                 let bottom = if is_thin { top } else { (under.bottom_of(x) - 1).max(top) };
                 let column = Rect::new(x, top, end - 1, bottom);
                 match over.slope() {
@@ -107,20 +168,33 @@ impl Painter {
     }
 }
 
-fn edges(outline: &Outline) -> Vec<Edge> {
-    let points = &outline.points;
-    let next = points.iter().skip(1).chain(points.first().filter(|_| outline.closed));
+/// Whether column `high` is a flat floor at `y`, and column `low` one at a pixel below that.
+fn is_step(terrain: &Terrain, high: i32, low: i32, y: i32) -> bool {
+    let is_floor = |x, y| {
+        let here = terrain.at(x, y);
+        (here.wall || here.one_way) && !here.slope && !terrain.at(x, y - 1).any()
+    };
+    is_floor(high, y) && terrain.at(high, y).wall && is_floor(low, y + 1)
+}
+
+fn sides(contour: &Contour) -> impl Iterator<Item = (Point, Point)> {
+    let points = &contour.points;
+    let next = points.iter().skip(1).chain(points.first().filter(|_| contour.closed));
+    points.iter().copied().zip(next.copied())
+}
+
+fn edges(contour: &Contour) -> Vec<ContourEdge> {
     let mut edges = Vec::new();
-    for (&a, &b) in points.iter().zip(next) {
+    for (a, b) in sides(contour) {
         let (high, low): (Point, Point) = if a.1 < b.1 { (a, b) } else { (b, a) };
         let was_gentle = low.1 - high.1 < (low.0 - high.0).abs() + 0.5;
         let (high, low) = (whole_point(high), whole_point(low));
-        let edge = Edge::new(high, low);
+        let edge = ContourEdge::new(high, low);
         if was_gentle && edge.run() > 0 && edge.rise() == edge.run() + 1 {
             // Only rounding made it too steep to walk up, so it gets one more column at its foot.
             let foot = (low.0 + (low.0 - high.0).signum(), low.1);
-            edges.push(Edge::new(high, foot));
-            edges.extend(outline.closed.then(|| Edge::new(foot, low)));
+            edges.push(ContourEdge::new(high, foot));
+            edges.extend(contour.closed.then(|| ContourEdge::new(foot, low)));
         } else {
             edges.push(edge);
         }
@@ -130,14 +204,14 @@ fn edges(outline: &Outline) -> Vec<Edge> {
 
 /// A straight line between corners of pixels.
 #[derive(Clone, Copy)]
-struct Edge {
+struct ContourEdge {
     left: (i32, i32),
     right: (i32, i32),
 }
 
-impl Edge {
-    fn new(a: (i32, i32), b: (i32, i32)) -> Edge {
-        Edge { left: a.min(b), right: a.max(b) }
+impl ContourEdge {
+    fn new(a: (i32, i32), b: (i32, i32)) -> ContourEdge {
+        ContourEdge { left: a.min(b), right: a.max(b) }
     }
 
     fn high(&self) -> i32 {

@@ -1,71 +1,87 @@
-//! Just enough XML to look at a file's tags before the `tiled` crate parses it.
+//! Reads the XML form of a map, tileset or template.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-pub struct Tag<'a> {
-    /// With a leading `/` if it is a closing tag.
-    pub name: &'a str,
-    /// Its bytes in the file.
-    pub span: Range<usize>,
-    /// Whether it has contents, and so a closing tag.
-    pub opens: bool,
-    attributes: &'a str,
-}
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
 
-impl<'a> Tag<'a> {
-    /// Names and values, the values still escaped.
-    pub fn attributes(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        let mut rest = self.attributes;
-        std::iter::from_fn(move || {
-            let (name, after) = rest.split_once('=')?;
-            let mut after = after.trim_start().chars();
-            let quote = after.next()?;
-            let value;
-            (value, rest) = after.as_str().split_once(quote)?;
-            Some((name.trim(), value))
-        })
-    }
+use super::element::{ENDS_TOO_SOON, Element, error_at};
+use crate::files::{Diagnostic, Source};
 
-    pub fn get(&self, name: &str) -> Option<&'a str> {
-        self.attributes().find(|&(other, _)| other == name).map(|(_, value)| value)
-    }
-
-    /// 0 if it is missing or not a number.
-    pub fn number(&self, name: &str) -> f64 {
-        self.get(name).and_then(|value| value.parse().ok()).unwrap_or(0.0)
-    }
-}
-
-/// Stops at a tag that never ends, which the crate will report.
-pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
-    const SKIPPED: [(&str, &str); 4] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", ">")];
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let start = at + text[at..].find('<')?;
-            let rest = &text[start..];
-            if let Some((_, end)) = SKIPPED.iter().find(|(begin, _)| rest.starts_with(begin)) {
-                at = start + rest.find(end)? + end.len();
-                continue;
+pub fn parse_xml(source: &Source) -> Result<Element<'_>, Diagnostic> {
+    let mut reader = quick_xml::Reader::from_str(&source.text);
+    // The elements whose closing tags are still to come, outermost first.
+    let mut open: Vec<Element> = Vec::new();
+    let mut parts = 0;
+    loop {
+        let start = reader.buffer_position() as usize;
+        let event = match reader.read_event() {
+            Ok(event) => event,
+            Err(_) if !source.text.get(start..).is_some_and(|rest| rest.contains('>')) => Event::Eof,
+            Err(error) => return Err(error_at(source, start, format!("this is not valid XML: {error}"))),
+        };
+        let span = start..reader.buffer_position() as usize;
+        let raw = source.text.get(span.clone()).unwrap_or_default();
+        match event {
+            Event::Start(_) | Event::Empty(_) => open.push(read_tag(source, span.clone(), open.len() + 1, &mut parts)?),
+            Event::Text(_) | Event::GeneralRef(_) => add_text(open.last_mut(), unescape(raw)),
+            Event::CData(_) => {
+                add_text(open.last_mut(), raw.trim_start_matches("<![CDATA[").trim_end_matches("]]>").into())
             }
-            let inside = &rest[1..end_of_tag(rest)?];
-            at = start + inside.len() + 2;
-            let opens = !inside.starts_with('/') && !inside.ends_with('/');
-            let inside = inside.strip_suffix('/').unwrap_or(inside);
-            let (name, attributes) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
-            return Some(Tag { name, span: start..at, opens, attributes });
-        }
-    })
-}
-
-fn end_of_tag(text: &str) -> Option<usize> {
-    let mut quote = None;
-    text.bytes().position(|byte| {
-        match quote {
-            None if byte == b'"' || byte == b'\'' => quote = Some(byte),
-            Some(open) if open == byte => quote = None,
+            Event::Eof => return Err(error_at(source, source.text.len(), ENDS_TOO_SOON)),
             _ => {}
         }
-        quote.is_none() && byte == b'>'
-    })
+        if matches!(event, Event::End(_) | Event::Empty(_))
+            && let Some(mut element) = open.pop()
+        {
+            element.span.end = span.end;
+            match open.last_mut() {
+                None => return Ok(element),
+                // Millions of tiles can be written as elements. They are kept as CSV, which is far smaller.
+                Some(parent) if element.name == "tile" && matches!(parent.name, "data" | "chunk") => {
+                    parent.text.to_mut().extend([element.get("gid").unwrap_or("0"), ","]);
+                    parts -= 1 + element.attributes.len();
+                }
+                Some(parent) => parent.children.push(element),
+            }
+        }
+    }
+}
+
+fn read_tag<'a>(
+    source: &'a Source,
+    span: Range<usize>,
+    depth: usize,
+    parts: &mut usize,
+) -> Result<Element<'a>, Diagnostic> {
+    let tag = source.text.get(span.clone()).unwrap_or_default();
+    let inside = tag.trim_start_matches('<').trim_end_matches('>').trim_end_matches('/');
+    let name = inside.split(char::is_whitespace).next().unwrap_or_default();
+    let mut element = Element::new(source, span, name);
+    *parts += 1;
+    element.check_limits(depth, *parts)?;
+    // The check for repeated names takes quadratic time.
+    for attribute in Attributes::new(inside, name.len()).with_checks(false) {
+        let attribute = attribute.map_err(|error| element.error(format!("this is not valid XML: {error}")))?;
+        let value = match attribute.value {
+            Cow::Borrowed(value) => unescape(value),
+            Cow::Owned(value) => unescape(&value).into_owned().into(),
+        };
+        element.attributes.push((attribute.key.into_inner().into(), value));
+        *parts += 1;
+        element.check_limits(depth, *parts)?;
+    }
+    Ok(element)
+}
+
+fn add_text<'a>(element: Option<&mut Element<'a>>, text: Cow<'a, str>) {
+    if let Some(element) = element.filter(|element| element.children.is_empty()) {
+        element.text += text;
+    }
+}
+
+/// An entity that is not known stays as it is written.
+fn unescape(raw: &str) -> Cow<'_, str> {
+    quick_xml::escape::unescape(raw).unwrap_or(raw.into())
 }

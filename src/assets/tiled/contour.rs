@@ -2,12 +2,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use ::tiled::{ObjectData, ObjectShape};
-
-use super::prepare::FARTHEST;
-
-/// In pixels; y grows downward.
-pub type Point = (f64, f64);
+use super::element::FARTHEST;
+use super::model::{MapObject, ObjectShape, Point};
 
 /// The nearest whole pixel. Halves all go one way, so a shape keeps its size wherever it is.
 pub fn whole(value: f64) -> i32 {
@@ -30,52 +26,39 @@ pub fn extent(points: impl IntoIterator<Item = Point>) -> Option<(Point, Point)>
 }
 
 /// Takes a point from an object's own space to that of a layer at `offset`.
-pub fn placer(object: &ObjectData, offset: Point) -> impl Fn(Point) -> Point + use<> {
+pub fn placer(object: &MapObject, offset: Point) -> impl Fn(Point) -> Point + use<> {
     // Trimmed, so that right angles are exact and platforms agree.
     let trim = |ratio: f64| (ratio * 1e9).round() / 1e9;
-    let (sin, cos) = f64::from(object.rotation).to_radians().sin_cos();
+    let (sin, cos) = object.rotation.to_radians().sin_cos();
     let (sin, cos) = (trim(sin), trim(cos));
-    let (left, top) = (f64::from(object.x) + offset.0, f64::from(object.y) + offset.1);
+    let (left, top) = (object.position.0 + offset.0, object.position.1 + offset.1);
     move |(x, y)| (left + x * cos - y * sin, top + x * sin + y * cos)
 }
 
-/// Zero for points, polygons and polylines, as in Tiled.
-pub fn size_of(object: &ObjectData) -> Point {
-    match object.shape {
-        ObjectShape::Rect { width, height }
-        | ObjectShape::Ellipse { width, height }
-        | ObjectShape::Capsule { width, height }
-        | ObjectShape::Text { width, height, .. } => (width.into(), height.into()),
-        _ => (0.0, 0.0),
-    }
-}
-
-pub struct Outline {
+pub struct Contour {
     pub points: Vec<Point>,
     /// False for a polyline.
     pub closed: bool,
 }
 
-impl Outline {
+impl Contour {
     /// `None` for what cannot be terrain: points, text, and shapes of no size.
-    pub fn of(object: &ObjectData, offset: Point) -> Option<Outline> {
-        let (width, height) = size_of(object);
+    pub fn of(object: &MapObject, offset: Point) -> Option<Contour> {
+        let (width, height) = object.size;
         let points = match &object.shape {
-            ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => {
-                points.iter().map(|&(x, y)| (x.into(), y.into())).collect()
-            }
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.clone(),
             _ if width == 0.0 && height == 0.0 => return None,
-            ObjectShape::Rect { .. } => corners((width, height)).to_vec(),
-            ObjectShape::Ellipse { .. } => rounded((width, height), (width / 2.0, height / 2.0)),
-            ObjectShape::Capsule { .. } => rounded((width, height), (width.min(height) / 2.0, width.min(height) / 2.0)),
-            _ => return None,
+            ObjectShape::Rect => corners((width, height)).to_vec(),
+            ObjectShape::Ellipse => rounded((width, height), (width / 2.0, height / 2.0)),
+            ObjectShape::Capsule => rounded((width, height), (width.min(height) / 2.0, width.min(height) / 2.0)),
+            ObjectShape::Point | ObjectShape::Text => return None,
         };
-        let closed = !matches!(object.shape, ObjectShape::Polyline { .. });
-        Some(Outline { points, closed }.map(placer(object, offset)))
+        let closed = !matches!(object.shape, ObjectShape::Polyline(_));
+        Some(Contour { points, closed }.map(placer(object, offset)))
     }
 
-    pub fn map(self, place: impl Fn(Point) -> Point) -> Outline {
-        Outline { points: self.points.into_iter().map(place).collect(), ..self }
+    pub fn map(self, place: impl Fn(Point) -> Point) -> Contour {
+        Contour { points: self.points.into_iter().map(place).collect(), ..self }
     }
 }
 
