@@ -109,14 +109,20 @@ impl Levels {
 
 /// Each name, and the files that may hold its level, the likeliest first.
 fn claims(files: &Files) -> BTreeMap<&str, Vec<&str>> {
-    let rank = |path: &str| ["tmx", "txt", "tmj", "json", "ldtk"].iter().position(|known| *known == extension(path));
-    let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for path in files.under(FOLDER).filter(|path| rank(path).is_some()) {
-        if let Some((name, _)) = path[FOLDER.len()..].rsplit_once('.') {
-            claims.entry(name).or_default().push(path);
+    const EXTENSIONS: [&str; 5] = ["tmx", "txt", "tmj", "json", "ldtk"];
+    let mut ranked = Vec::new();
+    for path in files.under(FOLDER) {
+        if let Some((name, extension)) = path[FOLDER.len()..].rsplit_once('.')
+            && let Some(rank) = EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))
+        {
+            ranked.push((rank, name, path));
         }
     }
-    claims.values_mut().for_each(|paths| paths.sort_by_key(|path| rank(path)));
+    ranked.sort_by_key(|&(rank, ..)| rank);
+    let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (_, name, path) in ranked {
+        claims.entry(name).or_default().push(path);
+    }
     claims
 }
 
@@ -148,8 +154,11 @@ impl LevelEntry {
         let (mut format, mut level) = read_level(chosen, glossary, &mut files);
         for &path in &claimants[1..] {
             if format == LevelFormat::NotALevel {
-                chosen = path;
-                (format, level) = read_level(path, glossary, &mut files);
+                let other = read_level(path, glossary, &mut files);
+                if other.0 != LevelFormat::NotALevel {
+                    chosen = path;
+                    (format, level) = other;
+                }
             } else if format_of(path) == LevelFormat::TextOrXml
                 && read_level(path, glossary, &mut files).0 == LevelFormat::TextOrXml
             {

@@ -96,7 +96,7 @@ impl<'a> LevelBuilder<'a, '_> {
     fn finish(mut self, origin: (i32, i32)) -> Level {
         let vocabulary = self.glossary.vocabulary;
         let mut warnings = Vec::new();
-        if self.painter.is_blank() {
+        if self.painter.amount_painted() == 0 {
             warnings.extend(advice::nothing_collides(&self.map.layers, vocabulary));
         }
         let placements = self.entities.into_placements();
@@ -117,6 +117,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let (width, height) = (self.map.cell.0 as i32, self.map.cell.1 as i32);
         let origin = whole_point(style.offset);
         let (mut decals, mut grid) = (Vec::new(), SparseGrid::default());
+        let painted_before = self.painter.amount_painted();
         let mut stamps = FxHashMap::default();
         for &MapCell { column, row, gid } in cells {
             let stamp = match stamps.entry(gid) {
@@ -139,7 +140,7 @@ impl<'a> LevelBuilder<'a, '_> {
         }
         let grid =
             TileGrid { origin, cell_size: (width, height), backward: self.map.backward, stamps: decals, cells: grid };
-        self.scenery.add_tiles(grid, parallax_of(style));
+        self.scenery.add_tiles(grid, self.parallax_of(style, painted_before));
         Ok(())
     }
 
@@ -184,6 +185,7 @@ impl<'a> LevelBuilder<'a, '_> {
         in_file_order: bool,
         style: &LayerStyle,
     ) -> Result<(), Diagnostic> {
+        let painted_before = self.painter.amount_painted();
         let mut decals = Vec::new();
         for object in objects {
             decals.extend(self.add_object(object, style)?.map(|decal| (object.position.1, decal)));
@@ -191,7 +193,8 @@ impl<'a> LevelBuilder<'a, '_> {
         if !in_file_order {
             decals.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        self.scenery.add_loose(decals.into_iter().map(|(_, decal)| decal).collect(), parallax_of(style));
+        self.scenery
+            .add_loose(decals.into_iter().map(|(_, decal)| decal).collect(), self.parallax_of(style, painted_before));
         Ok(())
     }
 
@@ -222,6 +225,11 @@ impl<'a> LevelBuilder<'a, '_> {
         self.painter.paint(&tracing, (0, 0));
         let is_shown = style.visible && object.visible;
         Ok(is_shown.then(|| self.decal_of(&placed, style.tint_with(object.opacity), object.start)))
+    }
+
+    /// A layer that has added terrain must be seen where that is.
+    fn parallax_of(&self, style: &LayerStyle, painted_before: usize) -> Parallax {
+        if self.painter.amount_painted() > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax }
     }
 
     fn add_image(&mut self, image: &MapImage, repeat: (bool, bool), style: &LayerStyle) {
@@ -294,9 +302,4 @@ impl<'a> LevelBuilder<'a, '_> {
         let most = ((64 << 20) / self.source.text.len()).clamp(1, 100);
         self.warned.len() < most && self.warned.insert(subject)
     }
-}
-
-/// A layer that is walked on must be seen where it is.
-fn parallax_of(style: &LayerStyle) -> Parallax {
-    if style.collides || style.one_way { LayerStyle::PLAIN.parallax } else { style.parallax }
 }

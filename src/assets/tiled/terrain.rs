@@ -19,8 +19,8 @@ pub struct Tracing {
     uneven_rows: Vec<Rect>,
 }
 
-/// Limits on the work, which keep a load to seconds: corners traced, edges met by columns, and
-/// 16 px cells painted.
+/// Limits on the work, which keep a load to seconds: corners of tiles' shapes, edges met by
+/// columns, and 16 px cells painted.
 const MOST_CORNERS: usize = 8_000_000;
 const MOST_CROSSINGS: usize = 2_000_000;
 const MOST_CELLS: usize = 1 << 25;
@@ -59,9 +59,14 @@ impl TerrainPainter {
         self.corners > MOST_CORNERS || self.crossings > MOST_CROSSINGS || self.cells > MOST_CELLS
     }
 
-    /// Whether it has been given nothing to paint.
-    pub fn is_blank(&self) -> bool {
-        self.cells == 0
+    /// Grows with everything that is painted, from 0.
+    pub fn amount_painted(&self) -> usize {
+        self.cells
+    }
+
+    /// For a tile's shapes, which are worked out anew for each object that uses the tile.
+    pub fn count_corners(&mut self, count: usize) {
+        self.corners += count;
     }
 
     /// The terrain, and the places where rounding has left a step of one pixel in a floor.
@@ -117,10 +122,6 @@ impl TerrainPainter {
     /// Adds a contour to `tracing`.
     pub fn trace(&mut self, contour: &Contour, one_way: bool, tracing: &mut Tracing) {
         let Tracing { patches, uneven_rows } = tracing;
-        self.corners += contour.points.len();
-        if self.is_over_limit() {
-            return;
-        }
         for (a, b) in sides(contour).filter(|(a, b)| a.1 == b.1 && a.1.fract() != 0.0) {
             let y = whole(a.1.floor());
             uneven_rows.push(Rect::new(whole(a.0.min(b.0)), y, whole(a.0.max(b.0)) - 1, y));

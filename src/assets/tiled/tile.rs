@@ -87,7 +87,12 @@ impl PlacedTile {
         let one_way = style.one_way || details.is_some_and(|tile| is_one_way(&tile.class, &tile.properties, style));
         let mut contours = Vec::new();
         for shape in details.iter().flat_map(|details| &details.shapes) {
-            if let Some(contour) = Contour::of(shape, (0.0, 0.0)) {
+            if painter.is_over_limit() {
+                break;
+            }
+            let contour = Contour::of(shape, (0.0, 0.0));
+            painter.count_corners(contour.as_ref().map_or(1, |contour| contour.points.len().max(1)));
+            if let Some(contour) = contour {
                 let one_way = one_way || is_one_way(&shape.class, &shape.properties, style);
                 contours.push((contour.map(|point| self.place(point)), one_way));
             }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use pixelstep::internals::files::Source;
+use serde_json::Value;
 
 use super::*;
 
@@ -73,32 +73,40 @@ fn with_no_settings_each_maps_warnings_give_the_lines_that_it_needs() {
 }
 
 #[test]
-#[ignore = "needs PIXELSTEP_MAPS, and Tiled's tmxrasterizer"]
+#[ignore = "needs PIXELSTEP_MAPS, and Tiled with its tmxrasterizer"]
 fn each_map_looks_as_tiled_draws_it() {
     for (map, ..) in PROJECTS {
-        let (scratch, level) = (tempfile::tempdir().unwrap(), open(map, &vocabulary(&[])).0);
-        let (path, output) = (folder().join(map), scratch.path().join("tiled.png"));
-        let mut rasterizer = Command::new("tmxrasterizer");
-        rasterizer.env("QT_QPA_PLATFORM", "offscreen").arg("--no-smoothing");
-        // These hold only shapes and points, which Tiled marks and a game does not show.
-        let text = Source::decode(map, &std::fs::read(&path).unwrap()).text;
-        for layer in ["Moving Objects", "Water", "Data", "objects", "collectibles", "danger-zone", "Player Death Zones"]
-        {
-            if text.contains(&format!("\"{layer}\"")) {
-                rasterizer.args(["--hide-layer", layer]);
-            }
-        }
-        assert!(rasterizer.arg(&path).arg(&output).status().unwrap().success());
-        let theirs = Picture::decode_png(&std::fs::read(&output).unwrap()).unwrap();
+        let level = open(map, &vocabulary(&[])).0;
+        let theirs = drawn_by_tiled(&folder().join(map));
         let ours = rasterise(&level);
         assert_eq!(theirs.whole(), ours.whole(), "{map}");
         let differs = |(ours, theirs): &(&[u8], &[u8])| {
             (0..3).any(|at| (u32::from(theirs[at]) * u32::from(theirs[3]) / 255).abs_diff(ours[at].into()) > 4)
         };
         let different = ours.rgba.chunks(4).zip(theirs.rgba.chunks(4)).filter(differs).count();
-        // Tiled stretches and places objects by fractions of a pixel.
-        assert!(different <= ours.rgba.len() / 4 / 500, "{map}: {different} pixels differ");
+        assert_eq!(different, 0, "pixels of {map} differ");
     }
+}
+
+/// Without the marks that Tiled draws for shapes and points, which a game does not show.
+fn drawn_by_tiled(map: &Path) -> Picture {
+    let scratch = tempfile::tempdir().unwrap();
+    let (copy, picture) = (scratch.path().join("map.json"), scratch.path().join("map.png"));
+    let run = |program: &str, options: &[&str], from: &Path, to: &Path| {
+        let mut command = Command::new(program);
+        command.env("QT_QPA_PLATFORM", "offscreen").args(options).args([from, to]);
+        assert!(command.status().unwrap().success());
+    };
+    run("tiled", &["--export-map", "json"], map, &copy);
+    let mut json: Value = serde_json::from_slice(&std::fs::read(&copy).unwrap()).unwrap();
+    for layer in json["layers"].as_array_mut().unwrap() {
+        if let Some(Value::Array(objects)) = layer.get_mut("objects") {
+            objects.retain(|object| object.get("gid").is_some());
+        }
+    }
+    std::fs::write(&copy, json.to_string()).unwrap();
+    run("tmxrasterizer", &["--no-smoothing"], &copy, &picture);
+    Picture::decode_png(&std::fs::read(&picture).unwrap()).unwrap()
 }
 
 /// The scenery over black, by the nearest pixel.
