@@ -283,6 +283,11 @@ fn mistakes_and_limits_are_reported_with_their_file_and_line() {
         (object_map("walls", &huge_ramp), "a.tmx", "limit of detail"),
         (tile_map("art", 2, &[1, 1]).replace("1,1", "1"), "a.tmx:2:", "fewer tiles"),
         (map(1, 1, r#"<layer width="5000" height="5000"><data>0</data></layer>"#), "a.tmx:2:", "20,000,000"),
+        (
+            object_map("", &format!(r#"<object><polygon points="{}"/></object>"#, "0,0 ".repeat(1_000_001))),
+            "a.tmx:2:",
+            "1,000,000 points",
+        ),
         (map(1, 1, &"<group>".repeat(100_000)), "a.tmx:2:", "64 deep"),
     ] {
         let mut files = files(map);

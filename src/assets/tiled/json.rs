@@ -68,7 +68,7 @@ impl<'a> JsonTranslator<'a> {
         let object = self.object(Some(json))?;
         for (key, &value) in &object {
             if value != "null" {
-                self.add_member(&mut element, key, value, &object)?;
+                self.add_member(&mut element, key.clone(), value, &object)?;
             }
         }
         self.depth -= 1;
@@ -83,12 +83,12 @@ impl<'a> JsonTranslator<'a> {
     fn add_member(
         &mut self,
         parent: &mut Element<'a>,
-        key: &Cow<'a, str>,
+        key: Cow<'a, str>,
         value: &'a str,
         object: &JsonObject<'a>,
     ) -> Result<(), Diagnostic> {
         let children = &mut parent.children;
-        match &**key {
+        match &*key {
             "tilesets" => children.extend(self.elements("tileset", value)?),
             "objects" => children.extend(self.elements("object", value)?),
             "layers" => {
@@ -151,7 +151,7 @@ impl<'a> JsonTranslator<'a> {
                 }
             }
             _ if value.starts_with(['[', '{']) => {}
-            _ => parent.attributes.push((key.clone(), scalar(value))),
+            _ => parent.attributes.push((key, scalar(value))),
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ use crate::files::{Diagnostic, Source, extension};
 
 const DEEPEST_FILES: usize = 6;
 const MOST_FILES: usize = 4096;
+const MOST_POINTS: usize = 1_000_000;
 /// Objects copy from their templates and tiles, which could make a small map fill the memory.
 const MOST_COPIED_BYTES: usize = 64 << 20;
 
@@ -292,6 +293,9 @@ fn shape_of(object: &Element) -> Result<Option<ObjectShape>, Diagnostic> {
 fn points_of(shape: &Element) -> Result<Vec<Point>, Diagnostic> {
     let mut points = Vec::new();
     for point in shape.get("points").unwrap_or_default().split_whitespace() {
+        if points.len() == MOST_POINTS {
+            return Err(shape.error("this shape is over the limit of 1,000,000 points"));
+        }
         let (x, y) = point.split_once(',').unwrap_or_default();
         points.push((shape.parse_number("points", x)?, shape.parse_number("points", y)?));
     }
