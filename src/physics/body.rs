@@ -40,8 +40,8 @@ pub struct Body {
     pub(super) present: bool,
     /// How many bodies have been removed from its slot.
     pub(super) generation: u32,
-    /// Whether each of the space's lazy grids already knows that it has changed.
-    pub(super) noted: [bool; 3],
+    /// A bit for each of the space's lazy grids that already knows that it has changed.
+    pub(super) noted: u8,
     pub(super) ride: Ride,
 }
 
@@ -66,7 +66,7 @@ impl Body {
             group: 0,
             present: true,
             generation: 0,
-            noted: [false; 3],
+            noted: 0,
             ride: Ride::default(),
         }
     }

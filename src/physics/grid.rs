@@ -135,7 +135,7 @@ impl Grid {
 
     /// Visits, once each, every slot of `group` that overlaps `area` and some that don't. When
     /// `visit` gives false, slots of a higher rank may be skipped. Gives the work that it took.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, area: Rect, group: u32, mut visit: impl FnMut(Slot) -> bool) -> u64 {
         let (mut slots, mut lookups) = (0, 0);
         for (scale, &Scale { shifts, largest }) in self.scales.iter().enumerate() {
@@ -143,13 +143,7 @@ impl Grid {
             let (top, bottom) = ((area.top - largest.1 + 1) >> shifts.1, area.bottom >> shifts.1);
             let count = (right - left + 1) as u64 * (bottom - top + 1) as u64;
             if count > self.links.len().max(16) as u64 {
-                // The area has more buckets than there are bodies.
-                let wanted = Key::new(group, scale, 0, 0).group_and_scale;
-                for (slot, link) in self.links.iter().enumerate() {
-                    if link.key.group_and_scale == wanted {
-                        visit(slot);
-                    }
-                }
+                self.visit_all(group, scale, &mut visit);
                 lookups += self.links.len() as u64;
                 continue;
             }
@@ -166,5 +160,16 @@ impl Grid {
             }
         }
         slots / 16 + lookups / 64
+    }
+
+    /// For an area that has more buckets than there are bodies.
+    #[cold]
+    fn visit_all(&self, group: u32, scale: usize, visit: &mut impl FnMut(Slot) -> bool) {
+        let wanted = Key::new(group, scale, 0, 0).group_and_scale;
+        for (slot, link) in self.links.iter().enumerate() {
+            if link.key.group_and_scale == wanted {
+                visit(slot);
+            }
+        }
     }
 }

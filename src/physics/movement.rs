@@ -55,7 +55,9 @@ impl Space {
 
     #[inline(always)]
     fn has_platform_in(&self, area: Rect) -> bool {
-        self.platforms.may_have_any(area) && self.platform_in(area, |_, _| true).is_some()
+        let mut found = false;
+        self.each_platform_in(area, |_, _| found = true);
+        found
     }
 
     /// Any move. One of `dx` and `dy` is 0.

@@ -80,9 +80,6 @@ impl Platforms {
     /// Visits every platform that overlaps `area`, and some that don't. Gives the work that it took.
     #[inline]
     pub fn near(&self, area: Rect, mut visit: impl FnMut(Slot)) -> u64 {
-        if !self.may_have_any(area) {
-            return 0;
-        }
         self.grid.near(area, 0, |slot| {
             visit(slot);
             true

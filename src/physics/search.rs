@@ -13,7 +13,7 @@ pub struct LazyGrid {
     changed: Option<Vec<Slot>>,
 }
 
-/// Indices into [`Space::grids`] and [`Body::noted`].
+/// Indices into [`Space::grids`], and bits of [`Body::noted`].
 const EVERYONE: usize = 0;
 const BY_GROUP: usize = 1;
 const BY_FOOT: usize = 2;
@@ -47,7 +47,7 @@ impl Space {
         }
         for slot in changed.drain(..) {
             let body = &mut self.bodies[slot];
-            body.noted[which] = false;
+            body.noted &= !(1 << which);
             match which {
                 _ if !body.present => grid.remove(slot),
                 BY_GROUP => grid.place(slot, body.rect(), body.group, body.id),
@@ -74,7 +74,7 @@ impl Space {
         self.search(BY_FOOT, rect.row(0), band_of(rect.top), is_on_top)
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&mut self, which: usize, area: Rect, group: u32, wanted: impl Fn(Slot, &Body) -> bool) -> Vec<Slot> {
         self.refresh(which);
         let mut found = Vec::new();
@@ -113,8 +113,15 @@ impl Space {
     }
 
     /// Calls `visit` on each platform that overlaps `area`.
-    #[inline]
-    pub(super) fn each_platform_in(&self, area: Rect, mut visit: impl FnMut(Slot, &Body)) {
+    #[inline(always)]
+    pub(super) fn each_platform_in(&self, area: Rect, visit: impl FnMut(Slot, &Body)) {
+        if self.platforms.may_have_any(area) {
+            self.look_up_platforms(area, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_platforms(&self, area: Rect, mut visit: impl FnMut(Slot, &Body)) {
         let work = self.platforms.near(area, |slot| {
             let body = &self.bodies[slot];
             if body.rect().overlaps(area) {

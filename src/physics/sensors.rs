@@ -215,9 +215,6 @@ impl Space {
 
     /// The bodies that stand on `platform`, whatever carries them, oldest first.
     pub(super) fn standing_on(&mut self, platform: Slot) -> Vec<Slot> {
-        if !self.bodies[platform].is_platform() {
-            return Vec::new();
-        }
         let mut found = self.on_top_of(self.bodies[platform].rect());
         found.retain(|&slot| self.rests_on(slot, platform));
         found
@@ -225,8 +222,17 @@ impl Space {
 
     /// The bodies that `platform` carries directly, oldest first.
     pub fn riders(&mut self, platform: Slot) -> Vec<Slot> {
-        let mut riders = self.standing_on(platform);
+        if !self.bodies[platform].is_platform() {
+            return Vec::new();
+        }
+        let mut riders = self.on_top_of(self.bodies[platform].rect());
+        if riders.is_empty() {
+            return riders;
+        }
         riders.retain(|&slot| {
+            if !self.rests_on(slot, platform) {
+                return false;
+            }
             self.bodies[slot].ride.carrier = self.choose_carrier(slot);
             self.bodies[slot].ride.carrier == Carrier::Body(platform as u32)
         });

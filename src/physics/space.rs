@@ -80,7 +80,7 @@ impl Space {
 
     /// Replaces the body in `slot`, which may also be the first that was never used.
     pub fn insert(&mut self, slot: Slot, body: Body) {
-        let (noted, generation) = self.bodies.get(slot).map_or(([false; 3], 0), |old| (old.noted, old.generation));
+        let (noted, generation) = self.bodies.get(slot).map_or((0, 0), |old| (old.noted, old.generation));
         let body = Body { noted, generation, ride: Ride::default(), ..body };
         match self.bodies.get_mut(slot) {
             Some(old) => *old = body,
@@ -138,12 +138,14 @@ impl Space {
     fn relist(&mut self, slot: Slot) {
         let body = &mut self.bodies[slot];
         self.unsettled = true;
-        if body.noted != [true; 3] {
-            for (noted, grid) in body.noted.iter_mut().zip(&mut self.grids) {
-                if !std::mem::replace(noted, true) {
+        let noted_by_all = (1 << self.grids.len()) - 1;
+        if body.noted != noted_by_all {
+            for (which, grid) in self.grids.iter_mut().enumerate() {
+                if body.noted & 1 << which == 0 {
                     grid.note_change(slot);
                 }
             }
+            body.noted = noted_by_all;
         }
         if body.is_platform() {
             self.platforms.place(slot, body.present.then(|| body.rect()));
