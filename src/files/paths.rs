@@ -3,8 +3,10 @@
 use std::path::Path;
 
 /// Editors' swap, backup and temporary files all end in something else.
-const EXTENSIONS: [&str; 13] =
-    ["rhai", "txt", "tmx", "tsx", "tx", "tmj", "json", "png", "ase", "aseprite", "wav", "ogg", "replay"];
+const EXTENSIONS: [&str; 16] = [
+    "rhai", "txt", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "ldtk", "json", "png", "ase", "aseprite", "wav", "ogg",
+    "replay",
+];
 
 /// The part of a path after its last dot, in lower case.
 pub fn extension(path: &str) -> String {

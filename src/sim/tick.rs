@@ -129,7 +129,7 @@ impl<'a> Tick<'a, '_> {
         let seekers: Vec<Slot> = world.of_kind(rarer.unwrap_or(kind)).collect();
         drop(world);
         for seeker in seekers {
-            let found = self.host.world_mut().touching(seeker, if rarer.is_some() { Some(kind) } else { other }, 0, 0);
+            let found = self.host.world_mut().touching(seeker, if rarer.is_some() { Some(kind) } else { other });
             self.host.spend(found.len() as u64 * 4)?;
             pairs
                 .extend(found.into_iter().map(|found| if rarer.is_some() { (found, seeker) } else { (seeker, found) }));

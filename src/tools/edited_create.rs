@@ -3,7 +3,7 @@
 
 use rhai::Dynamic;
 
-use crate::physics::{Body, Slot};
+use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
@@ -127,7 +127,7 @@ fn attempt(host: &Host, slot: Slot) -> Attempt {
     world.time.elapsed = entity.birth.tick;
     world.memory = entity.birth.memory.clone();
     *world.entity_mut(slot) = Entity::new(entity.id, entity.kind, entity.birth.clone());
-    world.space.insert(slot, Body::new(entity.id, entity.birth.shape));
+    world.space.insert(slot, World::new_body(entity.id, entity.kind, entity.birth.shape));
     drop(world);
     let result = lifecycle::create(host, slot).map_err(|error| error.after_prints(host.take_prints()));
     host.take_prints();

@@ -38,7 +38,7 @@ impl World {
 
     fn write_what_the_hash_leaves_out(&self, out: &mut impl Write) -> fmt::Result {
         write!(out, "\n{:?} {:?} {:?} {}", self.input, self.previous_input, self.camera, self.level_starts)?;
-        write!(out, " {:?} {:?}", self.time, self.soundtrack)?;
+        write!(out, " {:?} {:?} {}", self.time, self.soundtrack, self.space.hidden_state())?;
         for &slot in self.order() {
             let Entity { id, state_has_run, birth, .. } = self.entity(slot);
             write!(

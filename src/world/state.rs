@@ -96,7 +96,13 @@ impl World {
             makers,
             placed: None,
         };
-        self.adopt(Entity::new(id, kind, Rc::new(birth)), Body::new(id, shape))
+        self.adopt(Entity::new(id, kind, Rc::new(birth)), World::new_body(id, kind, shape))
+    }
+
+    pub fn new_body(id: u32, kind: Name, shape: Shape) -> Body {
+        let mut body = Body::new(id, shape);
+        body.group = group_of(kind);
+        body
     }
 
     /// Adds an entity as it is. Its id is higher than any here.
@@ -239,10 +245,23 @@ impl World {
         Rect::sized(view.left + dx, view.top + dy, size.0, size.1)
     }
 
-    /// The other entities, of one kind or of any, that `slot` would overlap at that offset.
-    pub fn touching(&mut self, slot: Slot, kind: Option<Name>, dx: i32, dy: i32) -> Vec<Slot> {
-        let area = self.space.body(slot).shape.offset(dx, dy).rect();
-        self.space
-            .overlapping(area, |other, _| other != slot && kind.is_none_or(|kind| self.entities[other].kind == kind))
+    /// The other entities, of one kind or of any, that `slot` overlaps.
+    pub fn touching(&mut self, slot: Slot, kind: Option<Name>) -> Vec<Slot> {
+        let area = self.space.body(slot).rect();
+        match kind {
+            Some(kind) => self.space.overlapping_in_group(area, group_of(kind), |other, _| other != slot),
+            None => self.space.overlapping(area, |other, _| other != slot),
+        }
     }
+
+    /// The oldest entity of a kind that `slot` would overlap at that offset.
+    pub fn first_touching(&mut self, slot: Slot, kind: Name, dx: i32, dy: i32) -> Option<Slot> {
+        let area = self.space.body(slot).shape.offset(dx, dy).rect();
+        self.space.oldest_overlapping_in_group(area, group_of(kind), |other, _| other != slot)
+    }
+}
+
+/// Physics knows nothing of kinds, but can search one group of bodies alone.
+fn group_of(kind: Name) -> u32 {
+    kind.index() as u32
 }

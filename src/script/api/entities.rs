@@ -166,6 +166,6 @@ pub const FINDING: &[Declaration] = &[
 
 fn touching(call: &Call, (dx, dy): (i32, i32)) -> Outcome<Dynamic> {
     let kind = call.kind(0)?;
-    let found = call.host.world_mut().touching(call.me, Some(kind), dx, dy);
-    Ok(call.entity(found.first().copied()))
+    let found = call.host.world_mut().first_touching(call.me, kind, dx, dy);
+    Ok(call.entity(found))
 }

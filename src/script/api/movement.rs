@@ -114,6 +114,12 @@ pub const SENSING: &[Declaration] = &[
     }),
     declare(
         Reads,
+        "this.steep_side() -> int",
+        "The downhill side, -1 or 1, if all that it stands on leans more than 45°; otherwise 0.",
+        |call| Ok(i64::from(call.host.world().space.steep_side(call.me)).into()),
+    ),
+    declare(
+        Reads,
         "this.wall_at(dx: int, dy: int) -> bool",
         "The body would be inside a wall, slope or solid at that offset.",
         |call| {
