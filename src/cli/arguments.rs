@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::Failure;
+use super::export::ExportArguments;
 use super::game_arguments::{GameArguments, RunArguments};
 use super::jump::JumpArguments;
 use super::play::PlayArguments;
@@ -34,6 +35,8 @@ pub enum Command {
     Jump(JumpArguments),
     /// Write the sample game to a folder; never overwrites a file
     New { dir: PathBuf },
+    /// Write the game as one web page, or one program
+    Export(ExportArguments),
     /// Print the script API as a Rhai definitions file
     Api {
         /// Print it as the manual's reference page instead

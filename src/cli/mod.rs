@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod commands;
 mod console;
+pub mod export;
 mod game_arguments;
 mod jump;
 mod new;

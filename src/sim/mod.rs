@@ -6,6 +6,7 @@ mod level_start;
 mod moment;
 mod pacer;
 mod replay;
+pub mod saves;
 mod start;
 mod survivors;
 mod tick;

@@ -1,12 +1,18 @@
 //! The window: keys in, pixels and sound out. It holds none of the game's rules.
 
+#[cfg(not(target_family = "wasm"))]
 mod app;
 mod canvas;
+pub mod exported;
 mod ground;
+#[cfg(not(target_family = "wasm"))]
 mod keyboard;
+#[cfg(not(target_family = "wasm"))]
 mod launch;
+#[cfg(not(target_family = "wasm"))]
 mod overlays;
 mod scene;
 mod viewport;
 
+#[cfg(not(target_family = "wasm"))]
 pub use launch::play;

@@ -6,6 +6,7 @@ mod carrying;
 mod commands;
 mod docs;
 mod entities;
+mod exporting;
 mod growth;
 mod hooks;
 mod install;
@@ -23,6 +24,8 @@ mod released;
 mod reloading;
 #[path = "../../src/sample.rs"]
 mod sample;
+mod sample_game;
+mod saves;
 mod saving;
 mod soak;
 mod solving;

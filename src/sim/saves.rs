@@ -1,0 +1,1 @@
+//! What `save` keeps, as a file.

@@ -1,0 +1,1 @@
+//! An exported game: the game alone, with none of the tools.

@@ -1,0 +1,1 @@
+//! The sample as a whole game.
