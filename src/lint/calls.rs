@@ -180,8 +180,10 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
 fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
     let count = call.arguments.len();
     let may_start_with_entity =
-        matches!(call.arguments.first(), Some(Operand::This | Operand::Map(_) | Operand::Unknown));
+        matches!(call.arguments.first(), Some(Operand::This | Operand::Unknown));
     match call.receiver {
+        // `draw_self(e)` is the first release's, and `draw_self(#{ .. })` came later.
+        Receiver::Bare if binding.name == "draw_self" && count == 1 && may_start_with_entity => Some(1),
         Receiver::Bare if binding.takes(count) => Some(0),
         Receiver::Bare => {
             (binding.on_entity && may_start_with_entity && binding.takes(count - 1) && binding.parameters.is_empty())

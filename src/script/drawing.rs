@@ -1,10 +1,12 @@
 //! A frame as data: what the entities in view look like, for the window to put on screen.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::compiled::Outcome;
-use super::effects::Draw;
+use super::effects::{Art, Draw, Figure, Style};
+use super::font::glyph_of;
 use super::host::{Host, Mode};
 use super::internals::Function;
 use super::program::{Kind, Program};
@@ -21,6 +23,8 @@ pub struct Drawing {
     pub prints: Vec<String>,
     /// The first from a draw hook.
     pub error: Option<Diagnostic>,
+    /// Of what cannot be shown as asked, and that no frame before has told of.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Runs the draw hooks. One that uses up the budget is left out until the next save, or every frame would stall.
@@ -28,12 +32,15 @@ pub struct Drawing {
 pub struct DrawHooks {
     program: Rc<Program>,
     runaways: Vec<(Rc<Function>, Diagnostic)>,
+    /// The missing sprites that have had their warning. `""` stands for all that the font lacks.
+    missing: HashSet<String>,
 }
 
 impl DrawHooks {
     pub fn draw(&mut self, host: &Host, world: &mut World, program: &Rc<Program>, view: Rect) -> Drawing {
         if !Rc::ptr_eq(program, &self.program) {
-            *self = DrawHooks { program: program.clone(), runaways: Vec::new() };
+            self.program = program.clone();
+            self.runaways.clear();
         }
         let (shown, with_hud) = back_to_front(world, program, view);
         let (behind, over) = shown.split_at(shown.partition_point(|&slot| world.entity(slot).look.depth > 0));
@@ -43,7 +50,31 @@ impl DrawHooks {
             drawing.over_tiles = self.layer(host, over, false, &mut drawing.error);
             drawing.hud = self.layer(host, &with_hud, true, &mut drawing.error);
         });
-        Drawing { prints: effects.prints, ..drawing }
+        let warnings = [&drawing.behind_tiles, &drawing.over_tiles, &drawing.hud]
+            .into_iter()
+            .flatten()
+            .filter_map(|draw| self.warning_of(draw))
+            .collect();
+        Drawing { prints: effects.prints, warnings, ..drawing }
+    }
+
+    fn warning_of(&mut self, draw: &Draw) -> Option<Diagnostic> {
+        const MOST_WARNINGS: usize = 100;
+        let (subject, message) = match draw {
+            _ if self.missing.len() == MOST_WARNINGS => return None,
+            Draw::Figure(Figure { art: Art::MissingSprite(name), .. }) if !self.missing.contains(name.as_str()) => {
+                (name.to_string(), format!("showing a placeholder for the missing sprite `{name}`"))
+            }
+            Draw::Text { text, .. } => {
+                let unknown = text.chars().find(|&next| !next.is_whitespace() && glyph_of(next).is_none())?;
+                (
+                    String::new(),
+                    format!("`{unknown}` shows as a box: the font has only Latin-1 and ←↑→↓; draw others as sprites"),
+                )
+            }
+            _ => return None,
+        };
+        self.missing.insert(subject).then(|| Diagnostic::warning(message))
     }
 
     fn layer(&mut self, host: &Host, slots: &[Slot], is_hud: bool, error: &mut Option<Diagnostic>) -> Vec<Draw> {
@@ -58,7 +89,7 @@ impl DrawHooks {
                 }
             }
             if !is_hud {
-                _ = draw_self(host, slot);
+                _ = host.effects_mut().draw(Draw::Figure(figure_of(&host.world(), slot)));
             }
         }
         std::mem::take(&mut host.effects_mut().draws)
@@ -97,19 +128,16 @@ fn back_to_front(world: &mut World, program: &Program, view: Rect) -> (Vec<Slot>
     (shown, with_hud)
 }
 
-pub(super) fn draw_self(host: &Host, slot: Slot) -> Outcome<()> {
-    let world = host.world();
-    let (look, shape) = (&world.entity(slot).look, world.space.body(slot).shape);
-    host.effects_mut().draw(match (&look.sprite, &look.sprite_name) {
-        (Some(sprite), _) => Draw::Sprite {
-            sprite: sprite.clone(),
-            frame: look.frame as usize % sprite.frames.len(),
-            foot: (shape.x, shape.y),
-            mirrored: look.facing < 0,
-            angle: look.angle,
-            color: look.color,
-        },
-        (None, Some(name)) => Draw::MissingSprite(name.clone(), shape.rect()),
-        (None, None) => Draw::Rect(shape.rect(), look.color),
-    })
+/// An entity as it is drawn if it has no `draw` hook.
+pub(super) fn figure_of(world: &World, slot: Slot) -> Figure {
+    let look = &world.entity(slot).look;
+    let (art, style) = match (&look.sprite, &look.sprite_name) {
+        (Some(sprite), _) => (
+            Art::Frame(sprite.clone(), look.frame as usize % sprite.frames.len()),
+            Style { angle: look.angle, color: look.color, ..Style::PLAIN },
+        ),
+        (None, Some(name)) => (Art::MissingSprite(name.clone()), Style::PLAIN),
+        (None, None) => (Art::Box, Style { color: look.color, ..Style::PLAIN }),
+    };
+    Figure { art, shape: world.space.body(slot).shape, is_mirrored: look.facing < 0, style }
 }

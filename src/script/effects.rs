@@ -6,7 +6,7 @@ use rhai::ImmutableString;
 
 use crate::assets::Sprite;
 use crate::files::Diagnostic;
-use crate::physics::Rect;
+use crate::physics::{Rect, Shape};
 use crate::world::Color;
 
 const MOST_PRINTS: usize = 200;
@@ -17,8 +17,43 @@ pub enum Draw {
     Rect(Rect, Color),
     Line { from: (i32, i32), to: (i32, i32), color: Color },
     Text { text: ImmutableString, at: (i32, i32), scale: i32, color: Color },
-    Sprite { sprite: Rc<Sprite>, frame: usize, foot: (i32, i32), mirrored: bool, angle: f64, color: Color },
-    MissingSprite(ImmutableString, Rect),
+    Circle { centre: (i32, i32), radius: f64, color: Color },
+    Figure(Figure),
+}
+
+/// Something that stands on a foot.
+pub struct Figure {
+    pub art: Art,
+    /// The foot, and the size of a box or of a missing sprite.
+    pub shape: Shape,
+    pub is_mirrored: bool,
+    pub style: Style,
+}
+
+pub enum Art {
+    Frame(Rc<Sprite>, usize),
+    Box,
+    MissingSprite(ImmutableString),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// About the foot.
+    pub scale: (f64, f64),
+    /// Degrees clockwise, about the centre.
+    pub angle: f64,
+    pub color: Color,
+    /// From 0 to 1; it multiplies both colours' own.
+    pub alpha: f64,
+    /// Fills the silhouette.
+    pub flash: Option<Color>,
+    /// In pixels.
+    pub offset: (i32, i32),
+}
+
+impl Style {
+    pub const PLAIN: Style =
+        Style { scale: (1.0, 1.0), angle: 0.0, color: Color::WHITE, alpha: 1.0, flash: None, offset: (0, 0) };
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,20 +1,19 @@
 //! Drawing in whole pixels. Everything is a quad, so neighbours that share a picture batch.
 
-use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use macroquad::prelude as mq;
 
+use super::atlas::Atlas;
 use crate::assets::Picture;
 use crate::physics::Rect;
-use crate::script::api::GLYPH_WIDTH;
+pub use crate::script::font::LINE_HEIGHT;
+use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, UNKNOWN_GLYPH, glyph_of};
 use crate::world::Color;
 
-pub const LINE_HEIGHT: i32 = 10;
-const GLYPH_HEIGHT: i32 = 9;
 const GLYPHS_A_ROW: i32 = 16;
-/// The glyphs after ASCII in the font's picture. The first stands for any other character.
-const EXTRA_GLYPHS: &str = "□←↑→↓×·°";
+/// Macroquad keeps 0.4 MB for each batch that ever waited at once, so no more than this may.
+const MOST_WAITING_BATCHES: u32 = 8;
 /// The interface is scaled up by the most that leaves it this much room.
 const SMALLEST_INTERFACE: (i32, i32) = (480, 270);
 
@@ -27,9 +26,12 @@ pub const ALARM: Color = Color([0xff, 0x5f, 0x68, 0xff]);
 
 pub struct Canvas {
     font: Rc<Picture>,
-    /// By each picture's address, which its `Weak` keeps from being reused.
-    textures: HashMap<*const Picture, (Weak<Picture>, mq::Texture2D)>,
+    /// One white pixel, which makes plain shapes.
+    white: Rc<Picture>,
+    atlas: Atlas,
     quad: mq::Mesh,
+    camera: mq::Camera2D,
+    waiting_batches: u32,
     /// What is on the surface being drawn to, in the coordinates that callers use.
     visible: Rect,
 }
@@ -111,7 +113,15 @@ impl Canvas {
     pub fn new() -> Canvas {
         let font = Picture::decode_png(include_bytes!("font.png")).unwrap_or_else(|_| Picture::placeholder());
         let quad = mq::Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None };
-        Canvas { font: Rc::new(font), textures: HashMap::new(), quad, visible: Rect::pixel(0, 0) }
+        Canvas {
+            font: Rc::new(font),
+            white: Rc::new(Picture { width: 1, height: 1, rgba: vec![255; 4] }),
+            atlas: Atlas::new(),
+            quad,
+            camera: mq::Camera2D::default(),
+            waiting_batches: 0,
+            visible: Rect::pixel(0, 0),
+        }
     }
 
     /// From now on draws to `target`, or to the window, with each unit `scale` pixels wide.
@@ -120,24 +130,35 @@ impl Canvas {
             target.map_or_else(window_size, |target| (target.texture.width() as i32, target.texture.height() as i32));
         let extent = mq::vec2(size.0 as f32, size.1 as f32) / scale as f32;
         self.visible = Rect::sized(top_left.0, top_left.1, extent.x.ceil() as i32, extent.y.ceil() as i32);
-        mq::set_camera(&mq::Camera2D {
+        self.camera = mq::Camera2D {
             target: extent / 2.0,
             zoom: 2.0 / extent,
             render_target: target.cloned(),
             ..Default::default()
-        });
-        self.textures.retain(|_, (picture, _)| picture.strong_count() > 0);
+        };
+        mq::set_camera(&self.camera);
+        self.atlas.tidy();
     }
 
     /// Part of a picture; `corners` are where its own go, clockwise from the top left.
     pub fn picture(&mut self, picture: &Rc<Picture>, source: Rect, corners: [(f32, f32); 4], color: Color) {
-        let (_, texture) = self.textures.entry(Rc::as_ptr(picture)).or_insert_with(|| {
-            let texture = mq::Texture2D::from_rgba8(picture.width as u16, picture.height as u16, &picture.rgba);
-            texture.set_filter(mq::FilterMode::Nearest);
-            (Rc::downgrade(picture), texture)
-        });
-        let texture = texture.clone();
-        self.textured(Some(texture), source, corners, color);
+        self.part(picture, source, false, corners, color);
+    }
+
+    /// Likewise, but all in one colour.
+    pub fn silhouette(&mut self, picture: &Rc<Picture>, source: Rect, corners: [(f32, f32); 4], color: Color) {
+        self.part(picture, source, true, corners, color);
+    }
+
+    pub fn quad(&mut self, corners: [(f32, f32); 4], color: Color) {
+        self.part(&self.white.clone(), Rect::pixel(0, 0), false, corners, color);
+    }
+
+    fn part(&mut self, picture: &Rc<Picture>, source: Rect, is_silhouette: bool, to: [(f32, f32); 4], color: Color) {
+        // Setting the camera makes macroquad draw all that waits.
+        let entry = self.atlas.entry(picture, source, is_silhouette, || mq::set_camera(&self.camera));
+        let (texture, area) = (entry.texture.clone(), entry.area);
+        self.textured(Some(texture), area, to, color);
     }
 
     pub fn textured(&mut self, texture: Option<mq::Texture2D>, source: Rect, to: [(f32, f32); 4], Color(color): Color) {
@@ -154,6 +175,12 @@ impl Canvas {
                 normal: mq::Vec4::ZERO,
             }
         }));
+        if self.quad.texture != texture {
+            self.waiting_batches = (self.waiting_batches + 1) % MOST_WAITING_BATCHES;
+            if self.waiting_batches == 0 {
+                mq::set_camera(&self.camera);
+            }
+        }
         self.quad.texture = texture;
         mq::draw_mesh(&self.quad);
     }
@@ -164,7 +191,19 @@ impl Canvas {
 
     pub fn rect(&mut self, rect: Rect, color: Color) {
         if self.shows(rect) {
-            self.textured(None, Rect::pixel(0, 0), corners(rect), color);
+            self.quad(corners(rect), color);
+        }
+    }
+
+    /// The pixels whose middles are within `radius` of that pixel's top left corner.
+    pub fn circle(&mut self, (x, y): (i32, i32), radius: f64, color: Color) {
+        let reach = radius.ceil() as i32;
+        for row in (y - reach).max(self.visible.top)..(y + reach).min(self.visible.bottom + 1) {
+            let half = (radius.powi(2) - (f64::from(row - y) + 0.5).powi(2)).max(0.0).sqrt().round() as i32;
+            self.rect(
+                Rect::new((x - half).max(self.visible.left), row, (x + half - 1).min(self.visible.right), row),
+                color,
+            );
         }
     }
 
@@ -181,7 +220,7 @@ impl Canvas {
         let along = if span == mq::Vec2::ZERO { mq::vec2(0.5, 0.0) } else { (to - from) / span.max_element() / 2.0 };
         let across = if span.x >= span.y { mq::vec2(0.0, 0.5) } else { mq::vec2(0.5, 0.0) };
         let quad = [from - along - across, to + along - across, to + along + across, from - along + across];
-        self.textured(None, Rect::pixel(0, 0), quad.map(Into::into), color);
+        self.quad(quad.map(Into::into), color);
     }
 
     pub fn text(&mut self, text: &str, x: i32, y: i32, color: Color) {
@@ -192,10 +231,7 @@ impl Canvas {
         let font = self.font.clone();
         for (row, line) in (0..).zip(text.lines()) {
             for (column, character) in (0..).zip(line.chars()).filter(|(_, character)| !character.is_whitespace()) {
-                let index = match character {
-                    ' '..='~' => character as i32 - ' ' as i32,
-                    _ => 95 + EXTRA_GLYPHS.chars().position(|extra| extra == character).unwrap_or(0) as i32,
-                };
+                let index = glyph_of(character).unwrap_or(UNKNOWN_GLYPH);
                 let source = Rect::sized(
                     index % GLYPHS_A_ROW * GLYPH_WIDTH,
                     index / GLYPHS_A_ROW * GLYPH_HEIGHT,

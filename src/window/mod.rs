@@ -2,8 +2,10 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod app;
+mod atlas;
 mod canvas;
 pub mod exported;
+mod figure;
 mod ground;
 #[cfg(not(target_family = "wasm"))]
 mod keyboard;

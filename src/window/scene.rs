@@ -1,13 +1,13 @@
 //! Draws the game at its own size.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use macroquad::prelude as mq;
 
 use super::canvas::{Canvas, PAPER, corners};
+use super::figure::draw_figure;
 use super::ground::Ground;
-use crate::assets::{Picture, Sprite};
+use crate::assets::Picture;
 use crate::files::Diagnostic;
 use crate::physics::Rect;
 use crate::script::{Draw, DrawHooks, Host};
@@ -17,7 +17,6 @@ use crate::world::Color;
 const DEFAULT_BACKGROUND: Color = Color([0x29, 0x36, 0x6f, 0xff]);
 /// A background sprite scrolls this many times slower than the level.
 const BACKGROUND_DISTANCE: i32 = 8;
-const MOST_MISSING_SPRITE_WARNINGS: usize = 100;
 
 /// What to draw of a moment.
 #[derive(Clone, Copy)]
@@ -34,7 +33,6 @@ pub struct Scene {
     hooks: DrawHooks,
     ground: Ground,
     placeholder: Rc<Picture>,
-    missing_sprites: HashSet<String>,
     /// From a draw hook, in the last frame.
     pub error: Option<Diagnostic>,
     /// What draw hooks have printed, and the mistakes that are news, until they are taken.
@@ -49,7 +47,6 @@ impl Scene {
             hooks: DrawHooks::default(),
             ground: Ground::default(),
             placeholder: Picture::placeholder().into(),
-            missing_sprites: HashSet::new(),
             error: None,
             prints: Vec::new(),
             mistakes: Vec::new(),
@@ -58,9 +55,10 @@ impl Scene {
 
     /// Gives a picture with one pixel for each of the view's.
     pub fn draw(&mut self, canvas: &mut Canvas, host: &Host, moment: &mut Moment, shot: Shot) -> mq::Texture2D {
-        let view = shot.view;
+        let (view, uses_pivots) = (shot.view, moment.content.settings.sprite_pivots);
         let drawing = self.hooks.draw(host, &mut moment.world, &moment.content.program, view);
         self.prints.extend(drawing.prints);
+        self.mistakes.extend(drawing.warnings);
         // The tick in its note changes on every frame, but it is the same mistake.
         if drawing.error.as_ref().map(Diagnostic::order) != self.error.as_ref().map(Diagnostic::order) {
             self.mistakes.extend(drawing.error.clone());
@@ -70,7 +68,7 @@ impl Scene {
         let (target, world) = (self.target_for(view), &moment.world);
         canvas.aim(Some(&target), (view.left, view.top), 1);
         draw_background(canvas, moment, view);
-        self.draw_all(canvas, &drawing.behind_tiles);
+        self.draw_all(canvas, &drawing.behind_tiles, uses_pivots);
         if world.level.scenery.is_empty() {
             self.ground.draw(canvas, moment, view);
         } else {
@@ -81,13 +79,13 @@ impl Scene {
         if shot.outlines_terrain {
             self.ground.draw_outline(canvas, moment, view);
         }
-        self.draw_all(canvas, &drawing.over_tiles);
+        self.draw_all(canvas, &drawing.over_tiles, uses_pivots);
         // The level's edges are walls, and should not look like open sky.
         let beyond_edges = [Rect { right: -1, ..view }, Rect { left: world.terrain().width(), ..view }];
         beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
         if shot.shows_hud {
             canvas.aim(Some(&target), (0, 0), 1);
-            self.draw_all(canvas, &drawing.hud);
+            self.draw_all(canvas, &drawing.hud, uses_pivots);
         }
         target.texture
     }
@@ -102,25 +100,14 @@ impl Scene {
         self.target.get_or_insert_with(make).clone()
     }
 
-    fn draw_all(&mut self, canvas: &mut Canvas, drawing: &[Draw]) {
+    fn draw_all(&self, canvas: &mut Canvas, drawing: &[Draw], uses_pivots: bool) {
         for draw in drawing {
             match draw {
                 Draw::Rect(rect, color) => canvas.rect(*rect, *color),
+                Draw::Circle { centre, radius, color } => canvas.circle(*centre, *radius, *color),
                 Draw::Line { from, to, color } => canvas.line(*from, *to, *color),
                 Draw::Text { text, at, scale, color } => canvas.scaled_text(text, *at, *scale, *color),
-                Draw::Sprite { sprite, frame, foot, mirrored, angle, color } => {
-                    draw_sprite(canvas, sprite, *frame, *foot, *mirrored, *angle, *color)
-                }
-                Draw::MissingSprite(name, area) => {
-                    canvas.picture(&self.placeholder, self.placeholder.whole(), corners(*area), Color::WHITE);
-                    if self.missing_sprites.len() < MOST_MISSING_SPRITE_WARNINGS
-                        && self.missing_sprites.insert(name.to_string())
-                    {
-                        self.mistakes.push(Diagnostic::warning(format!(
-                            "showing a placeholder for the missing sprite `{name}`"
-                        )));
-                    }
-                }
+                Draw::Figure(figure) => draw_figure(canvas, figure, &self.placeholder, uses_pivots),
             }
         }
     }
@@ -138,29 +125,4 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
         let area = Rect::sized(left, view.bottom + 1 - source.height(), source.width(), source.height());
         canvas.picture(&sprite.picture(), source, corners(area), Color::WHITE);
     }
-}
-
-fn draw_sprite(
-    canvas: &mut Canvas,
-    sprite: &Sprite,
-    frame: usize,
-    (x, y): (i32, i32),
-    mirrored: bool,
-    angle: f64,
-    color: Color,
-) {
-    let source = sprite.frames[frame].source;
-    let area = Rect::sized(x - source.width() / 2, y - source.height(), source.width(), source.height());
-    let mut quad = corners(area);
-    if mirrored {
-        quad = [quad[1], quad[0], quad[3], quad[2]];
-    }
-    if angle != 0.0 {
-        let centre = (mq::Vec2::from(quad[0]) + mq::Vec2::from(quad[2])) / 2.0;
-        let turn = mq::Vec2::from_angle(angle.rem_euclid(360.0).to_radians() as f32);
-        quad = quad.map(|corner| (centre + turn.rotate(mq::Vec2::from(corner) - centre)).into());
-    } else if !canvas.shows(area) {
-        return;
-    }
-    canvas.picture(&sprite.picture(), source, quad, color);
 }

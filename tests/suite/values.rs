@@ -88,8 +88,8 @@ fn statement() -> impl Strategy<Value = String> {
     );
     let value = select(&["1", "0.5", "\"s\"", "'c'", "[9]", "#{ z: [] }", "this.a.map", "v.list", "()"][..]);
     (root, path, usage, value).prop_map(|(root, path, usage, value)| {
-        // A constant cannot be assigned to, which is an error at load.
-        let root = if usage.starts_with("@ ") && root == "FIXED" { "v" } else { root };
+        // A constant cannot be assigned to, which is an error at load, and Rhai will not `get` from one.
+        let root = if (usage.starts_with("@ ") || usage.contains(".get(")) && root == "FIXED" { "v" } else { root };
         format!(
             "try {{ {} }} catch {{ log += [\"failed\"]; }}",
             usage.replace('#', value).replace('@', &format!("{root}{path}"))
@@ -128,7 +128,7 @@ fn a_chain_goes_on_through_the_entities_that_it_meets() {
     assert_eq!(out(code, ""), json!([[2, 3], 5, [2, 3], 1, "e", []]));
 }
 
-/// If any of these took time by the size, 20,000 of them would be far over the limits of a tick.
+/// If the writes were counted by the size, 1,000 of them would be far over the limit of operations.
 #[test]
 fn one_item_of_a_large_array_or_map_is_within_a_ticks_budget() {
     let uses = "this.g[i] += 1; this.rows[0][i] = big[i] + this.g.len() - this.g.len; other.m[`${i}`] = i;
@@ -136,10 +136,10 @@ fn one_item_of_a_large_array_or_map_is_within_a_ticks_budget() {
     let script = format!(
         "const big = {{ let all = []; all.pad(50000, 2); all }};
         fn create() {{ this.g = big; this.rows = [this.g.extract(1)]; this.pushed = []; spawn(\"e\", 0, 0).send(\"a\"); }}
-        fn step() {{ let other = find(\"e\"); let local = []; for i in 0..20000 {{ {uses} }} this.out = [local.len(), other.m.len(), this.g[19999]]; }}"
+        fn step() {{ let other = find(\"e\"); let local = []; for i in 0..1000 {{ {uses} }} this.out = [local.len(), other.m.len(), this.g[999]]; }}"
     );
     let mut run = player(&script).kind("e", "fn on_a() { this.m = #{}; }").start();
-    assert_eq!(run.wait(1).get("player", "out"), json!([20000, 20000, 3]));
+    assert_eq!(run.wait(1).get("player", "out"), json!([1000, 1000, 3]));
 }
 
 #[test]

@@ -2,23 +2,35 @@
 
 use rhai::Dynamic;
 
-use super::call::Call;
-use super::convert::{color, expected, number, pixel, text};
+use super::call::{Call, Options};
+use super::convert::{between, bounded, color, expected, number, pixel, text};
 use super::declaration::Access::{Draws, Nothing};
 use super::declaration::{Declaration, declare};
+use crate::files::did_you_mean;
 use crate::physics::{Rect, Shape};
 use crate::script::compiled::Outcome;
-use crate::script::drawing::draw_self;
-use crate::script::effects::Draw;
+use crate::script::drawing::figure_of;
+use crate::script::effects::{Art, Draw, Figure, Style};
+use crate::script::font::{GLYPH_WIDTH, LINE_HEIGHT, wrap_text};
 use crate::world::{Color, Entity};
 
-/// The font is fixed-width, so that `sim` can measure text without it.
-pub const GLYPH_WIDTH: i32 = 6;
-
 pub const DRAWING: &[Declaration] = &[
-    declare(Draws, "this.draw_self()", "Draws its sprite, or its box in its `color` if it has none.", |call| {
-        draw_self(call.host, call.me).map(Dynamic::from)
-    }),
+    declare(
+        Draws,
+        "this.draw_self(options: {scale_x scale_y angle color alpha flash dx dy} = #{})",
+        "Draws its sprite, or its box in its `color` if it has none. The options are `scale_x` and `scale_y` (about the foot), \
+         `angle` and `color` (in place of its own), `alpha` (0 to 1), `flash` (a colour that fills the silhouette, or `()`), and `dx` and `dy`.",
+        |call| {
+            let figure = figure_of(&call.host.world(), call.me);
+            draw(call, Draw::Figure(Figure { style: style(&call.options(0)?, figure.style)?, ..figure }))
+        },
+    ),
+    declare(
+        Draws,
+        "draw_sprite(name: Sprite, x: int, y: int, frame: int = 0, options: {scale_x scale_y angle color alpha flash dx dy} = #{})",
+        "One frame of a sprite, standing on that point. Frames count from 0 and wrap round. The options are those of `draw_self`.",
+        draw_sprite,
+    ),
     declare(
         Draws,
         "draw_rect(x: int, y: int, w: int, h: int, color: Color)",
@@ -30,27 +42,27 @@ pub const DRAWING: &[Declaration] = &[
     ),
     declare(
         Draws,
+        "draw_circle(x: int, y: int, radius: float, color: Color)",
+        "A filled circle round that point.",
+        |call| {
+            let radius = call.get(2, bounded)?.max(0.0);
+            // It is drawn a row at a time.
+            call.host.spend(radius.min(2048.0) as u64 * 2)?;
+            draw(call, Draw::Circle { centre: call.point(0)?, radius, color: call.get(3, color)? })
+        },
+    ),
+    declare(
+        Draws,
         "draw_line(x1: int, y1: int, x2: int, y2: int, color: Color)",
         "A line one pixel wide, with both its ends.",
         |call| draw(call, Draw::Line { from: call.point(0)?, to: call.point(2)?, color: call.get(4, color)? }),
     ),
     declare(
         Draws,
-        "draw_text(text: ?, x: int, y: int, color: Color, scale: int = 1)",
-        "Text, or any value, from its top left. A character is 6 × 9 px, times `scale`.",
-        |call| {
-            let text = call.any(0).to_string();
-            call.host.spend(text.len() as u64 * 16)?;
-            draw(
-                call,
-                Draw::Text {
-                    text: text.into(),
-                    at: call.point(1)?,
-                    color: call.get(3, color)?,
-                    scale: call.get_or(4, scale, 1)?,
-                },
-            )
-        },
+        "draw_text(text: ?, x: int, y: int, color: Color, options: {scale align width} = #{})",
+        "Text, or any value, from its top left. The font has Latin-1 and `←↑→↓`, and a character is 6 × 9 px. The options are `scale`, \
+         `align` (`\"left\"`, `\"center\"` or `\"right\"` of `x`) and `width` (wraps at spaces). A number in their place is the `scale`.",
+        draw_text,
     ),
     declare(
         Nothing,
@@ -58,32 +70,78 @@ pub const DRAWING: &[Declaration] = &[
         "The width of its longest line, in pixels.",
         |call| {
             let longest = call.any(0).to_string().lines().map(|line| line.chars().count()).max().unwrap_or(0);
-            Ok((longest as i64 * i64::from(GLYPH_WIDTH * call.get_or(1, scale, 1)?)).into())
+            Ok((longest as i64 * i64::from(GLYPH_WIDTH * call.get_or(1, text_scale, 1)?)).into())
         },
     ),
     declare(
-        Draws,
-        "draw_sprite(name: Sprite, x: int, y: int, frame: int = 0)",
-        "One frame of a sprite, standing on that point. Frames count from 0 and wrap round.",
+        Nothing,
+        "rgba(r: int, g: int, b: int, a: float) -> String",
+        "A colour. `r`, `g` and `b` are 0 to 255, and `a` is 0 to 1.",
         |call| {
-            let (name, (x, y), frame) = (call.get(0, text)?, call.point(1)?, call.get_or(3, number, 0.0)?);
-            let sprite = call.host.program().sprites.get(&name).cloned();
-            let Some(sprite) = sprite else {
-                return draw(
-                    call,
-                    Draw::MissingSprite(name, Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE }.rect()),
-                );
-            };
-            let frame = (frame.floor() as i64).rem_euclid(sprite.frames.len() as i64) as usize;
-            draw(call, Draw::Sprite { sprite, frame, foot: (x, y), mirrored: false, angle: 0.0, color: Color::WHITE })
+            // The cast keeps each within its range.
+            let channel = |index, full: f64| call.get(index, number).map(|value| (value * full).round() as u8);
+            Ok(Color([channel(0, 1.0)?, channel(1, 1.0)?, channel(2, 1.0)?, channel(3, 255.0)?]).to_string().into())
         },
     ),
 ];
 
-fn scale(value: &Dynamic) -> Outcome<i32> {
+fn draw(call: &Call, draw: Draw) -> Outcome<Dynamic> {
+    call.host.effects_mut().draw(draw).map(Dynamic::from)
+}
+
+fn style(options: &Options, usual: Style) -> Outcome<Style> {
+    let scale = |key| options.get_or(key, between(-4096.0..=4096.0), 1.0);
+    Ok(Style {
+        scale: (scale("scale_x")?, scale("scale_y")?),
+        angle: options.get_or("angle", bounded, usual.angle)?,
+        color: options.get_or("color", color, usual.color)?,
+        alpha: options.get_or("alpha", number, 1.0)?.clamp(0.0, 1.0),
+        flash: options.get_or(
+            "flash",
+            |value| if value.is_unit() { Ok(None) } else { color(value).map(Some) },
+            None,
+        )?,
+        offset: (options.get_or("dx", pixel, 0)?, options.get_or("dy", pixel, 0)?),
+    })
+}
+
+fn draw_sprite(call: &Call) -> Outcome<Dynamic> {
+    let (name, (x, y), frame) = (call.get(0, text)?, call.point(1)?, call.get_or(3, number, 0.0)?);
+    let art = match call.host.program().sprites.get(&name) {
+        Some(sprite) => {
+            Art::Frame(sprite.clone(), (frame.floor() as i64).rem_euclid(sprite.frames.len() as i64) as usize)
+        }
+        None => Art::MissingSprite(name),
+    };
+    let shape = Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE };
+    draw(call, Draw::Figure(Figure { art, shape, is_mirrored: false, style: style(&call.options(4)?, Style::PLAIN)? }))
+}
+
+fn draw_text(call: &Call) -> Outcome<Dynamic> {
+    let (text, (x, y), color) = (call.any(0).to_string(), call.point(1)?, call.get(3, color)?);
+    call.host.spend(text.len() as u64 * 16)?;
+    if !call.any(4).is_map() {
+        return draw(call, Draw::Text { text: text.into(), at: (x, y), scale: call.get_or(4, text_scale, 1)?, color });
+    }
+    let options = call.options(4)?;
+    let (scale, halves_left) = (options.get_or("scale", text_scale, 1)?, options.get_or("align", alignment, 0)?);
+    let columns = options.get_or("width", pixel, i32::MAX)?.max(0) / (GLYPH_WIDTH * scale);
+    for (row, line) in (0..).zip(wrap_text(&text, columns as usize)) {
+        let width = line.chars().count() as i32 * GLYPH_WIDTH * scale;
+        let at = (x - width * halves_left / 2, y + row * LINE_HEIGHT * scale);
+        _ = draw(call, Draw::Text { text: line.into(), at, scale, color })?;
+    }
+    Ok(Dynamic::UNIT)
+}
+
+fn text_scale(value: &Dynamic) -> Outcome<i32> {
     Some(pixel(value)?).filter(|scale| (1..=64).contains(scale)).ok_or_else(|| expected("from 1 to 64", value))
 }
 
-fn draw(call: &Call, draw: Draw) -> Outcome<Dynamic> {
-    call.host.effects_mut().draw(draw).map(Dynamic::from)
+/// How many halves of a line lie left of its `x`.
+fn alignment(value: &Dynamic) -> Outcome<i32> {
+    const NAMES: [&str; 3] = ["left", "center", "right"];
+    let name = text(value)?;
+    let halves = NAMES.iter().position(|other| *other == name).map(|index| index as i32);
+    halves.ok_or_else(|| expected("\"left\", \"center\" or \"right\"", value).help(did_you_mean(&name, NAMES)))
 }

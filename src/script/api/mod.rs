@@ -18,13 +18,13 @@ mod reference;
 mod register;
 mod sound;
 
+pub use super::font::GLYPH_WIDTH;
 pub(super) use accessors::Accessor;
 pub(super) use catalogue::Overload;
 pub use catalogue::{all_functions, functions_named};
 pub use convert::distance;
 pub(super) use convert::resolve;
 pub use declaration::Binding;
-pub use drawing::GLYPH_WIDTH;
 pub use fields::{BUILT_IN_FIELDS, built_in_field};
 pub use reference::{definitions, reference_page};
 pub(super) use register::register;
