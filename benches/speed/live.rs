@@ -12,37 +12,34 @@ use pixelstep::internals::sim::Options;
 use pixelstep::internals::tools::{Event, Game, Preview, Session};
 use pixelstep::internals::world::{Input, Name, Random};
 
-use crate::measure::{Amount, Target, median, memory_of, print_memory_of, race, row, seconds};
+use crate::measure::{Amount, Target, median, memory_of, print_memory_of, race, row, seconds, write_files};
 
 const TICKS_A_MINUTE: usize = 3600;
 
+pub fn tick_after_the_next_reload(session: &mut Session) {
+    session.events.clear();
+    while !session.events.iter().any(|event| matches!(event, Event::Report(report) if report.starts_with("reloaded"))) {
+        std::thread::sleep(Duration::from_micros(100));
+        session.poll();
+    }
+    assert!(session.tick());
+}
+
 pub fn save_rows() {
     let (sample, folder) = (crate::sample::files(), tempfile::tempdir().unwrap());
-    for path in sample.under("") {
-        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
-        fs::write(folder.path().join(path), sample.bytes(path).unwrap()).unwrap();
-    }
+    write_files(folder.path(), &sample);
     let player = folder.path().join("scripts/entities/player.rhai");
     let (text, temporary) = (fs::read_to_string(&player).unwrap(), player.with_extension("tmp"));
     let mut session = Session::open(Folder::new(folder.path()).scan(), Options::default());
     for (way, target) in [("in place", &player), ("by rename", &temporary)] {
         let save = |version| {
             std::thread::sleep(Duration::from_millis(30));
-            session.events.clear();
             seconds(|| {
                 fs::write(target, format!("{text}// {way} {version}\n")).unwrap();
                 if *target != player {
                     fs::rename(target, &player).unwrap();
                 }
-                while !session
-                    .events
-                    .iter()
-                    .any(|event| matches!(event, Event::Report(report) if report.starts_with("reloaded")))
-                {
-                    std::thread::sleep(Duration::from_micros(100));
-                    session.poll();
-                }
-                assert!(session.tick());
+                tick_after_the_next_reload(&mut session);
             })
         };
         let time = Amount::Seconds(median((0..41).map(save).collect()));

@@ -1,7 +1,11 @@
 //! Timing, memory, and the table's rows.
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
+
+use pixelstep::internals::files::Files;
 
 pub const MEMORY_FLAG: &str = "--memory-of";
 
@@ -19,7 +23,7 @@ pub enum Target {
 }
 
 impl Amount {
-    fn value(self) -> f64 {
+    pub fn value(self) -> f64 {
         let (Amount::Seconds(value) | Amount::Bytes(value)) = self;
         value
     }
@@ -68,8 +72,8 @@ pub fn race<const N: usize>(rounds: usize, units: usize, mut contenders: [&mut d
 }
 
 /// In bytes. Only Linux has this file; elsewhere the memory rows are NaN.
-fn process_status(key: &str) -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+pub fn process_status(process: &str, key: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
     let kilobytes =
         status.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse::<f64>().ok());
     kilobytes.unwrap_or(f64::NAN) * 1024.0
@@ -77,15 +81,26 @@ fn process_status(key: &str) -> f64 {
 
 /// Prints how much more memory the process holds with what `make` gives.
 pub fn print_memory_of<T>(make: impl FnOnce() -> T) {
-    let before = process_status("RssAnon:");
+    let before = process_status("self", "RssAnon:");
     let made = std::hint::black_box(make());
-    println!("{}", process_status("RssAnon:") - before);
+    println!("{}", process_status("self", "RssAnon:") - before);
     drop(made);
 }
 
 /// Measured in a fresh process, where no freed memory is lying about.
 pub fn memory_of(what: &str, size: usize) -> Amount {
-    let output =
-        Command::new(std::env::current_exe().unwrap()).args([MEMORY_FLAG, what, &size.to_string()]).output().unwrap();
+    let output = Command::new(std::env::current_exe().unwrap())
+        .arg(MEMORY_FLAG)
+        .args(what.split(' '))
+        .arg(size.to_string())
+        .output()
+        .unwrap();
     Amount::Bytes(String::from_utf8(output.stdout).unwrap().trim().parse().unwrap())
+}
+
+pub fn write_files(root: &Path, files: &Files) {
+    for path in files.under("") {
+        fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+        fs::write(root.join(path), files.bytes(path).unwrap()).unwrap();
+    }
 }
