@@ -232,11 +232,19 @@ pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Ite
         return None;
     }
     let lowercase = name.to_lowercase();
-    let candidates = candidates.into_iter().map(|candidate| candidate.as_ref().to_owned());
-    let (_, closest) = candidates
-        .filter(|candidate| candidate != name && candidate.len() <= LONGEST_NAME)
-        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, candidate)| *distance <= name.len().max(candidate.len()) / 3)
-        .min()?;
+    let distance_to = |candidate: S| {
+        let candidate = candidate.as_ref();
+        let most = name.len().max(candidate.len()) / 3;
+        // Most are ruled out by their length alone.
+        if candidate == name
+            || candidate.len() > LONGEST_NAME
+            || name.chars().count().abs_diff(candidate.chars().count()) > most
+        {
+            return None;
+        }
+        let distance = strsim::osa_distance(&lowercase, &candidate.to_lowercase());
+        (distance <= most).then(|| (distance, candidate.to_owned()))
+    };
+    let (_, closest) = candidates.into_iter().filter_map(distance_to).min()?;
     Some(format!("did you mean `{closest}`?"))
 }

@@ -105,3 +105,17 @@ fn a_run_that_is_stopped_for_a_while_goes_on() {
     let output = sim.wait_with_output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
+
+#[test]
+fn the_definitions_file_declares_no_name_that_rhai_reserves() {
+    let definitions = pixelstep(TempDir::new().unwrap().path(), &["api"]).stdout;
+    let declarations: Vec<_> = definitions.lines().filter_map(|line| line.strip_prefix("fn ")).collect();
+    assert!(declarations.len() > 100 && definitions.contains("// fn spawn("));
+    for declaration in declarations {
+        let (name, rest) = declaration.trim_start_matches("get ").trim_start_matches("set ").split_once('(').unwrap();
+        let parameters =
+            rest.split(')').next().unwrap().split_terminator(", ").map(|typed| typed.split_once(": ").unwrap().0);
+        let as_script = format!("fn {name}({}) {{}}", parameters.collect::<Vec<_>>().join(", "));
+        assert!(rhai::Engine::new_raw().compile(&as_script).is_ok() && declaration.ends_with(';'), "{declaration}");
+    }
+}

@@ -41,7 +41,7 @@ pub const MOVING: &[Declaration] = &[
     declare(
         Changes,
         "this.drop_through() -> bool",
-        "If it stands only on one-ways: moves 1 px down, ignores those until clear of them, and gives true.",
+        "If it stands only on one-ways: moves down through their top, ignores them until clear of them, and gives true.",
         |call| Ok(call.host.world_mut().space.drop_through(call.me).into()),
     ),
 ];

@@ -12,13 +12,15 @@ fn all_hooks() -> impl Iterator<Item = (&'static str, &'static str)> {
     HOOKS.into_iter().chain(LATER_HOOKS.map(|(_, signature, doc)| (signature, doc)))
 }
 
-/// A Rhai definitions file, for editors.
+/// A Rhai definitions file, for editors. No name in it may be one of Rhai's reserved words, such as `default`.
 pub fn definitions() -> String {
     let mut lines = vec!["/// The pixelstep script API.".to_owned(), "module static;".to_owned()];
     let mut add = |doc: &str, signatures: Vec<String>| {
         lines.extend(signatures.into_iter().map(|signature| format!("\n/// {doc}\nfn {signature};")));
     };
-    for binding in all_functions() {
+    // Rhai reserves the word `spawn`, so no definitions file can declare it.
+    let (undeclarable, functions): (Vec<_>, Vec<_>) = all_functions().partition(|binding| binding.name == "spawn");
+    for binding in functions {
         let receivers: &[bool] = if binding.on_entity { &[false, true] } else { &[false] };
         let forms = receivers
             .iter()
@@ -30,15 +32,17 @@ pub fn definitions() -> String {
         let setter = field.set.map(|_| format!("set {name}(entity: Entity, value: {of_type})"));
         add(field.doc, [format!("get {name}(entity: Entity) -> {of_type}")].into_iter().chain(setter).collect());
     }
+    lines
+        .extend(undeclarable.iter().map(|binding| format!("\n// fn {}: {}", binding.usage(), binding.declaration.doc)));
     lines.push("\n// Hooks, which a kind's script may define:".to_owned());
     lines.extend(all_hooks().map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
     lines.join("\n") + "\n"
 }
 
 fn signature(binding: &Binding, is_method: bool, count: usize) -> String {
-    let parameters = binding.parameters[..count]
-        .iter()
-        .map(|parameter| format!("{}: {}", parameter.name, parameter.of_type.rhai_name()));
+    let parameters = binding.parameters[..count].iter().map(|parameter| {
+        format!("{}: {}", parameter.name.replace("default", "otherwise"), parameter.of_type.rhai_name())
+    });
     let parameters: Vec<_> = is_method.then(|| "entity: Entity".to_owned()).into_iter().chain(parameters).collect();
     format!(
         "{}({}){}",
