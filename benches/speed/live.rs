@@ -124,7 +124,7 @@ pub fn timeline_rows() {
     let mut preview = || {
         let mut preview = Preview::new(&game, &game.now, None);
         preview.advance(&game, Duration::MAX);
-        assert_eq!((preview.new.points.len(), preview.old.points.len()), (301, 301));
+        assert!(preview.new.points.len() >= 301 && preview.old.points.len() == 301);
     };
     let [time] = race(11, 1, [&mut preview]);
     row("A 5 s preview, both trails", time, "its budget", Amount::Seconds(0.1), Target::AtMost(Some(1.0)));

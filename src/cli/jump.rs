@@ -1,28 +1,98 @@
-//! `jump`: measures the player's jump.
+//! `jump`: measures the player's jump, or finds the constants that give another.
 
-use clap::Args;
-use serde_json::json;
+use std::rc::Rc;
 
-use super::console::{Failure, out};
+use clap::{ArgGroup, Args};
+use serde_json::{Map, Value, json};
+
+use super::console::{Failure, out, out_or_drop, say};
 use super::game_arguments::GameArguments;
-use crate::files::Files;
-use crate::tools::{Jump, JumpFigures};
+use crate::content::Content;
+use crate::files::{Diagnostic, Files};
+use crate::script::Host;
+use crate::tools::{ConstantId, Figure, Fit, Jump, JumpFigures, Wish, constants_to_vary, save_literals};
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("wish").args(["height", "apex", "distance"]).multiple(true)))]
 pub struct JumpArguments {
     #[command(flatten)]
     game: GameArguments,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+    /// Find constants that make the held jump this high
+    #[arg(long, value_name = "PX", value_parser = figure)]
+    height: Option<i32>,
+    /// Find constants that make it reach its full height in this time
+    #[arg(long, value_name = "TICKS", value_parser = figure)]
+    apex: Option<i32>,
+    /// Find constants that make it go this far at full speed
+    #[arg(long, value_name = "PX", value_parser = figure)]
+    distance: Option<i32>,
+    /// The constants to change [default: jump_speed,grav,walk_speed]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "wish")]
+    vary: Vec<String>,
+    /// Write the constants that were found into their files
+    #[arg(long, requires = "wish")]
+    save: bool,
+}
+
+fn figure(text: &str) -> Result<i32, &'static str> {
+    Figure::Height
+        .parse(text, false)
+        .ok_or("expected 1 to 999999 pixels or ticks; a tile is 16 px, and a second 60 ticks")
 }
 
 pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> {
     let (host, content) = arguments.game.load(built_in)?;
-    let JumpFigures { held, tapped } = JumpFigures::measure(&host, &content)?;
-    if arguments.json {
-        let figures = |jump: Jump| json!({ "height": jump.height, "ticks": jump.ticks, "distance": jump.distance });
-        return out(json!({ "held": figures(held), "tapped": figures(tapped) }));
+    let figures = JumpFigures::measure(&host, &content)?;
+    let mut wish = Wish::keeping(figures.held);
+    for (figure, asked) in Figure::ALL.into_iter().zip([arguments.height, arguments.apex, arguments.distance]) {
+        if let Some(value) = asked {
+            wish.ask(figure, value);
+        }
     }
-    out(format!("held:   {held}\ntapped: {tapped}"))
+    if wish.asked.contains(&true) {
+        return fit(arguments, &host, &content, wish);
+    }
+    if arguments.json { out(as_json(figures)) } else { out(as_text(figures)) }
+}
+
+fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Wish) -> Result<(), Failure> {
+    let varied = constants_to_vary(content, &arguments.vary)?;
+    let fit = Fit::find(host, content, &varied, wish)?;
+    let figures = JumpFigures::measure(host, &fit.content)?;
+    let key = |id: &ConstantId| id.key(&content.program);
+    if arguments.json {
+        let number = |id| serde_json::from_str(&fit.literals[id].replace('_', "")).unwrap_or(Value::Null);
+        let mut json = as_json(figures);
+        json["constants"] = varied.iter().map(|id| (key(id), number(id))).collect::<Map<_, _>>().into();
+        json["measurements"] = fit.measurements.into();
+        out_or_drop(json)?;
+    } else {
+        let constants: String = varied.iter().map(|id| format!("{} = {}\n", key(id), fit.literals[id])).collect();
+        out_or_drop(format!("{constants}{}", as_text(figures)))?;
+    }
+    if !fit.is_close_enough {
+        let [height, apex, distance] = wish.figures;
+        let error = Diagnostic::error(format!(
+            "found no jump {height} px high and {distance} px far with its apex at {apex} ticks; this is the nearest"
+        ));
+        let advice = "figures that you leave out stay as they are; give those too, or other constants with `--vary`";
+        return Err(error.help(advice.to_owned()).into());
+    }
+    if arguments.save {
+        save_literals(host, &content.files, &fit.literals)?;
+        say("saved");
+    }
+    Ok(())
+}
+
+fn as_text(JumpFigures { held, tapped }: JumpFigures) -> String {
+    format!("held:   {held}\ntapped: {tapped}")
+}
+
+fn as_json(JumpFigures { held, tapped }: JumpFigures) -> Value {
+    let figures = |jump: Jump| json!({ "height": jump.height, "ticks": jump.ticks, "distance": jump.distance, "apex": jump.apex });
+    json!({ "held": figures(held), "tapped": figures(tapped) })
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Console, Failure, cannot_write, say};
 use super::game_arguments::RunArguments;
 use crate::files::{Diagnostic, Files};
-use crate::platform::{check_writable, write_whole};
+use crate::platform::check_writable;
 use crate::tools::Session;
 use crate::window;
 
@@ -25,27 +25,30 @@ pub fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> 
     if let Some(path) = &arguments.record {
         check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
     }
+    let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
     let mut session = Session::open(files, options);
     match &session.game {
         Some(game) => arguments.run.check_traced_kinds(&game.content)?,
         // No save can mend the command line.
-        None if session.load_errors.iter().all(Diagnostic::is_usage) => return Err(session.load_errors.into()),
+        None if session.load_errors().iter().all(Diagnostic::is_usage) => {
+            return Err(session.load_errors().to_vec().into());
+        }
         None => {}
     }
-    session.traced = arguments.run.traced();
-    session.last_tick = arguments.run.ticks;
-    let (mut console, record) = (Console::default(), arguments.record.clone());
-    let on_quit =
-        move |session: &Session| finish_playing(session, record.as_deref()).map_or_else(Failure::report, |()| 0);
+    session.driver.traced = arguments.run.traced();
+    session.driver.last_tick = arguments.run.ticks;
+    let mut console = Console::default();
+    let record = arguments.record.clone();
+    let on_quit = move |session: &Session| {
+        finish_playing(session, record.as_deref(), played.as_deref()).map_or_else(Failure::report, |()| 0)
+    };
     let cause = window::play(session, move |event| console.show(event), on_quit);
     Err(Diagnostic::error(format!("cannot open a window ({cause}); `pixelstep sim` runs a game without one")).into())
 }
 
-fn finish_playing(session: &Session, record: Option<&Path>) -> Result<(), Failure> {
-    if let (Some(path), Some(game)) = (record, &session.game) {
-        write_whole(path, game.recording(&session.options.overrides).as_bytes())
-            .map_err(|cause| cannot_write(path, &cause))?;
-        say(game.recording_report(path));
+fn finish_playing(session: &Session, record: Option<&Path>, played: Option<&Path>) -> Result<(), Failure> {
+    if let (Some(path), Some(recording)) = (record, session.recording()) {
+        say(recording.save_as(path, played).map_err(|cause| cannot_write(path, &cause))?);
     }
-    if session.game.is_none() || session.run_error.is_some() { Err(Failure::Reported) } else { Ok(()) }
+    if session.game.is_none() || session.run_error().is_some() { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -7,6 +7,6 @@ mod settings;
 mod version;
 
 pub use literals::{is_whole_literal, span_of, value_spans};
-pub use overrides::Overrides;
+pub use overrides::{Overrides, constant_named};
 pub use settings::Settings;
 pub use version::Content;

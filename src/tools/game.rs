@@ -1,6 +1,5 @@
 //! A run of a game: the present moment, the past behind it, and the newest files that loaded.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::migrate::migrated;
@@ -10,7 +9,7 @@ use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
 use crate::script::{Effects, Host, Outcome};
-use crate::sim::{InputLog, Moment, Options, Replay, Start};
+use crate::sim::{Moment, Options, Replay, Start};
 use crate::world::{Input, Name, World};
 
 pub struct Game {
@@ -23,8 +22,8 @@ pub struct Game {
     /// What `create()` hooks played and printed as the run started.
     pub opening: Effects,
     pub(super) timeline: Timeline,
-    first_level: String,
-    seed: u64,
+    pub(super) first_level: String,
+    pub(super) seed: u64,
 }
 
 impl Game {
@@ -118,31 +117,20 @@ impl Game {
     }
 
     /// Whether a recording, played with today's files, may go differently.
-    fn files_changed_during_run(&self) -> bool {
+    pub(super) fn files_changed_during_run(&self) -> bool {
         self.timeline.first_reload.is_some() || !Rc::ptr_eq(&self.now.content, &self.content)
     }
 
-    /// The run up to the tick shown, as a replay file.
-    pub fn recording(&self, overrides: &Overrides) -> String {
-        let mut inputs: InputLog = self.timeline.inputs.clone();
-        inputs.truncate(self.world().tick);
-        let changed = self
-            .files_changed_during_run()
-            .then(|| "Scripts or levels changed during this run, so it may replay differently.".to_owned());
-        let comments = changed
-            .into_iter()
-            .chain(overrides.iter().map(|(name, value)| format!("Recorded with --set {name}={value}")));
-        Replay::write(comments, &self.first_level, self.seed, &inputs, &[])
+    /// The replay's input for the tick after the one shown, unless the player has taken over by then.
+    pub(super) fn next_replay_input(&self) -> Option<&Input> {
+        let tick = self.world().tick;
+        self.replay.inputs.at(tick + 1).filter(|_| self.timeline.takeover.is_none_or(|takeover| takeover > tick))
     }
 
-    /// What to tell the user once that is written to `path`.
-    pub fn recording_report(&self, path: &Path) -> String {
-        let caveat = if self.files_changed_during_run() {
-            "; scripts or levels changed during it, so it may replay differently"
-        } else {
-            ""
-        };
-        format!("recorded {} ticks in {}{caveat}", self.world().tick, path.display())
+    /// The ticks after the one shown are the player's own.
+    pub(super) fn take_over(&mut self) {
+        let tick = self.world().tick;
+        self.timeline.takeover = Some(self.timeline.takeover.map_or(tick, |earlier| earlier.min(tick)));
     }
 
     /// Takes every entity of a kind out of the world, running no hook. False if there was none.

@@ -3,19 +3,25 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::assets::{PLAYER, parse_text_level};
+use super::slider::number_in;
+use crate::assets::{Level, PLAYER, parse_text_level};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::physics::Shape;
 use crate::script::{Host, Outcome};
-use crate::sim::{Kept, Moment, start_level};
+use crate::sim::{Kept, Moment, TICKS_PER_SECOND, start_level};
 use crate::world::{Input, Name, World};
 
+const WHILE_MEASURING: &str = "while measuring the jump on an empty level";
+/// In pixels.
+const TILE: f64 = 16.0;
 const FLOOR_TILES: usize = 2000;
+const FLOOR_DEPTH: usize = 4;
+const SKY_TILES: usize = 25;
 /// In ticks: the longest wait to stand still or reach full speed; to leave the ground; to land.
 const LONGEST_RUN_UP: u32 = 600;
-const LONGEST_CROUCH: u32 = 30;
-const LONGEST_FLIGHT: u32 = 1200;
+const LONGEST_CROUCH: i32 = 30;
+const LONGEST_FLIGHT: i32 = 1200;
 /// Ticks with no change that count as steady.
 const STEADY: u32 = 10;
 
@@ -23,24 +29,79 @@ const STEADY: u32 = 10;
 pub struct Jump {
     /// Of a standing jump, in pixels.
     pub height: i32,
+    /// Ticks from take-off until a standing jump is first at its full height.
+    pub apex: i32,
+    /// Further ticks that it stays there.
+    pub hang: i32,
     /// From the press until a standing jump is back at its starting height.
-    pub ticks: u32,
+    pub ticks: i32,
     /// Covered by a jump from full speed, in pixels.
     pub distance: i32,
 }
 
-fn tiles(pixels: i32) -> f64 {
-    f64::from(pixels) / 16.0
+/// What can be asked of a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Height,
+    Apex,
+    Distance,
+}
+
+impl Figure {
+    pub const ALL: [Figure; 3] = [Figure::Height, Figure::Apex, Figure::Distance];
+
+    pub fn name(self) -> &'static str {
+        ["height", "apex", "distance"][self as usize]
+    }
+
+    /// What it is measured in.
+    pub fn unit(self) -> &'static str {
+        if self == Figure::Apex { "ticks" } else { "px" }
+    }
+
+    /// How many of that make the unit that designers think in: a second or a tile.
+    fn large_unit(self) -> f64 {
+        if self == Figure::Apex { TICKS_PER_SECOND as f64 } else { TILE }
+    }
+
+    /// Such as "3.1 tiles" or "0.35 s".
+    pub fn in_large_units(self, value: i32) -> String {
+        let large = f64::from(value) / self.large_unit();
+        if self == Figure::Apex { format!("{large:.2} s") } else { format!("{large:.1} tiles") }
+    }
+
+    /// Reads a typed number of either unit. `None` unless it comes to at least one pixel or tick.
+    pub fn parse(self, text: &str, is_in_large_units: bool) -> Option<i32> {
+        let value = number_in(text)? * if is_in_large_units { self.large_unit() } else { 1.0 };
+        (0.5..1e6).contains(&value).then_some(value.round() as i32)
+    }
+
+    fn describe(self, value: i32) -> String {
+        format!("{} {value} {} ({})", self.name(), self.unit(), self.in_large_units(value))
+    }
+}
+
+impl Jump {
+    pub fn get(self, figure: Figure) -> i32 {
+        [self.height, self.apex, self.distance][figure as usize]
+    }
+
+    /// Measures a jump with `jump` down throughout.
+    pub fn held(host: &Host, content: &Rc<Content>) -> Outcome<Jump> {
+        Jump::measure(host, content, LONGEST_FLIGHT)
+    }
+
+    fn measure(host: &Host, content: &Rc<Content>, ticks_held: i32) -> Outcome<Jump> {
+        let standing = Trial::standing(host, content)?;
+        let distance = standing.clone().steady(&["right"])?.jump(&["right"], ticks_held)?.distance;
+        Ok(Jump { distance, ..standing.jump(&[], ticks_held)? })
+    }
 }
 
 impl fmt::Display for Jump {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Jump { height, ticks, distance } = *self;
-        let (high, far) = (tiles(height), tiles(distance));
-        write!(
-            formatter,
-            "height {height} px ({high:.1} tiles), {ticks} ticks, distance {distance} px ({far:.1} tiles)"
-        )
+        let [height, apex, distance] = Figure::ALL.map(|figure| figure.describe(self.get(figure)));
+        write!(formatter, "{height}, {} ticks, {distance}, {apex}", self.ticks)
     }
 }
 
@@ -53,33 +114,42 @@ pub struct JumpFigures {
 
 impl JumpFigures {
     pub fn measure(host: &Host, content: &Rc<Content>) -> Outcome<JumpFigures> {
-        let standing = Trial::standing(host, content)?;
-        let running = standing.clone().steady(&["right"])?;
-        let measure = |ticks_held| -> Outcome<Jump> {
-            let distance = running.clone().jump(&["right"], ticks_held)?.distance;
-            Ok(Jump { distance, ..standing.clone().jump(&[], ticks_held)? })
-        };
-        Ok(JumpFigures { held: measure(LONGEST_FLIGHT)?, tapped: measure(1)? })
+        Ok(JumpFigures { held: Jump::held(host, content)?, tapped: Jump::measure(host, content, 1)? })
     }
 
     /// Such as "height 49 → 34 px, 3.1 → 2.1 tiles"; `None` if nothing changed.
     pub fn describe_change(&self, new: &JumpFigures) -> Option<String> {
-        let (old_held, held) = (self.held, new.held);
-        let pixels = |name: &str, old, new| {
-            (old != new).then(|| format!("{name} {old} → {new} px, {:.1} → {:.1} tiles", tiles(old), tiles(new)))
+        let mut changes = Vec::new();
+        let mut compare = |name: &str, old: i32, new: i32, unit: &str| {
+            if old != new {
+                changes.push(format!("{name}{old} → {new} {unit}"));
+            }
         };
-        let changes: Vec<String> = [
-            pixels("height", old_held.height, held.height),
-            (old_held.distance != held.distance)
-                .then(|| format!("distance {} → {} px", old_held.distance, held.distance)),
-            (old_held.ticks != held.ticks).then(|| format!("{} → {} ticks", old_held.ticks, held.ticks)),
-            pixels("tapped height", self.tapped.height, new.tapped.height).filter(|_| old_held == held),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+        let with_tiles = |old: Jump, new: Jump| {
+            format!("px, {:.1} → {}", f64::from(old.height) / TILE, Figure::Height.in_large_units(new.height))
+        };
+        compare("height ", self.held.height, new.held.height, &with_tiles(self.held, new.held));
+        compare("apex ", self.held.apex, new.held.apex, "ticks");
+        compare("distance ", self.held.distance, new.held.distance, "px");
+        compare("", self.held.ticks, new.held.ticks, "ticks");
+        if self.held == new.held {
+            compare("tapped height ", self.tapped.height, new.tapped.height, &with_tiles(self.tapped, new.tapped));
+        }
         (!changes.is_empty()).then(|| changes.join("; "))
     }
+}
+
+/// As high as an ordinary level, since a script may go by `level_height()`, and long enough for any run-up.
+fn flat_level() -> Outcome<Rc<Level>> {
+    thread_local! {
+        static FLAT: Outcome<Rc<Level>> = {
+            let (sky, floor) = (".\n".repeat(SKY_TILES), format!("{}\n", "#".repeat(FLOOR_TILES)));
+            let text = format!("{sky}{}P\n{}", " ".repeat(FLOOR_TILES / 10), floor.repeat(FLOOR_DEPTH));
+            let level = parse_text_level(&Source { path: String::new(), text }, &[PLAYER]);
+            level.map(Rc::new).map_err(|mut errors| errors.swap_remove(0))
+        };
+    }
+    FLAT.with(Clone::clone)
 }
 
 /// The player's `xvel` after a run-up on flat ground.
@@ -96,11 +166,10 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn standing(host: &'a Host, content: &Rc<Content>) -> Outcome<Trial<'a>> {
         content.program.kind_named(PLAYER)?;
-        let text = format!("{}P\n{}", " ".repeat(FLOOR_TILES / 10), "#".repeat(FLOOR_TILES));
-        let level = parse_text_level(&Source { path: String::new(), text }, &[PLAYER])
-            .map_err(|mut errors| errors.swap_remove(0))?;
+        let level = flat_level()?;
         let mut moment = Moment { world: World::new(0), content: content.clone() };
-        moment.simulate(host, || start_level(host, "(flat)", &Rc::new(level), Kept::default()))?;
+        let start = || start_level(host, "(flat)", &level, Kept::default());
+        moment.simulate(host, start).map_err(|error| error.note(WHILE_MEASURING))?;
         Trial { host, moment }.steady(&[])
     }
 
@@ -114,10 +183,7 @@ impl<'a> Trial<'a> {
 
     fn tick<'n>(&mut self, actions: impl IntoIterator<Item = &'n &'n str>) -> Outcome<(Shape, f64)> {
         let input = Input::holding(actions.into_iter().map(|action| Name::new(action)));
-        self.moment
-            .tick(self.host, &input, None)
-            .0
-            .map_err(|error| error.note("while measuring the jump on an empty level"))?;
+        self.moment.tick(self.host, &input, None).0.map_err(|error| error.note(WHILE_MEASURING))?;
         self.player()
     }
 
@@ -134,16 +200,24 @@ impl<'a> Trial<'a> {
         Ok(self)
     }
 
-    fn jump(mut self, actions: &[&str], ticks_held: u32) -> Outcome<Jump> {
+    fn jump(mut self, actions: &[&str], ticks_held: i32) -> Outcome<Jump> {
         let (start, _) = self.player()?;
-        let mut height = 0;
+        let mut jump = Jump::default();
+        let mut ticks_in_the_air = 0;
         for ticks in 1..=LONGEST_FLIGHT {
             let (shape, _) = self.tick(actions.iter().chain((ticks <= ticks_held).then_some(&"jump")))?;
-            height = height.max(start.y - shape.y);
-            if height > 0 && shape.y >= start.y {
-                return Ok(Jump { height, ticks, distance: shape.x - start.x });
-            } else if height == 0 && ticks == LONGEST_CROUCH {
-                return Ok(Jump::default());
+            let height = start.y - shape.y;
+            if height > 0 {
+                ticks_in_the_air += 1;
+                if height > jump.height {
+                    jump = Jump { height, apex: ticks_in_the_air, ..Jump::default() };
+                } else if height == jump.height {
+                    jump.hang += 1;
+                }
+            } else if jump.height > 0 {
+                return Ok(Jump { ticks, distance: shape.x - start.x, ..jump });
+            } else if ticks == LONGEST_CROUCH {
+                return Ok(jump);
             }
         }
         Err(Diagnostic::error(format!("the player's jump did not land within {LONGEST_FLIGHT} ticks")))

@@ -1,19 +1,46 @@
-//! What a designer does to a running game: reloading, time travel, previews and measurement.
+//! What a designer does to a running game: reloading, time travel, previews, tuning and measurement.
 
+mod constant_id;
+mod driver;
 mod edited_create;
+mod encounters;
+mod event;
+mod framing;
 mod game;
 mod jump;
+mod jump_fit;
+mod jump_gauge;
+mod least_squares;
 mod migrate;
+mod pause;
 mod preview;
 mod profile;
+mod recording;
+mod reloader;
+mod restart_advice;
 pub mod search;
+mod selection;
 mod session;
+mod slider;
+mod speed;
 mod timeline;
-mod tunables;
+mod tunable;
+mod tuner;
+mod write_back;
 
+pub use constant_id::{ConstantId, Literals};
+pub use encounters::Likeness;
+pub use event::Event;
+pub use framing::{Framing, scale_to_fit};
 pub use game::Game;
-pub use jump::{Jump, JumpFigures};
+pub use jump::{Figure, Jump, JumpFigures};
+pub use jump_fit::{Fit, Wish, constants_to_vary};
 pub use preview::{Preview, Trail};
 pub use profile::Profile;
-pub use session::{Event, Session};
-pub use tunables::{Slider, Tunable, tunables, write_literal};
+pub use recording::Recording;
+pub use selection::Selection;
+pub use session::Session;
+pub use slider::Slider;
+pub use tunable::Tunable;
+pub use tuner::Tuner;
+pub use write_back::{save_literals, write_literal};

@@ -23,6 +23,8 @@ pub struct Timeline {
     pub inputs: InputLog,
     /// The first tick after which the files changed.
     pub first_reload: Option<u64>,
+    /// The tick after which the player first did anything. Until then, any replay has the controls.
+    pub takeover: Option<u64>,
 }
 
 /// Ticks between lasting snapshots: more for big worlds, to bound the memory.
@@ -36,6 +38,7 @@ impl Timeline {
             snapshots: [Snapshot { moment: start.clone(), is_passing: false }].into(),
             inputs: InputLog::default(),
             first_reload: None,
+            takeover: None,
         }
     }
 
@@ -61,6 +64,7 @@ impl Timeline {
         let tick = now.world.tick;
         self.inputs.truncate(tick);
         self.first_reload.take_if(|first| *first > tick);
+        self.takeover.take_if(|takeover| *takeover > tick);
         self.snapshots.truncate(self.count_before(tick));
         self.snapshots.push_back(Snapshot { moment: now.clone(), is_passing: false });
     }

@@ -1,35 +1,86 @@
-//! Key events, in the order that they happened.
+//! Key events, in the order that they happened, whatever the keyboard's layout.
+//!
+//! On Windows and macOS a key is known by its position. On X11 it is known by its first symbol, and
+//! has no code at all unless an English keyboard has that symbol too.
 
-use macroquad::input::KeyCode;
+use macroquad::input::KeyCode::{self, *};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
-use crate::tools::Session;
+/// The keys of a keyboard's three rows of letters, and what they have in Russian, in Ukrainian and
+/// Belarusian where those differ, in Greek and in Hebrew.
+#[rustfmt::skip]
+const LETTER_KEYS: [KeyCode; 32] = [
+    Q, W, E, R, T, Y, U, I, O, P, LeftBracket, RightBracket,
+    A, S, D, F, G, H, J, K, L, Semicolon, Apostrophe,
+    Z, X, C, V, B, N, M, Comma, Period,
+];
+const ALPHABETS: [&str; 4] = [
+    "йцукенгшщзхъфывапролджэячсмитьбю",
+    "        ў  ї і        є",
+    " ςερτυθιοπ  ασδφγηξκλ  ζχψωβνμ",
+    "  קראטוןםפ  שדגכעיחלךף זסבהנמצתץ",
+];
+
+pub enum KeyEvent {
+    Down(Stroke),
+    Up(KeyCode),
+    /// A character for a text field. It also comes as a `Down`.
+    Typed(char),
+    /// No releases will be heard of.
+    LostFocus,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    pub key: KeyCode,
+    /// What it types, where that tells more than `key`: a French `.` is Shift and `;`.
+    pub symbol: Option<char>,
+    pub modifiers: KeyMods,
+    pub is_repeat: bool,
+}
 
 pub struct Keyboard {
     subscriber: usize,
-}
-
-struct Listener<'a> {
-    session: &'a mut Session,
-    pressed: Vec<KeyCode>,
+    events: Vec<KeyEvent>,
+    /// X11 sends it just before its key.
+    symbol: Option<char>,
+    /// The keys with no code that are down, oldest first. A release does not say which it is, so it
+    /// counts for the newest, as when one taps jump while running.
+    codeless: Vec<KeyCode>,
 }
 
 impl Keyboard {
     pub fn new() -> Keyboard {
-        Keyboard { subscriber: register_input_subscriber() }
+        Keyboard { subscriber: register_input_subscriber(), events: Vec::new(), symbol: None, codeless: Vec::new() }
     }
 
-    /// Gives the game its keys, and gives back those newly pressed.
-    pub fn poll(&self, session: &mut Session) -> Vec<KeyCode> {
-        let mut listener = Listener { session, pressed: Vec::new() };
-        repeat_all_miniquad_input(&mut listener, self.subscriber);
-        listener.pressed
+    pub fn poll(&mut self) -> Vec<KeyEvent> {
+        let subscriber = self.subscriber;
+        repeat_all_miniquad_input(self, subscriber);
+        std::mem::take(&mut self.events)
+    }
+
+    fn press_codeless(&mut self, key: KeyCode, is_repeat: bool) {
+        if self.codeless.contains(&key) && (is_repeat || key != Unknown) {
+            return;
+        }
+        // A repeat of a key that was taken to be up shows that another was the one released.
+        if is_repeat && let Some(released) = self.codeless.pop() {
+            self.events.push(KeyEvent::Up(released));
+        }
+        self.codeless.push(key);
     }
 }
 
+fn key_with_letter(letter: char) -> Option<KeyCode> {
+    let letter = letter.to_lowercase().next().filter(|letter| letter.is_alphabetic())?;
+    let position = ALPHABETS.iter().find_map(|alphabet| alphabet.chars().position(|other| other == letter))?;
+    Some(LETTER_KEYS[position])
+}
+
 /// As `controls` has it: `LeftShift` is `left_shift`, and `Key1` is `1`.
-fn key_name(key: KeyCode) -> String {
+pub fn key_name(key: KeyCode) -> String {
     let mut name = String::new();
     for letter in format!("{key:?}").trim_start_matches("Key").chars() {
         name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
@@ -38,22 +89,33 @@ fn key_name(key: KeyCode) -> String {
     name
 }
 
-impl EventHandler for Listener<'_> {
+impl EventHandler for Keyboard {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
 
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, is_repeat: bool) {
-        self.session.set_button(&key_name(key), true);
-        self.pressed.extend((!is_repeat).then_some(key));
+    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        self.events.push(KeyEvent::Typed(character));
+        self.symbol = Some(character).filter(|_| cfg!(target_os = "linux"));
+    }
+
+    fn key_down_event(&mut self, mut key: KeyCode, modifiers: KeyMods, is_repeat: bool) {
+        let symbol = self.symbol.take();
+        if key == Unknown {
+            key = symbol.and_then(key_with_letter).unwrap_or(Unknown);
+            self.press_codeless(key, is_repeat);
+        }
+        self.events.push(KeyEvent::Down(Stroke { key, symbol, modifiers, is_repeat }));
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.session.set_button(&key_name(key), false);
+        let released = if key == Unknown { self.codeless.pop() } else { Some(key) };
+        self.events.extend(released.map(KeyEvent::Up));
     }
 
     /// Also sent when the window loses focus.
     fn window_minimized_event(&mut self) {
-        self.session.buttons.release_all();
+        self.codeless.clear();
+        self.events.push(KeyEvent::LostFocus);
     }
 }

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use macroquad::window::Conf;
 
 use super::app::App;
+use super::overlays::window_for;
 use crate::tools::{Event, Session};
 
-/// The window opens at the largest whole scale that fits this.
+/// The game opens at the largest whole scale that fits this.
 const LARGEST_OPENING_SIZE: (i32, i32) = (1024, 640);
 
 /// Plays until the user quits or `on_event` gives false, then ends the process with the status
@@ -22,10 +23,11 @@ pub fn play(
     let settings = session.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default();
     let (width, height) = settings.view_size;
     let scale = (LARGEST_OPENING_SIZE.0 / width).min(LARGEST_OPENING_SIZE.1 / height).max(1);
+    let (window_width, window_height) = window_for((width * scale, height * scale));
     let conf = Conf {
         window_title: settings.title,
-        window_width: width * scale,
-        window_height: height * scale,
+        window_width,
+        window_height,
         high_dpi: true,
         icon: None,
         ..Conf::default()

@@ -1,8 +1,8 @@
-//! Puts the game's picture in the window, enlarged by a whole number.
+//! Puts the game's picture in the window.
 
 use macroquad::prelude as mq;
 
-use super::canvas::{Canvas, corners, window_size};
+use super::canvas::{Canvas, corners};
 use crate::physics::Rect;
 use crate::world::Color;
 
@@ -20,30 +20,33 @@ pub struct Viewport {
     pub view: Rect,
     /// Of the view, in the window's pixels.
     top_left: (i32, i32),
-    pub scale: i32,
+    /// A whole number, or one over a whole number.
+    pub scale: f64,
 }
 
 impl Viewport {
-    pub fn new(view: Rect) -> Viewport {
-        let (window, size) = (window_size(), (view.width(), view.height()));
-        let scale = (window.0 / size.0).min(window.1 / size.1).max(1);
-        Viewport { view, scale, top_left: ((window.0 - size.0 * scale) / 2, (window.1 - size.1 * scale) / 2) }
+    /// Centred in `area` of the window.
+    pub fn new(view: Rect, scale: f64, area: Rect) -> Viewport {
+        let margin = |room: i32, side: i32| (room - (f64::from(side) * scale) as i32) / 2;
+        let left = area.left + margin(area.width(), view.width());
+        let top = area.top + margin(area.height(), view.height());
+        Viewport { view, scale, top_left: (left, top) }
     }
 
     /// The window's pixels that show `area` of the level.
     pub fn to_window(&self, area: Rect) -> Rect {
         // Whatever is this far out of view only needs to stay out of view.
         const FAR: i32 = 1 << 16;
-        let x = |x: i32| self.top_left.0 + (x - self.view.left).clamp(-FAR, FAR) * self.scale;
-        let y = |y: i32| self.top_left.1 + (y - self.view.top).clamp(-FAR, FAR) * self.scale;
-        Rect::new(x(area.left), y(area.top), x(area.right + 1) - 1, y(area.bottom + 1) - 1)
+        let scaled = |offset: i32| (f64::from(offset.clamp(-FAR, FAR)) * self.scale).floor() as i32;
+        let x = |x: i32| self.top_left.0 + scaled(x - self.view.left);
+        let y = |y: i32| self.top_left.1 + scaled(y - self.view.top);
+        let (left, top) = (x(area.left), y(area.top));
+        Rect::new(left, top, left.max(x(area.right + 1) - 1), top.max(y(area.bottom + 1) - 1))
     }
 
     pub fn to_level(&self, (x, y): (i32, i32)) -> (i32, i32) {
-        (
-            self.view.left + (x - self.top_left.0).div_euclid(self.scale),
-            self.view.top + (y - self.top_left.1).div_euclid(self.scale),
-        )
+        let unscaled = |offset: i32| (f64::from(offset) / self.scale).floor() as i32;
+        (self.view.left + unscaled(x - self.top_left.0), self.view.top + unscaled(y - self.top_left.1))
     }
 }
 

@@ -59,7 +59,7 @@ fn test_gives_a_line_for_each_replay_and_a_count() {
 #[test]
 fn wrong_usage_exits_with_2_and_says_what_was_meant() {
     let game = small_game();
-    let table: [(&[&str], &str); 8] = [
+    let table: [(&[&str], &str); 15] = [
         (&["sim", "--set", "sped=2"], "did you mean `speed`?"),
         (&["check", "--set", "sped=2"], "did you mean `speed`?"),
         (&["sim", "--set", "speed"], "grav=0.2"),
@@ -67,6 +67,13 @@ fn wrong_usage_exits_with_2_and_says_what_was_meant() {
         (&["sim", "--trace", "playr"], "did you mean `player`?"),
         (&["sim", "--replay", "none.replay"], "cannot read the replay"),
         (&["chek"], "did you mean `check`?"),
+        (&["sim", "--set", "playr.speed=2"], "did you mean `player`?"),
+        (&["sim", "--set", "player.speed=2"], "player.rhai has no constant `speed`"),
+        (&["jump", "--height", "40"], "--vary"),
+        (&["jump", "--height", "40", "--vary", "sped"], "did you mean `speed`?"),
+        (&["jump", "--height", "0"], "pixels or ticks"),
+        (&["jump", "--apex", "0.35"], "a second 60 ticks"),
+        (&["jump", "--save"], "--height"),
         (&["sim", "--fast"], "--fast"),
     ];
     for (arguments, advice) in table {
@@ -112,7 +119,7 @@ fn jump_measures_the_real_player_script() {
     let figures = json_of(&pixelstep(folder.path(), &["jump", "--json"]).stdout);
     assert_eq!(
         figures,
-        json!({ "held": { "height": 49, "ticks": 50, "distance": 112 }, "tapped": { "height": 15, "ticks": 26, "distance": 58 } })
+        json!({ "held": { "height": 49, "ticks": 50, "distance": 112, "apex": 22 }, "tapped": { "height": 15, "ticks": 26, "distance": 58, "apex": 9 } })
     );
     assert_mentions(&pixelstep(folder.path(), &["jump", "--set", "grav=0.25"]).stdout, &["height 34 px (2.1 tiles)"]);
 }
@@ -148,4 +155,44 @@ fn check_warns_of_a_misspelt_property_in_a_level() {
     let output = pixelstep(scene.on_disk().path(), &["check"]);
     assert_mentions(&output.stderr, &["test.txt:1:7", "did you mean `speed`?"]);
     assert_mentions(&output.stdout, &["0 errors, 1 warning"]);
+}
+
+#[test]
+fn jump_finds_the_constants_for_a_wanted_jump_and_saves_them_only_when_asked() {
+    let game = Scene::sample("#").on_disk();
+    let tuning = || fs::read_to_string(game.path().join(TUNING)).unwrap();
+    let before = tuning();
+    let wish = ["jump", "--json", "--height", "51", "--apex", "21", "--distance", "96"];
+    let found = json_of(&pixelstep(game.path(), &wish).stdout);
+    assert_eq!([&found["held"]["height"], &found["held"]["apex"], &found["held"]["distance"]], [51, 21, 96]);
+    assert_eq!(tuning(), before);
+
+    assert_eq!(pixelstep(game.path(), &[&wish[..], &["--save"]].concat()).status, Some(0));
+    assert_eq!(json_of(&pixelstep(game.path(), &["jump", "--json"]).stdout)["held"], found["held"]);
+    let mut expected = before;
+    for (name, old) in [("jump_speed", "4.0"), ("grav", "0.17"), ("walk_speed", "2.23")] {
+        expected = expected.replace(&format!("{name} = {old}"), &format!("{name} = {}", found["constants"][name]));
+    }
+    assert_eq!(tuning(), expected);
+}
+
+#[test]
+fn jump_shows_the_nearest_and_writes_nothing_when_the_wish_is_out_of_reach() {
+    let game = Scene::sample("#").on_disk();
+    let before = fs::read(game.path().join(TUNING)).unwrap();
+    let output = pixelstep(game.path(), &["jump", "--height", "99", "--vary", "walk_speed", "--save"]);
+    assert_eq!(output.status, Some(1));
+    assert_mentions(&output.stdout, &["walk_speed = 2.23", "height 49 px"]);
+    assert_mentions(&output.stderr, &["nearest"]);
+    assert_eq!(fs::read(game.path().join(TUNING)).unwrap(), before);
+}
+
+#[test]
+fn recording_to_where_nothing_can_be_written_fails_before_the_window_opens() {
+    let game = small_game();
+    for path in ["missing/r.replay", "scripts"] {
+        let output = pixelstep(game.path(), &["play", "--record", path]);
+        assert_eq!(output.status, Some(1));
+        assert!(output.stderr.contains(&format!("cannot write {path}")) && !output.stderr.contains("window"));
+    }
 }

@@ -149,13 +149,13 @@ fn a_failed_tick_is_undone_and_tried_again_with_the_same_input_after_a_save() {
     let scene = Scene::sample("a = a\n---\na.......").kind("a", script);
     let mut session = Session::open(scene.files.clone(), scene.options.clone());
     (0..20).for_each(|_| assert!(session.tick()));
-    let hash = |session: &Session| session.game.as_ref().unwrap().world().hash();
-    let before = hash(&session);
+    let state = |session: &Session| session.game.as_ref().unwrap().world().complete_state();
+    let before = state(&session);
     session.events.clear();
     session.set_button("x", true);
     session.set_button("x", false);
     assert!(!session.tick() && !session.tick());
-    assert_eq!(hash(&session), before);
+    assert_eq!(state(&session), before);
     let [Event::Mistake(error)] = &session.events[..] else { panic!("{:?}", session.events) };
     assert_mentions(&error.to_string(), &["a.rhai:1:", "a #1", "tick 21"]);
 
@@ -169,9 +169,9 @@ fn a_failed_tick_is_undone_and_tried_again_with_the_same_input_after_a_save() {
 fn a_session_on_a_broken_game_waits_for_the_fix() {
     let scene = Scene::bare("P").kind("player", "fn step( {");
     let mut session = Session::open(scene.files.clone(), scene.options.clone());
-    assert!(!session.tick() && session.load_errors.len() == 1);
+    assert!(!session.tick() && session.load_errors().len() == 1);
     session.reload(scene.kind("player", "fn step() {}").files);
-    assert!(session.tick() && session.load_errors.is_empty());
+    assert!(session.tick() && session.load_errors().is_empty());
     assert!(session.events.iter().any(
         |event| matches!(event, Event::Report(text) if text.starts_with("reloaded scripts/entities/player.rhai in "))
     ));

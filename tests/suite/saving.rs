@@ -106,7 +106,7 @@ impl Live {
     }
 
     pub fn errors(&self) -> String {
-        render(&[&self.session.load_errors[..], self.session.run_error.as_slice()].concat())
+        render(&[self.session.load_errors(), self.session.run_error().cloned().as_slice()].concat())
     }
 
     /// A whole-number field of the oldest entity of a kind.
@@ -411,6 +411,28 @@ mod on_unix {
         for (line, each) in [("stash", 1), ("checkout first", 0), ("checkout second", 1), ("stash pop", 2)] {
             git(&live, line);
             live.await_version(each * HELPERS);
+        }
+    }
+}
+
+#[test]
+fn a_map_whose_picture_is_missing_gives_a_warning_and_no_reload() {
+    for picture in ["gone.png", "../../art/gone.png"] {
+        let map = format!(
+            r#"<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+            <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1">
+            <image source="{picture}" width="16" height="16"/></tileset>
+            <layer name="solid" width="1" height="1"><data encoding="csv">1</data></layer></map>"#
+        );
+        let mut scene = scene().file("assets/levels/map.tmx", &map);
+        scene.options.level = Some("map".to_owned());
+        for open in [Live::open, Live::polled] {
+            let mut live = open(&scene);
+            assert_mentions(&render(&live.session.game.as_ref().unwrap().warnings()), &["gone.png"]);
+            live.play_for(400);
+            live.session.reload(Folder::new(&live.path("")).scan());
+            live.frame();
+            assert_eq!(live.reloads(), 0, "{:?}", live.reports);
         }
     }
 }

@@ -9,7 +9,7 @@ use pixelstep::internals::files::{Diagnostic, Files};
 use pixelstep::internals::physics::Slot;
 use pixelstep::internals::script::api::BUILT_IN_FIELDS;
 use pixelstep::internals::sim::{Options, fields_json};
-use pixelstep::internals::tools::Game;
+use pixelstep::internals::tools::{Event, Game, Session};
 use pixelstep::internals::world::{Input, Name, to_json};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::Value;
@@ -79,12 +79,26 @@ impl Scene {
         self.try_start().unwrap_or_else(|errors| panic!("the game did not load:\n{errors}"))
     }
 
+    /// As the window would play it.
+    #[track_caller]
+    pub fn session(&self) -> Session {
+        let session = Session::open(self.files.clone(), self.options.clone());
+        assert_eq!(render(session.load_errors()), "");
+        session
+    }
+
     /// Writes the files to a new folder.
     pub fn on_disk(&self) -> TempDir {
         let folder = TempDir::new().unwrap();
         self.files.under("").for_each(|path| write(&folder.path().join(path), self.files.bytes(path).unwrap()));
         folder
     }
+}
+
+/// Takes a session's events, and gives its notices, one a line.
+pub fn take_reports(session: &mut Session) -> String {
+    let report = |event| if let Event::Report(text) = event { Some(text + "\n") } else { None };
+    session.events.drain(..).filter_map(report).collect()
 }
 
 pub fn render(findings: &[Diagnostic]) -> String {

@@ -1,9 +1,16 @@
 //! The timeline, the preview and recording.
 
+mod pausing;
+mod recording;
+
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
+use pixelstep::internals::content::Content;
 use pixelstep::internals::files::Source;
-use pixelstep::internals::tools::{Event, Preview, Session};
+use pixelstep::internals::script::{Backstop, new_host};
+use pixelstep::internals::tools::{Event, Game, Preview, Recording, Selection, Session};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -37,11 +44,11 @@ fn random_play() -> impl Strategy<Value = Vec<&'static str>> {
         .prop_map(|stretches| stretches.into_iter().flat_map(|(actions, ticks)| vec![actions; ticks]).collect())
 }
 
-/// Gives the hash before the first tick and after each.
-fn play(run: &mut Run, ticks: &[&str]) -> Vec<u64> {
-    [run.game.world().hash()]
+/// Gives the state before the first tick and after each.
+fn play(run: &mut Run, ticks: &[&str]) -> Vec<String> {
+    [run.game.world().complete_state()]
         .into_iter()
-        .chain(ticks.iter().map(|actions| run.hold(1, actions).game.world().hash()))
+        .chain(ticks.iter().map(|actions| run.hold(1, actions).game.world().complete_state()))
         .collect()
 }
 
@@ -77,27 +84,27 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn going_back_to_any_tick_and_replaying_gives_the_same_hash(ticks in random_play(), stops in vec(any::<prop::sample::Index>(), 8)) {
+    fn going_back_to_any_tick_and_replaying_gives_the_same_state(ticks in random_play(), stops in vec(any::<prop::sample::Index>(), 8)) {
         let mut run = playground().start();
-        let hashes = play(&mut run, &ticks);
-        let stops: Vec<usize> = stops.iter().map(|stop| stop.index(hashes.len())).collect();
+        let states = play(&mut run, &ticks);
+        let stops: Vec<usize> = stops.iter().map(|stop| stop.index(states.len())).collect();
         for &stop in &stops {
             run.game.seek(stop as u64).unwrap();
-            prop_assert_eq!(run.game.world().hash(), hashes[stop]);
+            prop_assert_eq!(&run.game.world().complete_state(), &states[stop]);
         }
-        prop_assert_eq!(&play(&mut run, &ticks[stops[7]..]), &hashes[stops[7]..]);
+        prop_assert_eq!(&play(&mut run, &ticks[stops[7]..]), &states[stops[7]..]);
     }
 
     #[test]
     fn the_past_shows_as_it_happened_and_resumes_under_the_new_files(ticks in random_play(), stop in any::<prop::sample::Index>(), which in 0..3_usize) {
         let (mut run, middle) = (playground().start(), ticks.len() / 2);
-        let mut hashes = play(&mut run, &ticks[..middle]);
+        let mut states = play(&mut run, &ticks[..middle]);
         edit(&mut run, which);
-        hashes.extend(&play(&mut run, &ticks[middle..])[1..]);
+        states.extend_from_slice(&play(&mut run, &ticks[middle..])[1..]);
         let stop = stop.index(middle + 1);
         for tick in [middle + 1, middle, ticks.len(), stop] {
             run.game.seek(tick as u64).unwrap();
-            prop_assert_eq!(run.game.world().hash(), hashes[tick]);
+            prop_assert_eq!(&run.game.world().complete_state(), &states[tick]);
         }
         let mut edited_then = playground().start();
         play(&mut edited_then, &ticks[..stop]);
@@ -112,16 +119,19 @@ proptest! {
         play(&mut run, &ticks[..stop]);
         let old_path = path(&mut run, &ticks[stop..]);
         run.game.seek(stop as u64).unwrap();
-        let shown = run.game.world().hash();
+        let shown = run.game.world().complete_state();
         edit(&mut run, which);
         let preview = preview(&run);
-        prop_assert_eq!(run.game.world().hash(), shown);
+        prop_assert_eq!(run.game.world().complete_state(), shown);
         prop_assert_eq!(&preview.old.points, &old_path);
 
         play(&mut real, &ticks[..stop]);
         edit(&mut real, which);
-        prop_assert_eq!(&preview.new.points, &path(&mut real, &ticks[stop..]));
-        prop_assert_eq!(&preview.new.points, &path(&mut run, &ticks[stop..]));
+        let mut keys = ticks[stop..].to_vec();
+        // The last keys stay held until the player lands.
+        keys.resize(keys.len().max(preview.new.points.len() - 1), ticks[ticks.len() - 1]);
+        prop_assert_eq!(&preview.new.points, &path(&mut real, &keys));
+        prop_assert_eq!(&preview.new.points, &path(&mut run, &keys));
     }
 
     #[test]
@@ -130,7 +140,7 @@ proptest! {
         play(&mut run, &ticks);
         run.game.seek(stop.index(ticks.len()) as u64).unwrap();
         run.hold(9, "left").game.tick(&holding("jump").restarting(), None).0.unwrap();
-        let recording = run.hold(9, "jump").game.recording(&Default::default());
+        let recording = Recording::of(&run.hold(9, "jump").game, &[]).text;
         prop_assert!(!recording.contains('#'), "{}", recording);
 
         let mut scene = playground();
@@ -140,7 +150,7 @@ proptest! {
             let input = game.replay.inputs.at(tick).unwrap().clone();
             game.tick(&input, None).0.unwrap();
         }
-        prop_assert_eq!(game.world().hash(), run.game.world().hash());
+        prop_assert_eq!(game.world().complete_state(), run.game.world().complete_state());
     }
 }
 
@@ -157,7 +167,7 @@ fn the_history_holds_the_last_minute_and_little_more() {
 fn a_recording_says_when_scripts_changed_during_it() {
     let mut run = playground().start();
     run.wait(10).edit(TUNING, "0.17", "0.2").unwrap();
-    assert!(run.wait(10).game.recording(&Default::default()).starts_with("# Scripts or levels changed"));
+    assert!(Recording::of(&run.wait(10).game, &[]).text.starts_with("# Scripts or levels changed"));
 }
 
 #[test]
@@ -182,22 +192,23 @@ fn an_error_in_the_preview_ends_the_trail_and_nothing_leaks_out() {
     while !session.preview().is_some_and(Preview::is_complete) {
         session.advance(Duration::from_millis(16));
     }
-    let Preview { new, old } = session.preview().unwrap();
+    let Preview { new, old, .. } = session.preview().unwrap();
     assert_eq!((new.points.last(), old.points.last()), (Some(&(26, 16)), Some(&(38, 16))));
     assert!(new.error.as_ref().unwrap().to_string().contains("tick 15"));
-    assert_eq!((&session.events, &session.run_error), (&Vec::<Event>::new(), &None));
+    assert_eq!((&session.events, session.run_error()), (&Vec::<Event>::new(), None));
 }
 
 #[test]
 fn a_preview_is_computed_in_slices_and_follows_the_entity_clicked() {
     let mut run = playground().start();
     run.wait(40).game.seek(0).unwrap();
-    let mut preview = Preview::new(&run.game, &run.game.now, Some(run.game.world().handle(run.slots("lift")[0])));
+    let mut preview =
+        Preview::new(&run.game, &run.game.now, Some(Selection::of(run.game.world(), run.slots("lift")[0])));
     preview.advance(&run.game, Duration::ZERO);
     assert_eq!((preview.new.points.len(), preview.is_complete()), (2, false));
     preview.advance(&run.game, Duration::MAX);
     let (x, y) = run.wait(40).at("lift");
-    assert_eq!(preview.new.points.last(), Some(&(x as i32, y as i32)));
+    assert_eq!(preview.new.selected_points.last(), Some(&(x as i32, y as i32)));
 }
 
 #[test]
@@ -211,4 +222,40 @@ fn stepping_forward_shows_the_recorded_tick_and_then_runs_a_new_one() {
         (game.world().tick, game.history().1)
     });
     assert_eq!((ticks, session.is_paused()), ([(3, 5), (4, 5), (5, 5), (6, 6)], true));
+}
+
+/// Says that every run has taken too long, once it is told to.
+struct Overloaded(Rc<Cell<bool>>);
+
+impl Backstop for Overloaded {
+    fn begin(&self) {}
+
+    fn limit_passed(&self, _: u64) -> Option<String> {
+        self.0.get().then(|| "2 seconds".to_owned())
+    }
+
+    fn has_stack_for_a_hook(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn the_tick_asked_for_is_rebuilt_even_on_a_machine_too_busy_to_run_a_new_one() {
+    let scene = Scene::bare("P").kind("player", "fn step() { for i in 0..1000 { this.sum = i + tick(); } }");
+    let is_busy = Rc::new(Cell::new(false));
+    let host = new_host(Box::new(Overloaded(is_busy.clone())));
+    let content = Content::load(&host, scene.files, &Default::default(), &Content::default()).unwrap();
+    let mut game = Game::start(host, Rc::new(content), &scene.options).unwrap();
+    let mut states = vec![game.world().complete_state()];
+    for _ in 0..45 {
+        game.tick(&holding(""), None).0.unwrap();
+        states.push(game.world().complete_state());
+    }
+    is_busy.set(true);
+    for tick in [30, 7, 45] {
+        game.seek(tick).unwrap();
+        assert_eq!(game.world().complete_state(), states[tick as usize]);
+    }
+    assert!(game.tick(&holding(""), None).0.unwrap_err().message().contains("2 seconds"));
+    assert_eq!(game.world().complete_state(), states[45]);
 }

@@ -4,35 +4,58 @@ use std::time::Duration;
 
 use pixelstep::internals::sim::Pacer;
 use pixelstep::internals::tools::{Event, Session};
-use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, holding};
 
-fn session(scene: Scene) -> Session {
-    let mut session = Session::open(scene.files, scene.options);
-    assert_eq!(session.load_errors, []);
-    session.traced = vec![Name::new("player")];
-    session
-}
+/// Key events, each at a number of sixths of a second: every frame rate here has a frame's end there.
+const KEYS: [(u32, &str, bool); 6] =
+    [(0, "right", true), (2, "x", true), (5, "x", false), (5, "right", false), (5, "a", true), (9, "a", false)];
 
 #[test]
-fn any_frame_rate_gives_the_same_states_in_the_same_time() {
-    let mut scene = Scene::sample("P.......\n########");
-    scene.options.replay = Some(pixelstep::internals::files::Source::decode("", b"20 right\n30 right jump\n70 left"));
-    let traces = [&[1.0 / 30.0][..], &[1.0 / 60.0], &[1.0 / 144.0], &[0.002, 0.014]].map(|frames| {
-        let (mut session, mut clock, mut time) = (session(scene.clone()), Pacer::default(), 0.0);
+fn the_same_keys_at_any_frame_rate_give_the_same_game_in_the_same_time() {
+    let scene = Scene::sample("P.......\n########");
+    let mut expected = scene.start();
+    expected.hold(20, "right").hold(30, "right jump").hold(40, "left").wait(30);
+    // How long the frames last, in 1/720 s.
+    for frames in [&[24][..], &[12], &[5], &[3], &[1, 9, 20, 10]] {
+        let mut session = scene.session();
+        let mut time = 0;
         for &frame in frames.iter().cycle() {
-            (0..clock.ticks_for(Duration::from_secs_f64(frame), 1.0)).for_each(|_| assert!(session.tick()));
+            for (_, key, is_down) in KEYS.into_iter().filter(|(sixths, ..)| sixths * 120 == time) {
+                session.set_button(key, is_down);
+            }
+            // A busy machine may cut a frame of several ticks short, so each frame here has at most one.
+            let pieces = u32::div_ceil(frame, 12);
+            (0..pieces).for_each(|_| session.advance(Duration::from_secs(1) * frame / pieces / 720));
             time += frame;
-            if time > 1.999 {
+            if time == 2 * 720 {
                 break;
             }
         }
-        session.events.retain(|event| matches!(event, Event::Trace(_)));
-        session.events
-    });
-    assert_eq!(traces[0].len(), 120);
-    assert!(traces.iter().all(|trace| *trace == traces[0]));
+        assert_eq!(
+            session.shown().unwrap().world.complete_state(),
+            expected.game.world().complete_state(),
+            "{frames:?}"
+        );
+    }
+}
+
+#[test]
+fn a_slow_frame_is_owed_several_ticks() {
+    let mut clock = Pacer::default();
+    assert_eq!([30, 20, 10].map(|rate| clock.ticks_for(Duration::from_secs(1) / rate, 1.0)), [2, 3, 6]);
+}
+
+#[test]
+fn a_paused_game_runs_no_tick_and_forgets_taps() {
+    let mut session = counting_presses();
+    session.set_paused(true);
+    session.set_button("x", true);
+    session.set_button("x", false);
+    session.advance(Duration::from_millis(100));
+    assert_eq!(session.shown().unwrap().world.tick, 0);
+    session.set_paused(false);
+    assert_eq!(presses_in(5, &mut session), 0);
 }
 
 #[test]
@@ -48,7 +71,7 @@ fn slow_motion_spreads_the_same_ticks_over_more_frames() {
 }
 
 fn counting_presses() -> Session {
-    session(Scene::bare("P").kind("player", r#"fn step() { if pressed("jump") { print("press"); } }"#))
+    Scene::bare("P").kind("player", r#"fn step() { if pressed("jump") { print("press"); } }"#).session()
 }
 
 fn presses_in(ticks: u32, session: &mut Session) -> usize {
@@ -83,7 +106,7 @@ fn losing_focus_lets_go_of_every_key() {
     session.set_button("right", true);
     session.tick();
     assert_eq!(session.game.as_ref().unwrap().world().input, holding("right"));
-    session.buttons.release_all();
+    session.driver.buttons.release_all();
     session.tick();
     assert_eq!(session.game.as_ref().unwrap().world().input, holding(""));
 }
@@ -91,7 +114,7 @@ fn losing_focus_lets_go_of_every_key() {
 #[test]
 fn controls_are_laid_over_the_defaults() {
     let settings = r#"const controls = #{ jump: ["K"], dash: ["Shift", "pad_b"] };"#;
-    let mut session = session(Scene::bare("#").file("scripts/game.rhai", settings));
+    let mut session = Scene::bare("#").file("scripts/game.rhai", settings).session();
     ["x", "a", "right_shift"].into_iter().for_each(|key| session.set_button(key, true));
     session.tick();
     assert_eq!(session.game.as_ref().unwrap().world().input, holding("dash left"));

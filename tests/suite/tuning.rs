@@ -1,45 +1,18 @@
 //! Sliders, their write-back, and overrides.
 
+mod fitting;
+mod panel;
+
 use std::cell::Cell;
 use std::fs;
 
-use pixelstep::internals::files::Folder;
 use pixelstep::internals::platform::{new_host, rewrite};
-use pixelstep::internals::tools::{JumpFigures, Session, tunables, write_literal};
+use pixelstep::internals::tools::{ConstantId, JumpFigures, write_literal};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{Scene, TUNING, seeded};
-
-#[test]
-fn each_constant_gets_its_comment_and_a_range() {
-    let tuning = "
-        const grav = 0.17; // pull
-        // how many lives
-        const lives = 3;
-        const cut = 0.5;   // share kept, 0..1
-        const sink = -4.0;
-        const twice = grav * 2;
-        const name = \"a;b\";";
-    let game = Scene::bare("#").file(TUNING, tuning).start().game;
-    let found: Vec<_> = tunables(&game.content)
-        .into_iter()
-        .map(|tunable| {
-            (tunable.label, tunable.slider.map(|slider| (slider.low, slider.high, slider.literal_at(0.333))))
-        })
-        .collect();
-    let slider = |low, high, literal: &str| Some((low, high, literal.to_owned()));
-    let expected = [
-        ("pull", slider(0.0, 0.5, "0.167")),
-        ("how many lives", slider(0.0, 10.0, "3")),
-        ("share kept", slider(0.0, 1.0, "0.33")),
-        ("", slider(-10.0, 0.0, "-6.7")),
-        ("", None),
-        ("", None),
-    ];
-    assert_eq!(found, expected.map(|(label, slider)| (label.to_owned(), slider)));
-}
+use crate::support::{Scene, TUNING, assert_mentions, seeded};
 
 #[test]
 fn constants_computed_from_an_override_follow_it() {
@@ -62,22 +35,20 @@ fn a_change_of_jump_is_described_in_pixels_and_tiles() {
 }
 
 #[test]
-fn a_drag_applies_at_once_and_letting_go_keeps_an_edit_made_meanwhile() {
-    let scene = Scene::bare("#").file(TUNING, "const a = 1.0;\nconst b = 2;\n");
-    let folder = scene.on_disk();
-    let mut session = Session::open(Folder::new(folder.path()).scan(), scene.options);
-    let values = |session: &Session| {
-        tunables(&session.game.as_ref().unwrap().content)
-            .iter()
-            .map(|tunable| tunable.value.to_string())
-            .collect::<Vec<_>>()
-    };
-    session.try_constant("a", "0.25");
-    assert_eq!(values(&session), ["0.25", "2"]);
-    fs::write(folder.path().join(TUNING), "// new\nconst b = 7;\nconst a = 1.0;\n").unwrap();
-    session.save_constant("a");
-    assert_eq!(fs::read_to_string(folder.path().join(TUNING)).unwrap(), "// new\nconst b = 7;\nconst a = 0.25;\n");
-    assert_eq!((values(&session), session.options.overrides.len()), (vec!["7".to_owned(), "0.25".to_owned()], 0));
+fn an_override_can_name_one_kind_or_library() {
+    let kind = "const speed = 1.0; const twice = speed * 2; fn create() { this.v = twice; this.w = width(); }";
+    let scene = Scene::bare("a = a\nb = b\n---\nab")
+        .kind("a", kind)
+        .kind("b", kind)
+        .file("scripts/lib/size.rhai", "const side = 4; fn width() { side }");
+    let run = scene.clone().set("a.speed", "4").set("size.side", "6").start();
+    assert_eq!([run.get("a", "v"), run.get("b", "v")], [8.0, 2.0]);
+    assert_eq!(run.get("b", "w"), 6);
+    assert_mentions(&scene.clone().set("speed", "4").try_start().err().unwrap(), &["write `a.speed`"]);
+
+    let twins = scene.file("scripts/lib/a.rhai", "const speed = 5;");
+    assert_mentions(&twins.clone().set("a.speed", "4").try_start().err().unwrap(), &["both", "lib/a.speed"]);
+    assert_eq!(twins.set("entities/a.speed", "4").start().get("a", "v"), 8.0);
 }
 
 #[test]
@@ -134,7 +105,7 @@ proptest! {
             };
             encode(&lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n").replace('\n', line_end), encoding)
         };
-        let written = write_literal(&new_host(), &file(None), &format!("c{chosen}"), "12.5");
+        let written = write_literal(&new_host(), &file(None), &ConstantId { path: TUNING.to_owned(), name: format!("c{chosen}") }, "12.5");
         prop_assert_eq!(written, Ok(file(Some("12.5"))));
     }
 }

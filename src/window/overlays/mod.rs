@@ -1,6 +1,18 @@
-//! The tools, as the window shows them.
+//! The tools, as the window shows them. What they do is in `tools/`.
 
-pub mod inspector;
-pub mod messages;
-pub mod panel;
-pub mod scrubber;
+mod banner;
+mod field;
+mod help;
+mod inspector;
+mod layout;
+mod notices;
+mod panel;
+mod scrubber;
+mod shortcuts;
+mod stage;
+mod trails;
+mod widgets;
+mod workbench;
+
+pub use layout::window_for;
+pub use workbench::Workbench;

@@ -1,162 +1,263 @@
-//! F3: a slider for each number in the tuning file, and the jump that they give.
+//! F3: the constants of one kind, and for the player, the jump that they give.
 
-use macroquad::input::mouse_wheel;
-
+use super::field::{Editing, Field, Gesture};
+use super::layout::BUTTON_ROW;
+use super::widgets::{MARGIN, Scroll, Ui, button_width};
+use crate::assets::PLAYER;
 use crate::physics::Rect;
-use crate::tools::{self, Jump, Session, Slider, Tunable};
-use crate::window::canvas::{
-    ACCENT, CARD_MARGIN, Canvas, FAINT, INK, LINE_HEIGHT, Mouse, PAPER, TRACK, card_size, interface, text_width, wrap,
-};
+use crate::script::api::GLYPH_WIDTH;
+use crate::tools::{Figure, Jump, Literals, Session, Tunable, Tuner};
+use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, LINE_HEIGHT, TRACK, text_width, wrap};
+use crate::world::Name;
 
-const WIDTH: i32 = 186;
-const MARGIN: i32 = 4;
-const HEADER_HEIGHT: i32 = 3 * LINE_HEIGHT + MARGIN;
-/// A name and a value, a label, and a slider.
-const ROW_HEIGHT: i32 = 2 * LINE_HEIGHT + 3;
+const HEADER_HEIGHT: i32 = 2 * BUTTON_ROW + 3;
+const FOOTER_HEIGHT: i32 = 2 * LINE_HEIGHT + 3;
+/// A name and a value, and a slider under them.
+const SLIDER_ROW_HEIGHT: i32 = 2 * LINE_HEIGHT + 2;
+/// In characters.
+const LONGEST_VALUE: usize = 7;
+const ORIGINAL_WIDTH: i32 = 9 * GLYPH_WIDTH;
 
-#[derive(Default)]
 pub struct Panel {
-    is_open: bool,
-    first_row: usize,
-    drag: Option<Drag>,
+    pub is_open: bool,
+    pub tuner: Tuner,
+    pub editing: Editing,
+    /// It outlasts the entity that was clicked, which may be stomped or restarted.
+    kind: Name,
+    scroll: Scroll,
+    /// A figure that is being dragged. The constants follow when it is let go.
+    wanted: Option<(Figure, i32)>,
 }
 
-struct Drag {
-    name: String,
-    /// As it was when grabbed, so that a save meanwhile does not move the scale.
-    slider: Slider,
-    track: Rect,
+enum Row {
+    Text(String),
+    Figure(Figure, Jump),
+    Constant(Tunable),
 }
 
-fn area(session: &Session) -> Rect {
-    let screen = interface();
-    // Clear of the timeline.
-    let bottom = screen.bottom - if session.is_paused() { super::scrubber::BAR_HEIGHT } else { 0 };
-    Rect { left: screen.right + 1 - WIDTH, bottom, ..screen }
-}
-
-fn track_in(row: Rect) -> Rect {
-    Rect::new(row.left + MARGIN, row.bottom - 3, row.right - MARGIN, row.bottom - 2)
-}
-
-fn tunables(session: &Session) -> Vec<Tunable> {
-    session.game.as_ref().map_or_else(Vec::new, |game| tools::tunables(&game.content))
-}
-
-fn rows_that_fit(session: &Session) -> usize {
-    ((area(session).height() - HEADER_HEIGHT) / ROW_HEIGHT).max(1) as usize
+impl Row {
+    fn height(&self) -> i32 {
+        match self {
+            Row::Text(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
+            _ => SLIDER_ROW_HEIGHT,
+        }
+    }
 }
 
 impl Panel {
-    pub fn toggle(&mut self) {
-        self.is_open = !self.is_open;
+    pub fn new() -> Panel {
+        Panel {
+            is_open: false,
+            tuner: Tuner::default(),
+            editing: Editing::default(),
+            kind: Name::new(PLAYER),
+            scroll: Scroll::default(),
+            wanted: None,
+        }
     }
 
-    /// What it covers of the right of the interface.
-    pub fn width(&self) -> i32 {
-        if self.is_open { WIDTH } else { 0 }
+    pub fn turn_to(&mut self, kind: Name) {
+        if std::mem::replace(&mut self.kind, kind) != kind {
+            self.scroll.first = 0;
+        }
     }
 
-    pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
-    }
-
-    fn rows(&self, session: &Session) -> impl Iterator<Item = (Rect, Tunable)> + use<> {
-        let area = area(session);
-        let rows =
-            (0..).map(move |index| Rect::sized(area.left, HEADER_HEIGHT + index * ROW_HEIGHT, WIDTH, ROW_HEIGHT));
-        rows.zip(tunables(session).into_iter().skip(self.first_row).take(rows_that_fit(session)))
-    }
-
-    pub fn use_mouse(&mut self, session: &mut Session, mouse: &mut Mouse) {
-        if self.is_open && mouse.is_over(area(session)) {
-            let wheel = mouse_wheel().1;
-            self.first_row = self.first_row.saturating_add_signed(isize::from(wheel < 0.0) - isize::from(wheel > 0.0));
-            if std::mem::take(&mut mouse.clicked) {
-                // Only the lower half of a row, so that a click on a name changes nothing.
-                let grabbed =
-                    self.rows(session).find(|(row, _)| mouse.is_over(Rect { top: row.top + LINE_HEIGHT, ..*row }));
-                self.drag = grabbed.and_then(|(row, tunable)| {
-                    Some(Drag { name: tunable.name.clone(), slider: tunable.slider?, track: track_in(row) })
-                });
+    /// Applies what was typed, and ends a drag. It must run even while the panel is closed.
+    pub fn finish_edits(&mut self, ui: &Ui, session: &mut Session) {
+        if ui.mouse.clicked && self.editing.is_typing() {
+            self.editing.confirm();
+        }
+        if let Some((field, text)) = self.editing.entered.take()
+            && self.enter(session, field, &text).is_none()
+        {
+            session.report(format!("not changed: `{text}` is not a number that fits there"));
+        }
+        if self.editing.is_dragging() && !ui.mouse.is_down {
+            self.editing.let_go();
+            self.tuner.let_go(session);
+            if let Some((figure, value)) = self.wanted.take() {
+                self.tuner.ask_for_jump(session, figure, value);
             }
         }
-        self.first_row = self.first_row.min(tunables(session).len().saturating_sub(rows_that_fit(session)));
-        if let Some(Drag { name, slider, track }) = &self.drag {
-            session.try_constant(name, &slider.literal_at(mouse.fraction_along(*track)));
+    }
+
+    fn enter(&mut self, session: &mut Session, field: Field, text: &str) -> Option<()> {
+        match field {
+            Field::Figure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, false)?),
+            Field::LargeFigure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, true)?),
+            Field::Constant(id) => {
+                let tunable = self.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
+                self.tuner.set(session, &Literals::from([(id, tunable.typed(text)?)]));
+            }
         }
-        if let Some(drag) = self.drag.take_if(|_| !mouse.is_down) {
-            session.save_constant(&drag.name);
+        Some(())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
+        ui.backdrop(area);
+        let inside = Rect { left: area.left + MARGIN, right: area.right - MARGIN - 1, ..area };
+        self.show_header(ui, session, inside);
+
+        let list = Rect { top: area.top + HEADER_HEIGHT, bottom: area.bottom - FOOTER_HEIGHT, ..area };
+        let rows = self.rows(inside.width());
+        let mut height = 0;
+        let last = rows.iter().rposition(|row| {
+            height += row.height();
+            height > list.height()
+        });
+        self.scroll.show(ui, list, last.map_or(0, |index| index + 1), rows.len());
+
+        let mut tip = "Click an entity to tune it, or a number to type.";
+        let mut top = list.top;
+        for row in &rows[self.scroll.first..] {
+            let place = Rect::sized(inside.left, top, inside.width(), row.height());
+            if place.bottom > list.bottom {
+                break;
+            }
+            top += row.height();
+            let label = match row {
+                Row::Text(text) => {
+                    ui.canvas.text(text, place.left, place.top + 1, FAINT);
+                    continue;
+                }
+                Row::Figure(figure, held) => {
+                    self.show_figure(ui, session, *figure, *held, place);
+                    "Set it, and the constants follow."
+                }
+                Row::Constant(tunable) => {
+                    self.show_constant(ui, session, tunable, place);
+                    &tunable.label
+                }
+            };
+            if ui.mouse.is_over(place) && !label.is_empty() {
+                tip = label;
+            }
+        }
+        if self.editing.is_typing() {
+            tip = "Type a number and Enter. Esc leaves it as it is.";
+        }
+        // A long label grows upward, over the last rows.
+        let lines = wrap(tip, inside.width() + GLYPH_WIDTH);
+        let footer = Rect { top: (area.bottom - 2 - lines.len() as i32 * LINE_HEIGHT).min(list.bottom + 1), ..area };
+        ui.backdrop(footer);
+        for (index, line) in (0..).zip(&lines) {
+            ui.canvas.text(line, inside.left, footer.top + 3 + index * LINE_HEIGHT, FAINT);
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, session: &Session, mouse: &Mouse) {
-        if !self.is_open {
-            return;
+    fn show_header(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
+        let top = area.top + 2;
+        let back = ui.button("←", &mut { area.left }, top, INK);
+        let forward = ui.button("→", &mut (area.right + 1 - button_width("→")), top, INK);
+        let title = format!("{:.20}", self.kind.as_str());
+        ui.canvas.text(&title, area.left + (area.width() - text_width(&title)) / 2, top + 1, ACCENT);
+        if let Some(game) = session.game.as_ref().filter(|_| back || forward) {
+            let mut kinds: Vec<Name> = game.content.program.kinds.iter().map(|kind| kind.name).collect();
+            if back {
+                kinds.reverse();
+            }
+            let next = kinds.iter().skip_while(|&&kind| kind != self.kind).nth(1).or(kinds.first());
+            self.turn_to(next.copied().unwrap_or(self.kind));
         }
-        let area = area(session);
-        canvas.rect(area, PAPER);
-        for (index, line) in (0..).zip(header(session).iter().take(3)) {
-            canvas.text(line, area.left + MARGIN, 2 + index * LINE_HEIGHT, if index == 0 { FAINT } else { ACCENT });
+
+        let (mut left, top) = (area.left, top + BUTTON_ROW);
+        let color = |is_possible: bool| if is_possible { INK } else { TRACK };
+        if ui.button("undo", &mut left, top, color(self.tuner.can_undo())) {
+            self.tuner.undo(session);
         }
-        let mut full_label = None;
-        for (row, tunable) in self.rows(session) {
-            let is_active = self.drag.as_ref().map_or(mouse.is_over(row), |drag| drag.name == tunable.name);
-            let label = wrap(&tunable.label, WIDTH);
-            draw_row(canvas, row, &tunable, label.first().map_or("", String::as_str), is_active);
-            full_label = full_label.or((is_active && label.len() > 1).then_some((row, label)));
+        if ui.button("redo", &mut left, top, color(self.tuner.can_redo())) {
+            self.tuner.redo(session);
         }
-        let (count, shown) = (tunables(session).len() as i32, rows_that_fit(session) as i32);
-        if count > shown {
-            let height = area.height() - HEADER_HEIGHT;
-            canvas.rect(
-                Rect::sized(
-                    area.right - 1,
-                    HEADER_HEIGHT + height * self.first_row as i32 / count,
-                    2,
-                    height * shown / count,
-                ),
-                FAINT,
-            );
-        }
-        if let Some((row, label)) = full_label {
-            let lines: Vec<_> = label.into_iter().map(|line| (line, INK)).collect();
-            canvas.card(&lines, area.left - card_size(&lines).0 - CARD_MARGIN, row.top, PAPER);
+        let originals = self.tuner.originals();
+        if ui.button("reset all", &mut left, top, color(!originals.is_empty())) {
+            self.tuner.set(session, &originals);
         }
     }
-}
 
-fn header(session: &Session) -> Vec<String> {
-    let line = |name, jump: Jump| format!("{name:<6} {:>4} px {:>5} {:>5} px", jump.height, jump.ticks, jump.distance);
-    match &session.jump {
-        _ if tunables(session).is_empty() => {
-            wrap("Constants in scripts/tuning.rhai get a slider here.", WIDTH - 2 * MARGIN)
+    fn rows(&self, width: i32) -> Vec<Row> {
+        let text = |text: &str| wrap(text, width).into_iter().map(Row::Text).collect::<Vec<_>>();
+        let mut rows = Vec::new();
+        match self.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
+            Some(Ok(figures)) => {
+                let Jump { height, distance, .. } = figures.tapped;
+                rows.extend(Figure::ALL.map(|figure| Row::Figure(figure, figures.held)));
+                rows.push(Row::Text(format!("tapped: {height} high, {distance} far")));
+            }
+            // As tall as the figures, so that a slider does not move away while it is dragged.
+            Some(Err(error)) => {
+                rows.extend(text(&format!("No jump figures: {}", error.message())));
+                rows.resize_with(7, || Row::Text(String::new()));
+            }
+            None => {}
         }
-        Some(Ok(figures)) => {
-            vec!["jump    height ticks distance".to_owned(), line("held", figures.held), line("tapped", figures.tapped)]
+        let tunables = self.tuner.tunables_of(self.kind);
+        if tunables.is_empty() {
+            rows.extend(text("Constants in its script, or in scripts/tuning.rhai, get a slider here."));
         }
-        Some(Err(error)) => wrap(&format!("No jump figures: {}", error.message()), WIDTH - 2 * MARGIN),
-        None => Vec::new(),
+        for file in tunables.chunk_by(|one, next| one.id.path == next.id.path) {
+            rows.extend(text(file[0].id.path.trim_start_matches("scripts/")));
+            rows.extend(file.iter().cloned().map(Row::Constant));
+        }
+        rows
     }
-}
 
-fn draw_row(canvas: &mut Canvas, row: Rect, tunable: &Tunable, label: &str, is_active: bool) {
-    const LONGEST_VALUE: usize = 10;
-    let color = match tunable.slider {
-        None => FAINT,
-        Some(_) if is_active => ACCENT,
-        Some(_) => INK,
-    };
-    let value = format!("{:.LONGEST_VALUE$}", tunable.value.to_string());
-    canvas.text(&tunable.name, row.left + MARGIN, row.top, color);
-    canvas.text(&value, row.right + 1 - MARGIN - text_width(&value), row.top, color);
-    canvas.text(label, row.left + MARGIN, row.top + LINE_HEIGHT - 1, FAINT);
-    if let Some(Slider { value, low, high, .. }) = tunable.slider {
-        let track = track_in(row);
-        let x = track.left
-            + (((value - low) / (high - low)).clamp(0.0, 1.0) * f64::from(track.right - track.left)).round() as i32;
-        canvas.rect(track, TRACK);
-        canvas.rect(Rect { right: x, ..track }, color);
-        canvas.rect(Rect::new(x - 1, track.top - 1, x + 1, track.bottom + 1), color);
+    fn show_figure(&mut self, ui: &mut Ui, session: &mut Session, figure: Figure, held: Jump, row: Rect) {
+        let wanted = self.wanted.filter(|(dragged, _)| *dragged == figure).map(|(_, value)| value);
+        let (value, color) = wanted.map_or((held.get(figure), INK), |value| (value, ACCENT));
+        let large = figure.in_large_units(value);
+        let small = if figure == Figure::Apex { format!("{value} ticks") } else { format!("{value}px") };
+        let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
+        ui.canvas.text(figure.name(), row.left, row.top + 1, INK);
+        self.editing.value(ui, Field::Figure(figure), &small, (small_right, row.top + 1), color);
+        self.editing.value(ui, Field::LargeFigure(figure), &large, (row.right, row.top + 1), color);
+
+        let slider = self.tuner.jump.slider(figure);
+        let area = Rect { top: row.top + LINE_HEIGHT, ..row };
+        match self.editing.slider(ui, Field::Figure(figure), area, slider.fraction_of(f64::from(value))) {
+            Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, slider.value_at(fraction).round() as i32)),
+            Some(Gesture::Nudge(upward)) => {
+                let value = self.tuner.jump.aim(figure) + if upward { 1 } else { -1 };
+                self.tuner.ask_for_jump(session, figure, value);
+            }
+            None => {}
+        }
+    }
+
+    fn show_constant(&mut self, ui: &mut Ui, session: &mut Session, tunable: &Tunable, row: Rect) {
+        let value = format!("{:.LONGEST_VALUE$}", tunable.shown);
+        let room = (row.width() - text_width(&value)) / GLYPH_WIDTH - 1;
+        let name: String = tunable.id.name.chars().take(room.max(0) as usize).collect();
+        let Some(slider) = tunable.slider else {
+            ui.canvas.text(&name, row.left, row.top + 1, FAINT);
+            return ui.canvas.text(&value, row.right + 1 - text_width(&value), row.top + 1, FAINT);
+        };
+        let field = Field::Constant(tunable.id.clone());
+        let color = if tunable.is_changed() { ACCENT } else { INK };
+        ui.canvas.text(&name, row.left, row.top + 1, INK);
+        self.editing.value(ui, field.clone(), &value, (row.right, row.top + 1), color);
+
+        let area = Rect { top: row.top + LINE_HEIGHT, right: row.right - ORIGINAL_WIDTH - 2, ..row };
+        let mut chosen = None;
+        match self.editing.slider(ui, field, area, slider.fraction_of(tunable.value)) {
+            Some(Gesture::Drag(fraction)) => {
+                if let Some(literal) = tunable.literal_at(fraction) {
+                    self.tuner.drag(session, &tunable.id, &literal);
+                }
+            }
+            Some(Gesture::Nudge(upward)) => chosen = tunable.nudged(upward),
+            None => {}
+        }
+        if self.tuner.is_unsaved(session, &tunable.id) {
+            if ui.link("unsaved", row.right, area.top + 1, ALARM) {
+                chosen = tunable.typed(&tunable.shown);
+            }
+        } else if tunable.is_changed()
+            && ui.link(&format!("was {:.5}", tunable.original), row.right, area.top + 1, FAINT)
+        {
+            chosen = Some(tunable.original.clone());
+        }
+        if let Some(literal) = chosen {
+            self.tuner.set(session, &Literals::from([(tunable.id.clone(), literal)]));
+        }
     }
 }

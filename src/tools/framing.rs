@@ -1,0 +1,108 @@
+//! What part of the level a paused game shows, and how large.
+
+use super::preview::Preview;
+use crate::physics::Rect;
+use crate::sim::Moment;
+
+/// Screen pixels for each of the level's.
+const SMALLEST_SCALE: f64 = 0.5;
+const LARGEST_SCALE: f64 = 16.0;
+/// Kept in view round the trails, in the level's pixels.
+const MARGIN: i32 = 20;
+
+/// The largest whole scale at which `size` fits in `room`, or else 1/2, 1/3 and so on.
+pub fn scale_to_fit(size: (i32, i32), room: (i32, i32)) -> f64 {
+    let exact = (f64::from(room.0.max(1)) / f64::from(size.0)).min(f64::from(room.1.max(1)) / f64::from(size.1));
+    if exact >= 1.0 { exact.floor() } else { 1.0 / (1.0 / exact).ceil() }
+}
+
+pub struct Framing {
+    pub scale: f64,
+    /// In the level's pixels.
+    centre: (f64, f64),
+    /// In screen pixels.
+    room: (i32, i32),
+    /// The tick shown when it was last panned or zoomed. From then on it stops framing the trails.
+    moved_by_hand: Option<u64>,
+    tick: u64,
+}
+
+impl Framing {
+    /// As the game's own camera has it.
+    pub fn new(shown: &Moment, room: (i32, i32)) -> Framing {
+        let size = shown.content.settings.view_size;
+        let view = shown.world.view(size);
+        let centre = (f64::from(view.left + size.0 / 2), f64::from(view.top + size.1 / 2));
+        Framing { scale: scale_to_fit(size, room), centre, room, moved_by_hand: None, tick: shown.world.tick }
+    }
+
+    /// In the level's pixels.
+    pub fn view(&self) -> Rect {
+        let side = |room: i32| ((f64::from(room) / self.scale) as i32).max(1);
+        let (width, height) = (side(self.room.0), side(self.room.1));
+        Rect::sized(self.centre.0.round() as i32 - width / 2, self.centre.1.round() as i32 - height / 2, width, height)
+    }
+
+    /// Moves and zooms no more than it must to show the player and the trails, so that a slider's effect stands out.
+    pub fn follow(&mut self, shown: &Moment, preview: &Preview, room: (i32, i32)) {
+        let world = &shown.world;
+        self.room = room;
+        self.tick = world.tick;
+        let size = shown.content.settings.view_size;
+        let player = world.player().map(|slot| world.space.body(slot).rect());
+        if let Some(tick) = &mut self.moved_by_hand {
+            // Scrubbing must still not lose the player.
+            if std::mem::replace(tick, world.tick) != world.tick {
+                self.bring_into_view(player.unwrap_or(world.view(size)).grown(MARGIN));
+            }
+            return;
+        }
+        let area = match player.into_iter().chain(preview.area()).reduce(Rect::union) {
+            Some(area) => area.grown(MARGIN),
+            None => world.view(size),
+        };
+        let usual = scale_to_fit(size, room);
+        let scale_with =
+            |spare: i32| scale_to_fit((area.width() + spare, area.height() + spare), room).clamp(usual.min(1.0), usual);
+        self.scale = self.scale.min(scale_with(0));
+        // Zooming back in needs room to spare, or the view would flicker between two scales.
+        if preview.is_area_known() {
+            self.scale = self.scale.max(scale_with(3 * MARGIN));
+        }
+        self.bring_into_view(area);
+        self.keep_within(world.terrain().width(), world.terrain().height().max(area.bottom + 1 - MARGIN));
+        if let Some(player) = player {
+            self.bring_into_view(player);
+        }
+    }
+
+    fn bring_into_view(&mut self, area: Rect) {
+        let view = self.view();
+        self.centre.0 += f64::from((area.right - view.right).max(0).min(area.left - view.left));
+        self.centre.1 += f64::from((area.bottom - view.bottom).max(0).min(area.top - view.top));
+    }
+
+    /// Shows nothing beside or below the level that it need not.
+    fn keep_within(&mut self, width: i32, height: i32) {
+        let view = self.view();
+        let spare = width - view.width();
+        let left = if spare < 0 { spare / 2 } else { view.left.clamp(0, spare) };
+        self.centre.0 += f64::from(left - view.left);
+        self.centre.1 += f64::from((height - 1 - view.bottom).min(0));
+    }
+
+    /// Drags the level by that many screen pixels.
+    pub fn pan(&mut self, (dx, dy): (i32, i32)) {
+        self.centre.0 -= f64::from(dx) / self.scale;
+        self.centre.1 -= f64::from(dy) / self.scale;
+        self.moved_by_hand = Some(self.tick);
+    }
+
+    /// One step in or out. What is `offset` screen pixels from the centre stays where it is.
+    pub fn zoom(&mut self, inward: bool, offset: (i32, i32)) {
+        let scale = if inward { self.scale.floor() + 1.0 } else { self.scale.ceil() - 1.0 };
+        self.pan((-offset.0, -offset.1));
+        self.scale = scale.clamp(SMALLEST_SCALE.min(self.scale), LARGEST_SCALE.max(self.scale));
+        self.pan(offset);
+    }
+}

@@ -1,0 +1,71 @@
+//! The tools' keys. Each also has a key that is the same on every layout, or a button.
+
+use macroquad::input::KeyCode;
+
+use crate::window::keyboard::Stroke;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortcut {
+    Help,
+    Inspect,
+    Tune,
+    Restart,
+    Record,
+    Pause,
+    /// Ticks forward.
+    Step(i64),
+    /// Steps faster.
+    Speed(isize),
+    Undo,
+    Redo,
+}
+
+/// The bar's buttons.
+pub const BUTTONS: [(&str, Shortcut); 5] = [
+    ("F1 help", Shortcut::Help),
+    ("F2 inspect", Shortcut::Inspect),
+    ("F3 tune", Shortcut::Tune),
+    ("F5 restart", Shortcut::Restart),
+    ("F9 record", Shortcut::Record),
+];
+
+/// For the help.
+pub const EXPLANATIONS: [(&str, &str); 11] = [
+    ("F1", "this help"),
+    ("F2", "hitboxes, tick time; click to inspect"),
+    ("F3", "tuning panel; Ctrl+Z undo, Ctrl+Y redo"),
+    ("F5", "restart the level"),
+    ("F9", "save the run as a replay"),
+    ("F11", "full screen"),
+    ("P, F6", "pause, and preview edits as you save"),
+    (", . F7 F8", "one tick back, forward; hold to scrub"),
+    ("- =", "slower, faster"),
+    ("mouse", "while paused, drag to pan, wheel to zoom"),
+    ("Esc", "close this help, or quit"),
+];
+
+impl Shortcut {
+    pub fn of(stroke: Stroke) -> Option<Shortcut> {
+        let is_command = stroke.modifiers.ctrl || stroke.modifiers.logo;
+        Some(match (stroke.symbol, stroke.key) {
+            (_, KeyCode::Z) if is_command && !stroke.modifiers.shift => Shortcut::Undo,
+            (_, KeyCode::Z | KeyCode::Y) if is_command => Shortcut::Redo,
+            // What a key types outranks where it is.
+            (Some(','), _) => Shortcut::Step(-1),
+            (Some('.'), _) => Shortcut::Step(1),
+            (Some('-'), _) => Shortcut::Speed(-1),
+            (Some('=' | '+'), _) => Shortcut::Speed(1),
+            (_, KeyCode::F1) => Shortcut::Help,
+            (_, KeyCode::F2) => Shortcut::Inspect,
+            (_, KeyCode::F3) => Shortcut::Tune,
+            (_, KeyCode::F5) => Shortcut::Restart,
+            (_, KeyCode::F9) => Shortcut::Record,
+            (_, KeyCode::F6 | KeyCode::P) => Shortcut::Pause,
+            (_, KeyCode::F7 | KeyCode::Comma) => Shortcut::Step(-1),
+            (_, KeyCode::F8 | KeyCode::Period) => Shortcut::Step(1),
+            (_, KeyCode::Minus | KeyCode::KpSubtract) => Shortcut::Speed(-1),
+            (_, KeyCode::Equal | KeyCode::KpAdd) => Shortcut::Speed(1),
+            _ => return None,
+        })
+    }
+}

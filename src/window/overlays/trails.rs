@@ -1,0 +1,58 @@
+//! The preview, drawn in the window's own pixels, so that two trails one level pixel apart can be told apart.
+
+use crate::physics::Rect;
+use crate::tools::{Likeness, Preview, Trail};
+use crate::window::canvas::{ACCENT, ALARM, Canvas, corners, interface_scale};
+use crate::window::viewport::Viewport;
+use crate::world::Color;
+
+const OLD_TRAIL: Color = Color([0xb2, 0xbd, 0xd2, 0x90]);
+const SELECTED_TRAIL: Color = Color([0x7a, 0xe8, 0xda, 0xff]);
+const TO_COME: Color = Color([0xff, 0xff, 0xff, 0x90]);
+
+pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport) {
+    let Preview { new, old, .. } = preview;
+    for encounter in &new.encounters.found {
+        draw_likeness(canvas, &encounter.other, viewport);
+        draw_likeness(canvas, &encounter.player, viewport);
+    }
+    draw_trail(canvas, &old.selected_points, viewport, OLD_TRAIL);
+    draw_trail(canvas, &old.points, viewport, OLD_TRAIL);
+    draw_trail(canvas, &new.selected_points, viewport, SELECTED_TRAIL);
+    draw_trail(canvas, &new.points, viewport, ACCENT);
+    if let (Some(_), Some(&(x, y))) = (&new.error, new.points.last().or(new.selected_points.last())) {
+        canvas.rect(viewport.to_window(Rect::pixel(x, y - 1)).grown(2 * interface_scale()), ALARM);
+    }
+}
+
+/// Its sprite, seen through, or else its box.
+fn draw_likeness(canvas: &mut Canvas, likeness: &Likeness, viewport: &Viewport) {
+    let shape = likeness.shape;
+    let Some(sprite) = &likeness.sprite else { return canvas.outline(viewport.to_window(shape.rect()), TO_COME) };
+    let source = sprite.frames[likeness.frame % sprite.frames.len()].source;
+    let area = Rect::sized(shape.x - source.width() / 2, shape.y - source.height(), source.width(), source.height());
+    let mut quad = corners(viewport.to_window(area));
+    if likeness.is_mirrored {
+        quad = [quad[1], quad[0], quad[3], quad[2]];
+    }
+    canvas.picture(&sprite.picture(), source, quad, TO_COME);
+    // Its script may repeat a small sprite along it.
+    if shape.w > source.width() || shape.h > source.height() {
+        canvas.outline(viewport.to_window(shape.rect()), TO_COME);
+    }
+}
+
+/// A dot for each tick, so that their spacing shows the speed.
+fn draw_trail(canvas: &mut Canvas, points: &[(i32, i32)], viewport: &Viewport, color: Color) {
+    let dot = |(x, y): (i32, i32)| viewport.to_window(Rect::pixel(x, y - 1));
+    let centre = |point| (dot(point).left + dot(point).width() / 2, dot(point).top + dot(point).height() / 2);
+    for &[from, to] in points.array_windows() {
+        if from == to || !viewport.view.overlaps(Rect::pixel(to.0, to.1 - 1)) {
+            continue;
+        }
+        if !Trail::is_teleport(from, to) {
+            canvas.line(centre(from), centre(to), color);
+        }
+        canvas.rect(dot(to), color);
+    }
+}

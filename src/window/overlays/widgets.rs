@@ -1,0 +1,98 @@
+//! Buttons and sliders. Each is drawn and answers the mouse in one call.
+
+use macroquad::input::mouse_wheel;
+
+use crate::physics::Rect;
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, LINE_HEIGHT, Mouse, TRACK, text_width};
+use crate::world::Color;
+
+pub const MARGIN: i32 = 4;
+pub const BACKDROP: Color = Color([0x17, 0x14, 0x2b, 0xff]);
+const BUTTON: Color = Color([0x2c, 0x2b, 0x4a, 0xff]);
+const BUTTON_HEIGHT: i32 = LINE_HEIGHT + 1;
+
+/// One frame's canvas and mouse.
+pub struct Ui<'a> {
+    pub canvas: &'a mut Canvas,
+    pub mouse: Mouse,
+}
+
+pub fn button_width(label: &str) -> i32 {
+    text_width(label) + 5
+}
+
+impl Ui<'_> {
+    /// Takes the click, if it is there.
+    pub fn clicked(&mut self, area: Rect) -> bool {
+        self.mouse.is_over(area) && std::mem::take(&mut self.mouse.clicked)
+    }
+
+    /// 1 if the wheel turned toward the user over `area`, and -1 if away.
+    pub fn wheel(&self, area: Rect) -> i32 {
+        let turn = if self.mouse.is_over(area) { mouse_wheel().1 } else { 0.0 };
+        i32::from(turn < 0.0) - i32::from(turn > 0.0)
+    }
+
+    /// A dock's ground, with a line round it.
+    pub fn backdrop(&mut self, area: Rect) {
+        self.canvas.rect(area, BACKDROP);
+        self.canvas.rect(area.row(area.top), BUTTON);
+        self.canvas.rect(Rect { right: area.left, ..area }, BUTTON);
+    }
+
+    /// Moves `left` on to where the next button goes. True if it was clicked.
+    pub fn button(&mut self, label: &str, left: &mut i32, top: i32, color: Color) -> bool {
+        let area = Rect::sized(*left, top, button_width(label), BUTTON_HEIGHT);
+        *left = area.right + 3;
+        self.canvas.rect(area, if self.mouse.is_over(area) { TRACK } else { BUTTON });
+        self.canvas.text(label, area.left + 3, top + 1, color);
+        self.clicked(area)
+    }
+
+    /// Text that ends at `right`, and lights up under the mouse. True if it was clicked.
+    pub fn link(&mut self, text: &str, right: i32, top: i32, color: Color) -> bool {
+        let area = Rect::new(right - text_width(text), top - 1, right + 1, top + LINE_HEIGHT - 2);
+        if self.mouse.is_over(area) {
+            self.canvas.rect(area, TRACK);
+        }
+        self.canvas.text(text, right + 1 - text_width(text), top, color);
+        self.clicked(area)
+    }
+
+    /// A track along the middle of `area`, with its handle `fraction` of the way. True if it was grabbed.
+    pub fn slider(&mut self, area: Rect, fraction: f64, is_held: bool) -> bool {
+        let middle = area.top + area.height() / 2;
+        let track = Rect { top: middle - 1, bottom: middle, ..area };
+        let x = track.left + (fraction * f64::from(track.right - track.left)).round() as i32;
+        let reach = Rect { left: area.left - 2, right: area.right + 2, ..area };
+        self.canvas.rect(track, TRACK);
+        self.canvas.rect(Rect { right: x, ..track }, FAINT);
+        let color = if is_held || self.mouse.is_over(reach) { ACCENT } else { INK };
+        self.canvas.rect(Rect::new(x - 1, track.top - 2, x + 1, track.bottom + 2), color);
+        self.clicked(reach)
+    }
+}
+
+/// Which item of a long list is first in view.
+#[derive(Default)]
+pub struct Scroll {
+    pub first: usize,
+    is_held: bool,
+}
+
+impl Scroll {
+    /// Follows the wheel over `area`, and the bar that it draws down the right. `last` is the furthest that `first` may go.
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, last: usize, count: usize) {
+        let bar = Rect { left: area.right - 2, ..area };
+        self.is_held = ui.clicked(bar) || self.is_held && ui.mouse.is_down;
+        if self.is_held {
+            self.first = ((ui.mouse.y - bar.top).max(0) * (last as i32 + 1) / bar.height().max(1)) as usize;
+        }
+        self.first = self.first.saturating_add_signed(ui.wheel(area) as isize).min(last);
+        if last > 0 {
+            let y = |item: usize| bar.top + bar.height() * item as i32 / count as i32;
+            let thumb = Rect::new(bar.left + 1, y(self.first), bar.right, y(self.first + count - last) - 1);
+            ui.canvas.rect(thumb, FAINT);
+        }
+    }
+}

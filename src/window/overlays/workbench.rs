@@ -1,0 +1,155 @@
+//! The game and all the tools round it: which are open, and what their keys and buttons do.
+
+use std::time::Duration;
+
+use macroquad::input::KeyCode;
+
+use super::banner::draw_banner;
+use super::help::{draw_help, hint};
+use super::inspector::Inspector;
+use super::layout::Layout;
+use super::notices::Notices;
+use super::panel::Panel;
+use super::scrubber::Scrubber;
+use super::shortcuts::{BUTTONS, Shortcut};
+use super::stage::Stage;
+use super::widgets::{MARGIN, Ui};
+use crate::assets::PLAYER;
+use crate::physics::Rect;
+use crate::tools::{Event, Profile, Session};
+use crate::window::canvas::{ACCENT, Canvas, INK, Mouse, interface_scale};
+use crate::window::keyboard::KeyEvent;
+use crate::world::Name;
+
+const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
+    Drag to pan, wheel to zoom, click to pick an entity.";
+
+pub struct Workbench {
+    stage: Stage,
+    panel: Panel,
+    inspector: Inspector,
+    scrubber: Scrubber,
+    notices: Notices,
+    shows_help: bool,
+}
+
+impl Workbench {
+    pub fn new() -> Workbench {
+        Workbench {
+            stage: Stage::new(),
+            panel: Panel::new(),
+            inspector: Inspector::default(),
+            scrubber: Scrubber::default(),
+            notices: Notices::default(),
+            shows_help: false,
+        }
+    }
+
+    pub fn update(&mut self, session: &mut Session, frame: Duration) {
+        self.panel.tuner.update(session);
+        self.scrubber.scrub_while_held(session, frame);
+    }
+
+    pub fn hear(&mut self, event: &Event) {
+        self.notices.hear(event);
+    }
+
+    /// True if the game and the window should not hear of it.
+    pub fn takes_key(&mut self, session: &mut Session, event: &KeyEvent) -> bool {
+        if self.panel.editing.takes_key(event) {
+            return true;
+        }
+        match *event {
+            KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => return std::mem::take(&mut self.shows_help),
+            KeyEvent::Down(stroke) => match Shortcut::of(stroke) {
+                // With the panel closed, these may be the game's keys.
+                Some(Shortcut::Undo | Shortcut::Redo) if !self.panel.is_open => {}
+                Some(shortcut) => {
+                    if !stroke.is_repeat {
+                        self.obey(session, shortcut, Some(stroke.key));
+                    }
+                    return true;
+                }
+                None => {}
+            },
+            KeyEvent::Up(key) => self.scrubber.release(Some(key)),
+            KeyEvent::LostFocus => self.scrubber.stop(),
+            KeyEvent::Typed(_) => {}
+        }
+        false
+    }
+
+    fn obey(&mut self, session: &mut Session, shortcut: Shortcut, key: Option<KeyCode>) {
+        match shortcut {
+            Shortcut::Help => self.shows_help = !self.shows_help,
+            Shortcut::Inspect => session.driver.profile = session.driver.profile.is_none().then(Profile::default),
+            Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
+            Shortcut::Restart => session.restart_level(),
+            Shortcut::Record => match session.recording().map(|recording| recording.save_as_new()) {
+                Some(Ok(report)) => session.report(report),
+                Some(Err(cause)) => session.report(format!("cannot save the recording: {cause}")),
+                None => session.report("there is nothing to record until the game starts"),
+            },
+            Shortcut::Pause => session.set_paused(!session.is_paused()),
+            Shortcut::Step(direction) => self.scrubber.start(session, direction, key),
+            Shortcut::Speed(steps) => session.speed.change(steps),
+            Shortcut::Undo => self.panel.tuner.undo(session),
+            Shortcut::Redo => self.panel.tuner.redo(session),
+        }
+    }
+
+    fn is_open(&self, session: &Session, tool: Shortcut) -> bool {
+        match tool {
+            Shortcut::Help => self.shows_help,
+            Shortcut::Inspect => session.driver.profile.is_some(),
+            Shortcut::Tune => self.panel.is_open,
+            _ => false,
+        }
+    }
+
+    /// Draws a frame, and answers the mouse.
+    pub fn show(&mut self, canvas: &mut Canvas, session: &mut Session) {
+        let settings = session.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default();
+        let mut docked = vec![Shortcut::Tune, Shortcut::Inspect];
+        docked.retain(|&tool| self.is_open(session, tool));
+        let layout = Layout::new(settings.view_size, docked.len());
+
+        let viewport = self.stage.draw(canvas, session, layout.stage);
+        let ui = &mut Ui { canvas, mouse: Mouse::read() };
+        self.panel.finish_edits(ui, session);
+        if let Some(viewport) = viewport.filter(|_| session.is_paused() || !docked.is_empty()) {
+            Stage::mark_selection(ui.canvas, session, &viewport);
+            if self.stage.use_mouse(ui, session, &viewport, layout.stage) {
+                let picked = session.shown().zip(session.selected()).map(|(shown, slot)| shown.world.entity(slot).kind);
+                self.panel.turn_to(picked.unwrap_or(Name::new(PLAYER)));
+            }
+        }
+
+        let unit = interface_scale();
+        ui.canvas.aim(None, (0, 0), unit);
+        let over_the_game = Rect::sized(0, 0, layout.stage.width() / unit, layout.stage.height() / unit);
+        draw_banner(ui.canvas, session, self.stage.scene.error.as_ref(), over_the_game);
+        for (&tool, &area) in docked.iter().zip(&layout.docks) {
+            match tool {
+                Shortcut::Tune => self.panel.show(ui, session, area),
+                _ => self.inspector.show(ui, session, area),
+            }
+        }
+
+        ui.backdrop(layout.notices.union(layout.buttons));
+        let hint = if session.is_paused() { PAUSED_HINT.to_owned() } else { hint(&settings) };
+        self.notices.draw(ui.canvas, layout.notices, &hint);
+        self.scrubber.show(ui, session, layout.timeline);
+        let mut left = MARGIN;
+        for (label, shortcut) in BUTTONS {
+            let color = if self.is_open(session, shortcut) { ACCENT } else { INK };
+            if ui.button(label, &mut left, layout.buttons.top, color) {
+                self.obey(session, shortcut, None);
+            }
+        }
+        self.stage.show_buttons(ui, layout.buttons);
+        if self.shows_help {
+            draw_help(ui.canvas, &settings);
+        }
+    }
+}
