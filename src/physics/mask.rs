@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::Rect;
+use super::geometry::Rect;
 
 /// The side of a cell, in pixels.
 pub const CELL: i32 = 16;
@@ -78,6 +78,17 @@ impl Mask {
 
     pub fn count(self) -> u32 {
         self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// Each `(column, row, dir)` where a row's pixels end in direction `dir`, or leave the cell.
+    pub fn row_ends(self) -> impl Iterator<Item = (i32, i32, i32)> {
+        let rows = (0..).zip(self.0).filter(|&(_, bits)| bits != 0);
+        rows.flat_map(|(row, bits)| {
+            let ends = [(bits & !(bits << 1), -1), (bits & !(bits >> 1), 1)];
+            ends.into_iter().flat_map(move |(ends, dir)| {
+                (0..CELL).filter(move |column| ends >> column & 1 == 1).map(move |column| (column, row, dir))
+            })
+        })
     }
 
     /// Whether it holds that pixel of the level, given that the pixel is in this cell.

@@ -6,7 +6,9 @@ mod level_start;
 mod moment;
 mod pacer;
 mod replay;
+pub mod saves;
 mod start;
+mod survivors;
 mod tick;
 mod trace;
 

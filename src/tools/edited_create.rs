@@ -3,7 +3,7 @@
 
 use rhai::Dynamic;
 
-use crate::physics::{Body, Slot};
+use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
@@ -124,12 +124,13 @@ fn attempt(host: &Host, slot: Slot) -> Attempt {
         return Ok(None);
     }
     world.random = entity.birth.random;
-    world.tick = entity.birth.tick;
+    world.time.elapsed = entity.birth.tick;
     world.memory = entity.birth.memory.clone();
     *world.entity_mut(slot) = Entity::new(entity.id, entity.kind, entity.birth.clone());
-    world.space.insert(slot, Body::new(entity.id, entity.birth.shape));
+    world.space.insert(slot, World::new_body(entity.id, entity.kind, entity.birth.shape));
     drop(world);
-    let result = lifecycle::create(host, slot);
+    let result = lifecycle::create(host, slot).map_err(|error| error.after_prints(host.take_prints()));
+    host.take_prints();
     let mut world = host.world_mut();
     for index in count..world.order().len() {
         let spawned = world.order()[index];

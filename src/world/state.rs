@@ -11,6 +11,8 @@ use super::handle::Handle;
 use super::input::Input;
 use super::name::Name;
 use super::random::Random;
+use super::sound::Soundtrack;
+use super::time::Time;
 use crate::assets::{Level, PLAYER};
 use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
 
@@ -18,14 +20,14 @@ use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
 pub struct World {
     /// The tick that is running or ran last; 0 before the first.
     pub tick: u64,
+    pub time: Time,
     pub random: Random,
     pub input: Input,
     pub previous_input: Input,
     pub memory: Memory,
     /// What `save` keeps.
     pub saves: Memory,
-    /// By `set_paused`.
-    pub is_paused: bool,
+    pub soundtrack: Soundtrack,
     /// As loaded. For what collides, ask [`World::terrain`].
     pub level: Rc<Level>,
     pub level_name: Rc<str>,
@@ -58,7 +60,7 @@ impl World {
         World { random: Random::new(seed), ..World::default() }
     }
 
-    /// Swaps in a level with no entities. Time, input, memory and random numbers carry on.
+    /// Swaps in a level with no entities. Time, input, memory, saves, music and random numbers carry on.
     pub fn clear_for(&mut self, name: Rc<str>, level: Rc<Level>) {
         let old = std::mem::take(self);
         *self = World {
@@ -68,6 +70,8 @@ impl World {
             previous_input: old.previous_input,
             memory: old.memory,
             saves: old.saves,
+            soundtrack: old.soundtrack,
+            time: Time { elapsed: old.time.elapsed, ..Time::default() },
             level_name: name,
             level_starts: old.level_starts + 1,
             space: Space::new(level.terrain.clone()),
@@ -83,8 +87,22 @@ impl World {
     /// Adds an entity of `kind` whose `create()` has yet to run.
     pub fn spawn(&mut self, kind: Name, shape: Shape, props: Props, makers: Makers) -> Slot {
         let id = self.next_id();
-        let birth = Birth { shape, props, random: self.random, tick: self.tick, memory: self.memory.clone(), makers };
-        self.adopt(Entity::new(id, kind, Rc::new(birth)), Body::new(id, shape))
+        let birth = Birth {
+            shape,
+            props,
+            random: self.random,
+            tick: self.time.elapsed,
+            memory: self.memory.clone(),
+            makers,
+            placed: None,
+        };
+        self.adopt(Entity::new(id, kind, Rc::new(birth)), World::new_body(id, kind, shape))
+    }
+
+    pub fn new_body(id: u32, kind: Name, shape: Shape) -> Body {
+        let mut body = Body::new(id, shape);
+        body.group = group_of(kind);
+        body
     }
 
     /// Adds an entity as it is. Its id is higher than any here.
@@ -213,15 +231,37 @@ impl World {
         }
     }
 
-    /// The part of the level that a view of that size shows.
-    pub fn view(&self, size: (i32, i32)) -> Rect {
-        self.camera.view(self.terrain(), size)
+    /// The part of the level that a view of that size shows, before any shake.
+    pub fn steady_view(&self, size: (i32, i32)) -> Rect {
+        let mut camera = self.camera;
+        if let (None, Some(player)) = (camera.centre, self.player()) {
+            camera.follow(self.space.body(player).shape);
+        }
+        camera.view(self.terrain(), size)
     }
 
-    /// The other entities, of one kind or of any, that `slot` would overlap at that offset.
-    pub fn touching(&mut self, slot: Slot, kind: Option<Name>, dx: i32, dy: i32) -> Vec<Slot> {
-        let area = self.space.body(slot).shape.offset(dx, dy).rect();
-        self.space
-            .overlapping(area, |other, _| other != slot && kind.is_none_or(|kind| self.entities[other].kind == kind))
+    pub fn view(&self, size: (i32, i32)) -> Rect {
+        let (view, (dx, dy)) = (self.steady_view(size), self.camera.shake.offset(self.tick));
+        Rect::sized(view.left + dx, view.top + dy, size.0, size.1)
     }
+
+    /// The other entities, of one kind or of any, that `slot` overlaps.
+    pub fn touching(&mut self, slot: Slot, kind: Option<Name>) -> Vec<Slot> {
+        let area = self.space.body(slot).rect();
+        match kind {
+            Some(kind) => self.space.overlapping_in_group(area, group_of(kind), |other, _| other != slot),
+            None => self.space.overlapping(area, |other, _| other != slot),
+        }
+    }
+
+    /// The oldest entity of a kind that `slot` would overlap at that offset.
+    pub fn first_touching(&mut self, slot: Slot, kind: Name, dx: i32, dy: i32) -> Option<Slot> {
+        let area = self.space.body(slot).shape.offset(dx, dy).rect();
+        self.space.oldest_overlapping_in_group(area, group_of(kind), |other, _| other != slot)
+    }
+}
+
+/// Physics knows nothing of kinds, but can search one group of bodies alone.
+fn group_of(kind: Name) -> u32 {
+    kind.index() as u32
 }

@@ -28,6 +28,12 @@ pub const LIFE: &[Declaration] = &[
         "Removes it from collisions and searches at once. It is readable until the tick ends.",
         |call| destroy(call.host, call.me).map(Dynamic::from),
     ),
+    declare(
+        Changes,
+        "this.persist()",
+        "It lives on, with its fields and state, through changes, restarts and saves of the level, until `destroy()`.",
+        |call| call.change(|world| world.entity_mut(call.me).persists = true),
+    ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
         let entity = call.get(0, |value| {
             if value.is_unit() {
@@ -160,6 +166,6 @@ pub const FINDING: &[Declaration] = &[
 
 fn touching(call: &Call, (dx, dy): (i32, i32)) -> Outcome<Dynamic> {
     let kind = call.kind(0)?;
-    let found = call.host.world_mut().touching(call.me, Some(kind), dx, dy);
-    Ok(call.entity(found.first().copied()))
+    let found = call.host.world_mut().first_touching(call.me, kind, dx, dy);
+    Ok(call.entity(found))
 }
