@@ -1,0 +1,9 @@
+//! The real window, under Xvfb, with real keys and clicks. Run with `cargo test --test window -- --ignored`.
+
+#[cfg(feature = "audio")]
+mod audio;
+mod driver;
+mod keyboards;
+mod playing;
+mod recording;
+mod tools;
