@@ -10,7 +10,7 @@ use super::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
-use crate::tools::{ConstantId, Figure, Fit, Jump, JumpFigures, Wish, constants_to_vary, save_literals};
+use crate::tools::{ConstantId, Fit, Jump, JumpFigure, JumpReport, Wish, constants_to_vary, save_literals};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("wish").args(["height", "apex", "distance"]).multiple(true)))]
@@ -38,16 +38,16 @@ pub struct JumpArguments {
 }
 
 fn figure(text: &str) -> Result<i32, &'static str> {
-    Figure::Height
+    JumpFigure::Height
         .parse(text, false)
         .ok_or("expected 1 to 999999 pixels or ticks; a tile is 16 px, and a second 60 ticks")
 }
 
 pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> {
     let (host, content) = arguments.game.load(built_in)?;
-    let figures = JumpFigures::measure(&host, &content)?;
+    let figures = JumpReport::measure(&host, &content)?;
     let mut wish = Wish::keeping(figures.held);
-    for (figure, asked) in Figure::ALL.into_iter().zip([arguments.height, arguments.apex, arguments.distance]) {
+    for (figure, asked) in JumpFigure::ALL.into_iter().zip([arguments.height, arguments.apex, arguments.distance]) {
         if let Some(value) = asked {
             wish.ask(figure, value);
         }
@@ -61,7 +61,7 @@ pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> 
 fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Wish) -> Result<(), Failure> {
     let varied = constants_to_vary(content, &arguments.vary)?;
     let fit = Fit::find(host, content, &varied, wish)?;
-    let figures = JumpFigures::measure(host, &fit.content)?;
+    let figures = JumpReport::measure(host, &fit.content)?;
     let key = |id: &ConstantId| id.key(&content.program);
     if arguments.json {
         let number = |id| serde_json::from_str(&fit.literals[id].replace('_', "")).unwrap_or(Value::Null);
@@ -88,11 +88,11 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Wish
     Ok(())
 }
 
-fn as_text(JumpFigures { held, tapped }: JumpFigures) -> String {
+fn as_text(JumpReport { held, tapped }: JumpReport) -> String {
     format!("held:   {held}\ntapped: {tapped}")
 }
 
-fn as_json(JumpFigures { held, tapped }: JumpFigures) -> Value {
+fn as_json(JumpReport { held, tapped }: JumpReport) -> Value {
     let figures = |jump: Jump| json!({ "height": jump.height, "ticks": jump.ticks, "distance": jump.distance, "apex": jump.apex });
     json!({ "held": figures(held), "tapped": figures(tapped) })
 }

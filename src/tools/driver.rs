@@ -19,6 +19,8 @@ pub struct Driver {
     pub(super) error: Option<Diagnostic>,
     /// The input of the tick that failed.
     pub(super) retry: Option<Input>,
+    /// A script has called `quit()`, and nothing has been done about it yet.
+    pub(super) has_quit: bool,
 }
 
 impl Driver {
@@ -45,6 +47,7 @@ impl Driver {
             let warnings = game.content.program.levels.warnings(&game.world().level_name);
             events.extend(warnings.iter().cloned().map(Event::Mistake));
         }
+        self.has_quit = effects.quits && result.is_ok();
         events.extend(Event::all_of(effects));
         let Err(error) = result else { return true };
         events.push(Event::Mistake(error.clone()));
@@ -53,10 +56,10 @@ impl Driver {
         false
     }
 
-    pub(super) fn restart_level(&mut self, game: &mut Game, events: &mut Vec<Event>) {
+    /// Makes the next tick restart the level.
+    pub(super) fn plan_restart(&mut self, game: &mut Game, events: &mut Vec<Event>) {
         self.error = None;
         self.retry = Some(self.next_input(game, true, events));
-        self.tick(game, events);
     }
 
     /// The replay's, until the player does anything.

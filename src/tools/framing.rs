@@ -8,7 +8,7 @@ use crate::sim::Moment;
 const SMALLEST_SCALE: f64 = 0.5;
 const LARGEST_SCALE: f64 = 16.0;
 /// Kept in view round the trails, in the level's pixels.
-const MARGIN: i32 = 20;
+const MARGIN: i32 = 16;
 
 /// The largest whole scale at which `size` fits in `room`, or else 1/2, 1/3 and so on.
 pub fn scale_to_fit(size: (i32, i32), room: (i32, i32)) -> f64 {
@@ -64,10 +64,14 @@ impl Framing {
         let usual = scale_to_fit(size, room);
         let scale_with =
             |spare: i32| scale_to_fit((area.width() + spare, area.height() + spare), room).clamp(usual.min(1.0), usual);
+        let old_scale = self.scale;
         self.scale = self.scale.min(scale_with(0));
         // Zooming back in needs room to spare, or the view would flicker between two scales.
         if preview.is_area_known() {
-            self.scale = self.scale.max(scale_with(3 * MARGIN));
+            self.scale = self.scale.max(scale_with(MARGIN));
+        }
+        if self.scale != old_scale {
+            self.centre = (f64::from(area.left + area.width() / 2), f64::from(area.top + area.height() / 2));
         }
         self.bring_into_view(area);
         self.keep_within(world.terrain().width(), world.terrain().height().max(area.bottom + 1 - MARGIN));

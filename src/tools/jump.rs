@@ -41,14 +41,14 @@ pub struct Jump {
 
 /// What can be asked of a jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
+pub enum JumpFigure {
     Height,
     Apex,
     Distance,
 }
 
-impl Figure {
-    pub const ALL: [Figure; 3] = [Figure::Height, Figure::Apex, Figure::Distance];
+impl JumpFigure {
+    pub const ALL: [JumpFigure; 3] = [JumpFigure::Height, JumpFigure::Apex, JumpFigure::Distance];
 
     pub fn name(self) -> &'static str {
         ["height", "apex", "distance"][self as usize]
@@ -56,18 +56,18 @@ impl Figure {
 
     /// What it is measured in.
     pub fn unit(self) -> &'static str {
-        if self == Figure::Apex { "ticks" } else { "px" }
+        if self == JumpFigure::Apex { "ticks" } else { "px" }
     }
 
     /// How many of that make the unit that designers think in: a second or a tile.
     fn large_unit(self) -> f64 {
-        if self == Figure::Apex { TICKS_PER_SECOND as f64 } else { TILE }
+        if self == JumpFigure::Apex { TICKS_PER_SECOND as f64 } else { TILE }
     }
 
     /// Such as "3.1 tiles" or "0.35 s".
     pub fn in_large_units(self, value: i32) -> String {
         let large = f64::from(value) / self.large_unit();
-        if self == Figure::Apex { format!("{large:.2} s") } else { format!("{large:.1} tiles") }
+        if self == JumpFigure::Apex { format!("{large:.2} s") } else { format!("{large:.1} tiles") }
     }
 
     /// Reads a typed number of either unit. `None` unless it comes to at least one pixel or tick.
@@ -76,13 +76,19 @@ impl Figure {
         (0.5..1e6).contains(&value).then_some(value.round() as i32)
     }
 
+    /// Where a drag to `value` stops: at a whole tick, or at the pixel nearest to a tenth of a tile.
+    pub fn stop_near(self, value: f64) -> i32 {
+        let step = if self == JumpFigure::Apex { 1.0 } else { TILE / 10.0 };
+        ((value / step).round() * step).round() as i32
+    }
+
     fn describe(self, value: i32) -> String {
         format!("{} {value} {} ({})", self.name(), self.unit(), self.in_large_units(value))
     }
 }
 
 impl Jump {
-    pub fn get(self, figure: Figure) -> i32 {
+    pub fn get(self, figure: JumpFigure) -> i32 {
         [self.height, self.apex, self.distance][figure as usize]
     }
 
@@ -100,25 +106,25 @@ impl Jump {
 
 impl fmt::Display for Jump {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let [height, apex, distance] = Figure::ALL.map(|figure| figure.describe(self.get(figure)));
+        let [height, apex, distance] = JumpFigure::ALL.map(|figure| figure.describe(self.get(figure)));
         write!(formatter, "{height}, {} ticks, {distance}, {apex}", self.ticks)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct JumpFigures {
+pub struct JumpReport {
     pub held: Jump,
     /// With `jump` down for one tick.
     pub tapped: Jump,
 }
 
-impl JumpFigures {
-    pub fn measure(host: &Host, content: &Rc<Content>) -> Outcome<JumpFigures> {
-        Ok(JumpFigures { held: Jump::held(host, content)?, tapped: Jump::measure(host, content, 1)? })
+impl JumpReport {
+    pub fn measure(host: &Host, content: &Rc<Content>) -> Outcome<JumpReport> {
+        Ok(JumpReport { held: Jump::held(host, content)?, tapped: Jump::measure(host, content, 1)? })
     }
 
     /// Such as "height 49 → 34 px, 3.1 → 2.1 tiles"; `None` if nothing changed.
-    pub fn describe_change(&self, new: &JumpFigures) -> Option<String> {
+    pub fn describe_change(&self, new: &JumpReport) -> Option<String> {
         let mut changes = Vec::new();
         let mut compare = |name: &str, old: i32, new: i32, unit: &str| {
             if old != new {
@@ -126,7 +132,7 @@ impl JumpFigures {
             }
         };
         let with_tiles = |old: Jump, new: Jump| {
-            format!("px, {:.1} → {}", f64::from(old.height) / TILE, Figure::Height.in_large_units(new.height))
+            format!("px, {:.1} → {}", f64::from(old.height) / TILE, JumpFigure::Height.in_large_units(new.height))
         };
         compare("height ", self.held.height, new.held.height, &with_tiles(self.held, new.held));
         compare("apex ", self.held.apex, new.held.apex, "ticks");

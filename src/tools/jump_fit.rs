@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use super::constant_id::{ConstantId, Literals};
-use super::jump::{Figure, Jump};
+use super::jump::{Jump, JumpFigure};
 use super::least_squares::least_squares;
 use super::slider::{literal_of, with_digits};
 use super::tunable::with_its_libraries;
@@ -27,7 +27,7 @@ const PATIENCE: usize = 7;
 /// Of a figure that only needs to stay as near as it can.
 const SLIGHT_WEIGHT: f64 = 0.03;
 
-/// In the order of [`Figure::ALL`].
+/// In the order of [`JumpFigure::ALL`].
 #[derive(Clone, Copy)]
 pub struct Wish {
     pub figures: [i32; 3],
@@ -37,10 +37,10 @@ pub struct Wish {
 
 impl Wish {
     pub fn keeping(jump: Jump) -> Wish {
-        Wish { figures: Figure::ALL.map(|figure| jump.get(figure)), asked: [false; 3] }
+        Wish { figures: JumpFigure::ALL.map(|figure| jump.get(figure)), asked: [false; 3] }
     }
 
-    pub fn ask(&mut self, figure: Figure, value: i32) {
+    pub fn ask(&mut self, figure: JumpFigure, value: i32) {
         self.figures[figure as usize] = value;
         self.asked[figure as usize] = true;
     }
@@ -189,8 +189,9 @@ impl Fitter<'_> {
     }
 
     fn is_done(&self) -> bool {
-        let is_exact = |figure: Figure| self.miss(self.best.jump, figure) == 0.0 || self.weights[figure as usize] < 1.0;
-        self.tried.len() >= self.allowed || Figure::ALL.into_iter().all(is_exact)
+        let is_exact =
+            |figure: JumpFigure| self.miss(self.best.jump, figure) == 0.0 || self.weights[figure as usize] < 1.0;
+        self.tried.len() >= self.allowed || JumpFigure::ALL.into_iter().all(is_exact)
     }
 
     /// Takes Newton's steps until they stop helping.
@@ -251,7 +252,7 @@ impl Fitter<'_> {
     }
 
     fn step(&self, from: &Sample, slopes: &[[f64; 3]], share: f64, digits: usize) -> Vec<f64> {
-        let mut wanted = Figure::ALL.map(|figure| {
+        let mut wanted = JumpFigure::ALL.map(|figure| {
             let goal = f64::from(self.wish.figures[figure as usize]);
             self.weights[figure as usize] * (logarithm(goal) - logarithm(f64::from(from.jump.get(figure))))
         });
@@ -336,16 +337,19 @@ impl Fitter<'_> {
     }
 
     /// In units of how far off that figure may be.
-    fn miss(&self, jump: Jump, figure: Figure) -> f64 {
-        let tolerance = if figure == Figure::Distance { 2.0 } else { 1.0 };
+    fn miss(&self, jump: Jump, figure: JumpFigure) -> f64 {
+        let tolerance = if figure == JumpFigure::Distance { 2.0 } else { 1.0 };
         f64::from((jump.get(figure) - self.wish.figures[figure as usize]).abs()) / tolerance
     }
 
     fn error(&self, jump: Jump) -> f64 {
-        Figure::ALL.into_iter().map(|figure| (self.weights[figure as usize] * self.miss(jump, figure)).powi(2)).sum()
+        JumpFigure::ALL
+            .into_iter()
+            .map(|figure| (self.weights[figure as usize] * self.miss(jump, figure)).powi(2))
+            .sum()
     }
 
     fn is_close_enough(&self, jump: Jump) -> bool {
-        Figure::ALL.into_iter().all(|figure| self.miss(jump, figure) <= 1.0 || self.weights[figure as usize] < 1.0)
+        JumpFigure::ALL.into_iter().all(|figure| self.miss(jump, figure) <= 1.0 || self.weights[figure as usize] < 1.0)
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::constant_id::Literals;
 use super::game::Game;
-use super::jump::{Figure, Jump, JumpFigures};
+use super::jump::{Jump, JumpFigure, JumpReport};
 use super::jump_fit::{Fit, Wish, constants_to_vary};
 use super::slider::Slider;
 use crate::content::Content;
@@ -13,10 +13,10 @@ use crate::script::Outcome;
 
 #[derive(Default)]
 pub struct JumpGauge {
-    pub figures: Option<Outcome<JumpFigures>>,
+    pub figures: Option<Outcome<JumpReport>>,
     /// What they were measured with.
     content: Rc<Content>,
-    reported: Option<JumpFigures>,
+    reported: Option<JumpReport>,
     /// The last figures asked for, and the jump that came of it, which may be a pixel off. While the
     /// jump is still that, the next wish starts from those figures, so that such pixels do not add up.
     granted: Option<([i32; 3], Jump)>,
@@ -30,9 +30,9 @@ impl JumpGauge {
             return;
         }
         self.content = game.content.clone();
-        self.figures = Some(JumpFigures::measure(&game.host, &game.content));
+        self.figures = Some(JumpReport::measure(&game.host, &game.content));
         let Some(held) = self.held() else { return };
-        for (end, figure) in self.ends.iter_mut().zip(Figure::ALL) {
+        for (end, figure) in self.ends.iter_mut().zip(JumpFigure::ALL) {
             if *end == 0 || held.get(figure) > *end {
                 *end = (2 * held.get(figure)).max(16);
             }
@@ -49,21 +49,21 @@ impl JumpGauge {
         self.reported.replace(new)?.describe_change(&new)
     }
 
-    pub fn slider(&self, figure: Figure) -> Slider {
+    pub fn slider(&self, figure: JumpFigure) -> Slider {
         Slider { low: 0.0, high: f64::from(self.ends[figure as usize]), is_whole: true }
     }
 
     /// What a nudge starts from.
-    pub fn aim(&self, figure: Figure) -> i32 {
+    pub fn aim(&self, figure: JumpFigure) -> i32 {
         match self.granted {
             Some((asked, jump)) if Some(jump) == self.held() => asked[figure as usize],
             _ => self.held().map_or(0, |held| held.get(figure)),
         }
     }
 
-    pub(super) fn fit(&mut self, game: &Game, figure: Figure, value: i32) -> Outcome<Literals> {
+    pub(super) fn fit(&mut self, game: &Game, figure: JumpFigure, value: i32) -> Outcome<Literals> {
         self.measure(game);
-        let mut wish = Wish { figures: Figure::ALL.map(|figure| self.aim(figure)), asked: [false; 3] };
+        let mut wish = Wish { figures: JumpFigure::ALL.map(|figure| self.aim(figure)), asked: [false; 3] };
         wish.ask(figure, value.max(1));
         let varied = constants_to_vary(&game.content, &[])?;
         let fit = Fit::find(&game.host, &game.content, &varied, wish)?;

@@ -33,7 +33,7 @@ pub use encounters::Likeness;
 pub use event::Event;
 pub use framing::{Framing, scale_to_fit};
 pub use game::Game;
-pub use jump::{Figure, Jump, JumpFigures};
+pub use jump::{Jump, JumpFigure, JumpReport};
 pub use jump_fit::{Fit, Wish, constants_to_vary};
 pub use preview::{Preview, Trail};
 pub use profile::Profile;

@@ -82,7 +82,7 @@ impl Pause {
 /// An entity that picks its sprite as it steps has none on the tick of its birth, so it borrows its next.
 fn with_first_looks(moment: &Moment, host: &Host) -> Moment {
     let is_bare = |world: &World, slot: Slot| {
-        world.entity(slot).birth.tick == world.tick && world.entity(slot).look.sprite_name.is_none()
+        world.entity(slot).birth.tick == world.time.elapsed && world.entity(slot).look.sprite_name.is_none()
     };
     let world = &moment.world;
     let bare: Vec<Slot> = world.order().iter().copied().filter(|&slot| is_bare(world, slot)).collect();

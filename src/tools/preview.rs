@@ -16,8 +16,9 @@ use crate::world::{Input, Name, World};
 /// In ticks: how long keys stay held for the player to land, and how far to look into a replay.
 const LONGEST_JUMP: u64 = 5 * TICKS_PER_SECOND;
 const REPLAY_AHEAD: u64 = 10 * TICKS_PER_SECOND;
-/// The view frames this many ticks of a trail, and on to the next landing.
-const FRAMED_TICKS: usize = 2 * TICKS_PER_SECOND as usize;
+/// The view frames a trail until the player has flown and is on the ground again, within these many ticks.
+const FEWEST_FRAMED: usize = 45;
+const MOST_FRAMED: usize = 240;
 /// A longer move in one tick, in pixels, is a teleport.
 const LONGEST_STRIDE: i32 = 32;
 
@@ -43,6 +44,7 @@ pub struct Trail {
     pub(super) inputs: Vec<Input>,
     /// How many points the view should frame, once that is known.
     framed: Option<usize>,
+    has_flown: bool,
     ahead: Option<LookAhead>,
 }
 
@@ -175,7 +177,7 @@ impl LookAhead {
                 game.timeline.inputs.at(tick + 1).cloned()
             }
             Plan::KnownKeys => known_input(game, tick + 1).cloned().or_else(|| {
-                let input = Input::holding(self.moment.world.input.actions().iter().copied());
+                let input = Input::holding(known_input(game, tick)?.actions().iter().copied());
                 self.plan = Plan::Hold { input, has_risen: true, last_tick: tick + LONGEST_JUMP };
                 self.next_input(game)
             }),
@@ -204,9 +206,10 @@ impl Trail {
         let count = self.points.len();
         if self.points.last_chunk().is_some_and(|&[from, to]| Trail::is_teleport(from, to)) {
             self.framed.get_or_insert(count - 1);
-        } else if count > FRAMED_TICKS && (!run.is_in_the_air() || count > FRAMED_TICKS + LONGEST_JUMP as usize) {
+        } else if count > MOST_FRAMED || count > FEWEST_FRAMED && self.has_flown && !run.is_in_the_air() {
             self.framed.get_or_insert(count);
         }
+        self.has_flown |= run.is_in_the_air();
         if run.player().is_some() || run.selected().is_some() {
             self.ahead = Some(run);
         }
@@ -218,8 +221,9 @@ impl Trail {
         if let Some(player) = run.player() {
             self.encounters.before_tick(&mut run.moment, player);
         }
-        if let (Err(error), _) = run.moment.tick(&game.host, &input, None) {
-            self.error = Some(error);
+        let (result, effects) = run.moment.tick(&game.host, &input, None);
+        self.error = result.err();
+        if self.error.is_some() || effects.quits {
             return;
         }
         if let Some(player) = run.player() {

@@ -128,7 +128,7 @@ impl Session {
         }
         let started = Instant::now();
         for _ in 0..self.speed.ticks_for(frame) {
-            if !self.tick() || started.elapsed() > TICKING_TIME {
+            if !self.tick() || self.is_paused() || started.elapsed() > TICKING_TIME {
                 break;
             }
         }
@@ -140,7 +140,12 @@ impl Session {
             self.driver.buttons.forget_taps();
             return false;
         };
-        self.driver.tick(game, &mut self.events)
+        let has_run = self.driver.tick(game, &mut self.events);
+        if std::mem::take(&mut self.driver.has_quit) {
+            self.report("the game called quit(), which would close an exported game");
+            self.set_paused(true);
+        }
+        has_run
     }
 
     pub fn is_finished(&self) -> bool {
@@ -151,9 +156,10 @@ impl Session {
         let was_paused = self.is_paused();
         self.set_paused(false);
         if let Some(game) = &mut self.game {
-            self.driver.restart_level(game, &mut self.events);
+            self.driver.plan_restart(game, &mut self.events);
         }
-        self.set_paused(was_paused);
+        self.tick();
+        self.set_paused(was_paused || self.is_paused());
     }
 
     pub fn is_paused(&self) -> bool {

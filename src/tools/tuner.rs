@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::constant_id::{ConstantId, Literals};
-use super::jump::Figure;
+use super::jump::JumpFigure;
 use super::jump_gauge::JumpGauge;
 use super::restart_advice::needs_restart;
 use super::session::Session;
@@ -130,7 +130,7 @@ impl Tuner {
     }
 
     /// Finds and saves constants that give the jump that figure, and leave its other two as they are.
-    pub fn ask_for_jump(&mut self, session: &mut Session, figure: Figure, value: i32) {
+    pub fn ask_for_jump(&mut self, session: &mut Session, figure: JumpFigure, value: i32) {
         let Some(game) = &session.game else { return };
         match self.jump.fit(game, figure, value) {
             Ok(literals) => self.set(session, &literals),

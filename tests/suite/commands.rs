@@ -119,7 +119,7 @@ fn jump_measures_the_real_player_script() {
     let figures = json_of(&pixelstep(folder.path(), &["jump", "--json"]).stdout);
     assert_eq!(
         figures,
-        json!({ "held": { "height": 49, "ticks": 50, "distance": 112, "apex": 22 }, "tapped": { "height": 15, "ticks": 26, "distance": 58, "apex": 9 } })
+        json!({ "held": { "height": 49, "ticks": 50, "distance": 112, "apex": 22 }, "tapped": { "height": 15, "ticks": 26, "distance": 58, "apex": 11 } })
     );
     assert_mentions(&pixelstep(folder.path(), &["jump", "--set", "grav=0.25"]).stdout, &["height 34 px (2.1 tiles)"]);
 }

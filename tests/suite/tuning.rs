@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::fs;
 
 use pixelstep::internals::platform::{new_host, rewrite};
-use pixelstep::internals::tools::{ConstantId, JumpFigures, write_literal};
+use pixelstep::internals::tools::{ConstantId, JumpReport, write_literal};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -26,7 +26,7 @@ fn constants_computed_from_an_override_follow_it() {
 fn a_change_of_jump_is_described_in_pixels_and_tiles() {
     let figures = |grav| {
         let game = Scene::sample("#").set("grav", grav).start().game;
-        JumpFigures::measure(&game.host, &game.content).unwrap()
+        JumpReport::measure(&game.host, &game.content).unwrap()
     };
     assert!(
         figures("0.17").describe_change(&figures("0.25")).unwrap().starts_with("height 49 → 34 px, 3.1 → 2.1 tiles")

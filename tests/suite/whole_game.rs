@@ -245,7 +245,7 @@ proptest! {
         let (mut run, stop) = (scene.start(), stop.index(ticks.len()));
         let play = |run: &mut Run, ticks: &[&str]| ticks.iter().map(|actions| run.hold(1, actions).game.world().clone()).collect::<Vec<_>>();
         let played = play(&mut run, &ticks);
-        let recording = run.game.recording(&Default::default());
+        let recording = pixelstep::internals::tools::Recording::of(&run.game, &[]).text;
 
         run.game.seek(stop as u64 + 1).unwrap();
         prop_assert_eq!(run.game.world().complete_state(), played[stop].complete_state());

@@ -32,8 +32,7 @@ fn a_jump_is_heard_through_alsa() {
     let (sender, is_loud) = mpsc::channel();
     std::thread::spawn(move || {
         let mut samples = [0; 4096];
-        while speaker.read_exact(&mut samples).is_ok() && sender.send(samples.iter().any(|&byte| byte != 0)).is_ok()
-        {
+        while speaker.read_exact(&mut samples).is_ok() && sender.send(samples.iter().any(|&byte| byte != 0)).is_ok() {
             std::thread::sleep(Duration::from_millis(5));
         }
     });

@@ -4,7 +4,7 @@ use macroquad::input::KeyCode;
 
 use super::widgets::{BACKDROP, Ui, button_width};
 use crate::physics::Rect;
-use crate::tools::{ConstantId, Figure};
+use crate::tools::{ConstantId, JumpFigure};
 use crate::window::canvas::{ACCENT, INK, LINE_HEIGHT, text_width};
 use crate::window::keyboard::KeyEvent;
 use crate::world::Color;
@@ -17,9 +17,9 @@ const LONGEST_TYPED: usize = 12;
 pub enum Field {
     Constant(ConstantId),
     /// In pixels or ticks.
-    Figure(Figure),
+    Figure(JumpFigure),
     /// In tiles or seconds.
-    LargeFigure(Figure),
+    LargeFigure(JumpFigure),
 }
 
 pub enum Gesture {

@@ -1,10 +1,12 @@
 //! F1, and the line of keys that the window opens with.
 
 use super::shortcuts::EXPLANATIONS;
+use super::widgets::BACKDROP;
 use crate::content::Settings;
-use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, PAPER, card_size, interface};
+use crate::physics::Rect;
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, card_size};
 
-pub fn draw_help(canvas: &mut Canvas, settings: &Settings) {
+pub fn draw_help(canvas: &mut Canvas, settings: &Settings, area: Rect) {
     let mut lines = vec![(settings.title.clone(), ACCENT)];
     for (action, buttons) in &settings.controls {
         lines.push((format!("{:<10} {action}", keys_of(buttons).collect::<Vec<_>>().join(", ")), INK));
@@ -12,7 +14,7 @@ pub fn draw_help(canvas: &mut Canvas, settings: &Settings) {
     lines.extend(EXPLANATIONS.iter().map(|(key, meaning)| (format!("{key:<10} {meaning}"), FAINT)));
     lines.push(("Save any script, level or picture to reload it.".to_owned(), ACCENT));
     let (width, height) = card_size(&lines);
-    canvas.card(&lines, (interface().width() - width) / 2, (interface().height() - height) / 4, PAPER);
+    canvas.card(&lines, (area.width() - width).max(0) / 2, (area.height() - height).max(0) / 2, BACKDROP);
 }
 
 pub fn hint(settings: &Settings) -> String {

@@ -2,11 +2,11 @@
 
 use super::field::{Editing, Field, Gesture};
 use super::layout::BUTTON_ROW;
-use super::widgets::{MARGIN, Scroll, Ui, button_width};
+use super::widgets::{BUTTON, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
 use crate::script::api::GLYPH_WIDTH;
-use crate::tools::{Figure, Jump, Literals, Session, Tunable, Tuner};
+use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, LINE_HEIGHT, TRACK, text_width, wrap};
 use crate::world::Name;
 
@@ -26,19 +26,21 @@ pub struct Panel {
     kind: Name,
     scroll: Scroll,
     /// A figure that is being dragged. The constants follow when it is let go.
-    wanted: Option<(Figure, i32)>,
+    wanted: Option<(JumpFigure, i32)>,
 }
 
 enum Row {
     Text(String),
-    Figure(Figure, Jump),
+    /// The name of a file.
+    Heading(String),
+    Figure(JumpFigure, Jump),
     Constant(Tunable),
 }
 
 impl Row {
     fn height(&self) -> i32 {
         match self {
-            Row::Text(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
+            Row::Text(_) | Row::Heading(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
             _ => SLIDER_ROW_HEIGHT,
         }
     }
@@ -120,6 +122,12 @@ impl Panel {
                     ui.canvas.text(text, place.left, place.top + 1, FAINT);
                     continue;
                 }
+                Row::Heading(text) => {
+                    ui.canvas
+                        .rect(Rect { left: area.left, top: place.top + 1, bottom: place.bottom - 1, ..place }, BUTTON);
+                    ui.canvas.text(text, place.left, place.top + 1, FAINT);
+                    continue;
+                }
                 Row::Figure(figure, held) => {
                     self.show_figure(ui, session, *figure, *held, place);
                     "Set it, and the constants follow."
@@ -180,7 +188,7 @@ impl Panel {
         match self.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
             Some(Ok(figures)) => {
                 let Jump { height, distance, .. } = figures.tapped;
-                rows.extend(Figure::ALL.map(|figure| Row::Figure(figure, figures.held)));
+                rows.extend(JumpFigure::ALL.map(|figure| Row::Figure(figure, figures.held)));
                 rows.push(Row::Text(format!("tapped: {height} high, {distance} far")));
             }
             // As tall as the figures, so that a slider does not move away while it is dragged.
@@ -195,17 +203,17 @@ impl Panel {
             rows.extend(text("Constants in its script, or in scripts/tuning.rhai, get a slider here."));
         }
         for file in tunables.chunk_by(|one, next| one.id.path == next.id.path) {
-            rows.extend(text(file[0].id.path.trim_start_matches("scripts/")));
+            rows.push(Row::Heading(format!("{:.25}", file[0].id.path.trim_start_matches("scripts/"))));
             rows.extend(file.iter().cloned().map(Row::Constant));
         }
         rows
     }
 
-    fn show_figure(&mut self, ui: &mut Ui, session: &mut Session, figure: Figure, held: Jump, row: Rect) {
+    fn show_figure(&mut self, ui: &mut Ui, session: &mut Session, figure: JumpFigure, held: Jump, row: Rect) {
         let wanted = self.wanted.filter(|(dragged, _)| *dragged == figure).map(|(_, value)| value);
         let (value, color) = wanted.map_or((held.get(figure), INK), |value| (value, ACCENT));
         let large = figure.in_large_units(value);
-        let small = if figure == Figure::Apex { format!("{value} ticks") } else { format!("{value}px") };
+        let small = if figure == JumpFigure::Apex { format!("{value} ticks") } else { format!("{value}px") };
         let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
         ui.canvas.text(figure.name(), row.left, row.top + 1, INK);
         self.editing.value(ui, Field::Figure(figure), &small, (small_right, row.top + 1), color);
@@ -214,7 +222,7 @@ impl Panel {
         let slider = self.tuner.jump.slider(figure);
         let area = Rect { top: row.top + LINE_HEIGHT, ..row };
         match self.editing.slider(ui, Field::Figure(figure), area, slider.fraction_of(f64::from(value))) {
-            Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, slider.value_at(fraction).round() as i32)),
+            Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction)))),
             Some(Gesture::Nudge(upward)) => {
                 let value = self.tuner.jump.aim(figure) + if upward { 1 } else { -1 };
                 self.tuner.ask_for_jump(session, figure, value);

@@ -1,8 +1,10 @@
 //! The preview, drawn in the window's own pixels, so that two trails one level pixel apart can be told apart.
 
-use crate::physics::Rect;
+use crate::physics::{Rect, Shape};
+use crate::script::{Art, Figure, Style};
 use crate::tools::{Likeness, Preview, Trail};
-use crate::window::canvas::{ACCENT, ALARM, Canvas, corners, interface_scale};
+use crate::window::canvas::{ACCENT, ALARM, Canvas, interface_scale};
+use crate::window::figure::draw_figure;
 use crate::window::viewport::Viewport;
 use crate::world::Color;
 
@@ -11,10 +13,11 @@ const SELECTED_TRAIL: Color = Color([0x7a, 0xe8, 0xda, 0xff]);
 const TO_COME: Color = Color([0xff, 0xff, 0xff, 0x90]);
 
 pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport) {
-    let Preview { new, old, .. } = preview;
+    let Preview { new, old, start } = preview;
+    let uses_pivots = start.content.settings.sprite_pivots;
     for encounter in &new.encounters.found {
-        draw_likeness(canvas, &encounter.other, viewport);
-        draw_likeness(canvas, &encounter.player, viewport);
+        draw_likeness(canvas, &encounter.other, viewport, uses_pivots);
+        draw_likeness(canvas, &encounter.player, viewport, uses_pivots);
     }
     draw_trail(canvas, &old.selected_points, viewport, OLD_TRAIL);
     draw_trail(canvas, &old.points, viewport, OLD_TRAIL);
@@ -25,20 +28,23 @@ pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport)
     }
 }
 
-/// Its sprite, seen through, or else its box.
-fn draw_likeness(canvas: &mut Canvas, likeness: &Likeness, viewport: &Viewport) {
-    let shape = likeness.shape;
-    let Some(sprite) = &likeness.sprite else { return canvas.outline(viewport.to_window(shape.rect()), TO_COME) };
-    let source = sprite.frames[likeness.frame % sprite.frames.len()].source;
-    let area = Rect::sized(shape.x - source.width() / 2, shape.y - source.height(), source.width(), source.height());
-    let mut quad = corners(viewport.to_window(area));
-    if likeness.is_mirrored {
-        quad = [quad[1], quad[0], quad[3], quad[2]];
-    }
-    canvas.picture(&sprite.picture(), source, quad, TO_COME);
-    // Its script may repeat a small sprite along it.
+/// Its sprite, seen through. A script may draw more than that, so a larger box is outlined too.
+fn draw_likeness(canvas: &mut Canvas, likeness: &Likeness, viewport: &Viewport, uses_pivots: bool) {
+    let Likeness { shape, is_mirrored, .. } = *likeness;
+    let outline = viewport.to_window(shape.rect());
+    let Some(sprite) = &likeness.sprite else { return canvas.outline(outline, TO_COME) };
+    let frame = likeness.frame % sprite.frames.len();
+    let foot = viewport.to_window(Rect::pixel(shape.x, shape.y));
+    let figure = Figure {
+        art: Art::Frame(sprite.clone(), frame),
+        shape: Shape { x: foot.left, y: foot.top, ..shape },
+        is_mirrored,
+        style: Style { scale: (viewport.scale, viewport.scale), color: TO_COME, ..Style::PLAIN },
+    };
+    draw_figure(canvas, &figure, &sprite.picture(), uses_pivots);
+    let source = sprite.frames[frame].source;
     if shape.w > source.width() || shape.h > source.height() {
-        canvas.outline(viewport.to_window(shape.rect()), TO_COME);
+        canvas.outline(outline, TO_COME);
     }
 }
 

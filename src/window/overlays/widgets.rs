@@ -8,7 +8,7 @@ use crate::world::Color;
 
 pub const MARGIN: i32 = 4;
 pub const BACKDROP: Color = Color([0x17, 0x14, 0x2b, 0xff]);
-const BUTTON: Color = Color([0x2c, 0x2b, 0x4a, 0xff]);
+pub const BUTTON: Color = Color([0x2c, 0x2b, 0x4a, 0xff]);
 const BUTTON_HEIGHT: i32 = LINE_HEIGHT + 1;
 
 /// One frame's canvas and mouse.

@@ -149,7 +149,7 @@ impl Workbench {
         }
         self.stage.show_buttons(ui, layout.buttons);
         if self.shows_help {
-            draw_help(ui.canvas, &settings);
+            draw_help(ui.canvas, &settings, over_the_game);
         }
     }
 }

@@ -7,7 +7,7 @@ use pixelstep::internals::physics::{Rect, Slot};
 use pixelstep::internals::tools::{Framing, Preview, Session};
 use pixelstep::internals::world::{Name, World};
 
-use crate::support::{LEVEL, Scene, TUNING};
+use crate::support::{LEVEL, Scene, TUNING, take_reports};
 
 const FLAT: &str = "P...................\n####################";
 
@@ -153,7 +153,7 @@ fn on_a_levels_first_tick_the_player_has_its_sprite() {
     let mut session = after(&Scene::sample(FLAT), "5");
     session.seek(0);
     let look = &shown(&session).entity(first(&session, "player").unwrap()).look;
-    assert_eq!(look.sprite_name.as_deref().map(|name| name.as_str()), Some("player_idle"));
+    assert_eq!(look.sprite_name.as_deref(), Some("player_idle"));
     session.set_paused(false);
     assert_eq!(shown(&session).complete_state(), Scene::sample(FLAT).start().game.world().complete_state());
 }
@@ -169,4 +169,17 @@ fn under_a_replay_the_preview_uses_the_keys_that_are_still_to_come() {
         session.seek(tick);
         assert_eq!(whole_preview(&mut session).new.points.last(), Some(&end));
     }
+}
+
+#[test]
+fn quitting_pauses_with_a_notice_and_ends_a_preview() {
+    let mut session =
+        Scene::bare("P...").kind("player", "fn step() { move_x(1); if tick() == 5 { quit(); } }").session();
+    while !session.is_paused() {
+        session.advance(Duration::from_millis(100));
+    }
+    assert_eq!(shown(&session).tick, 5);
+    assert!(take_reports(&mut session).contains("quit()"));
+    session.seek(0);
+    assert_eq!(whole_preview(&mut session).new.points.len(), 5);
 }

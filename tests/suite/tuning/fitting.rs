@@ -1,6 +1,6 @@
 //! Measuring the jump, and finding the constants for another, on players of several makes.
 
-use pixelstep::internals::tools::{Figure, Fit, Jump, Wish, constants_to_vary};
+use pixelstep::internals::tools::{Fit, Jump, JumpFigure, Wish, constants_to_vary};
 
 use crate::support::{Scene, TUNING, assert_mentions};
 
@@ -59,7 +59,7 @@ fn held(scene: &Scene) -> Jump {
 fn fit(scene: &Scene, vary: &str, figures: [i32; 3]) -> Fit {
     let game = scene.start().game;
     let mut wish = Wish::keeping(held(scene));
-    for (figure, value) in Figure::ALL.into_iter().zip(figures).filter(|(_, value)| *value > 0) {
+    for (figure, value) in JumpFigure::ALL.into_iter().zip(figures).filter(|(_, value)| *value > 0) {
         wish.ask(figure, value);
     }
     let names: Vec<_> = vary.split_whitespace().map(str::to_owned).collect();

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use pixelstep::internals::files::Folder;
-use pixelstep::internals::tools::{Figure, Literals, Session, Tunable, Tuner};
+use pixelstep::internals::tools::{JumpFigure, Literals, Session, Tunable, Tuner};
 use pixelstep::internals::world::Name;
 use tempfile::TempDir;
 
@@ -279,7 +279,7 @@ fn a_change_that_shows_only_after_a_restart_says_so() {
 fn figures_asked_for_one_after_another_all_hold_and_each_is_one_undo() {
     let mut desk = Desk::open(&Scene::sample("#"));
     let before = desk.read(TUNING);
-    for (figure, text) in Figure::ALL.into_iter().zip(["3.2", "0.35", "6"]) {
+    for (figure, text) in JumpFigure::ALL.into_iter().zip(["3.2", "0.35", "6"]) {
         desk.tuner.ask_for_jump(&mut desk.session, figure, figure.parse(text, true).unwrap());
         desk.tuner.update(&mut desk.session);
     }
