@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::Failure;
-use super::game_arguments::{GameArguments, RunArguments};
+use super::game_arguments::{RunArguments, StartArguments};
 use super::jump::JumpArguments;
 use super::play::PlayArguments;
+use super::solve::SolveArguments;
 use crate::files::{Diagnostic, did_you_mean};
 
 /// A small platformer whose scripts reload as you play. With no command, it plays.
@@ -27,9 +28,11 @@ pub enum Command {
     /// Run the same simulation with no window, as fast as it goes
     Sim(RunArguments),
     /// Report every mistake that can be found without a player
-    Check(GameArguments),
+    Check(StartArguments),
     /// Run the replays in tests/replays
-    Test(GameArguments),
+    Test(StartArguments),
+    /// Search for keys that finish each level
+    Solve(SolveArguments),
     /// Measure the player's jump
     Jump(JumpArguments),
     /// Write the sample game to a folder; never overwrites a file

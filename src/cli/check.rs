@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::console::{Failure, out_or_drop, show_mistake};
-use super::game_arguments::GameArguments;
+use super::game_arguments::StartArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
@@ -15,7 +15,8 @@ use crate::world::Input;
 /// How long each level runs, with nothing held.
 const TICKS: u64 = 180;
 
-pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
+pub fn check(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure> {
+    let (options, arguments) = (arguments.options(), &arguments.game);
     let host = new_host();
     let (content, mut findings) = Content::load_as_far_as_possible(
         &host,
@@ -23,6 +24,7 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
         &arguments.overrides(),
         &Content::default(),
     );
+    options.check_memory(&host)?;
     if let Some(error) = findings.iter().find(|finding| finding.is_usage()) {
         return Err(error.clone().into());
     }
@@ -40,7 +42,7 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
             Ok(_) if faulty_scripts.iter().any(|path| Role::of(path) != Some(Role::Kind)) => {}
             Ok(_) => findings.extend(
-                short_run(&host, &content, name)
+                short_run(&host, &content, name, &options)
                     .into_iter()
                     .filter(|error| !faulty_scripts.iter().any(|path| path == error.path())),
             ),
@@ -75,12 +77,12 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// Runs and draws a level. An error ends the run, so it goes on without the kind at fault.
-fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str) -> Vec<Diagnostic> {
+fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Options) -> Vec<Diagnostic> {
     let in_level = |error: Diagnostic| error.note(format!("in the level `{level}`, with no keys held"));
     let mut game = match Game::start(
         host.clone(),
         content.clone(),
-        &Options { level: Some(level.to_owned()), ..Options::default() },
+        &Options { level: Some(level.to_owned()), ..options.clone() },
     ) {
         Ok(game) => game,
         Err(errors) => return errors.into_iter().map(in_level).collect(),

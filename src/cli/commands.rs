@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::arguments::{Command, parse};
 use super::console::{Failure, out};
-use super::{check, jump, new, play, simulate};
+use super::{check, jump, new, play, simulate, solve};
 use crate::files::{Diagnostic, Files};
 use crate::platform::with_deep_stack;
 use crate::script::api::{definitions, reference_page};
@@ -22,6 +22,7 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
         Command::Sim(arguments) => simulate::sim(&arguments, built_in),
         Command::Check(arguments) => check::check(&arguments, built_in),
         Command::Test(arguments) => simulate::test(&arguments, built_in),
+        Command::Solve(arguments) => solve::solve(&arguments, built_in),
         Command::Jump(arguments) => jump::jump(&arguments, built_in),
         Command::New { dir } => new::new(&dir, built_in),
         Command::Api { markdown } => out(if markdown { reference_page() } else { definitions() }.trim_end()),

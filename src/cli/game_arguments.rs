@@ -24,9 +24,27 @@ pub struct GameArguments {
 }
 
 #[derive(Args)]
+struct MemoryArguments {
+    /// Start as if the game had remembered this; the value is a Rhai literal (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    remember: Vec<(String, String)>,
+}
+
+/// For commands that start several runs.
+#[derive(Args)]
+pub struct StartArguments {
+    #[command(flatten)]
+    pub game: GameArguments,
+    #[command(flatten)]
+    memory: MemoryArguments,
+}
+
+#[derive(Args)]
 pub struct RunArguments {
     #[command(flatten)]
     pub game: GameArguments,
+    #[command(flatten)]
+    memory: MemoryArguments,
     /// The level to start in
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -53,7 +71,7 @@ fn name_and_value(text: &str) -> Result<(String, String), String> {
 }
 
 impl GameArguments {
-    fn folder(&self) -> Result<Option<Folder>, Failure> {
+    pub fn folder(&self) -> Result<Option<Folder>, Failure> {
         match &self.game {
             Some(path) if path.join("scripts").is_dir() || path.join("assets").is_dir() => Ok(Some(Folder::new(path))),
             Some(path) if path.is_file() => {
@@ -101,6 +119,12 @@ impl GameArguments {
     }
 }
 
+impl StartArguments {
+    pub fn options(&self) -> Options {
+        Options { overrides: self.game.overrides(), remembered: self.memory.remember.clone(), ..Options::default() }
+    }
+}
+
 impl RunArguments {
     pub fn options(&self) -> Result<Options, Failure> {
         let read = |path: &PathBuf| match fs::read(path) {
@@ -110,7 +134,8 @@ impl RunArguments {
             }
         };
         let replay = self.replay.as_ref().map(read).transpose()?;
-        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides: self.game.overrides() })
+        let (overrides, remembered) = (self.game.overrides(), self.memory.remember.clone());
+        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides, remembered, saved: Vec::new() })
     }
 
     pub fn traced(&self) -> Vec<Name> {

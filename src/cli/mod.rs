@@ -9,5 +9,6 @@ mod jump;
 mod new;
 mod play;
 mod simulate;
+mod solve;
 
 pub use commands::run;

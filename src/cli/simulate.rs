@@ -1,21 +1,24 @@
 //! `sim` and `test`: runs with no window.
 
 use super::console::{Failure, out, out_or_drop, say, show_mistake};
-use super::game_arguments::{GameArguments, RunArguments};
+use super::game_arguments::{RunArguments, StartArguments};
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
 use crate::sim::{Options, Start, summary_line, trace_lines};
+use crate::tools::search::run_checks;
 use crate::world::{Name, World};
 
 const TICKS_WITHOUT_A_REPLAY: u64 = 600;
 
-/// Plays the game's replay, and then nothing, up to `last_tick`.
-fn play_out(host: &Host, start: Start, last_tick: u64, traced: &[Name]) -> Result<World, Failure> {
-    let Start { mut moment, replay, effects, .. } = start;
+/// Plays the game's replay to its end, or else it and then nothing up to `last_tick`.
+fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) -> Result<World, Failure> {
+    let Start { mut moment, mut replay, effects, .. } = start;
     effects.prints.iter().for_each(say);
-    replay.check_expectations(host, &mut moment)?;
+    run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
     let mut is_read = true;
-    for tick in 1..=last_tick {
+    // Each `reach` makes the replay longer.
+    while moment.world.tick < last_tick.unwrap_or(replay.inputs.end()) {
+        let tick = moment.world.tick + 1;
         let input = replay.inputs.at(tick).cloned().unwrap_or_default();
         let (result, effects) = moment.tick(host, &input, None);
         effects.prints.iter().for_each(say);
@@ -24,7 +27,7 @@ fn play_out(host: &Host, start: Start, last_tick: u64, traced: &[Name]) -> Resul
             Err(Failure::ClosedPipe) => is_read = false,
             written => written?,
         }
-        replay.check_expectations(host, &mut moment)?;
+        run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
         // With nobody reading, only the replay's verdict is still worth getting.
         if !is_read && tick >= replay.inputs.end() {
             break;
@@ -39,15 +42,16 @@ pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let start = Start::new(&host, &content, &options)?;
     arguments.check_traced_kinds(&content)?;
     content.warnings(&start.level).iter().for_each(show_mistake);
-    let length = if options.replay.is_some() { start.replay.inputs.end() } else { TICKS_WITHOUT_A_REPLAY };
+    let length = options.replay.is_none().then_some(TICKS_WITHOUT_A_REPLAY);
     let traced = arguments.traced();
-    let world = play_out(&host, start, arguments.ticks.unwrap_or(length), &traced)?;
+    let world = play_out(&host, start, arguments.ticks.or(length), &traced)?;
     if traced.is_empty() { out(summary_line(&world)) } else { Ok(()) }
 }
 
-pub fn test(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
-    let (host, content) = arguments.load(built_in)?;
-    let replays = arguments.replays(built_in)?;
+pub fn test(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure> {
+    let (host, content) = arguments.game.load(built_in)?;
+    arguments.options().check_memory(&host)?;
+    let replays = arguments.game.replays(built_in)?;
     if replays.is_empty() {
         show_mistake(
             &Diagnostic::warning("there is no replay in tests/replays").help("F9 in the window records one".to_owned()),
@@ -56,10 +60,9 @@ pub fn test(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> 
     let mut failed = 0;
     for source in &replays {
         let run = || -> Result<u64, Failure> {
-            let options = Options { replay: Some(source.clone()?), ..Options::default() };
+            let options = Options { replay: Some(source.clone()?), ..arguments.options() };
             let start = Start::new(&host, &content, &options)?;
-            let ticks = start.replay.inputs.end();
-            play_out(&host, start, ticks, &[]).map(|_| ticks)
+            play_out(&host, start, None, &[]).map(|world| world.tick)
         };
         let path = source.as_ref().map_or_else(Diagnostic::path, |source| &source.path);
         match run() {

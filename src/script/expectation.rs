@@ -1,4 +1,6 @@
-//! A lone expression that should be true, as in a replay's `expect`.
+//! A lone expression, such as that of a replay's `expect`.
+
+use rhai::Dynamic;
 
 use super::compile::from_ast;
 use super::compiled::{Outcome, Script};
@@ -30,6 +32,21 @@ impl Expectation {
         let value = host.evaluate(&self.script, &mut host.new_runner(&self.script, &[]), left)?;
         let error = Diagnostic::error(format!("this expectation is false: its left side is {}", describe(&value)));
         Err(self.script.locate(error, left.start))
+    }
+
+    /// Like the next, call it within [`Host::run`].
+    pub fn is_true(&self, host: &Host) -> Outcome<bool> {
+        Ok(self.first_false_clause(host)?.is_none())
+    }
+
+    /// `None` if it fails, or is several tests and not one value.
+    pub fn value(&self, host: &Host) -> Option<Dynamic> {
+        match &self.clauses[..] {
+            // Rhai compiles `()` to nothing at all.
+            [] if self.script.source.text == "()" => Some(Dynamic::UNIT),
+            [only] => host.evaluate(&self.script, &mut host.new_runner(&self.script, &[]), &only.test).ok(),
+            _ => None,
+        }
     }
 
     fn first_false_clause(&self, host: &Host) -> Outcome<Option<&Clause>> {

@@ -1,54 +1,35 @@
-//! Replay files: what was held for how long, and what must be true along the way.
+//! A replay: what was held for how long, and what must be true along the way.
 
 use super::input_log::InputLog;
-use super::level_start::level_named;
+use super::memory_text::memory_lines;
 use super::moment::Moment;
-use super::pacer::TICKS_PER_SECOND;
+use super::replay_parser::{Check, Parsed, Verb, parse};
 use crate::content::Content;
-use crate::files::{Diagnostic, Source, did_you_mean, name_character};
-use crate::lint::check_expression;
-use crate::script::{Expectation, Host, Mode, Outcome};
-use crate::world::Input;
-
-const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
-const MOST_ERRORS: usize = 10;
-const KEYWORDS: [&str; 4] = ["level", "seed", "expect", "restart"];
+use crate::files::{Diagnostic, Source};
+use crate::script::{Host, Mode, Outcome};
+use crate::world::Memory;
 
 #[derive(Default)]
 pub struct Replay {
     pub level: Option<String>,
     pub seed: Option<u64>,
+    /// Up to the first `reach` that is not yet resolved.
     pub inputs: InputLog,
-    /// The `expect` lines and comments as they were written, each with the tick that it follows.
+    /// Comments, and lines such as `expect` and `remember`, as they were written, each with the tick that it follows.
     pub notes: Vec<(u64, String)>,
+    /// What its `remember` lines give.
+    pub memory: Memory,
+    /// What its `saved` lines give.
+    pub saves: Memory,
     source: Source,
     /// In order of tick.
-    expectations: Vec<ExpectLine>,
-}
-
-struct ExpectLine {
-    after_tick: u64,
-    line: usize,
-    expression: Expectation,
+    checks: Vec<Check>,
 }
 
 impl Replay {
     pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
-        // It would pass as a test.
-        if source.text.trim().is_empty() {
-            let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
-            return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
-        }
-        let mut parser =
-            Parser { replay: Replay { source: source.clone(), ..Replay::default() }, host, content, restart: false };
-        let lines = (1..).zip(source.text.lines());
-        let errors: Vec<_> =
-            lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
-        if errors.is_empty() {
-            Ok(parser.replay)
-        } else {
-            Err(source.underlying_fault().map_or(errors, |fault| vec![fault]))
-        }
+        let Parsed { level, seed, inputs, notes, memory, saves, checks } = parse(source, host, content)?;
+        Ok(Replay { level, seed, inputs, notes, memory, saves, source: source.clone(), checks })
     }
 
     /// Each of `notes` is a whole line, such as an `expect`, with the tick that it follows. They are in order.
@@ -61,10 +42,14 @@ impl Replay {
     ) -> String {
         let level =
             if level.contains('#') || level.trim() != level { format!("\"{level}\"") } else { level.to_owned() };
-        let mut lines: Vec<_> = comments
-            .map(|comment| format!("# {comment}"))
-            .chain([format!("level {level}"), format!("seed {seed}")])
-            .collect();
+        let mut lines: Vec<_> = comments.map(|comment| format!("# {comment}")).collect();
+        lines.extend([format!("level {level}"), format!("seed {seed}")]);
+        lines.extend(Replay::lines_of(inputs, notes));
+        lines.join("\n") + "\n"
+    }
+
+    pub fn lines_of(inputs: &InputLog, notes: &[(u64, String)]) -> Vec<String> {
+        let mut lines = Vec::new();
         let (mut notes, mut tick) = (notes.iter().peekable(), 0);
         for (length, input) in inputs.stretches() {
             let end = tick + length;
@@ -79,139 +64,59 @@ impl Replay {
             }
         }
         lines.extend(notes.take_while(|(after, _)| *after == tick).map(|(_, note)| note.clone()));
-        lines.join("\n") + "\n"
+        lines
     }
 
-    /// Tests what the replay expects after the tick that has just run.
+    /// The `remember` and `saved` lines that a recording must begin with, for the replay of a started run.
+    pub fn memory_lines(&self) -> Vec<String> {
+        [memory_lines("remember", &self.memory), memory_lines("saved", &self.saves)].concat()
+    }
+
+    /// The checks that follow that tick. Any after a `reach` move to a later tick once it is resolved.
+    pub fn checks_after(&self, tick: u64) -> &[Check] {
+        let first = self.checks.partition_point(|check| check.after_tick < tick);
+        &self.checks[first..self.checks.partition_point(|check| check.after_tick <= tick)]
+    }
+
+    /// Tests what the replay expects after the tick that has just run. It leaves out what needs a search.
     pub fn check_expectations(&self, host: &Host, now: &mut Moment) -> Outcome<()> {
-        let (tick, all) = (now.world.tick, &self.expectations);
-        let due = all[all.partition_point(|expectation| expectation.after_tick < tick)..].iter();
-        for ExpectLine { line, expression, .. } in due.take_while(|expectation| expectation.after_tick == tick) {
-            let (result, _) = host.run(&mut now.world, &now.content.program, Mode::Inspect, || expression.check(host));
-            result.map_err(|error| error.moved_to_line(&self.source, *line).note(format!("after tick {tick}")))?;
-        }
-        Ok(())
-    }
-}
-
-struct Parser<'a> {
-    replay: Replay,
-    host: &'a Host,
-    content: &'a Content,
-    /// A `restart` line waits for the next tick.
-    restart: bool,
-}
-
-/// A `#` starts a comment, unless it is in quotes or opens a map.
-fn without_comment(line: &str) -> &str {
-    let mut in_quotes = false;
-    let starts_comment = |&(at, character): &(usize, char)| {
-        in_quotes ^= character == '"' && !line[..at].ends_with('\\');
-        character == '#' && !in_quotes && !line[at..].starts_with("#{")
-    };
-    line.char_indices().find(starts_comment).map_or(line, |(at, _)| &line[..at])
-}
-
-impl Parser<'_> {
-    fn line(&mut self, number: usize, line: &str) -> Outcome<()> {
-        let code = without_comment(line).trim();
-        let (first, rest) = code
-            .split_once(char::is_whitespace)
-            .map_or((code, &code[code.len()..]), |(first, rest)| (first, rest.trim_start()));
-        if first.eq_ignore_ascii_case("expect") || code.is_empty() && !line.trim().is_empty() {
-            self.replay.notes.push((self.replay.inputs.end(), line.trim().to_owned()));
-        }
-        let column_of = |part: &str| line[..part.as_ptr() as usize - line.as_ptr() as usize].chars().count() + 1;
-        let result = match first.to_lowercase().as_str() {
-            "" => Ok(()),
-            "level" | "seed" if self.replay.inputs.end() > 0 => {
-                Err((first, Diagnostic::error(format!("`{first}` must come before the first tick"))))
-            }
-            "level" => self.level(rest).map_err(|error| (rest, error)),
-            "seed" => rest
-                .parse()
-                .map(|seed| self.replay.seed = Some(seed))
-                .map_err(|_| (rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
-            "restart" if rest.is_empty() => {
-                self.restart = true;
-                Ok(())
-            }
-            "expect" if rest.is_empty() => {
-                let help = "write a test after it, such as `expect find(\"player\").x > 200`".to_owned();
-                Err((first, Diagnostic::error("this expects nothing").help(help)))
-            }
-            "expect" => return self.expectation(number, column_of(rest), rest),
-            _ => self.ticks(first, rest),
-        };
-        result.map_err(|(part, error)| {
-            let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
-            error.help(odd).at(&self.replay.source, number, column_of(part))
-        })
+        let due = self.checks_after(now.world.tick).iter().take_while(|check| check.verb != Verb::Reach);
+        due.filter(|check| check.verb == Verb::Expect).try_for_each(|check| self.expect(check, host, now))
     }
 
-    fn level(&mut self, name: &str) -> Outcome<()> {
-        let (name, levels) = (name.trim_matches('"'), &self.content.program.levels);
-        let found = levels
-            .names()
-            .find(|level| *level == name)
-            .or_else(|| levels.names().find(|level| level.to_lowercase() == name.to_lowercase()));
-        self.replay.level = Some(found.unwrap_or(name).to_owned());
-        found.map_or_else(|| level_named(&self.content.program, name).map(drop), |_| Ok(()))
+    pub fn expect(&self, check: &Check, host: &Host, now: &mut Moment) -> Outcome<()> {
+        let (result, _) =
+            host.run(&mut now.world, &now.content.program, Mode::Inspect, || check.expression.check(host));
+        result.map_err(|error| self.locate(check, error).note(format!("after tick {}", now.world.tick)))
     }
 
-    fn expectation(&mut self, line: usize, column: usize, code: &str) -> Outcome<()> {
-        // Padding keeps the columns, and errors are moved back to the replay's line.
-        let alone = Source { path: self.replay.source.path.clone(), text: format!("{}{code}", " ".repeat(column - 1)) };
-        let in_replay = |error: Diagnostic| error.moved_to_line(&self.replay.source, line);
-        let expression = Expectation::compile(self.host, alone).map_err(in_replay)?;
-        if let Some(error) = check_expression(self.host, &self.content.program, &expression.script)
-            .into_iter()
-            .find(Diagnostic::is_error)
-        {
-            return Err(in_replay(error));
+    /// Puts a mistake on the line of a check.
+    pub fn locate(&self, check: &Check, error: Diagnostic) -> Diagnostic {
+        if error.has_file() {
+            error.moved_to_line(&self.source, check.line)
+        } else {
+            error.at(&self.source, check.line, check.column)
         }
-        self.replay.expectations.push(ExpectLine { after_tick: self.replay.inputs.end(), line, expression });
-        Ok(())
     }
 
-    fn ticks<'t>(&mut self, count: &'t str, words: &'t str) -> Result<(), (&'t str, Diagnostic)> {
-        let too_long = || (count, Diagnostic::error("this replay is over the limit of 24 hours (5,184,000 ticks)"));
-        let ticks: u64 = count.trim_end_matches(',').parse().map_err(|_| {
-            let help = match count.trim_matches(|next: char| next.is_ascii_digit()) {
-                "" => return too_long(),
-                "," | "." => "a count of ticks is a whole number, with no decimal comma or point".to_owned(),
-                _ => did_you_mean(count, KEYWORDS)
-                    .unwrap_or_else(|| "a line looks like `30 right jump`, and a comment starts with `#`".to_owned()),
-            };
-            (count, Diagnostic::error(format!("expected a count of ticks, not `{count}`")).help(help))
-        })?;
-        if ticks > LONGEST - self.replay.inputs.end() {
-            return Err(too_long());
+    pub fn next_reach(&self) -> Option<&Check> {
+        self.checks.iter().find(|check| check.verb == Verb::Reach)
+    }
+
+    /// Puts `inputs` and an `expect` in place of the next `reach`.
+    pub fn resolve_reach(&mut self, inputs: &InputLog) {
+        let Some(index) = self.checks.iter().position(|check| check.verb == Verb::Reach) else { return };
+        for (ticks, input) in inputs.stretches() {
+            self.inputs.push(input, ticks);
         }
-        let actions = || self.content.settings.actions();
-        let action = |word: &'t str| {
-            let found = actions()
-                .find(|action| action.as_str() == word)
-                .or_else(|| actions().find(|action| action.as_str().eq_ignore_ascii_case(word)));
-            found.ok_or_else(|| {
-                let all = || {
-                    format!(
-                        "the actions are {}",
-                        actions().map(|action| action.as_str()).collect::<Vec<_>>().join(", ")
-                    )
-                };
-                (
-                    word,
-                    Diagnostic::error(format!("there is no action `{word}`"))
-                        .help(did_you_mean(word, actions()).unwrap_or_else(all)),
-                )
-            })
-        };
-        let words = words.split(|next: char| next.is_whitespace() || next == ',').filter(|word| !word.is_empty());
-        let input = Input::holding(words.map(action).collect::<Result<Vec<_>, _>>()?);
-        let restarts = u64::from(ticks > 0 && std::mem::take(&mut self.restart));
-        self.replay.inputs.push(&input.restarting(), restarts);
-        self.replay.inputs.push(&input, ticks - restarts);
-        Ok(())
+        self.checks[index].verb = Verb::Expect;
+        for check in &mut self.checks[index..] {
+            check.after_tick = self.inputs.end();
+        }
+        let first_note = self.checks[index].note;
+        self.notes[first_note].1.replace_range(.."reach".len(), "expect");
+        for (after_tick, _) in &mut self.notes[first_note..] {
+            *after_tick = self.inputs.end();
+        }
     }
 }

@@ -3,26 +3,48 @@
 use std::rc::Rc;
 
 use super::level_start::{Kept, start_level};
+use super::memory_text::{MemoryText, value_of};
 use super::moment::Moment;
 use super::replay::Replay;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Source};
-use crate::script::{Effects, Host};
+use crate::script::{Effects, Host, Outcome};
 use crate::world::World;
 
-/// How to start a run. `level` and `seed` win over the replay's.
+/// How to start a run. What is given here wins over the replay's lines.
 #[derive(Clone, Default)]
 pub struct Options {
     pub level: Option<String>,
     pub seed: Option<u64>,
     pub replay: Option<Source>,
     pub overrides: Overrides,
+    /// What the game starts with, for `recall`.
+    pub remembered: MemoryText,
+    /// Likewise, for `saved`.
+    pub saved: MemoryText,
+}
+
+impl Options {
+    /// Fails if a value to start with is not a literal.
+    pub fn check_memory(&self, host: &Host) -> Outcome<()> {
+        self.add_memory_to(&mut Replay::default(), host)
+    }
+
+    fn add_memory_to(&self, replay: &mut Replay, host: &Host) -> Outcome<()> {
+        for (memory, given) in [(&mut replay.memory, &self.remembered), (&mut replay.saves, &self.saved)] {
+            for (name, literal) in given {
+                let blame = |error: Diagnostic| error.note(format!("given for `{name}`")).into_usage();
+                memory.insert_mut(name.as_str().into(), value_of(host, literal).map_err(blame)?);
+            }
+        }
+        Ok(())
+    }
 }
 
 pub struct Start {
     /// Before the first tick.
     pub moment: Moment,
-    /// Empty if none was given.
+    /// Empty if none was given. Its `memory` and `saves` are all that the run began with.
     pub replay: Replay,
     /// What `create()` hooks played and printed.
     pub effects: Effects,
@@ -32,7 +54,7 @@ pub struct Start {
 
 impl Start {
     pub fn new(host: &Host, content: &Rc<Content>, options: &Options) -> Result<Start, Vec<Diagnostic>> {
-        let replay = match &options.replay {
+        let mut replay = match &options.replay {
             Some(source) => Replay::parse(source, host, content)?,
             None => Replay::default(),
         };
@@ -45,7 +67,10 @@ impl Start {
         let level =
             content.program.levels.get(&name).map_err(|errors| errors.into_iter().map(blame).collect::<Vec<_>>())?;
         let seed = options.seed.or(replay.seed).unwrap_or(0);
+        options.add_memory_to(&mut replay, host).map_err(|error| vec![error])?;
         let mut moment = Moment { world: World::new(seed), content: content.clone() };
+        moment.world.memory = replay.memory.clone();
+        moment.world.saves = replay.saves.clone();
         let ((), effects) =
             moment.simulate(host, || start_level(host, &name, &level, Kept::default())).map_err(|error| vec![error])?;
         moment.world.update_camera();

@@ -1,1 +1,26 @@
-//! Finds keys that get a game to a goal, by playing it.
+//! Plays a game by itself, to find keys that finish a level or make an expression true.
+//!
+//! docs/solving.md describes the method. `explorer.rs` is the place to start reading.
+
+mod archive;
+mod changes;
+mod controls;
+mod distances;
+mod explorer;
+mod front;
+mod goal;
+mod levels;
+mod moves;
+mod replay_lines;
+mod route;
+mod scout;
+mod shortening;
+mod tester;
+mod touches;
+
+pub use explorer::{DEFAULT_TICKS, Explorer};
+pub use goal::Goal;
+pub use levels::{Solution, in_parallel, levels_to_solve, solve_level};
+pub use replay_lines::{resolve_reaches, run_checks};
+pub use route::Route;
+pub use scout::{Scout, Survey, Way};

@@ -1,0 +1,208 @@
+//! Reads the lines of a replay file.
+
+use super::input_log::InputLog;
+use super::level_start::level_named;
+use super::memory_text::{name_and_value, value_of};
+use super::pacer::TICKS_PER_SECOND;
+use crate::content::Content;
+use crate::files::{Diagnostic, Source, did_you_mean, name_character};
+use crate::lint::check_expression;
+use crate::script::{Expectation, Host, Outcome};
+use crate::world::{Input, Memory};
+
+const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
+const MOST_ERRORS: usize = 10;
+const KEYWORDS: [&str; 8] = ["level", "seed", "expect", "restart", "remember", "saved", "reach", "never"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Expect,
+    Reach,
+    Never,
+}
+
+/// A line with an expression.
+pub struct Check {
+    pub verb: Verb,
+    pub expression: Expectation,
+    pub(super) after_tick: u64,
+    pub(super) line: usize,
+    pub(super) column: usize,
+    /// Its index among the notes.
+    pub(super) note: usize,
+}
+
+/// The parts of a [`Replay`](super::Replay).
+#[derive(Default)]
+pub struct Parsed {
+    pub level: Option<String>,
+    pub seed: Option<u64>,
+    pub inputs: InputLog,
+    pub notes: Vec<(u64, String)>,
+    pub memory: Memory,
+    pub saves: Memory,
+    pub checks: Vec<Check>,
+}
+
+pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Parsed, Vec<Diagnostic>> {
+    // It would pass as a test.
+    if source.text.trim().is_empty() {
+        let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
+        return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
+    }
+    let mut parser = Parser { replay: Parsed::default(), source, host, content, restart: false, has_reach: false };
+    let lines = (1..).zip(source.text.lines());
+    let errors: Vec<_> = lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
+    if errors.is_empty() { Ok(parser.replay) } else { Err(source.underlying_fault().map_or(errors, |fault| vec![fault])) }
+}
+
+struct Parser<'a> {
+    replay: Parsed,
+    source: &'a Source,
+    host: &'a Host,
+    content: &'a Content,
+    /// A `restart` line waits for the next tick.
+    restart: bool,
+    has_reach: bool,
+}
+
+/// A `#` starts a comment, unless it is in quotes or opens a map.
+fn without_comment(line: &str) -> &str {
+    let mut in_quotes = false;
+    let starts_comment = |&(at, character): &(usize, char)| {
+        in_quotes ^= character == '"' && !line[..at].ends_with('\\');
+        character == '#' && !in_quotes && !line[at..].starts_with("#{")
+    };
+    line.char_indices().find(starts_comment).map_or(line, |(at, _)| &line[..at])
+}
+
+impl Parser<'_> {
+    fn line(&mut self, number: usize, line: &str) -> Outcome<()> {
+        let code = without_comment(line).trim();
+        let (first, rest) = code
+            .split_once(char::is_whitespace)
+            .map_or((code, &code[code.len()..]), |(first, rest)| (first, rest.trim_start()));
+        let keyword = first.to_ascii_lowercase();
+        let is_note = ["expect", "reach", "never", "remember", "saved"].contains(&keyword.as_str());
+        if is_note || code.is_empty() && !line.trim().is_empty() {
+            self.replay.notes.push((self.replay.inputs.end(), line.trim().to_owned()));
+        }
+        let column_of = |part: &str| line[..part.as_ptr() as usize - line.as_ptr() as usize].chars().count() + 1;
+        let result = match keyword.as_str() {
+            "" => Ok(()),
+            "expect" | "reach" | "never" if rest.is_empty() => {
+                let help = format!("write a test after it, such as `{keyword} find(\"player\").x > 200`");
+                let message = if keyword == "expect" { "this expects nothing" } else { "this searches for nothing" };
+                Err((first, Diagnostic::error(message).help(help)))
+            }
+            "expect" => return self.check(Verb::Expect, number, column_of(rest), rest),
+            "never" => return self.check(Verb::Never, number, column_of(rest), rest),
+            "reach" if self.restart => {
+                let help = "put a count of ticks, such as `1`, between them".to_owned();
+                Err((first, Diagnostic::error("a `reach` cannot come straight after a `restart`").help(help)))
+            }
+            "reach" => return self.check(Verb::Reach, number, column_of(rest), rest),
+            _ if self.has_reach => {
+                let help = "the keys that it finds may differ, so use another `reach` to go on".to_owned();
+                Err((first, Diagnostic::error("only `reach`, `never` and `expect` may follow a `reach`").help(help)))
+            }
+            "level" | "seed" | "remember" | "saved" if self.replay.inputs.end() > 0 => {
+                Err((first, Diagnostic::error(format!("`{first}` must come before the first tick"))))
+            }
+            "level" => self.level(rest).map_err(|error| (rest, error)),
+            "seed" => rest
+                .parse()
+                .map(|seed| self.replay.seed = Some(seed))
+                .map_err(|_| (rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
+            "restart" if rest.is_empty() => {
+                self.restart = true;
+                Ok(())
+            }
+            "remember" | "saved" => self.memory(&keyword, rest),
+            _ => self.ticks(first, rest),
+        };
+        result.map_err(|(part, error)| {
+            let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
+            error.help(odd).at(self.source, number, column_of(part))
+        })
+    }
+
+    fn level(&mut self, name: &str) -> Outcome<()> {
+        let (name, levels) = (name.trim_matches('"'), &self.content.program.levels);
+        let found = levels
+            .names()
+            .find(|level| *level == name)
+            .or_else(|| levels.names().find(|level| level.to_lowercase() == name.to_lowercase()));
+        self.replay.level = Some(found.unwrap_or(name).to_owned());
+        found.map_or_else(|| level_named(&self.content.program, name).map(drop), |_| Ok(()))
+    }
+
+    fn memory<'t>(&mut self, keyword: &str, text: &'t str) -> Result<(), (&'t str, Diagnostic)> {
+        let Some((name, value)) = name_and_value(self.host, text) else {
+            let help = format!("write one such as `{keyword} has_dash true`");
+            return Err((text, Diagnostic::error(format!("`{keyword}` needs a name and a value")).help(help)));
+        };
+        let value = value_of(self.host, value).map_err(|error| (value, error))?;
+        let memory = if keyword == "saved" { &mut self.replay.saves } else { &mut self.replay.memory };
+        memory.insert_mut(name.into(), value);
+        Ok(())
+    }
+
+    fn check(&mut self, verb: Verb, line: usize, column: usize, code: &str) -> Outcome<()> {
+        self.has_reach |= verb == Verb::Reach;
+        // Padding keeps the columns, and errors are moved back to the replay's line.
+        let alone = Source { path: self.source.path.clone(), text: format!("{}{code}", " ".repeat(column - 1)) };
+        let in_replay = |error: Diagnostic| error.moved_to_line(self.source, line);
+        let expression = Expectation::compile(self.host, alone).map_err(in_replay)?;
+        if let Some(error) = check_expression(self.host, &self.content.program, &expression.script)
+            .into_iter()
+            .find(Diagnostic::is_error)
+        {
+            return Err(in_replay(error));
+        }
+        let (after_tick, note) = (self.replay.inputs.end(), self.replay.notes.len() - 1);
+        self.replay.checks.push(Check { verb, expression, after_tick, line, column, note });
+        Ok(())
+    }
+
+    fn ticks<'t>(&mut self, count: &'t str, words: &'t str) -> Result<(), (&'t str, Diagnostic)> {
+        let too_long = || (count, Diagnostic::error("this replay is over the limit of 24 hours (5,184,000 ticks)"));
+        let ticks: u64 = count.trim_end_matches(',').parse().map_err(|_| {
+            let help = match count.trim_matches(|next: char| next.is_ascii_digit()) {
+                "" => return too_long(),
+                "," | "." => "a count of ticks is a whole number, with no decimal comma or point".to_owned(),
+                _ => did_you_mean(count, KEYWORDS)
+                    .unwrap_or_else(|| "a line looks like `30 right jump`, and a comment starts with `#`".to_owned()),
+            };
+            (count, Diagnostic::error(format!("expected a count of ticks, not `{count}`")).help(help))
+        })?;
+        if ticks > LONGEST - self.replay.inputs.end() {
+            return Err(too_long());
+        }
+        let actions = || self.content.settings.actions();
+        let action = |word: &'t str| {
+            let found = actions()
+                .find(|action| action.as_str() == word)
+                .or_else(|| actions().find(|action| action.as_str().eq_ignore_ascii_case(word)));
+            found.ok_or_else(|| {
+                let all = || {
+                    format!(
+                        "the actions are {}",
+                        actions().map(|action| action.as_str()).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                (
+                    word,
+                    Diagnostic::error(format!("there is no action `{word}`"))
+                        .help(did_you_mean(word, actions()).unwrap_or_else(all)),
+                )
+            })
+        };
+        let words = words.split(|next: char| next.is_whitespace() || next == ',').filter(|word| !word.is_empty());
+        let input = Input::holding(words.map(action).collect::<Result<Vec<_>, _>>()?);
+        let restarts = u64::from(ticks > 0 && std::mem::take(&mut self.restart));
+        self.replay.inputs.push(&input.restarting(), restarts);
+        self.replay.inputs.push(&input, ticks - restarts);
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! A game's actions as bits, which are cheap to store and can go to another thread.
+
+use rustc_hash::FxHashMap;
+
+use crate::content::Content;
+use crate::script::{Operand, Program};
+use crate::world::{Input, Name};
+
+/// One bit for each action that is held, in the order of the game's settings.
+pub type Keys = u64;
+
+pub struct Controls {
+    actions: Vec<Name>,
+    /// Like the next four, 0 if no script reads it.
+    pub left: Keys,
+    pub right: Keys,
+    pub jump: Keys,
+    pub up: Keys,
+    pub down: Keys,
+    /// Every action that a script reads, but `left`, `right` and `jump`.
+    pub others: Vec<Keys>,
+    inputs: FxHashMap<Keys, Input>,
+    /// For each action: how often it was pressed, and how often that paused the game.
+    presses: Vec<(u32, u32)>,
+}
+
+impl Controls {
+    pub fn new(content: &Content) -> Controls {
+        let actions: Vec<Name> = content.settings.actions().take(Keys::BITS as usize).collect();
+        let keys_named = |name: &str| {
+            let index = actions.iter().position(|action| action.as_str() == name);
+            index.filter(|_| is_read(&content.program, name)).map_or(0, |index| 1 << index)
+        };
+        let [left, right, jump, up, down] = ["left", "right", "jump", "up", "down"].map(keys_named);
+        let all = actions.iter().map(|action| keys_named(action.as_str()));
+        let others = all.filter(|keys| keys & !(left | right | jump) != 0).collect();
+        let presses = vec![(0, 0); actions.len()];
+        Controls { actions, left, right, jump, up, down, others, inputs: FxHashMap::default(), presses }
+    }
+
+    pub fn toward(&self, dir: i32) -> Keys {
+        match dir {
+            ..0 => self.left,
+            0 => 0,
+            1.. => self.right,
+        }
+    }
+
+    pub fn input(&mut self, keys: Keys) -> &Input {
+        let held = indices(keys).filter_map(|index| self.actions.get(index).copied());
+        self.inputs.entry(keys).or_insert_with(|| Input::holding(held))
+    }
+
+    pub fn keys_of(&self, input: &Input) -> Keys {
+        let held = self.actions.iter().enumerate().filter(|(_, action)| input.actions().contains(action));
+        held.map(|(index, _)| 1 << index).sum()
+    }
+
+    /// Learns which actions open a pause menu.
+    pub fn note_press(&mut self, pressed: Keys, did_pause: bool) {
+        for index in indices(pressed) {
+            if let Some((presses, pauses)) = self.presses.get_mut(index) {
+                *presses += 1;
+                *pauses += u32::from(did_pause);
+            }
+        }
+    }
+
+    /// Whether one of `keys` pauses the game wherever it is pressed, unlike one that talks to a sign.
+    pub fn opens_a_menu(&self, keys: Keys) -> bool {
+        let mut counts = indices(keys).filter_map(|index| self.presses.get(index));
+        counts.any(|&(presses, pauses)| pauses * 4 > presses)
+    }
+}
+
+/// The places of the bits that are set.
+pub fn indices(keys: Keys) -> impl Iterator<Item = usize> {
+    (0..(Keys::BITS - keys.leading_zeros()) as usize).filter(move |index| keys >> index & 1 == 1)
+}
+
+fn is_read(program: &Program, action: &str) -> bool {
+    let mut calls = program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
+    calls.any(|call| match (call.name.as_str(), call.arguments.first()) {
+        ("axis", _) => action == "left" || action == "right",
+        ("held" | "pressed" | "released", Some(Operand::Text(name, _))) => name == action,
+        ("held" | "pressed" | "released" | "Fn", _) => true,
+        _ => false,
+    })
+}

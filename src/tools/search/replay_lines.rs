@@ -1,0 +1,90 @@
+//! A replay's `reach` and `never` lines.
+
+use super::controls::Keys;
+use super::explorer::{DEFAULT_TICKS, Explorer};
+use super::goal::Goal;
+use super::route::{Route, input_log};
+use super::shortening::shorten;
+use crate::files::Diagnostic;
+use crate::script::{Host, Outcome};
+use crate::sim::{Check, Moment, Replay, Verb};
+
+/// Less than `solve` spends, as tests are run far more often than they are watched.
+const SHORTENING_EFFORT: u64 = 10;
+
+/// Tests all that the replay says of the tick that has just run. A `reach` adds its keys to the replay's
+/// inputs. Gives warnings of any script errors that the searches met.
+pub fn run_checks(host: &Host, replay: &mut Replay, now: &mut Moment) -> Outcome<Vec<Diagnostic>> {
+    let mut warnings = Vec::new();
+    let mut done = 0;
+    while let Some(check) = replay.checks_after(now.world.tick).get(done) {
+        match check.verb {
+            Verb::Expect => replay.expect(check, host, now)?,
+            Verb::Never => _ = search(host, replay, check, now, &mut warnings)?,
+            Verb::Reach => {
+                let keys = search(host, replay, check, now, &mut warnings)?;
+                replay.resolve_reach(&input_log(&keys, &now.content));
+                continue;
+            }
+        }
+        done += 1;
+    }
+    Ok(warnings)
+}
+
+/// Turns each `reach` into the inputs that `sim` would play for it, for a run that is at `start`.
+/// After an error, the replay has the inputs up to the `reach` that failed.
+pub fn resolve_reaches(host: &Host, replay: &mut Replay, start: &Moment) -> Outcome<()> {
+    let mut now = start.clone();
+    while let Some(check) = replay.next_reach() {
+        while let Some(input) = replay.inputs.at(now.world.tick + 1) {
+            now.tick(host, input, None).0?;
+        }
+        let keys = search(host, replay, check, &now, &mut Vec::new())?;
+        replay.resolve_reach(&input_log(&keys, &now.content));
+    }
+    Ok(())
+}
+
+/// The keys for a `reach`, and none for a `never`, unless the line fails.
+fn search(
+    host: &Host,
+    replay: &Replay,
+    check: &Check,
+    now: &Moment,
+    warnings: &mut Vec<Diagnostic>,
+) -> Outcome<Vec<Keys>> {
+    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), 0, Route::default());
+    explorer.search(DEFAULT_TICKS, |_| true);
+    let lines = |keys: &[Keys]| match keys {
+        [] => "no keys at all".to_owned(),
+        _ => format!("these keys:\n{}", Replay::lines_of(&input_log(keys, &now.content), &[]).join("\n")),
+    };
+    let fail = |error: Diagnostic| Err(replay.locate(check, error).note(format!("after tick {}", now.world.tick)));
+    let met = explorer.error.take().map(|(error, keys)| (error, lines(&keys)));
+    if let Some(error) = explorer.tester.expression_error.take() {
+        return fail(error.note("it failed in every state that was searched"));
+    }
+    let searched = explorer.searched();
+    let keys = explorer.found.take().map(|route| shorten(&mut explorer.tester, route, SHORTENING_EFFORT, &mut || true).keys);
+    let keys = match (check.verb, keys) {
+        (Verb::Never, Some(keys)) => {
+            return fail(Diagnostic::error("a way was found to make this true").note(format!("it takes {}", lines(&keys))));
+        }
+        (Verb::Reach, None) => {
+            let mut error = Diagnostic::error(format!("no way was found to make this true, in {searched} ticks"));
+            if let Some((x, y)) = explorer.furthest() {
+                error = error.note(format!("the furthest that the player got is ({x}, {y})"));
+            }
+            if let Some((met, keys)) = met {
+                error = error.note(format!("the search met `{}`, with {keys}", met.one_line()));
+            }
+            return fail(error);
+        }
+        (_, keys) => keys.unwrap_or_default(),
+    };
+    if let Some((met, keys)) = met {
+        warnings.push(met.into_warning().note(format!("a search from tick {} met this, with {keys}", now.world.tick)));
+    }
+    Ok(keys)
+}

@@ -1,0 +1,59 @@
+//! Keys for each tick, and where they take the player.
+
+use super::controls::{Controls, Keys};
+use crate::content::Content;
+use crate::sim::InputLog;
+use crate::world::World;
+
+/// A press makes a route as much worse as this many more ticks do.
+const TICKS_FOR_A_PRESS: u64 = 8;
+
+/// Where the player's foot is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spot {
+    pub x: i32,
+    pub y: i32,
+    /// It stands, or hangs as on a ladder.
+    pub is_steady: bool,
+}
+
+impl Spot {
+    pub fn of_player(world: &World) -> Option<Spot> {
+        let slot = world.player()?;
+        let body = world.space.body(slot);
+        let hangs = !body.ghost && world.entity(slot).velocity == [0.0; 2] && body.previous.0 == body.shape.x;
+        Some(Spot { x: body.shape.x, y: body.shape.y, is_steady: hangs || world.space.on_ground(slot) })
+    }
+
+    /// In pixels, along the axis where it is more.
+    pub fn distance_to(self, other: Spot) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub keys: Vec<Keys>,
+    /// Before each tick. While there is no player, it is where the player last was.
+    pub spots: Vec<Spot>,
+    /// The level that it ends in.
+    pub last_level: String,
+}
+
+pub fn input_log(keys: &[Keys], content: &Content) -> InputLog {
+    let (mut log, mut controls) = (InputLog::default(), Controls::new(content));
+    for &held in keys {
+        log.push(controls.input(held), 1);
+    }
+    log
+}
+
+/// What one more tick adds to the cost of a route. Of two routes, the cheaper is the better to watch.
+pub fn cost_of_tick(before: Keys, now: Keys) -> u64 {
+    1 + TICKS_FOR_A_PRESS * u64::from((now & !before).count_ones())
+}
+
+pub fn cost_of(keys: &[Keys]) -> u64 {
+    let before = std::iter::once(&0).chain(keys);
+    before.zip(keys).map(|(&before, &now)| cost_of_tick(before, now)).sum()
+}

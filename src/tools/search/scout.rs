@@ -1,0 +1,179 @@
+//! Searches one level in the background, for the window to draw.
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+
+use super::explorer::{DEFAULT_TICKS, Explorer};
+use super::levels::solve_level;
+use super::route::Route;
+use crate::content::Content;
+use crate::files::{Diagnostic, Files};
+use crate::platform::{deep_thread, new_host};
+use crate::script::Host;
+use crate::sim::Options;
+
+const TICKS_BETWEEN_REPORTS: u64 = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Way {
+    /// Nothing is being searched: none was asked for, the game does not load, or `solve_goals` skips the level.
+    #[default]
+    Unknown,
+    Sought,
+    Found,
+    /// None was found, but one was in an earlier search of this level.
+    Lost,
+    NotFound,
+}
+
+/// What a search has found so far. Places are in the level's pixels.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    pub level: String,
+    pub way: Way,
+    pub searched: u64,
+    /// The top left corner of each square, of side [`Survey::TILE`], that the player has been in.
+    pub tiles: Vec<(i32, i32)>,
+    /// The player's foot at each tick of the route. Unless the way is found, it is the last route that worked.
+    pub route: Vec<(i32, i32)>,
+    /// Where the way ends, unless it is found.
+    pub furthest: Option<(i32, i32)>,
+    /// Why the level did not start, or a script error that the search met.
+    pub error: Option<Diagnostic>,
+}
+
+impl Survey {
+    pub const TILE: i32 = super::changes::TILE;
+}
+
+/// The newest survey, and the number of the request that may replace it.
+type Board = Mutex<(u64, Arc<Survey>)>;
+
+fn lock(board: &Board) -> MutexGuard<'_, (u64, Arc<Survey>)> {
+    board.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Request {
+    number: u64,
+    files: Files,
+    options: Options,
+}
+
+/// No method waits for the search. Dropping it ends its thread.
+pub struct Scout {
+    requests: mpsc::Sender<Request>,
+    board: Arc<Board>,
+}
+
+impl Scout {
+    pub fn new() -> std::io::Result<Scout> {
+        let (requests, inbox) = mpsc::channel();
+        let board = Arc::<Board>::default();
+        let shared = board.clone();
+        deep_thread().spawn(move || {
+            let mut worker = Worker { host: new_host(), content: Rc::default(), board: shared, last_way: None };
+            while let Ok(request) = inbox.recv() {
+                worker.serve(inbox.try_iter().last().unwrap_or(request));
+            }
+        })?;
+        Ok(Scout { requests, board })
+    }
+
+    /// Drops any search under way, and starts on the level that `options` start in.
+    pub fn search(&self, files: Files, options: Options) {
+        let mut board = lock(&self.board);
+        let level = options.level.clone().unwrap_or_default();
+        // Keeping the old route in sight spares a flicker at each move of a slider.
+        let route = if board.1.level == level { board.1.route.clone() } else { Vec::new() };
+        *board = (board.0 + 1, Arc::new(Survey { level, way: Way::Sought, route, ..Survey::default() }));
+        _ = self.requests.send(Request { number: board.0, files, options });
+    }
+
+    pub fn cancel(&self) {
+        let mut board = lock(&self.board);
+        *board = (board.0 + 1, Arc::default());
+    }
+
+    /// Cheap enough for every frame.
+    pub fn survey(&self) -> Arc<Survey> {
+        lock(&self.board).1.clone()
+    }
+}
+
+impl Drop for Scout {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+struct Worker {
+    host: Rc<Host>,
+    content: Rc<Content>,
+    board: Arc<Board>,
+    /// The level that a way was last found in, and that way.
+    last_way: Option<(String, Route)>,
+}
+
+impl Worker {
+    fn serve(&mut self, request: Request) {
+        let (number, level) = (request.number, request.options.level.clone().unwrap_or_default());
+        let mut survey = Survey { level, ..Survey::default() };
+        if let Err(errors) = self.search(request, &mut survey) {
+            survey.way = Way::Unknown;
+            survey.error = errors.into_iter().find(Diagnostic::is_error);
+        }
+        self.post(number, &survey);
+    }
+
+    fn post(&self, number: u64, survey: &Survey) {
+        let survey = Arc::new(survey.clone());
+        let mut board = lock(&self.board);
+        if board.0 == number {
+            board.1 = survey;
+        }
+    }
+
+    fn search(&mut self, request: Request, survey: &mut Survey) -> Result<(), Vec<Diagnostic>> {
+        let Request { number, files, options } = request;
+        self.content = Rc::new(Content::load(&self.host, files, &options.overrides, &self.content)?);
+        if self.content.settings.solve_goals.get(&survey.level) == Some(&None) {
+            return Ok(());
+        }
+        let guide = self.last_way.clone().filter(|(level, _)| *level == survey.level).map(|(_, route)| route);
+        let had_a_way = guide.is_some();
+        let guide = guide.unwrap_or_default();
+        survey.way = Way::Sought;
+        survey.route = points_of(&guide);
+        let mut go_on = |explorer: &Explorer| {
+            let is_newly_found = explorer.found.is_some() && survey.way == Way::Sought;
+            survey.tiles.extend_from_slice(&explorer.tiles[survey.tiles.len()..]);
+            if is_newly_found || explorer.searched() >= survey.searched + TICKS_BETWEEN_REPORTS {
+                survey.searched = explorer.searched();
+                survey.furthest = explorer.furthest();
+                if let Some(route) = &explorer.found {
+                    survey.way = Way::Found;
+                    survey.route = points_of(route);
+                    survey.furthest = None;
+                }
+                self.post(number, survey);
+            }
+            lock(&self.board).0 == number
+        };
+        let solution = solve_level(&self.host, &self.content, &options, DEFAULT_TICKS, guide, &mut go_on)?;
+        survey.searched = solution.searched;
+        survey.error = solution.error.map(|(error, _)| error);
+        if solution.to.is_some() {
+            survey.way = Way::Found;
+            survey.route = points_of(&solution.route);
+            self.last_way = Some((survey.level.clone(), solution.route));
+        } else {
+            survey.way = if had_a_way { Way::Lost } else { Way::NotFound };
+            survey.furthest = solution.furthest;
+        }
+        Ok(())
+    }
+}
+
+fn points_of(route: &Route) -> Vec<(i32, i32)> {
+    route.spots.iter().map(|spot| (spot.x, spot.y)).collect()
+}

@@ -1,0 +1,212 @@
+//! Makes a route fit to watch, by trying simpler keys and keeping those that still meet the goal.
+
+use std::ops::Range;
+
+use super::controls::{Keys, indices};
+use super::route::{Route, Spot, cost_of};
+use super::tester::{Tester, Verdict};
+use crate::sim::Moment;
+
+/// A try is given up once the player is this many pixels from where the route had it.
+const WIDEST_STRAY: i32 = 20;
+/// A try may hold its last keys for this many ticks more.
+const OVERRUN: usize = 8;
+/// Worlds along the route are kept so that a try need not begin at the start.
+const MOST_SAVED: usize = 200;
+
+struct Shortener<'t, 'a> {
+    tester: &'t mut Tester<'a>,
+    route: Route,
+    /// The world before every `spacing`th tick, as far as they are known.
+    saved: Vec<Moment>,
+    spacing: usize,
+    last_tick: u64,
+    go_on: &'t mut dyn FnMut() -> bool,
+}
+
+/// Spends at most about `effort` times the route's length in ticks. `go_on` is asked before each try.
+pub fn shorten(tester: &mut Tester, route: Route, effort: u64, go_on: &mut dyn FnMut() -> bool) -> Route {
+    let last_tick = tester.ticks + effort * (route.keys.len() as u64).clamp(500, 10_000);
+    let (saved, spacing) = (vec![tester.start.clone()], (route.keys.len() / MOST_SAVED).max(8));
+    let mut shortener = Shortener { tester, route, saved, spacing, last_tick, go_on };
+    loop {
+        let before = cost_of(&shortener.route.keys);
+        shortener.drop_whole_actions();
+        shortener.at_each_change(Shortener::go_straight);
+        shortener.at_each_change(Shortener::drop_presses);
+        shortener.at_each_change(Shortener::drop_stretch);
+        if cost_of(&shortener.route.keys) == before {
+            return shortener.route;
+        }
+    }
+}
+
+impl Shortener<'_, '_> {
+    fn has_time(&mut self) -> bool {
+        self.tester.ticks < self.last_tick && (self.go_on)()
+    }
+
+    fn is_change(&self, tick: usize) -> bool {
+        tick == 0 || self.route.keys[tick] != self.route.keys[tick - 1]
+    }
+
+    /// Calls `edit` at each tick where the keys change. Going backward keeps the saved worlds good.
+    fn at_each_change(&mut self, edit: fn(&mut Self, usize)) {
+        for tick in (0..self.route.keys.len()).rev() {
+            if tick < self.route.keys.len() && self.is_change(tick) && self.has_time() {
+                edit(self, tick);
+            }
+        }
+    }
+
+    fn drop_whole_actions(&mut self) {
+        for action in self.tester.controls.others.clone() {
+            if let Some(first) = self.route.keys.iter().position(|keys| keys & action != 0) {
+                self.try_without(action, first..self.route.keys.len());
+            }
+        }
+    }
+
+    /// Tries to walk, or just to stand, from here to a later foothold, the furthest first.
+    fn go_straight(&mut self, tick: usize) {
+        const MOST_TRIES: usize = 4;
+        let (from, length) = (self.route.spots[tick], self.route.keys.len());
+        let is_in_line = |to: Spot| to.is_steady && to.y == from.y;
+        let ends = (tick + 1..length).filter(|&end| {
+            is_in_line(self.route.spots[end]) && (self.is_change(end) || !self.route.spots[end - 1].is_steady)
+        });
+        let ends: Vec<usize> = ends.collect();
+        if !from.is_steady || ends.is_empty() {
+            return;
+        }
+        // One walk each way tells when each of them would be reached.
+        let walks = [-1, 1].map(|dir| self.walk(tick, dir, &ends));
+        let mut edits = Vec::new();
+        for end in ends {
+            let dx = self.route.spots[end].x - from.x;
+            let walk = &walks[usize::from(dx > 0)];
+            let ticks = if dx.abs() <= 2 { Some(0) } else { walk.iter().position(|&gone| gone >= dx.abs() - 1) };
+            let Some(ticks) = ticks.filter(|&ticks| ticks <= end - tick) else { continue };
+            let keys = vec![self.tester.controls.toward(dx); ticks];
+            // Waiting first keeps the time of whatever moves further on.
+            let padded = [vec![0; end - tick - ticks], keys.clone()].concat();
+            edits.push((tick..end, keys));
+            edits.push((tick..end, padded));
+        }
+        edits.dedup();
+        edits.retain(|(range, keys)| self.gain(range, keys) > 2);
+        edits.sort_by_cached_key(|(range, keys)| -self.gain(range, keys));
+        let step = edits.len().div_ceil(MOST_TRIES).max(1);
+        for (range, keys) in edits.into_iter().step_by(step) {
+            if self.try_edit(range, &keys) {
+                return;
+            }
+        }
+    }
+
+    /// How far the player has gone after each tick of a walk, which lasts while it might get to one of `ends`.
+    fn walk(&mut self, tick: usize, dir: i32, ends: &[usize]) -> Vec<i32> {
+        const LONGEST: usize = 200;
+        let from = self.route.spots[tick];
+        let furthest = ends.iter().map(|&end| (self.route.spots[end].x - from.x) * dir).max().unwrap_or(0);
+        let mut gone = vec![0];
+        if furthest <= 2 {
+            return gone;
+        }
+        let (mut now, keys) = (self.moment_at(tick), self.tester.controls.toward(dir));
+        while gone.len() < LONGEST && matches!(self.tester.tick(&mut now, keys), Verdict::GoOn) {
+            let Some(spot) = Spot::of_player(&now.world).filter(|spot| spot.is_steady) else { break };
+            let distance = (spot.x - from.x) * dir;
+            gone.push(distance);
+            if distance >= furthest || gone.len() > 12 && gone[gone.len() - 6] == distance {
+                break;
+            }
+        }
+        gone
+    }
+
+    /// Tries to do without each press that begins here, or to hold on from the one before it.
+    fn drop_presses(&mut self, tick: usize) {
+        let before = if tick == 0 { 0 } else { self.route.keys[tick - 1] };
+        for action in indices(self.route.keys[tick] & !before).map(|index| 1 << index) {
+            let Some((earlier, later)) = self.route.keys.split_at_checked(tick) else { return };
+            let ticks = later.iter().take_while(|&keys| keys & action != 0).count();
+            let gap = earlier.iter().rev().take(12).position(|keys| keys & action != 0);
+            if !self.try_without(action, tick..tick + ticks)
+                && let Some(gap) = gap
+            {
+                let joined: Vec<Keys> = self.route.keys[tick - gap..tick].iter().map(|keys| keys | action).collect();
+                self.try_edit(tick - gap..tick, &joined);
+            }
+        }
+    }
+
+    /// Tries to do without the keys that begin here, and without half of a wait.
+    fn drop_stretch(&mut self, tick: usize) {
+        let held = self.route.keys[tick];
+        let ticks = self.route.keys[tick..].iter().take_while(|&&keys| keys == held).count();
+        let gone = self.route.spots[tick].distance_to(self.route.spots[tick + ticks - 1]);
+        if gone < WIDEST_STRAY && !self.try_edit(tick..tick + ticks, &[]) && ticks > 8 {
+            self.try_edit(tick + ticks / 2..tick + ticks, &[]);
+        }
+    }
+
+    fn try_without(&mut self, action: Keys, range: Range<usize>) -> bool {
+        let keys: Vec<Keys> = self.route.keys[range.clone()].iter().map(|keys| keys & !action).collect();
+        self.try_edit(range, &keys)
+    }
+
+    /// By how much the route would be cheaper with `keys` in place of `range`.
+    fn gain(&self, range: &Range<usize>, keys: &[Keys]) -> i64 {
+        let old = &self.route.keys;
+        let around = range.start.saturating_sub(1)..old.len().min(range.end + 1);
+        let new = [&old[around.start..range.start], keys, &old[range.end..around.end]].concat();
+        cost_of(&old[around]) as i64 - cost_of(&new) as i64
+    }
+
+    /// Puts `keys` in place of `range`, if the route is then cheaper and still meets the goal.
+    fn try_edit(&mut self, range: Range<usize>, keys: &[Keys]) -> bool {
+        if self.gain(&range, keys) <= 0 || !self.has_time() {
+            return false;
+        }
+        let mut now = self.moment_at(range.start);
+        let old = &self.route;
+        let mut new = old.clone();
+        new.keys.truncate(range.start);
+        new.spots.truncate(range.start);
+        let mut spot = old.spots[range.start];
+        let rest = (range.end..old.keys.len()).map(|tick| (old.keys[tick], Some(old.spots[tick])));
+        let overrun = std::iter::repeat_n((old.keys[old.keys.len() - 1], None), OVERRUN);
+        for (held, expected) in keys.iter().map(|&held| (held, None)).chain(rest).chain(overrun) {
+            spot = Spot::of_player(&now.world).unwrap_or(spot);
+            if expected.is_some_and(|expected| spot.distance_to(expected) > WIDEST_STRAY) {
+                return false;
+            }
+            new.keys.push(held);
+            new.spots.push(spot);
+            match self.tester.tick(&mut now, held) {
+                Verdict::GoOn => {}
+                Verdict::Met if cost_of(&new.keys) < cost_of(&old.keys) => {
+                    self.route = Route { last_level: now.world.level_name.to_string(), ..new };
+                    self.saved.truncate(range.start / self.spacing + 1);
+                    return true;
+                }
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// The world before that tick of the route.
+    fn moment_at(&mut self, tick: usize) -> Moment {
+        let index = (tick / self.spacing).min(self.saved.len() - 1);
+        let mut now = self.saved[index].clone();
+        for played in index * self.spacing..tick {
+            self.tester.tick(&mut now, self.route.keys[played]);
+            if played + 1 == self.saved.len() * self.spacing {
+                self.saved.push(now.clone());
+            }
+        }
+        now
+    }
+}
