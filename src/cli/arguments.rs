@@ -6,6 +6,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::Failure;
 use super::game_arguments::{RunArguments, StartArguments};
+use super::export::ExportArguments;
 use super::jump::JumpArguments;
 use super::play::PlayArguments;
 use super::solve::SolveArguments;
@@ -37,6 +38,8 @@ pub enum Command {
     Jump(JumpArguments),
     /// Write the sample game to a folder; never overwrites a file
     New { dir: PathBuf },
+    /// Write the game as one web page, or one program
+    Export(ExportArguments),
     /// Print the script API as a Rhai definitions file
     Api {
         /// Print it as the manual's reference page instead

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::console::{Failure, out_or_drop, show_mistake};
-use super::game_arguments::StartArguments;
+use super::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
@@ -15,8 +15,12 @@ use crate::world::Input;
 /// How long each level runs, with nothing held.
 const TICKS: u64 = 180;
 
-pub fn check(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure> {
-    let (options, arguments) = (arguments.options(), &arguments.game);
+pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
+    check_with(arguments, &Options::default(), built_in)
+}
+
+/// `options` give what each level's run remembers.
+pub fn check_with(arguments: &GameArguments, options: &Options, built_in: &Files) -> Result<(), Failure> {
     let host = new_host();
     let (content, mut findings) = Content::load_as_far_as_possible(
         &host,
@@ -42,7 +46,7 @@ pub fn check(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
             Ok(_) if faulty_scripts.iter().any(|path| Role::of(path) != Some(Role::Kind)) => {}
             Ok(_) => findings.extend(
-                short_run(&host, &content, name, &options)
+                short_run(&host, &content, name, options)
                     .into_iter()
                     .filter(|error| !faulty_scripts.iter().any(|path| path == error.path())),
             ),

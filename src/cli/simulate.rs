@@ -28,6 +28,10 @@ fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) 
             written => written?,
         }
         run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
+        if effects.quits {
+            replay.check_nothing_follows(tick)?;
+            break;
+        }
         // With nobody reading, only the replay's verdict is still worth getting.
         if !is_read && tick >= replay.inputs.end() {
             break;

@@ -8,7 +8,9 @@ mod moment;
 mod pacer;
 mod replay;
 mod replay_parser;
+pub mod saves;
 mod start;
+mod survivors;
 mod tick;
 mod trace;
 

@@ -90,6 +90,14 @@ impl Replay {
         result.map_err(|error| self.locate(check, error).note(format!("after tick {}", now.world.tick)))
     }
 
+    /// For a game that has quit: a check that never runs must not seem to have passed.
+    pub fn check_nothing_follows(&self, tick: u64) -> Outcome<()> {
+        match self.checks.iter().find(|check| check.after_tick > tick) {
+            Some(check) => Err(self.locate(check, Diagnostic::error(format!("the game quit on tick {tick}, before this")))),
+            None => Ok(()),
+        }
+    }
+
     /// Puts a mistake on the line of a check.
     pub fn locate(&self, check: &Check, error: Diagnostic) -> Diagnostic {
         if error.has_file() {

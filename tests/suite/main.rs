@@ -1,16 +1,19 @@
 //! Every test that needs no display, in one binary so that it links once.
 
 mod awkward_files;
+mod camera;
 mod carrying;
 mod commands;
 mod docs;
 mod entities;
+mod exporting;
 mod growth;
 mod hooks;
 mod install;
 mod layers;
 mod levels;
 mod limits;
+mod messages;
 mod mistakes;
 mod moves;
 mod parsers;
@@ -21,6 +24,8 @@ mod released;
 mod reloading;
 #[path = "../../src/sample.rs"]
 mod sample;
+mod sample_game;
+mod saves;
 mod saving;
 mod soak;
 mod solving;
@@ -31,3 +36,4 @@ mod time_travel;
 mod timing;
 mod tuning;
 mod values;
+mod whole_game;

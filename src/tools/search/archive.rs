@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, hash_of};
-use super::front::{Front, Node, Path, Sighting, knob};
+use super::front::{Aim, Front, Node, Path, Sighting, knob};
 use crate::world::{Random, World};
 
 /// For the saved worlds of one search, by a rough measure.
@@ -29,8 +29,6 @@ struct Entry {
     change: Option<Change>,
     /// An index into [`Archive::tries_of_owner`].
     owner: usize,
-    /// How many changes it stands for.
-    weight: f32,
     tries: f32,
 }
 
@@ -78,18 +76,18 @@ impl Archive {
             Rc::new(Node { world: world.clone(), path, cost, luck, _counter: counter.clone() })
         };
         let mut node = || saved.get_or_insert_with(&mut save).clone();
-        self.offer_to(level, None, 1, sighting, &mut node);
+        self.offer_to(level, None, sighting, &mut node);
         let (mut combined, mut count) = (0, 0);
         for &change in changes {
-            self.offer_to(level, Some(change), 1, sighting, &mut node);
+            self.offer_to(level, Some(change), sighting, &mut node);
             if change.owner != player {
                 combined = hash_of((combined, change.variable, change.value));
                 count += 1;
             }
         }
-        if count > 1 && self.entries.len() < MOST_FRONTS / 2 || count > 1 && self.has_front(level, combined) {
-            let change = Change { owner: COMBINATION, variable: COMBINATION, value: combined };
-            self.offer_to(level, Some(change), count, sighting, &mut node);
+        if count > 1 && (self.entries.len() < MOST_FRONTS / 2 || self.has_front(level, combined)) {
+            let change = Change { owner: COMBINATION, variable: COMBINATION, value: combined, size: count };
+            self.offer_to(level, Some(change), sighting, &mut node);
         }
         self.hold_memory_level(world, random);
     }
@@ -102,7 +100,6 @@ impl Archive {
         &mut self,
         level: usize,
         change: Option<Change>,
-        weight: usize,
         sighting: Sighting,
         node: &mut impl FnMut() -> Rc<Node>,
     ) {
@@ -115,15 +112,14 @@ impl Archive {
                 let owner = *self.owner_indices.entry(owner).or_insert(self.tries_of_owner.len());
                 self.tries_of_owner.resize(self.owner_indices.len(), 0.0);
                 self.entry_indices.insert(key, self.entries.len());
-                let weight = weight as f32;
-                self.entries.push(Entry { front: Front::default(), level, change, owner, weight, tries: 0.0 });
+                self.entries.push(Entry { front: Front::default(), level, change, owner, tries: 0.0 });
                 self.entries.len() - 1
             }
         };
         let front = &mut self.entries[index].front;
         let before = front.cell_count();
         // Worlds in mid-air are many, and seldom of use to a front that did not make them.
-        let is_of_use = sighting.is_steady || index == self.current;
+        let is_of_use = sighting.spot.is_steady || index == self.current;
         if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
             front.offer(sighting, node);
             self.cell_count += front.cell_count() - before;
@@ -151,26 +147,30 @@ impl Archive {
     }
 
     /// Chooses among the main fronts, or among those of changes that are not `is_ignored` in their level.
-    pub fn choose(
-        &mut self,
-        is_main: bool,
-        is_ignored: impl Fn(usize, u64) -> bool,
-        random: &mut Random,
-    ) -> Option<Choice> {
+    pub fn choose_front(&self, is_main: bool, is_ignored: impl Fn(usize, u64) -> bool) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
         let lead = knob("LEAD", 10.0) as f32;
         for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| entry.change.is_none() == is_main) {
             let owner_tries = lead + self.tries_of_owner[entry.owner];
-            let cost = owner_tries * owner_tries * (2.0 + entry.tries) / entry.weight;
+            let size = entry.change.map_or(1.0, |change| change.size as f32);
+            let cost = owner_tries * owner_tries * (2.0 + entry.tries) / (size * size);
             if cost <= best.0 && !entry.change.is_some_and(|change| is_ignored(entry.level, change.variable)) {
                 best = (cost, Some(index));
             }
         }
-        self.current = best.1?;
+        best.1
+    }
+
+    pub fn newest_node(&self, front: usize) -> Option<Rc<Node>> {
+        self.entries[front].front.newest_node()
+    }
+
+    pub fn choose_cell(&mut self, front: usize, aim: Aim, random: &mut Random) -> Option<Choice> {
+        self.current = front;
         let entry = &mut self.entries[self.current];
         entry.tries += 1.0;
         self.tries_of_owner[entry.owner] += 1.0;
-        let (cell, node) = entry.front.choose(random)?;
+        let (cell, node) = entry.front.choose(aim, random)?;
         Some(Choice { node, tries: entry.front.tries_at(cell) - 1.0, front: self.current, cell })
     }
 

@@ -8,9 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::goal::reacts_to_player;
 use crate::physics::Slot;
-use crate::script::Program;
 use crate::world::{Name, Stored, World};
 
 /// A field with more values than this is a counter.
@@ -27,7 +25,7 @@ pub fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-/// All three are hashes. They are made from text and ids, which are the same on every thread.
+/// Its hashes are made from text and ids, which are the same on every thread.
 #[derive(Clone, Copy)]
 pub struct Change {
     /// The kind that changed, or the game's memory.
@@ -35,6 +33,8 @@ pub struct Change {
     /// What about it changed.
     pub variable: u64,
     pub value: u64,
+    /// How many things it stands for, such as the coins that are gone.
+    pub size: usize,
 }
 
 pub struct Baseline {
@@ -46,9 +46,12 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(world: &World, program: &Program) -> Baseline {
-        let kinds = program.kinds.iter().map(|kind| kind.name);
-        let counted = kinds.filter(|&kind| world.count_of_kind(kind) > 0 || reacts_to_player(program, kind)).collect();
+    /// `things` are the kinds that react to the player.
+    pub fn new(world: &World, things: &[Name]) -> Baseline {
+        let mut counted: Vec<Name> = world.order().iter().map(|&slot| world.entity(slot).kind).collect();
+        counted.extend(things);
+        counted.sort_unstable_by_key(|kind| kind.as_str());
+        counted.dedup();
         Baseline { world: world.clone(), counted, values: FxHashMap::default() }
     }
 
@@ -78,7 +81,7 @@ impl Baseline {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
                 let owner = hash_of(kind.as_str());
-                note(Change { owner, variable: owner, value: count as u64 }, usize::MAX);
+                note(Change { owner, variable: owner, value: count as u64, size: count.abs_diff(old.count_of_kind(kind)) }, usize::MAX);
             }
         }
         let player = old.player();
@@ -86,7 +89,7 @@ impl Baseline {
             compare_entity(old, world, slot, Some(slot) == player, &mut note);
         }
         for (name, value) in world.memory.iter().filter(|(name, value)| old.memory.get(*name) != Some(value)) {
-            note(Change { owner: 0, variable: hash_of((0, name)), value: digest(value) }, MOST_VALUES);
+            note(Change { owner: 0, variable: hash_of((0, name)), value: digest(value), size: 1 }, MOST_VALUES);
         }
         changes
     }
@@ -98,6 +101,7 @@ fn compare_entity(old: &World, world: &World, slot: Slot, is_player: bool, note:
         owner: hash_of(before.kind.as_str()),
         variable: hash_of((before.id, what)),
         value,
+        size: 1,
     };
     if world.living(old.handle(slot)).is_none() {
         if (2..=MOST_TOLD_APART).contains(&old.count_of_kind(before.kind)) {

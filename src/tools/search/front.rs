@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::controls::Keys;
+use super::route::Spot;
 use crate::world::{Random, World};
 
 pub fn knob(name: &str, default: f64) -> f64 {
@@ -51,16 +52,26 @@ pub struct Sighting {
     pub place: u64,
     /// A hash of that, the player's state and motion, and the platforms near by.
     pub cell: u64,
-    pub is_steady: bool,
+    pub spot: Spot,
     /// From the goal, in pixels, give or take a constant.
     pub distance: i32,
     pub cost: u64,
 }
 
+/// Which cells to favour.
+#[derive(Clone, Copy)]
+pub enum Aim {
+    Goal,
+    Point(i32, i32),
+    /// Those found last, which leads on where the way turns from the goal.
+    Newest,
+    Anywhere,
+}
+
 struct Cell {
     /// An index into [`Front::tries_at_place`].
     place: usize,
-    is_steady: bool,
+    spot: Spot,
     distance: i32,
     tries: f32,
     cheapest: Option<Rc<Node>>,
@@ -85,13 +96,13 @@ impl Front {
 
     /// Keeps the world that `node` gives if it is of use here.
     pub fn offer(&mut self, sighting: Sighting, node: &mut impl FnMut() -> Rc<Node>) {
-        let Sighting { place, cell, is_steady, distance, cost } = sighting;
+        let Sighting { place, cell, spot, distance, cost } = sighting;
         let index = *self.cell_indices.entry(cell).or_insert(self.cells.len());
         if index == self.cells.len() {
             let place = *self.place_indices.entry(place).or_insert(self.tries_at_place.len());
             self.tries_at_place.resize(self.place_indices.len(), 0.0);
             let cell =
-                Cell { place, is_steady, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
+                Cell { place, spot, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
             self.cells.push(cell);
         }
         let cell = &mut self.cells[index];
@@ -102,22 +113,27 @@ impl Front {
         }
     }
 
-    /// A cell that has been tried little, and is either near the goal or newly found, and one of its worlds.
-    /// Effort falls off with a power of the distance, so that no cell is ever given up.
-    pub fn choose(&mut self, random: &mut Random) -> Option<(usize, Rc<Node>)> {
-        let is_by_distance = random.decimal() < knob("BYD", 0.7);
-        let is_even = random.decimal() < knob("EVEN", 0.15);
-        let nearest = self.cells.iter().filter(|cell| cell.is_steady).map(|cell| cell.distance).min().unwrap_or(0);
+    pub fn newest_node(&self) -> Option<Rc<Node>> {
+        self.cells.iter().rev().find_map(|cell| cell.cheapest.clone())
+    }
+
+    /// A cell that suits `aim` and has been tried little, and one of its worlds. Effort falls off with
+    /// the square of how far a cell is behind the best, so that none is ever given up.
+    pub fn choose(&mut self, aim: Aim, random: &mut Random) -> Option<(usize, Rc<Node>)> {
         let (air, share, near, power) = (knob("AIR", 12.0) as f32, knob("SHARE", 0.3) as f32, knob("NEAR", 48.0) as f32, knob("POW", 2.0) as f32);
+        let distance_of = |cell: &Cell| match aim {
+            Aim::Goal => cell.distance as f32,
+            Aim::Point(x, y) => ((cell.spot.x - x).abs() + (cell.spot.y - y).abs()) as f32,
+            Aim::Newest => -3.0 * cell.place as f32,
+            Aim::Anywhere => 0.0,
+        };
+        let footholds = self.cells.iter().filter(|cell| cell.spot.is_steady);
+        let least = footholds.map(distance_of).fold(f32::INFINITY, f32::min);
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
-            let behind = match is_by_distance {
-_ if is_even => 0.0,
-                true => (cell.distance as f32 - nearest as f32).max(0.0) / near,
-                false => (self.tries_at_place.len() - cell.place) as f32 / 16.0,
-            };
+            let behind = (distance_of(cell) - least).max(0.0) / near;
             let tries = 1.0 + cell.tries + share * self.tries_at_place[cell.place];
-            let cost = tries * (1.0 + behind).powf(power) * if cell.is_steady { 1.0 } else { air };
+            let cost = tries * (1.0 + behind).powf(power) * if cell.spot.is_steady { 1.0 } else { air };
             if cost <= best.0 {
                 best = (cost, Some(index));
             }
@@ -143,7 +159,7 @@ _ if is_even => 0.0,
     /// Frees the worlds that are `unwanted`, given whether their cell is steady. A later visit fills the cell again.
     pub fn drop_nodes(&mut self, unwanted: impl Fn(&Node, bool) -> bool) {
         for cell in &mut self.cells {
-            cell.cheapest.take_if(|node| unwanted(node, cell.is_steady));
+            cell.cheapest.take_if(|node| unwanted(node, cell.spot.is_steady));
             cell.visitor.take_if(|node| unwanted(node, false));
         }
     }

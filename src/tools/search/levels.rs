@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
+use super::attempts::search;
 use super::controls::Keys;
 use super::explorer::Explorer;
 use super::goal::Goal;
@@ -59,8 +60,9 @@ pub fn solve_level(
 ) -> Result<Solution, Vec<Diagnostic>> {
     let start = Start::new(host, content, options)?;
     let to = content.settings.solve_goals.get(&start.level).and_then(Option::as_deref);
-    let mut explorer = Explorer::new(host, &start.moment, Goal::Leave { to }, start.seed, guide);
-    explorer.search(most_ticks, &mut *go_on);
+    let mut explorer = Explorer::new(host, &start.moment, Goal::Leave { to }, start.seed, most_ticks);
+    explorer.guide = guide;
+    search(&mut explorer, &mut *go_on);
     let replay_of = |keys: &[Keys], last_line: Option<String>| {
         let comments = content.overrides.iter().map(|(name, value)| format!("Found with --set {name}={value}"));
         let mut notes: Vec<_> = start.replay.memory_lines().into_iter().map(|line| (0, line)).collect();

@@ -1,8 +1,9 @@
 //! Plays a game by itself, to find keys that finish a level or make an expression true.
 //!
-//! docs/solving.md describes the method. `explorer.rs` is the place to start reading.
+//! docs/solving.md describes the method. `attempts.rs` is the place to start reading.
 
 mod archive;
+mod attempts;
 mod changes;
 mod controls;
 mod distances;
@@ -19,7 +20,6 @@ mod tester;
 mod touches;
 
 pub use explorer::{DEFAULT_TICKS, Explorer};
-pub use goal::Goal;
 pub use levels::{Solution, in_parallel, levels_to_solve, solve_level};
 pub use replay_lines::{resolve_reaches, run_checks};
 pub use route::Route;

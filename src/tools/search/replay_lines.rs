@@ -1,9 +1,10 @@
 //! A replay's `reach` and `never` lines.
 
+use super::attempts::search;
 use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
-use super::route::{Route, input_log};
+use super::route::input_log;
 use super::shortening::shorten;
 use crate::files::Diagnostic;
 use crate::script::{Host, Outcome};
@@ -20,9 +21,9 @@ pub fn run_checks(host: &Host, replay: &mut Replay, now: &mut Moment) -> Outcome
     while let Some(check) = replay.checks_after(now.world.tick).get(done) {
         match check.verb {
             Verb::Expect => replay.expect(check, host, now)?,
-            Verb::Never => _ = search(host, replay, check, now, &mut warnings)?,
+            Verb::Never => _ = keys_for(host, replay, check, now, &mut warnings)?,
             Verb::Reach => {
-                let keys = search(host, replay, check, now, &mut warnings)?;
+                let keys = keys_for(host, replay, check, now, &mut warnings)?;
                 replay.resolve_reach(&input_log(&keys, &now.content));
                 continue;
             }
@@ -40,22 +41,22 @@ pub fn resolve_reaches(host: &Host, replay: &mut Replay, start: &Moment) -> Outc
         while let Some(input) = replay.inputs.at(now.world.tick + 1) {
             now.tick(host, input, None).0?;
         }
-        let keys = search(host, replay, check, &now, &mut Vec::new())?;
+        let keys = keys_for(host, replay, check, &now, &mut Vec::new())?;
         replay.resolve_reach(&input_log(&keys, &now.content));
     }
     Ok(())
 }
 
 /// The keys for a `reach`, and none for a `never`, unless the line fails.
-fn search(
+fn keys_for(
     host: &Host,
     replay: &Replay,
     check: &Check,
     now: &Moment,
     warnings: &mut Vec<Diagnostic>,
 ) -> Outcome<Vec<Keys>> {
-    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), 0, Route::default());
-    explorer.search(DEFAULT_TICKS, |_| true);
+    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), 0, DEFAULT_TICKS);
+    search(&mut explorer, |_| true);
     let lines = |keys: &[Keys]| match keys {
         [] => "no keys at all".to_owned(),
         _ => format!("these keys:\n{}", Replay::lines_of(&input_log(keys, &now.content), &[]).join("\n")),

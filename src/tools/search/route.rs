@@ -1,5 +1,6 @@
 //! Keys for each tick, and where they take the player.
 
+use super::changes::TILE;
 use super::controls::{Controls, Keys};
 use crate::content::Content;
 use crate::sim::InputLog;
@@ -23,6 +24,10 @@ impl Spot {
         let body = world.space.body(slot);
         let hangs = !body.ghost && world.entity(slot).velocity == [0.0; 2] && body.previous.0 == body.shape.x;
         Some(Spot { x: body.shape.x, y: body.shape.y, is_steady: hangs || world.space.on_ground(slot) })
+    }
+
+    pub fn tile(self) -> (i32, i32) {
+        (self.x.div_euclid(TILE), (self.y - 1).div_euclid(TILE))
     }
 
     /// In pixels, along the axis where it is more.

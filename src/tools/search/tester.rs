@@ -10,7 +10,7 @@ use crate::sim::Moment;
 pub enum Verdict {
     GoOn,
     Met,
-    /// It left for a level that does not count.
+    /// It quit, or left for a level that does not count.
     Astray,
     Failed(Diagnostic),
 }
@@ -34,9 +34,10 @@ impl<'a> Tester<'a> {
 
     pub fn tick(&mut self, now: &mut Moment, keys: Keys) -> Verdict {
         self.ticks += 1;
-        match now.tick(self.host, self.controls.input(keys), None).0 {
-            Ok(()) => self.judge(now),
-            Err(error) => Verdict::Failed(error),
+        match now.tick(self.host, self.controls.input(keys), None) {
+            (Ok(()), effects) if effects.quits => Verdict::Astray,
+            (Ok(()), _) => self.judge(now),
+            (Err(error), _) => Verdict::Failed(error),
         }
     }
 

@@ -2,8 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::goal::reacts_to_player;
-use crate::script::Program;
 use crate::world::{Handle, Name, World};
 
 /// More than the player and a thing close in by in one tick, as a rule.
@@ -16,15 +14,19 @@ pub struct Touches {
 }
 
 impl Touches {
-    pub fn new(world: &World, program: &Program) -> Touches {
+    pub fn new(world: &World, kinds: &[Name]) -> Touches {
         let mut untouched = FxHashMap::default();
-        for kind in program.kinds.iter().filter(|kind| reacts_to_player(program, kind.name)) {
-            for slot in world.of_kind(kind.name) {
+        for &kind in kinds {
+            for slot in world.of_kind(kind) {
                 let shape = world.space.body(slot).shape;
-                untouched.insert(world.entity(slot).id, (kind.name, shape.x, shape.y));
+                untouched.insert(world.entity(slot).id, (kind, shape.x, shape.y));
             }
         }
         Touches { untouched, near: Vec::new() }
+    }
+
+    pub fn is_untouched(&self, id: u32) -> bool {
+        self.untouched.contains_key(&id)
     }
 
     /// A coin is gone by the end of the tick that touches it, so this notes what is near beforehand.
