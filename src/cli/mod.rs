@@ -10,5 +10,6 @@ mod jump;
 mod new;
 mod play;
 mod simulate;
+mod solve;
 
 pub use commands::run;
