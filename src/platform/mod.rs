@@ -5,6 +5,7 @@ mod audio;
 mod folder;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod save_file;
 mod signals;
 mod watchdog;
 mod watcher;
@@ -15,6 +16,7 @@ pub use audio::Audio;
 pub use folder::Folder;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
+pub use save_file::{SaveFile, user_saves_path};
 pub use signals::{catch_stop_signals, is_asked_to_stop};
 pub use watchdog::{deep_thread, new_host, with_deep_stack};
 pub use watcher::Watcher;

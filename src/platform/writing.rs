@@ -1,6 +1,6 @@
 //! Writes files so that a full disk, a kill or another writer never leaves one half done.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,14 +14,60 @@ impl Drop for Draft {
 }
 
 impl Draft {
+    /// The file is locked for as long as it is open, to show that its writer is alive.
     fn write(target: &Path, bytes: &[u8]) -> io::Result<(Draft, File)> {
-        let name = target.file_name().unwrap_or_default().to_string_lossy();
-        let draft = Draft(target.with_file_name(format!(".{name:.40}.{}.tmp", std::process::id())));
-        let mut file = File::create(&draft.0)?;
+        let mut number = u64::from(std::process::id());
+        let (draft, mut file) = loop {
+            let path = target.with_file_name(format!("{}{number}.tmp", Draft::prefix(target)));
+            match File::create_new(&path) {
+                Ok(file) => break (Draft(path), file),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                Err(error) => return Err(error),
+            }
+        };
+        _ = file.try_lock();
         file.write_all(bytes)?;
         file.sync_all()?;
         Ok((draft, file))
     }
+
+    fn prefix(target: &Path) -> String {
+        format!(".{:.40}.", target.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn take_place_of(mut self, target: &Path) -> io::Result<()> {
+        fs::rename(&self.0, target)?;
+        // The name is free again, and may already be another writer's.
+        self.0.clear();
+        Ok(())
+    }
+}
+
+/// Removes the drafts of a file that killed programs have left beside it.
+pub(super) fn remove_abandoned_drafts(path: &Path) {
+    let Ok(target) = path.canonicalize().or_else(|_| std::path::absolute(path)) else { return };
+    let Some(Ok(entries)) = target.parent().map(fs::read_dir) else { return };
+    let prefix = Draft::prefix(&target);
+    for entry in entries.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let number = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp"));
+        if number.is_some_and(|number| number.parse::<u64>().is_ok())
+            && entry.file_type().is_ok_and(|file_type| file_type.is_file())
+            && File::open(entry.path()).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Writes or replaces a file in one step, even where that parts it from its hard links or its owner.
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (draft, file) = Draft::write(&target, bytes)?;
+    if target.is_file() {
+        can_stand_in(&file, &open_to_write(&target)?.metadata()?);
+    }
+    draft.take_place_of(&target)
 }
 
 /// Writes a file that must not exist yet. On failure, nothing of it is left.
@@ -36,7 +82,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // Such as /dev/stdout, which must not be renamed over.
         Ok(old) if !old.is_file() => fs::write(path, bytes),
         Ok(_) => rewrite(path, |_| Ok(bytes.to_vec())),
-        Err(_) => fs::rename(&Draft::write(path, bytes)?.0.0, path),
+        Err(_) => replace(path, bytes),
     }
 }
 
@@ -75,7 +121,7 @@ pub fn rewrite(path: &Path, change: impl Fn(&[u8]) -> io::Result<Vec<u8>>) -> io
         };
         if fs::read(&target)? == before {
             return match draft {
-                Some(draft) => fs::rename(&draft.0, &target),
+                Some(draft) => draft.take_place_of(&target),
                 None => overwrite(&target, &before, &after),
             };
         }

@@ -1,1 +1,112 @@
-//! What `save` keeps, as a file.
+//! What `save` keeps, as a file. docs/saves.md describes the format.
+
+use rhai::Dynamic;
+use serde_json::{Map, Value, json};
+
+use crate::files::Source;
+use crate::world::{MAX_ITEMS, MAX_TEXT_BYTES, Memory, Stored};
+
+const VERSION: u64 = 1;
+
+/// JSON has no characters, so one is `{"$char": "a"}`. A map's own key that starts with `$` gets a second.
+const CHAR_KEY: &str = "$char";
+
+/// JSON, with one line for each name.
+pub fn encode(saves: &Memory) -> String {
+    let line = |(name, value): (&std::rc::Rc<str>, &Stored)| format!("\n    {}: {}", json!(**name), write_value(value));
+    let lines: Vec<String> = saves.iter().map(line).collect();
+    format!("{{\n  \"version\": {VERSION},\n  \"saves\": {{{}\n  }}\n}}\n", lines.join(","))
+}
+
+/// The error says what is wrong with the file.
+pub fn decode(bytes: &[u8]) -> Result<Memory, String> {
+    let file = parse(bytes)?;
+    match file["version"].as_u64() {
+        Some(VERSION) => {}
+        Some(newer) if newer > VERSION => {
+            return Err(format!("it is of version {newer}, and this program reads only version {VERSION}"));
+        }
+        _ => return Err("it has no `version` of 1 or more".to_owned()),
+    }
+    let entries = file["saves"].as_object().ok_or("it has no map called `saves`")?;
+    if entries.len() > MAX_ITEMS {
+        return Err(format!("it has over the limit of {MAX_ITEMS} names"));
+    }
+    let mut saves = Memory::new();
+    for (name, value) in entries {
+        let value = read_within_limits(value).map_err(|what| format!("`{name:.40}` holds {what}"))?;
+        saves.insert_mut(name.as_str().into(), value);
+    }
+    Ok(saves)
+}
+
+/// Whether a later release wrote the file, so that it is not damaged although [`decode`] refuses it.
+pub fn is_newer(bytes: &[u8]) -> bool {
+    parse(bytes).is_ok_and(|file| file["version"].as_u64() > Some(VERSION))
+}
+
+fn parse(bytes: &[u8]) -> Result<Value, String> {
+    // An editor may have changed the encoding.
+    serde_json::from_str(&Source::decode("", bytes).text).map_err(|cause| format!("it is not JSON: {cause}"))
+}
+
+fn write_value(value: &Stored) -> Value {
+    match value {
+        Stored::Plain(plain) => match plain.as_char() {
+            Ok(character) => json!({ CHAR_KEY: character }),
+            Err(_) => value.to_json(),
+        },
+        Stored::Array(array) => array.0.iter().map(write_value).collect(),
+        Stored::Map(map) => {
+            let escape = |key: &str| if key.starts_with('$') { format!("${key}") } else { key.to_owned() };
+            map.0.iter().map(|(key, item)| (escape(key), write_value(item))).collect()
+        }
+    }
+}
+
+/// Its errors, and those of the functions below, name what cannot be kept.
+fn read_within_limits(value: &Value) -> Result<Stored, String> {
+    let value = Stored::new(&read_value(value)?, 0)?;
+    let size = value.size();
+    if size.text_bytes > MAX_TEXT_BYTES {
+        Err(format!("text over the limit of {} MiB", MAX_TEXT_BYTES >> 20))
+    } else if size.array_items.max(size.map_items) > MAX_ITEMS {
+        Err(format!("over the limit of {MAX_ITEMS} items"))
+    } else {
+        Ok(value)
+    }
+}
+
+fn read_value(value: &Value) -> Result<Dynamic, String> {
+    Ok(match value {
+        Value::Null => Dynamic::UNIT,
+        Value::Bool(truth) => (*truth).into(),
+        Value::String(text) => text.into(),
+        Value::Number(number) => match (number.as_i64(), number.as_f64()) {
+            (Some(whole), _) => whole.into(),
+            (_, Some(decimal)) if number.is_f64() => decimal.into(),
+            _ => return Err(format!("{number}, which is too large for a whole number")),
+        },
+        Value::Array(items) => Dynamic::from_array(items.iter().map(read_value).collect::<Result<_, _>>()?),
+        Value::Object(entries) => read_object(entries)?,
+    })
+}
+
+fn read_object(entries: &Map<String, Value>) -> Result<Dynamic, String> {
+    if let (1, Some(Value::String(text))) = (entries.len(), entries.get(CHAR_KEY)) {
+        return text
+            .parse::<char>()
+            .map(Dynamic::from)
+            .map_err(|_| format!("a `{CHAR_KEY}` that is not one character"));
+    }
+    let mut map = rhai::Map::new();
+    for (key, item) in entries {
+        let key = match key.strip_prefix('$') {
+            None => key,
+            Some(escaped) if escaped.starts_with('$') => escaped,
+            Some(_) => return Err(format!("the key `{key:.40}`, whose `$` should be doubled")),
+        };
+        map.insert(key.into(), read_value(item)?);
+    }
+    Ok(Dynamic::from_map(map))
+}

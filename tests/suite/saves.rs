@@ -1,1 +1,241 @@
-//! Saves on disk.
+//! What `save` keeps: its format, and its file.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use pixelstep::internals::platform::{SaveFile, user_saves_path};
+use pixelstep::internals::sim::saves::{decode, encode};
+use pixelstep::internals::world::{Memory, Stored};
+use proptest::prelude::*;
+use rhai::Dynamic;
+use tempfile::TempDir;
+
+use crate::support::{assert_mentions, seeded};
+
+/// Every later release must open it, so it is never edited.
+const VERSION_1: &str = include_str!("saves-version-1.json");
+
+fn memory_of(map: rhai::Map) -> Memory {
+    map.iter().map(|(name, value)| (name.as_str().into(), Stored::new(value, 0).unwrap())).collect()
+}
+
+/// From a map in Rhai.
+fn saves(source: &str) -> Memory {
+    memory_of(rhai::Engine::new().eval(source).unwrap())
+}
+
+fn with_value(json: &str) -> Result<Memory, String> {
+    decode(format!(r#"{{"version": 1, "saves": {{"it": {json}}}}}"#).as_bytes())
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn holds(path: &Path, saves: &Memory) -> bool {
+    fs::read(path).is_ok_and(|bytes| decode(&bytes).unwrap() == *saves)
+}
+
+#[track_caller]
+fn eventually(mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60));
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+fn any_map(values: impl Strategy<Value = Dynamic>) -> impl Strategy<Value = rhai::Map> {
+    let key = prop_oneof!["(?s).{0,4}", "\\${0,3}(char)?"];
+    prop::collection::vec((key, values), 0..4)
+        .prop_map(|entries| entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
+}
+
+fn any_value() -> impl Strategy<Value = Dynamic> {
+    let plain = prop_oneof![
+        Just(Dynamic::UNIT),
+        any::<bool>().prop_map(Dynamic::from),
+        any::<i64>().prop_map(Dynamic::from),
+        any::<i64>().prop_map(|whole| Dynamic::from((whole >> (whole & 63)) as f64)),
+        any::<u64>().prop_map(f64::from_bits).prop_filter("finite", |it| it.is_finite()).prop_map(Dynamic::from),
+        any::<char>().prop_map(Dynamic::from),
+        prop::collection::vec(any::<char>(), 0..4).prop_map(|text| Dynamic::from(String::from_iter(text))),
+    ];
+    plain.prop_recursive(5, 40, 4, |inner| {
+        let array = prop::collection::vec(inner.clone(), 0..4).prop_map(Dynamic::from_array);
+        prop_oneof![array, any_map(inner).prop_map(Dynamic::from_map)]
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn every_value_comes_back_as_it_went_in(map in any_map(any_value())) {
+        let saves = memory_of(map);
+        prop_assert!(decode(encode(&saves).as_bytes()) == Ok(saves));
+    }
+}
+
+#[test]
+fn a_file_of_version_1_opens() {
+    let expected = saves(
+        r#"#{
+            best: 1200, bounds: [-9223372036854775807 - 1, 9223372036854775807], decimals: [1.0, -0.0, 0.1, 5e-324],
+            initial: 'é', keys: #{ "": (), "$char": "a", "two words": #{ open: true } }, name: "Zoë \"Z\"\n"
+        }"#,
+    );
+    assert!(decode(VERSION_1.as_bytes()).unwrap() == expected);
+    assert_eq!(encode(&expected), VERSION_1.replace('\r', ""));
+    assert!(decode(format!("\u{feff}{VERSION_1}").as_bytes()).unwrap() == expected);
+}
+
+#[test]
+fn a_file_that_is_cut_short_anywhere_is_refused() {
+    let whole = VERSION_1.trim_end().as_bytes();
+    assert!((0..whole.len()).all(|length| decode(&whole[..length]).is_err()));
+}
+
+#[test]
+fn values_open_up_to_the_engines_limits_and_no_further() {
+    let nested = |depth| format!(r#"{}{{"$char":"a"}}{}"#, "[".repeat(depth), "]".repeat(depth));
+    let array = |length| format!("{:?}", vec![0; length]);
+    let text = |length| format!("{:?}", "a".repeat(length));
+    for json in [nested(32), array(50_000), text(1 << 20)] {
+        let saves = with_value(&json).unwrap();
+        assert!(decode(encode(&saves).as_bytes()).unwrap() == saves);
+    }
+    for (json, cause) in [
+        (nested(33), "`it` holds arrays or maps nested over the limit of 32"),
+        (nested(100_000), "recursion limit"),
+        (array(50_001), "limit of 50000 items"),
+        (text((1 << 20) + 1), "limit of 1 MiB"),
+        ("9223372036854775808".to_owned(), "too large"),
+        ("1e999".to_owned(), "out of range"),
+        (r#"{"$char": "ab"}"#.to_owned(), "not one character"),
+        (r#"{"$new": 1}"#.to_owned(), "doubled"),
+        ((0..50_000).map(|name| format!(r#"0,"{name}":"#)).collect::<String>() + "0", "50000 names"),
+    ] {
+        assert_mentions(&with_value(&json).err().unwrap(), &[cause]);
+    }
+}
+
+#[test]
+fn saves_are_written_only_once_they_change_and_are_there_the_next_time() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("new/saves.json");
+    let (mut file, empty, notice) = SaveFile::open(path.clone());
+    assert!(empty.is_empty() && notice.is_none());
+    file.keep(&Memory::new());
+    file.finish();
+    assert!(names_in(folder.path()).is_empty());
+
+    let (mut file, ..) = SaveFile::open(path.clone());
+    (1..=50).for_each(|best| file.keep(&saves(&format!("#{{ best: {best} }}"))));
+    eventually(|| file.take_notice().is_none() && holds(&path, &saves("#{ best: 50 }")));
+    file.keep(&saves("#{ best: 50.0 }"));
+    file.finish();
+    assert!(SaveFile::open(path).1 == saves("#{ best: 50.0 }"));
+}
+
+#[test]
+fn each_damaged_file_is_set_aside() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    for (number, damaged) in [(1, "{\"version\": 1,\n"), (2, ""), (3, "[]")] {
+        fs::write(&path, damaged).unwrap();
+        let (mut file, found, notice) = SaveFile::open(path.clone());
+        let aside = format!("saves.json.damaged-{number}");
+        assert!(found.is_empty());
+        assert_mentions(&notice.unwrap(), &["set aside", &aside]);
+        file.keep(&saves("#{ best: 1 }"));
+        file.finish();
+        assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damaged);
+        assert!(holds(&path, &saves("#{ best: 1 }")));
+    }
+}
+
+#[test]
+fn a_newer_file_is_left_where_it_is() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    fs::write(&path, r#"{"version": 2}"#).unwrap();
+    let (mut file, _, notice) = SaveFile::open(path.clone());
+    assert_mentions(&notice.unwrap(), &["version 2", "nothing is saved"]);
+    file.keep(&saves("#{ best: 1 }"));
+    file.finish();
+    assert_eq!(fs::read_to_string(path).unwrap(), r#"{"version": 2}"#);
+}
+
+#[test]
+fn a_failed_write_is_said_once_and_tried_again() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    let (mut file, ..) = SaveFile::open(path.clone());
+    fs::create_dir(&path).unwrap();
+    file.keep(&saves("#{ best: 1 }"));
+    eventually(|| file.take_notice().is_some_and(|notice| notice.contains("cannot save to")));
+    for _ in 0..50 {
+        assert_eq!(file.take_notice(), None);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    fs::remove_dir(&path).unwrap();
+    eventually(|| file.take_notice().is_none() && holds(&path, &saves("#{ best: 1 }")));
+    assert_eq!(names_in(folder.path()), ["saves.json"]);
+}
+
+#[test]
+fn saves_too_large_to_open_again_are_not_written() {
+    let folder = TempDir::new().unwrap();
+    let (mut file, ..) = SaveFile::open(folder.path().join("saves.json"));
+    let long = Stored::Plain("a".repeat(1 << 20).into());
+    file.keep(&(0..50_000).map(|name| (name.to_string().into(), long.clone())).collect());
+    assert_mentions(&file.take_notice().unwrap(), &["limit of 16 MiB"]);
+    file.finish();
+    assert!(names_in(folder.path()).is_empty());
+}
+
+#[test]
+fn two_writers_at_once_leave_the_file_whole_and_no_litter() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    let write = |letter: &str| {
+        for length in 1..30 {
+            let (mut file, _, notice) = SaveFile::open(path.clone());
+            assert_eq!(notice, None);
+            file.keep(&Memory::new().insert("text".into(), Stored::Plain(letter.repeat(length * 500).into())));
+            file.finish();
+        }
+    };
+    std::thread::scope(|scope| _ = ["a", "bb"].map(|letter| scope.spawn(move || write(letter))));
+    assert_eq!(names_in(folder.path()), ["saves.json"]);
+}
+
+#[test]
+fn opening_removes_the_drafts_of_dead_writers_only() {
+    let folder = TempDir::new().unwrap();
+    let [dead, alive, other] = [".saves.json.1.tmp", ".saves.json.2.tmp", ".saves.json.mine.tmp"];
+    let [_, writer, _] = [dead, alive, other].map(|name| fs::File::create(folder.path().join(name)).unwrap());
+    writer.lock().unwrap();
+    SaveFile::open(folder.path().join("saves.json"));
+    assert_eq!(names_in(folder.path()), [alive, other]);
+}
+
+#[test]
+fn any_save_name_gives_its_own_file_in_the_one_folder() {
+    let Some(usual) = user_saves_path("Moth Quest") else { return };
+    assert!(usual.ends_with("pixelstep/saves-Moth Quest.json"));
+    let long = "é".repeat(500);
+    let names = ["", "..", "../a", "/a", "%2Fa", r"C:\a", "con", "a\0", &long, &format!("{long}2")];
+    let paths = std::collections::BTreeSet::from(names.map(|name| user_saves_path(name).unwrap()));
+    assert_eq!(paths.len(), names.len());
+    for path in paths {
+        assert_eq!(path.parent(), usual.parent());
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(name.len() < 130 && !name.contains(['\\', ':', '\0']), "{name}");
+    }
+}
