@@ -83,19 +83,19 @@ fn count(number: usize, noun: &str) -> String {
 /// Runs and draws a level. An error ends the run, so it goes on without the kind at fault.
 fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Options) -> Vec<Diagnostic> {
     let in_level = |error: Diagnostic| error.note(format!("in the level `{level}`, with no keys held"));
-    let mut game = match Game::start(
-        host.clone(),
-        content.clone(),
-        &Options { level: Some(level.to_owned()), ..options.clone() },
-    ) {
-        Ok(game) => game,
-        Err(errors) => return errors.into_iter().map(in_level).collect(),
-    };
-    let mut errors = Vec::new();
+    let mut game =
+        match Game::start(host.clone(), content.clone(), &Options { level: Some(level.to_owned()), ..options.clone() })
+        {
+            Ok(game) => game,
+            Err(errors) => return errors.into_iter().map(in_level).collect(),
+        };
+    let (mut errors, mut font_warning) = (Vec::new(), None);
     for _ in 0..TICKS {
         let error = game.tick(&Input::default(), None).0.err().or_else(|| {
             let view = game.world().view(content.settings.view_size);
-            DrawHooks::default().draw(host, &mut game.now.world, &content.program, view).error
+            let drawing = DrawHooks::default().draw(host, &mut game.now.world, &content.program, view);
+            font_warning = font_warning.take().or_else(|| drawing.font_warning());
+            drawing.error
         });
         let Some(error) = error else { continue };
         let at_fault = content.program.kinds.iter().find(|kind| kind.script.source.path == error.path());
@@ -104,5 +104,6 @@ fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Opti
             break;
         }
     }
+    errors.extend(font_warning);
     errors
 }

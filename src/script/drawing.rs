@@ -27,6 +27,25 @@ pub struct Drawing {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Drawing {
+    fn draws(&self) -> impl Iterator<Item = &Draw> {
+        [&self.behind_tiles, &self.over_tiles, &self.hud].into_iter().flatten()
+    }
+
+    /// Of the first character in it that the font lacks.
+    pub fn font_warning(&self) -> Option<Diagnostic> {
+        self.draws().find_map(font_warning)
+    }
+}
+
+fn font_warning(draw: &Draw) -> Option<Diagnostic> {
+    let Draw::Text { text, .. } = draw else { return None };
+    let unknown = text.chars().find(|&next| !next.is_whitespace() && glyph_of(next).is_none())?;
+    Some(Diagnostic::warning(format!(
+        "`{unknown}` shows as a box: the font has only Latin-1 and ←↑→↓; draw others as sprites"
+    )))
+}
+
 /// Runs the draw hooks. One that uses up the budget is left out until the next save, or every frame would stall.
 #[derive(Default)]
 pub struct DrawHooks {
@@ -50,31 +69,21 @@ impl DrawHooks {
             drawing.over_tiles = self.layer(host, over, false, &mut drawing.error);
             drawing.hud = self.layer(host, &with_hud, true, &mut drawing.error);
         });
-        let warnings = [&drawing.behind_tiles, &drawing.over_tiles, &drawing.hud]
-            .into_iter()
-            .flatten()
-            .filter_map(|draw| self.warning_of(draw))
-            .collect();
+        let warnings = drawing.draws().filter_map(|draw| self.warning_of(draw)).collect();
         Drawing { prints: effects.prints, warnings, ..drawing }
     }
 
     fn warning_of(&mut self, draw: &Draw) -> Option<Diagnostic> {
         const MOST_WARNINGS: usize = 100;
-        let (subject, message) = match draw {
+        let (subject, warning) = match draw {
             _ if self.missing.len() == MOST_WARNINGS => return None,
-            Draw::Figure(Figure { art: Art::MissingSprite(name), .. }) if !self.missing.contains(name.as_str()) => {
-                (name.to_string(), format!("showing a placeholder for the missing sprite `{name}`"))
-            }
-            Draw::Text { text, .. } => {
-                let unknown = text.chars().find(|&next| !next.is_whitespace() && glyph_of(next).is_none())?;
-                (
-                    String::new(),
-                    format!("`{unknown}` shows as a box: the font has only Latin-1 and ←↑→↓; draw others as sprites"),
-                )
-            }
-            _ => return None,
+            Draw::Figure(Figure { art: Art::MissingSprite(name), .. }) if !self.missing.contains(name.as_str()) => (
+                name.to_string(),
+                Diagnostic::warning(format!("showing a placeholder for the missing sprite `{name}`")),
+            ),
+            _ => (String::new(), font_warning(draw)?),
         };
-        self.missing.insert(subject).then(|| Diagnostic::warning(message))
+        self.missing.insert(subject).then_some(warning)
     }
 
     fn layer(&mut self, host: &Host, slots: &[Slot], is_hud: bool, error: &mut Option<Diagnostic>) -> Vec<Draw> {

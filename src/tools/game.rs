@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::migrate::migrated;
 use super::profile::Profile;
+use super::search::resolve_reaches;
 use super::timeline::Timeline;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
@@ -30,7 +31,9 @@ impl Game {
     pub fn load(files: Files, options: &Options) -> Result<Game, Vec<Diagnostic>> {
         let host = new_host();
         let content = Content::load(&host, files, &options.overrides, &Content::default())?;
-        Game::start(host, Rc::new(content), options)
+        let mut game = Game::start(host, Rc::new(content), options)?;
+        resolve_reaches(&game.host, &mut game.replay, &game.now).map_err(|error| vec![error])?;
+        Ok(game)
     }
 
     pub fn start(host: Rc<Host>, content: Rc<Content>, options: &Options) -> Result<Game, Vec<Diagnostic>> {

@@ -26,6 +26,7 @@ mod speed;
 mod timeline;
 mod tunable;
 mod tuner;
+mod way_watch;
 mod write_back;
 
 pub use constant_id::{ConstantId, Literals};
@@ -43,4 +44,5 @@ pub use session::Session;
 pub use slider::Slider;
 pub use tunable::Tunable;
 pub use tuner::Tuner;
+pub use way_watch::WayWatch;
 pub use write_back::{save_literals, write_literal};

@@ -34,6 +34,9 @@ impl Recording {
         let takeover = game.timeline.takeover.filter(|&tick| tick < inputs.end());
         let mut notes = game.replay.notes.clone();
         notes.retain(|(tick, _)| *tick <= takeover.unwrap_or(inputs.end()));
+        // The command line and the saves can add to what the replay's own lines gave.
+        notes.retain(|(_, note)| !matches!(note.split_whitespace().next(), Some("remember" | "saved")));
+        notes.splice(0..0, game.replay.memory_lines().into_iter().map(|line| (0, line)));
 
         let may_differ = game.files_changed_during_run();
         let mut comments = Vec::new();

@@ -112,6 +112,12 @@ impl Session {
         }
     }
 
+    /// Whether the game's controls use that key.
+    pub fn is_bound(&self, button: &str) -> bool {
+        let controls = self.game.iter().flat_map(|game| &game.content.settings.controls);
+        controls.flat_map(|(_, buttons)| buttons).any(|bound| bound == button)
+    }
+
     /// A key or pad button went down or up.
     pub fn set_button(&mut self, button: &str, is_down: bool) {
         match &self.game {

@@ -83,7 +83,7 @@ impl App {
     fn obey(&mut self, event: &KeyEvent) {
         match *event {
             KeyEvent::Down(stroke) => match stroke.key {
-                KeyCode::Escape => self.quitting |= !stroke.is_repeat,
+                KeyCode::Escape if !self.session.is_bound("escape") => self.quitting |= !stroke.is_repeat,
                 KeyCode::F11 if !stroke.is_repeat => {
                     self.fullscreen = !self.fullscreen;
                     set_fullscreen(self.fullscreen);

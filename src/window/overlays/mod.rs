@@ -11,6 +11,7 @@ mod scrubber;
 mod shortcuts;
 mod stage;
 mod trails;
+mod way;
 mod widgets;
 mod workbench;
 

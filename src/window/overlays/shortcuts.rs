@@ -9,6 +9,7 @@ pub enum Shortcut {
     Help,
     Inspect,
     Tune,
+    Way,
     Restart,
     Record,
     Pause,
@@ -21,23 +22,25 @@ pub enum Shortcut {
 }
 
 /// The bar's buttons.
-pub const BUTTONS: [(&str, Shortcut); 5] = [
+pub const BUTTONS: [(&str, Shortcut); 6] = [
     ("F1 help", Shortcut::Help),
     ("F2 inspect", Shortcut::Inspect),
     ("F3 tune", Shortcut::Tune),
+    ("F4 way", Shortcut::Way),
     ("F5 restart", Shortcut::Restart),
     ("F9 record", Shortcut::Record),
 ];
 
 /// For the help.
-pub const EXPLANATIONS: [(&str, &str); 11] = [
+pub const EXPLANATIONS: [(&str, &str); 12] = [
     ("F1", "this help"),
     ("F2", "hitboxes, tick time; click to inspect"),
     ("F3", "tuning panel; Ctrl+Z undo, Ctrl+Y redo"),
+    ("F4", "search for a way through the level"),
     ("F5", "restart the level"),
     ("F9", "save the run as a replay"),
     ("F11", "full screen"),
-    ("P, F6", "pause, and preview edits as you save"),
+    ("F6, P", "pause, and preview edits as you save"),
     (", . F7 F8", "one tick back, forward; hold to scrub"),
     ("- =", "slower, faster"),
     ("mouse", "while paused, drag to pan, wheel to zoom"),
@@ -58,6 +61,7 @@ impl Shortcut {
             (_, KeyCode::F1) => Shortcut::Help,
             (_, KeyCode::F2) => Shortcut::Inspect,
             (_, KeyCode::F3) => Shortcut::Tune,
+            (_, KeyCode::F4) => Shortcut::Way,
             (_, KeyCode::F5) => Shortcut::Restart,
             (_, KeyCode::F9) => Shortcut::Record,
             (_, KeyCode::F6 | KeyCode::P) => Shortcut::Pause,

@@ -2,8 +2,10 @@
 
 use super::inspector::draw_hitboxes;
 use super::trails::draw_preview;
+use super::way::draw_way;
 use super::widgets::{MARGIN, Ui, button_width};
 use crate::physics::{Rect, Slot};
+use crate::tools::search::Survey;
 use crate::tools::{Event, Framing, Session, scale_to_fit};
 use crate::window::canvas::{ACCENT, Canvas, INK};
 use crate::window::scene::{Scene, Shot};
@@ -29,7 +31,13 @@ impl Stage {
     }
 
     /// `area` is in the window's own pixels.
-    pub fn draw(&mut self, canvas: &mut Canvas, session: &mut Session, area: Rect) -> Option<Viewport> {
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        session: &mut Session,
+        survey: Option<&Survey>,
+        area: Rect,
+    ) -> Option<Viewport> {
         let host = session.game.as_ref()?.host.clone();
         let room = (area.width(), area.height());
         let shown = session.shown()?;
@@ -51,6 +59,9 @@ impl Stage {
         session.events.extend(self.scene.prints.drain(..).map(Event::Print));
         session.events.extend(self.scene.mistakes.drain(..).map(Event::Mistake));
 
+        if let Some(survey) = survey {
+            draw_way(canvas, survey, &viewport);
+        }
         if is_inspecting {
             draw_hitboxes(canvas, &mut session.shown_mut()?.world, &viewport);
         }

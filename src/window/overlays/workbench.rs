@@ -16,9 +16,10 @@ use super::stage::Stage;
 use super::widgets::{MARGIN, Ui};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
-use crate::tools::{Event, Profile, Session};
-use crate::window::canvas::{ACCENT, Canvas, INK, Mouse, interface_scale};
-use crate::window::keyboard::KeyEvent;
+use crate::tools::search::Way;
+use crate::tools::{Event, Profile, Session, WayWatch};
+use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, Mouse, interface_scale};
+use crate::window::keyboard::{KeyEvent, key_name};
 use crate::world::Name;
 
 const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
@@ -30,6 +31,8 @@ pub struct Workbench {
     inspector: Inspector,
     scrubber: Scrubber,
     notices: Notices,
+    way: WayWatch,
+    shows_way: bool,
     shows_help: bool,
 }
 
@@ -41,12 +44,15 @@ impl Workbench {
             inspector: Inspector::default(),
             scrubber: Scrubber::default(),
             notices: Notices::default(),
+            way: WayWatch::default(),
+            shows_way: false,
             shows_help: false,
         }
     }
 
     pub fn update(&mut self, session: &mut Session, frame: Duration) {
         self.panel.tuner.update(session);
+        self.way.update(session, self.shows_way || self.panel.is_open);
         self.scrubber.scrub_while_held(session, frame);
     }
 
@@ -61,6 +67,7 @@ impl Workbench {
         }
         match *event {
             KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => return std::mem::take(&mut self.shows_help),
+            KeyEvent::Down(stroke) if stroke.key == KeyCode::P && session.is_bound(&key_name(stroke.key)) => {}
             KeyEvent::Down(stroke) => match Shortcut::of(stroke) {
                 // With the panel closed, these may be the game's keys.
                 Some(Shortcut::Undo | Shortcut::Redo) if !self.panel.is_open => {}
@@ -84,6 +91,7 @@ impl Workbench {
             Shortcut::Help => self.shows_help = !self.shows_help,
             Shortcut::Inspect => session.driver.profile = session.driver.profile.is_none().then(Profile::default),
             Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
+            Shortcut::Way => self.shows_way = !self.shows_way,
             Shortcut::Restart => session.restart_level(),
             Shortcut::Record => match session.recording().map(|recording| recording.save_as_new()) {
                 Some(Ok(report)) => session.report(report),
@@ -103,6 +111,7 @@ impl Workbench {
             Shortcut::Help => self.shows_help,
             Shortcut::Inspect => session.driver.profile.is_some(),
             Shortcut::Tune => self.panel.is_open,
+            Shortcut::Way => self.shows_way,
             _ => false,
         }
     }
@@ -114,7 +123,7 @@ impl Workbench {
         docked.retain(|&tool| self.is_open(session, tool));
         let layout = Layout::new(settings.view_size, docked.len());
 
-        let viewport = self.stage.draw(canvas, session, layout.stage);
+        let viewport = self.stage.draw(canvas, session, self.shows_way.then_some(&self.way.survey), layout.stage);
         let ui = &mut Ui { canvas, mouse: Mouse::read() };
         self.panel.finish_edits(ui, session);
         if let Some(viewport) = viewport.filter(|_| session.is_paused() || !docked.is_empty()) {
@@ -137,12 +146,23 @@ impl Workbench {
         }
 
         ui.backdrop(layout.notices.union(layout.buttons));
-        let hint = if session.is_paused() { PAUSED_HINT.to_owned() } else { hint(&settings) };
+        let is_way_lost = self.way.survey.way == Way::Lost;
+        let hint = if (self.shows_way || is_way_lost) && session.game.is_some() {
+            self.way.status()
+        } else if session.is_paused() {
+            PAUSED_HINT.to_owned()
+        } else {
+            hint(&settings)
+        };
         self.notices.draw(ui.canvas, layout.notices, &hint);
         self.scrubber.show(ui, session, layout.timeline);
         let mut left = MARGIN;
         for (label, shortcut) in BUTTONS {
-            let color = if self.is_open(session, shortcut) { ACCENT } else { INK };
+            let color = match shortcut {
+                Shortcut::Way if is_way_lost => ALARM,
+                _ if self.is_open(session, shortcut) => ACCENT,
+                _ => INK,
+            };
             if ui.button(label, &mut left, layout.buttons.top, color) {
                 self.obey(session, shortcut, None);
             }

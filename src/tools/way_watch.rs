@@ -1,0 +1,111 @@
+//! Keeps a background search on the level that is being played, under the newest files and constants.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::event::Event;
+use super::game::Game;
+use super::search::{Scout, Survey, Way};
+use super::session::Session;
+use crate::content::Content;
+use crate::sim::{Options, memory_text};
+use crate::world::Memory;
+
+#[derive(Default)]
+pub struct WayWatch {
+    /// What the search has found so far.
+    pub survey: Arc<Survey>,
+    /// Its thread starts when it is first wanted.
+    scout: Option<Scout>,
+    /// The version and the level that the survey is of.
+    subject: Option<(Rc<Content>, String)>,
+    /// What the game remembered as it last came to each level. The search starts with that.
+    arrivals: BTreeMap<String, Memory>,
+    level: String,
+    /// The last search to finish had lost the way.
+    was_lost: bool,
+}
+
+impl WayWatch {
+    /// Call it for every frame. It never waits for the search.
+    pub fn update(&mut self, session: &mut Session, is_wanted: bool) {
+        let Some(game) = &session.game else { return };
+        self.note_arrival(game);
+        let is_current = |(content, level): &(_, String)| Rc::ptr_eq(content, &game.content) && *level == self.level;
+        if !self.subject.as_ref().is_some_and(is_current) {
+            self.subject = is_wanted.then(|| (game.content.clone(), self.level.clone()));
+            if !is_wanted {
+                self.scout.iter().for_each(Scout::cancel);
+            } else if let Err(cause) = self.start_search(game) {
+                session.report(format!("cannot search for the way: {cause}"));
+            }
+        }
+        let Some(scout) = &self.scout else { return };
+        let before = std::mem::replace(&mut self.survey, scout.survey());
+        if is_wanted {
+            self.announce(&before, session);
+        }
+    }
+
+    fn note_arrival(&mut self, game: &Game) {
+        let world = game.world();
+        if *world.level_name != self.level {
+            self.level = world.level_name.to_string();
+            self.was_lost = false;
+            if !game.is_in_the_past() {
+                self.arrivals.insert(self.level.clone(), world.memory.clone());
+            }
+        }
+    }
+
+    fn start_search(&mut self, game: &Game) -> std::io::Result<()> {
+        let scout = match &self.scout {
+            Some(scout) => scout,
+            None => self.scout.insert(Scout::new()?),
+        };
+        let options = Options {
+            level: Some(self.level.clone()),
+            seed: Some(game.seed),
+            overrides: game.content.overrides.clone(),
+            remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
+            ..Options::default()
+        };
+        scout.search(game.content.files.clone(), options);
+        Ok(())
+    }
+
+    fn announce(&mut self, before: &Survey, session: &mut Session) {
+        let Survey { level, way, error, .. } = &*self.survey;
+        if let Some(error) = error.clone().filter(|_| before.error.is_none()) {
+            session.events.push(Event::Mistake(error.into_warning().note(format!("met in a search of `{level}`"))));
+        }
+        if *way == before.way {
+            return;
+        }
+        match way {
+            Way::Lost => {
+                self.was_lost = true;
+                session.report(self.status());
+            }
+            Way::Found if std::mem::take(&mut self.was_lost) => {
+                session.report(format!("there is a way through `{level}` again"));
+            }
+            _ => {}
+        }
+    }
+
+    /// One sentence on how the search stands.
+    pub fn status(&self) -> String {
+        let Survey { level, searched, route, furthest, .. } = &*self.survey;
+        let end = furthest.map(|(x, y)| format!(": the search got as far as ({x}, {y})")).unwrap_or_default();
+        match self.survey.way {
+            Way::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
+            Way::Unknown => format!("`solve_goals` skips `{level}`"),
+            Way::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
+            Way::Found => format!("there is a way through `{level}`, of {} ticks", route.len()),
+            Way::Lost => format!("this change loses the way through `{level}`{end}"),
+            Way::NotFound => format!("no way found through `{level}`{end}"),
+        }
+    }
+}
