@@ -25,7 +25,7 @@ mod top_level;
 pub use budget::Backstop;
 pub use compile::{compile, empty_script};
 pub use compiled::{Outcome, Role, SETTINGS_FILE, Script, TUNING_FILE};
-pub use drawing::DrawHooks;
+pub use drawing::{DrawHooks, Drawing};
 pub use effects::{Art, Draw, Effects, Figure, Sound, Style};
 pub use engine::new_host;
 pub use expectation::Expectation;

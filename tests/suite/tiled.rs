@@ -3,6 +3,7 @@
 mod damage;
 mod drawing;
 mod formats;
+mod playing;
 mod projects;
 mod reloading;
 mod settings;

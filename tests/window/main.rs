@@ -7,3 +7,4 @@ mod keyboards;
 mod playing;
 mod recording;
 mod tools;
+mod way;

@@ -1,0 +1,76 @@
+//! The search as the window uses it.
+
+use std::time::{Duration, Instant};
+
+use pixelstep::internals::files::Source;
+use pixelstep::internals::tools::search::Way;
+use pixelstep::internals::tools::{Session, WayWatch};
+
+use crate::support::{Scene, assert_mentions, take_reports};
+
+const PLAYER: &str = "fn step() { if recall(\"can_walk\", true) { move_x(axis() * speed); } }";
+
+fn corridor(speed: i32) -> Scene {
+    Scene::bare("P = player\nE = exit\n---\n#P.....E#\n#########")
+        .file("assets/levels/next.txt", "#")
+        .file("scripts/tuning.rhai", &format!("const speed = {speed};"))
+        .kind("player", PLAYER)
+        .kind("exit", "fn touch_player(player) { load_level(\"next\"); }")
+}
+
+fn verdict(watch: &mut WayWatch, session: &mut Session) -> Way {
+    let started = Instant::now();
+    loop {
+        watch.update(session, true);
+        if watch.survey.way != Way::Sought {
+            return watch.survey.way;
+        }
+        assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_change_that_loses_the_way_says_so_and_so_does_one_that_brings_it_back() {
+    let (mut session, mut watch) = (corridor(2).session(), WayWatch::default());
+    assert_eq!(verdict(&mut watch, &mut session), Way::Found);
+    assert_eq!(take_reports(&mut session), "");
+
+    session.reload(corridor(0).files);
+    assert_eq!(verdict(&mut watch, &mut session), Way::Lost);
+    assert_mentions(&take_reports(&mut session), &["this change loses the way through `test`", "(24, 16)"]);
+
+    session.reload(corridor(1).files);
+    assert_eq!(verdict(&mut watch, &mut session), Way::Found);
+    assert_mentions(&take_reports(&mut session), &["a way through `test` again"]);
+}
+
+#[test]
+fn the_search_starts_with_what_the_game_remembered_on_arrival() {
+    let mut scene = corridor(2);
+    scene.options.remembered.push(("can_walk".to_owned(), "false".to_owned()));
+    assert_eq!(verdict(&mut WayWatch::default(), &mut scene.session()), Way::NotFound);
+}
+
+#[test]
+fn nothing_is_searched_until_it_is_wanted() {
+    let (mut session, mut watch) = (corridor(2).session(), WayWatch::default());
+    watch.update(&mut session, false);
+    assert_eq!(watch.survey.way, Way::Unknown);
+}
+
+#[test]
+fn the_window_plays_a_reach_and_records_what_the_run_began_with() {
+    let mut scene = corridor(2);
+    let text = "remember coins 3\nreach level_name() == \"next\"\n".to_owned();
+    scene.options.replay = Some(Source { path: "a.replay".to_owned(), text });
+    scene.options.remembered.push(("can_walk".to_owned(), "true".to_owned()));
+    let mut session = scene.session();
+    for _ in 0..100 {
+        session.tick();
+    }
+    assert_eq!(session.shown().unwrap().world.level_name.to_string(), "next");
+    let recording = session.recording().unwrap().text;
+    assert_mentions(&recording, &["remember can_walk true\nremember coins 3\n", " right\n", "expect level_name()"]);
+    assert_eq!(recording.matches("remember").count(), 2);
+}
