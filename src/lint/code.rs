@@ -78,11 +78,15 @@ fn check_variable(checker: &mut Checker, name: &str, position: Position, is_assi
 /// For a `state` or `kind` that is compared with a misspelt name. Only a near miss counts, since a
 /// map can have such a key too.
 fn never_equal(field: &str, name: &str, program: &Program) -> Option<Diagnostic> {
-    let names: Vec<Name> = match field {
-        "kind" => program.kinds.iter().map(|kind| kind.name).collect(),
-        "state" => program.kinds.iter().flat_map(|kind| kind.script.hooks.state_names()).collect(),
+    let kinds = || program.kinds.iter();
+    let states = || kinds().flat_map(|kind| kind.script.hooks.state_names());
+    let known = Name::existing(name);
+    let help = match field {
+        "kind" if known.and_then(|known| program.kind(known)).is_none() => {
+            did_you_mean(name, kinds().map(|kind| kind.name))?
+        }
+        "state" if !states().any(|state| Some(state) == known) => did_you_mean(name, states())?,
         _ => return None,
     };
-    let help = did_you_mean(name, &names).filter(|_| names.iter().all(|other| other.as_str() != name))?;
     Some(Diagnostic::warning(format!("there is no {field} `{name}`")).help(help))
 }

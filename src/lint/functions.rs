@@ -28,9 +28,8 @@ pub fn check_definitions(checker: &mut Checker) {
     let is_kind = checker.script.is(Role::Kind);
     for function in &checker.script.functions {
         let may_be_meant_as_hook = is_kind && !used.contains(function.name.as_str()) && checker.has_room();
-        if let Some(mistake) =
-            name_clash(checker, function).or_else(|| failed_hook(checker, function).filter(|_| may_be_meant_as_hook))
-        {
+        let as_hook = || may_be_meant_as_hook.then(|| failed_hook(checker, function))?;
+        if let Some(mistake) = name_clash(checker, function).or_else(as_hook) {
             checker.report(function.position, mistake);
         }
     }

@@ -90,6 +90,8 @@ fn statement() -> impl Strategy<Value = String> {
     (root, path, usage, value).prop_map(|(root, path, usage, value)| {
         // A constant cannot be assigned to, which is an error at load, and Rhai will not `get` from one.
         let root = if (usage.starts_with("@ ") || usage.contains(".get(")) && root == "FIXED" { "v" } else { root };
+        // When `+=` fails on a missing key, Rhai leaves that key behind, and we change nothing.
+        let path = if path == ".map.fresh" && usage.starts_with("@ ") && usage != "@ = #;" { ".map.t" } else { path };
         format!(
             "try {{ {} }} catch {{ log += [\"failed\"]; }}",
             usage.replace('#', value).replace('@', &format!("{root}{path}"))
