@@ -74,7 +74,7 @@ impl Framing {
             self.centre = (f64::from(area.left + area.width() / 2), f64::from(area.top + area.height() / 2));
         }
         self.bring_into_view(area);
-        self.keep_within(world.terrain().width(), world.terrain().height().max(area.bottom + 1 - MARGIN));
+        self.keep_within(world.terrain().width(), world.terrain().height());
         if let Some(player) = player {
             self.bring_into_view(player);
         }

@@ -24,6 +24,8 @@ const PROBE: f64 = 0.3;
 const LONGEST_STEP: f64 = 0.7;
 /// Steps with no better jump, after which the slopes are measured again.
 const PATIENCE: usize = 7;
+/// The [`Fitter::error`] of a jump whose figures each miss by twice what they may.
+const NEAR: f64 = 12.0;
 /// Of a figure that only needs to stay as near as it can.
 const SLIGHT_WEIGHT: f64 = 0.03;
 
@@ -184,7 +186,7 @@ impl Fitter<'_> {
             }
             let base = self.best.clone();
             let slopes: Vec<_> = (0..self.knobs.len()).map(|index| self.slope(&base, index, probe)).collect();
-            self.follow(&slopes);
+            self.follow(base, &slopes);
         }
     }
 
@@ -195,25 +197,21 @@ impl Fitter<'_> {
     }
 
     /// Takes Newton's steps until they stop helping.
-    fn follow(&mut self, slopes: &[[f64; 3]]) {
-        let mut from = self.best.clone();
+    fn follow(&mut self, mut from: Sample, slopes: &[[f64; 3]]) {
         let mut share = 1.0;
         let mut fruitless = 0;
         while fruitless < PATIENCE && !self.is_done() {
-            let best_error = self.error(self.best.jump);
+            let best_gap = self.gap(self.best.jump);
             let Some(values) = self.untried_step(&from, slopes, share) else { return };
             match self.measure(values) {
-                // A little worse may only be rounding, and going on from there finds new ground.
-                Some(next) if self.error(next.jump) < best_error + 12.0 => {
+                // Near the goal, a little worse may only be rounding, and going on from there finds new ground.
+                Some(next) if self.gap(next.jump) < self.gap(from.jump) || self.error(next.jump) < NEAR => {
                     from = next;
                     share = 1.0;
                 }
-                _ => {
-                    from = self.best.clone();
-                    share /= 2.0;
-                }
+                _ => share /= 2.0,
             }
-            fruitless = if self.error(self.best.jump) < best_error * 0.9 { 0 } else { fruitless + 1 };
+            fruitless = if self.gap(self.best.jump) < best_gap * 0.8 { 0 } else { fruitless + 1 };
         }
     }
 
@@ -252,10 +250,7 @@ impl Fitter<'_> {
     }
 
     fn step(&self, from: &Sample, slopes: &[[f64; 3]], share: f64, digits: usize) -> Vec<f64> {
-        let mut wanted = JumpFigure::ALL.map(|figure| {
-            let goal = f64::from(self.wish.figures[figure as usize]);
-            self.weights[figure as usize] * (logarithm(goal) - logarithm(f64::from(from.jump.get(figure))))
-        });
+        let mut wanted = self.shortfall(from.jump);
         let longest = least_squares(slopes, wanted).into_iter().map(f64::abs).fold(LONGEST_STEP, f64::max);
         wanted = wanted.map(|part| part * share * LONGEST_STEP / longest);
 
@@ -300,7 +295,7 @@ impl Fitter<'_> {
             values[index] = if is_near_start { knob.start } else { with_digits(value, 2) };
             if !self.tried.contains(&values)
                 && let Some(sample) = self.measure(values)
-                && self.error(sample.jump) <= self.error(self.best.jump)
+                && self.rank(sample.jump) <= self.rank(self.best.jump)
             {
                 self.best = sample;
             }
@@ -329,11 +324,27 @@ impl Fitter<'_> {
         }
         let content = Rc::new(Content::load(self.host, self.content.files.clone(), &overrides, self.content).ok()?);
         let sample = Sample { values, jump: Jump::held(self.host, &content).ok()?, content };
-        let rank = |jump: Jump| (!self.is_close_enough(jump), self.error(jump));
-        if rank(sample.jump) < rank(self.best.jump) {
+        if self.rank(sample.jump) < self.rank(self.best.jump) {
             self.best = sample.clone();
         }
         Some(sample)
+    }
+
+    /// Lower is better. Ratios guide the way there, and pixels and ticks decide among those that have arrived.
+    fn rank(&self, jump: Jump) -> (bool, f64) {
+        if self.is_close_enough(jump) { (false, self.error(jump)) } else { (true, self.gap(jump)) }
+    }
+
+    /// The logarithm of the ratio that each figure must still grow by.
+    fn shortfall(&self, jump: Jump) -> [f64; 3] {
+        JumpFigure::ALL.map(|figure| {
+            let goal = f64::from(self.wish.figures[figure as usize]);
+            self.weights[figure as usize] * (logarithm(goal) - logarithm(f64::from(jump.get(figure))))
+        })
+    }
+
+    fn gap(&self, jump: Jump) -> f64 {
+        self.shortfall(jump).iter().map(|part| part * part).sum()
     }
 
     /// In units of how far off that figure may be.

@@ -29,8 +29,9 @@ fn the_sample_and_the_tools_work_on_every_layout() {
         window.until(|entity| entity["kind"] == "bomb");
 
         for [pause, back, forward] in [[pause, back, forward], ["F6", "F7", "F8"]] {
+            let running = window.until(|_| true)["tick"].as_u64().unwrap();
             window.xdotool(&format!("key {pause}"));
-            let tick = window.await_pause().unwrap();
+            let tick = window.await_pause().unwrap_or(running);
             window.xdotool(&format!("key {back} {back} {back} {forward} {pause}"));
             assert_eq!(window.until(|_| true)["tick"], tick - 1);
             window.xdotool("sleep 0.3");

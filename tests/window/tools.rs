@@ -46,7 +46,7 @@ fn clicking_a_walker_changing_its_constant_and_undoing_leaves_its_file_as_it_beg
     window.click((826, 110));
     window.await_log("saved first = 3.21 in scripts/entities/walker.rhai");
     window.click((935, 90));
-    window.xdotool("type -4.5");
+    window.xdotool("type -- -4.5");
     window.xdotool("key Return");
     window.await_log("saved first = -4.5");
     assert_eq!(window.read(WALKER), before.replacen("3.20", "-4.5", 1));
@@ -75,7 +75,9 @@ fn a_height_typed_in_tiles_becomes_the_jump() {
 #[ignore = "needs Xvfb and xdotool"]
 fn the_tools_and_notices_leave_the_whole_game_in_sight() {
     let folder = sample_game();
-    let player = r##"fn draw_hud() { draw_rect(0, 0, view_width, view_height, "#010203"); }"##;
+    // It looks away from itself, so that F2 draws no hitbox.
+    let player = r##"fn step() { camera_at(2000, 0); }
+        fn draw_hud() { draw_rect(0, 0, view_width, view_height, "#010203"); }"##;
     fs::write(folder.path().join(PLAYER), player).unwrap();
     let window = Window::open(folder.path());
     for (action, scale) in [

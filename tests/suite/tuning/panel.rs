@@ -103,9 +103,9 @@ fn a_kind_lists_its_own_constants_and_those_of_the_helpers_that_it_reaches() {
         .file("scripts/lib/second.rhai", "const far = 1; fn second() { if false { first() } }")
         .file("scripts/lib/third.rhai", "const never = 1; fn third() {}")
         .file("scripts/game.rhai", "const reach = 1; const view_width = 320;")
-        .file(TUNING, "const shared = 1;");
+        .file(TUNING, "const common = 1;");
     let names: Vec<_> = Desk::open(&scene).tuner.tunables_of(Name::new("a")).into_iter().map(|it| it.id.name).collect();
-    assert_eq!(names, ["own", "near", "far", "shared", "reach"]);
+    assert_eq!(names, ["own", "near", "far", "common", "reach"]);
 }
 
 #[test]
