@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::Sprite;
-use crate::physics::{Shape, Slot};
+use crate::physics::{BodyType, Shape, Slot};
 use crate::script::Program;
 use crate::sim::Moment;
 use crate::world::{Handle, Name, World};
@@ -63,8 +63,10 @@ impl Encounters {
         for slot in world.space.overlapping(around, |slot, _| slot != player) {
             let (kind, player_kind) = (world.entity(slot).kind, world.entity(player).kind);
             let program = &moment.content.program;
-            if !world.space.body(slot).ghost || reacts(program, kind, player_kind) || reacts(program, player_kind, kind)
-            {
+            // Dust and the like would only clutter the view.
+            let body = world.space.body(slot);
+            let is_intangible = body.ghost && body.body_type == BodyType::Actor;
+            if !is_intangible || reacts(program, kind, player_kind) || reacts(program, player_kind, kind) {
                 self.nearby.push((world.handle(slot), Likeness::of(world, slot)));
             }
         }

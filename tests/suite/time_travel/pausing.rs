@@ -115,7 +115,7 @@ fn what_the_player_will_meet_is_shown_where_that_happens() {
 
 #[test]
 fn a_ride_is_shown_where_it_ends() {
-    let lift = r#"fn create() { this.body = "solid"; } fn step() { move_x(1); }"#;
+    let lift = r#"fn create() { this.body = "jumpthrough"; this.ghost = true; } fn step() { move_x(1); }"#;
     let level = "L = raft\n---\nP...................\nL...................\n.\n####################";
     let mut session = after(&Scene::sample(level).kind("raft", lift), "100\n30 left");
     session.seek(0);
