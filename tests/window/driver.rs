@@ -98,9 +98,17 @@ impl Window {
         self
     }
 
-    /// Slowly enough for a frame to see each part, even on a busy machine.
+    /// While the game runs: does it, and waits for more ticks than two frames can hold, so that the tools have seen it.
+    pub fn act(&self, arguments: &str) {
+        self.xdotool(arguments);
+        self.catch_up();
+        for _ in 0..25 {
+            self.until(|_| true);
+        }
+    }
+
     pub fn click(&self, (x, y): (u32, u32)) {
-        self.xdotool(&format!("mousemove {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3"));
+        self.act(&format!("mousemove {x} {y} click 1"));
     }
 
     #[track_caller]

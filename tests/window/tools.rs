@@ -19,7 +19,8 @@ fn dragging_a_slider_changes_only_its_literal_and_a_mere_click_changes_nothing()
     window.click((790, 352));
     assert_eq!((window.jump_height(), window.read(TUNING)), (49, before.clone()));
 
-    window.xdotool("mousedown 1 sleep 0.3 mousemove 742 352 sleep 0.5");
+    window.act("mousedown 1");
+    window.act("mousemove 742 352");
     assert_eq!(window.jump_height(), 34, "it applies at once");
     assert_eq!(window.read(TUNING), before, "nothing is written until it is let go");
     window.xdotool("mouseup 1");
