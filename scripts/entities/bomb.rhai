@@ -1,8 +1,10 @@
 // Thrown by the player. Its blast sends "blast" to everything near that it can see.
 
-const fuse_ticks = 70;
-const radius = 28;
-const bounciness = 0.4;
+const fuse_ticks = 70;     // until it goes off
+const radius = 28;         // of the blast, in px
+const bounciness = 0.4;    // speed kept in a bounce 0..1
+const shake = 4;           // px that it shakes the view
+const shake_ticks = 16;    // for the shake to die away
 
 fn create() {
     this.w = 6;
@@ -28,6 +30,7 @@ fn enter_blast() {
     this.depth = -2;    // in front of the player
     this.sprite = "blast";
     play("blast");
+    camera_shake(shake, shake_ticks);
     for other in entities_in(this.bbox_left, this.bbox_top, this.bbox_right, this.bbox_bottom) {
         if line_clear(this.x, middle, other.x, other.y - other.h / 2) { other.send("blast", this.x); }
     }

@@ -1,6 +1,6 @@
 // A box to push, stack, stand on and blow up.
 
-const splinters = 8;
+const splinters = 8;    // pieces when it breaks
 
 fn create() {
     this.body = "solid";

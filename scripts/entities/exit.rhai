@@ -9,7 +9,8 @@ fn create() {
 }
 
 fn touch_player(player) {
+    if !player.send("leave") { return; }
     remember("coins", player.coins);
-    load_level(this.to);
+    spawn("fade", 0, 0, #{ to: this.to });
     play("exit");
 }

@@ -1,10 +1,10 @@
 // A bouncing bit of something that broke.
 
-const bounciness = 0.6;
+const bounciness = 0.6;    // speed kept in a bounce 0..1
 const spread = 1.5;        // fastest sideways speed
 const toss = 2.0;          // usual upward speed
 const life_ticks = 70;     // usual life
-const variety = 0.3;       // share by which pieces differ from the usual
+const variety = 0.3;       // share by which they differ 0..1
 
 fn create() {
     this.w = 2;

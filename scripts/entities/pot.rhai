@@ -1,7 +1,7 @@
 // Bursts when it is landed on, blasted or crushed, and leaves a coin.
 
-const shards = 6;
-const bounce_speed = 2.5;
+const shards = 6;            // pieces when it breaks
+const bounce_speed = 2.5;    // of a player who lands on it
 
 fn create() {
     this.w = 12;

@@ -1,9 +1,6 @@
 // Shows its `text` while the player is near.
 
-const reading_distance = 40;
-const top = 22;        // of the caption, on the screen
-const padding = 3;
-const text_height = 9;
+const reading_distance = 40;    // px from the player
 
 fn create() {
     this.ghost = true;    // so that a crate cannot shove it along
@@ -14,8 +11,6 @@ fn create() {
 fn draw_hud() {
     let player = find("player");
     if !alive(player) || hypot(player.x - this.x, player.y - this.y) > reading_distance { return; }
-    let width = text_width(this.text);
-    let left = (view_width - width) / 2;
-    draw_rect(left - padding, top, width + 2 * padding, text_height + 2 * padding, "#17142bc0");
-    draw_text(this.text, left, top + padding, "#fff4dc");
+    draw_panel(20, text_width(this.text) + 8, 15);
+    draw_centered(this.text, 23, text_color, 1);
 }

@@ -1,11 +1,13 @@
 // Throws the player up at `speed`.
 
+const launch_speed = 5.6;    // unless the level gives one
+
 fn create() {
     this.w = 12;
     this.h = 8;
     this.ghost = true;    // so that a crate cannot shove it along
     this.sprite = "spring";
-    this.speed = prop("speed", 5.6);
+    this.speed = prop("speed", launch_speed);
 }
 
 fn step() {

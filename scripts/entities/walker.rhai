@@ -1,13 +1,15 @@
 // Walks to and fro, turning at walls and ledges. It hurts, unless it is stomped.
 
 const bounce_speed = 3.2;    // of a player who stomps it
-const knock_back = 2.2;
-const flat_ticks = 30;
+const usual_speed = 0.5;     // unless the level gives one
+const knock_back = 2.2;      // its speed after a blast
+const flat_ticks = 30;       // from a stomp until it goes
+const hit_stop = 4;          // ticks that a stomp stops time
 
 fn create() {
     this.w = 12;
     this.h = 10;
-    this.speed = prop("speed", 0.5);
+    this.speed = prop("speed", usual_speed);
     this.facing = prop("facing", -1);
     this.sprite = "walker";
     enter("walk");
@@ -25,6 +27,7 @@ fn state_thrown() {
 fn enter_flat() {
     this.sprite = "walker_flat";
     this.xvel = 0;
+    freeze(hit_stop);
     play("stomp");
 }
 

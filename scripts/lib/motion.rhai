@@ -1,6 +1,6 @@
 // Ways of moving that several kinds share. Call them as this.fall_and_collide().
 
-const skid = 0.8;    // share of its speed that a bouncing thing keeps on each tick on the ground
+const skid = 0.8;    // speed kept each tick on the ground 0..1
 
 fn fall_and_collide() {
     this.yvel = min(this.yvel + grav, terminal_velocity);

@@ -1,4 +1,4 @@
-const stomp_margin = 3;    // pixels below the top that still count as from above
+const stomp_margin = 3;    // px below the top that still count
 
 // Whether `other` has just come down on this entity.
 fn is_stomped_by(other) {

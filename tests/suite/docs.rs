@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 
 use pixelstep::internals::script::api::reference_page;
 
+use crate::sample_game::sample;
 use crate::support::{Run, Scene, assert_mentions, pixelstep, render};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-fn read(page: impl AsRef<Path>) -> String {
+pub fn read(page: impl AsRef<Path>) -> String {
     let path = root().join(page);
     fs::read_to_string(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display())).replace("\r\n", "\n")
 }
 
-/// A block of the tutorial, and the comment before it: "verb path" or "verb `anchor` in path".
+/// A block of a page that the reader follows, and the comment before it: "verb path" or "verb `anchor` in path".
 #[derive(Clone)]
-struct Step {
+pub struct Step {
     verb: String,
     anchor: String,
     path: String,
@@ -26,7 +27,10 @@ struct Step {
 }
 
 fn tutorial_steps() -> Vec<Step> {
-    let page = read("docs/tutorial.md");
+    steps_of(&read("docs/tutorial.md"))
+}
+
+pub fn steps_of(page: &str) -> Vec<Step> {
     let pieces: Vec<&str> = page.split("\n```").collect();
     let step = |[before, fenced]: &[&str; 2]| {
         let (language, block) = fenced.split_once('\n').unwrap();
@@ -50,7 +54,7 @@ impl Step {
         !["mistake", "message"].contains(&self.verb.as_str())
     }
 
-    fn applied_to(&self, mut scene: Scene) -> Scene {
+    pub fn applied_to(&self, mut scene: Scene) -> Scene {
         let Step { verb, anchor, path, block } = self;
         let old = scene.files.source(path).map(|source| source.text.replace("\r\n", "\n"));
         let replacing = |new: &str| {
@@ -63,10 +67,11 @@ impl Step {
                 assert!(old.is_err(), "the sample game has {path} already");
                 format!("{block}\n")
             }
+            "overwrite" => old.map(|_| format!("{block}\n")).unwrap(),
             "append" => format!("{}\n{block}\n", old.unwrap()),
             "below" => replacing(&format!("{anchor}\n{block}")),
             "replace" | "mistake" => replacing(block),
-            _ => panic!("the tutorial has an unknown instruction, {verb:?}"),
+            _ => panic!("the page has an unknown instruction, {verb:?}"),
         };
         scene.files.insert(path, new);
         scene
@@ -75,7 +80,7 @@ impl Step {
 
 /// The sample game after those steps, starting in the reader's level.
 fn after(steps: &[Step]) -> Scene {
-    let mut sample = Scene::sample("P\n#");
+    let mut sample = sample("P\n#");
     sample.options.level = Some("practice".to_owned());
     steps.iter().filter(|step| step.is_kept()).fold(sample, |scene, step| step.applied_to(scene))
 }

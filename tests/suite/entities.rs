@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use pixelstep::internals::script::{Draw, DrawHooks};
-
-use crate::support::{Run, Scene, dedent};
+use crate::sample_game::{hud_text, sample};
+use crate::support::{Run, dedent};
 
 /// The legend that all these scenes share. A scene may add lines of its own.
 const LEGEND: &str = "c = coin\no = pot\nC = crate\nb = bomb\nw = walker\ns = spring\n^ = spikes\nf = checkpoint\n";
 
 fn start(legend: &str, picture: &str) -> Run {
-    Scene::sample(&format!("{LEGEND}{legend}\n---\n{}", dedent(picture))).start()
+    sample(&format!("{LEGEND}{legend}\n---\n{}", dedent(picture))).start()
 }
 
 /// The values that `read` gives, after each of so many ticks with nothing held.
@@ -28,16 +27,22 @@ fn is(kind: &str, state: &str) -> impl Fn(&Run) -> bool {
     move |run| run.get(kind, "state") == state
 }
 
-fn hud_text(run: &mut Run) -> Vec<String> {
-    let game = &mut run.game;
-    let view = game.world().view(game.now.content.settings.view_size);
-    let frame = DrawHooks::default().draw(&game.host, &mut game.now.world, &game.now.content.program, view);
-    assert!(frame.error.is_none());
-    let text = |draw: &Draw| if let Draw::Text { text, .. } = draw { Some(text.to_string()) } else { None };
-    frame.hud.iter().filter_map(text).collect()
-}
-
 // ---- Lifts, blocks and belts
+
+#[test]
+fn a_lift_that_waits_leaves_soon_after_the_player_gets_on_and_returns_once_it_is_off() {
+    for kind in ["lift", "block"] {
+        let mut run = start(
+            &format!("M = {kind} dx=64 speed=2 rest=15 waits=true"),
+            if kind == "lift" { "P M\n##     ####" } else { "P\n##M    ####" },
+        );
+        let (x, y) = run.at(kind);
+        assert_eq!(span(watch(&mut run, 200, |run| run.at(kind).0)), (x, x));
+        assert_eq!(run.hold(15, "right").wait(50).at(kind), (x + 64, y));
+        assert_eq!(run.wait(100).hold(60, "jump").at(kind), (x + 64, y), "a jump is not getting off");
+        assert_eq!(run.hold(30, "right").wait(50).at(kind), (x, y));
+    }
+}
 
 #[test]
 fn lifts_and_blocks_carry_the_player_there_and_back_on_both_axes() {
@@ -379,6 +384,7 @@ fn spikes_take_a_heart_and_knock_the_player_back_out_of_control() {
         run.hold_until(direction, is("player", "hurt"));
         let (x, y) = run.at("player");
         assert_eq!(run.get("player", "health"), 2);
+        assert_eq!(run.hold(6, direction).at("player"), (x, y), "a hit stops time");
         assert_eq!(run.hold(10, direction).at("player").0, x + sign * 20);
         assert!(run.at("player").1 < y);
         run.hold_until("", is("player", "ground"));
@@ -397,8 +403,8 @@ fn each_hit_is_followed_by_a_spell_of_mercy_and_the_third_kills() {
         ",
     );
     run.hold_until("", is("player", "hurt"));
-    assert_eq!(run.hold_until("", |run| run.get("player", "health") == 1), 90);
-    assert_eq!(run.hold_until("", is("player", "dead")), 90);
+    assert_eq!(run.hold_until("", |run| run.get("player", "health") == 1), 6 + 90);
+    assert_eq!(run.hold_until("", is("player", "dead")), 6 + 90);
     run.hold_until("", is("player", "ground"));
     assert_eq!(run.at("player"), (24, 16));
     assert_eq!(run.get("player", "health"), 3);
@@ -493,20 +499,4 @@ fn an_exit_leads_to_its_level_and_the_coins_come_along() {
     );
     run.hold_until("right", |run| &*run.game.world().level_name == "mill");
     assert_eq!(run.get("player", "coins"), 1);
-}
-
-#[test]
-fn the_ending_counts_the_coins_and_down_starts_again_without_them() {
-    let mut run = start(
-        "E = exit to=ending",
-        "
-        PccE
-        ####
-        ",
-    );
-    run.hold_until("right", |run| run.count("ending") == 1);
-    assert!(hud_text(&mut run).contains(&"Coins found: 2".to_owned()));
-    run.hold(1, "down");
-    assert_eq!(&*run.game.world().level_name, "meadow");
-    assert_eq!(run.get("player", "coins"), 0);
 }

@@ -1,0 +1,31 @@
+// The title, over the live first screen. The first key starts the clock, and already moves the player.
+
+const leave_speed = 8;    // px a tick, off the screen 1..20
+
+fn create() {
+    this.visible = false;
+    this.ghost = true;
+    this.top = 16;
+    music("homeward");
+    enter("shown");
+}
+
+fn state_shown() {
+    start_clock();
+    for action in ["left", "right", "up", "down", "jump", "action", "pause"] {
+        if held(action) { return enter("leaving"); }
+    }
+}
+
+fn state_leaving() {
+    this.top -= leave_speed;
+    if this.top < -view_height / 2 { destroy(); }
+}
+
+fn draw_hud() {
+    draw_centered("Homeward", this.top, bright_color, 4);
+    draw_centered("It is late, little fox", this.top + 42, text_color, 1);
+    draw_centered("Arrows run   X jumps   Enter pauses", this.top + 60, dim_color, 1);
+    let best = saved("best", ());
+    if best != () { draw_centered(`Best time ${time_text(best)}`, this.top + 74, bright_color, 1); }
+}
