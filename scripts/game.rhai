@@ -11,7 +11,7 @@ const solve_goals = #{ ending: () };   // `pixelstep solve` skips this level
 
 // Actions besides the usual ones.
 const controls = #{
-    pause: ["enter", "pad_start"],
+    menu: ["enter", "pad_start"],
 };
 
 // Not settings, but colours that the screens share.

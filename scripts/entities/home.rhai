@@ -57,5 +57,5 @@ fn draw_hud() {
     } else if this.time != () {
         draw_centered(`Time ${time_text(this.time)}, best ${time_text(saved("best", this.time))}`, 51, text_color, 1);
     }
-    if this.state_time >= rest_ticks { draw_centered("Press X to play again", 68, dim_color, 1); }
+    if this.state_time >= rest_ticks { draw_centered("Press X to play again", 64, dim_color, 1); }
 }

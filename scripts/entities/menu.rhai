@@ -16,7 +16,7 @@ fn create() {
 fn enter_closed() { set_paused(false); }
 
 fn state_closed() {
-    if pressed("pause") && !alive(find("title")) { enter("open"); }
+    if pressed("menu") && !alive(find("title")) { enter("open"); }
 }
 
 fn enter_open() {
@@ -33,8 +33,8 @@ fn while_paused() {
     if item in buses {
         if pressed("left") { turn_volume(buses[item], -1); }
         if pressed("right") { turn_volume(buses[item], 1); }
-        if pressed("pause") { enter("closed"); }
-    } else if pressed("jump") || pressed("pause") {
+        if pressed("menu") { enter("closed"); }
+    } else if pressed("jump") || pressed("menu") {
         if item == "Restart level" { restart_level(); }
         enter("closed");
     }

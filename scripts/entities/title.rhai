@@ -12,7 +12,7 @@ fn create() {
 
 fn state_shown() {
     start_clock();
-    for action in ["left", "right", "up", "down", "jump", "action", "pause"] {
+    for action in ["left", "right", "up", "down", "jump", "action", "menu"] {
         if held(action) { return enter("leaving"); }
     }
 }
@@ -23,9 +23,9 @@ fn state_leaving() {
 }
 
 fn draw_hud() {
-    draw_centered("Homeward", this.top, bright_color, 4);
+    draw_sprite("logo", view_width / 2, this.top + 36);
     draw_centered("It is late, little fox", this.top + 42, text_color, 1);
-    draw_centered("Arrows run   X jumps   Enter pauses", this.top + 60, dim_color, 1);
+    draw_centered("Arrows run   X jumps   Enter menu", this.top + 60, dim_color, 1);
     let best = saved("best", ());
     if best != () { draw_centered(`Best time ${time_text(best)}`, this.top + 74, bright_color, 1); }
 }

@@ -51,13 +51,13 @@ fn all_the_recipes_go_into_one_game_with_no_warning() {
 #[test]
 fn the_pause_menu_holds_a_jump_plays_on_and_quits() {
     let mut run = recipe("A pause menu", "test");
-    let held_at = run.hold(5, "jump").hold(1, "pause").at("player");
+    let held_at = run.hold(5, "jump").hold(1, "menu").at("player");
     assert_eq!(run.wait(30).at("player"), held_at);
     assert_eq!(hud_text(&mut run), ["0", "Play on", "Quit"]);
     assert_ne!(run.hold(1, "jump").wait(3).at("player"), held_at);
 
     let mut quits = |action| run.game.tick(&holding(action), None).1.quits;
-    assert_eq!(["pause", "down", "jump"].map(&mut quits), [false, false, true]);
+    assert_eq!(["menu", "down", "jump"].map(&mut quits), [false, false, true]);
 }
 
 #[test]

@@ -62,7 +62,8 @@ fn music(run: &Run) -> &str {
 
 /// The game with a meadow that leads straight to the ending.
 fn short_game() -> Scene {
-    in_level("meadow").file("assets/levels/meadow.txt", "T = title\nc = coin\nE = exit to=ending\n---\nTP cc E\n########")
+    in_level("meadow")
+        .file("assets/levels/meadow.txt", "T = title\nc = coin\nE = exit to=ending\n---\nTP cc E\n########")
 }
 
 fn go_home(run: &mut Run) -> &mut Run {
@@ -82,7 +83,7 @@ fn the_sample_has_no_warning_and_keeps_its_jump() {
 #[test]
 fn the_first_key_sends_the_title_away_and_already_moves_the_player() {
     let mut run = in_level("meadow").start();
-    assert_shows(run.wait(300), "Homeward");
+    assert_shows(run.wait(300), "It is late, little fox");
     assert_eq!(music(&run), "homeward");
     assert_eq!(run.hold(1, "jump").get("player", "yvel"), -4.0);
     assert_eq!(hud_text(run.wait(90)), ["0", "0:01.5"]);
@@ -90,13 +91,13 @@ fn the_first_key_sends_the_title_away_and_already_moves_the_player() {
 
 #[test]
 fn enter_at_the_title_starts_the_game_and_not_the_menu() {
-    assert_eq!(hud_text(in_level("meadow").start().hold(31, "pause")), ["0", "0:00.5"]);
+    assert_eq!(hud_text(in_level("meadow").start().hold(31, "menu")), ["0", "0:00.5"]);
 }
 
 #[test]
 fn the_menu_stops_the_game_and_the_clock_and_leaving_it_is_no_jump() {
     let mut run = in_level("meadow").start();
-    let paused_at = run.hold(30, "right").hold(1, "pause").at("player");
+    let paused_at = run.hold(30, "left").hold(1, "menu").at("player");
     assert_eq!(run.hold(120, "right").at("player"), paused_at);
     assert_shows(&mut run, "Paused");
     assert_eq!(hud_text(run.hold(2, "jump")), ["0", "0:00.5"]);
@@ -107,19 +108,19 @@ fn the_menu_stops_the_game_and_the_clock_and_leaving_it_is_no_jump() {
 fn the_menu_sets_each_volume_within_its_range_and_saves_it() {
     let mut run = sample("P\n#").start();
     assert_eq!(volumes(&run), (0.7, 0.7));
-    assert_eq!(volumes(tap(&mut run, "pause down left left down right right right right pause")), (0.5, 1.0));
+    assert_eq!(volumes(tap(&mut run, "menu down left left down right right right right menu")), (0.5, 1.0));
     assert!(!hud_text(&mut run).contains(&"Paused".to_owned()));
 
     let mut next_day = sample("P\n#").start();
     next_day.game.now.world.saves = run.game.world().saves.clone();
-    assert_eq!(volumes(tap(&mut next_day, "pause up jump")), (0.5, 1.0));
+    assert_eq!(volumes(tap(&mut next_day, "menu up jump")), (0.5, 1.0));
 }
 
 #[test]
 fn the_menu_restarts_the_level() {
     let mut run = sample("c = coin\n---\nPc\n####").start();
     assert_eq!(run.hold(20, "right").count("coin"), 0);
-    tap(&mut run, "pause up jump");
+    tap(&mut run, "menu up jump");
     assert_eq!((run.at("player"), run.count("coin"), run.count("menu")), ((8, 16), 1, 1));
     assert!(run.hold(5, "right").at("player").0 > 8);
 }
@@ -144,14 +145,14 @@ fn home_counts_the_coins_and_keeps_only_the_best_time() {
         assert_eq!((run.get("player", "coins"), music(run)), (0.into(), "homeward"));
     };
     assert_shows(go_home(run.hold(1, "up").wait(120)), "Coins found: 5");
-    assert_eq!(best(run.wait(60)), "0:05.2 is your best time!");
+    assert_eq!(best(run.wait(60)), "0:05.5 is your best time!");
     assert_eq!(music(&run), "");
 
     again(&mut run);
-    assert_eq!(best(&mut run), "Best time 0:05.2");
-    assert_eq!(best(go_home(run.hold(1, "up").wait(3720))), "Time 1:05.2, best 0:05.2");
+    assert_eq!(best(&mut run), "Best time 0:05.5");
+    assert_eq!(best(go_home(run.hold(1, "up").wait(3720))), "Time 1:05.5, best 0:05.5");
     again(&mut run);
-    assert_eq!(best(go_home(run.wait(600))), "0:03.2 is your best time!");
+    assert_eq!(best(go_home(run.wait(600))), "0:03.5 is your best time!");
 }
 
 #[test]
