@@ -12,8 +12,8 @@ fn draw_hud() {
         x += 9;
     }
     draw_sprite("coin", x + 9, 12);
-    draw_text(player.coins, x + 16, 4, text_color);
+    draw_label(player.coins, x + 16, 4, text_color, #{});
 
     let time = clock_time();
-    if time != () { draw_text(time_text(time), view_width - 4, 4, dim_color, #{ align: "right" }); }
+    if time != () { draw_label(time_text(time), view_width - 4, 4, text_color, #{ align: "right" }); }
 }

@@ -17,7 +17,7 @@ fn create() {
     this.w = 10;
     this.h = 14;
     this.depth = -1;
-    this.hearts = full_health;
+    this.hearts = full_health;    // for the HUD
     this.health = full_health;
     this.coins = recall("coins", 0);
     this.respawn = [this.x, this.y];
@@ -145,6 +145,7 @@ fn jump() {
     play("jump");
 }
 
+// It is plain `grav` until `fall_grav` or `hang_speed` is turned on.
 fn gravity() {
     let hanging = held("jump") && abs(this.yvel) < hang_speed;
     if hanging { grav * hang_grav } else if this.yvel > 0 { grav * fall_grav } else { grav }

@@ -1,8 +1,12 @@
-// Draws a line across the middle of the screen, with a shadow.
+// Like draw_text, with a shadow, so that it can be read over any scenery.
+fn draw_label(text, x, y, color, options) {
+    draw_text(text, x + 1, y + 1, shadow_color, options);
+    draw_text(text, x, y, color, options);
+}
+
+// Draws a line of text across the middle of the screen.
 fn draw_centered(text, y, color, scale) {
-    let options = #{ align: "center", scale: scale };
-    draw_text(text, view_width / 2, y + scale, shadow_color, options);
-    draw_text(text, view_width / 2, y, color, options);
+    draw_label(text, view_width / 2, y, color, #{ align: "center", scale: scale });
 }
 
 // Draws a box across the middle of the screen, to put text on.
