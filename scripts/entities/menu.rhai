@@ -13,16 +13,16 @@ fn create() {
     enter("closed");
 }
 
-fn enter_closed() { set_paused(false); }
-
 fn state_closed() {
-    if pressed("menu") && !alive(find("title")) { enter("open"); }
+    if pressed("menu") && !alive(find("title")) && !alive(find("fade")) { enter("open"); }
 }
 
 fn enter_open() {
     this.chosen = 0;
     set_paused(true);
 }
+
+fn exit_open() { set_paused(false); }
 
 fn while_paused() {
     if this.state != "open" { return; }    // something else has paused the game
@@ -45,7 +45,7 @@ fn move_choice(by) {
     play("blip");
 }
 
-fn notch_of(bus) { min(saved(bus, usual_notch), notches) }
+fn notch_of(bus) { clamp(saved(bus, usual_notch), 0, notches) }
 
 fn turn_volume(bus, by) {
     let notch = clamp(notch_of(bus) + by, 0, notches);

@@ -49,7 +49,11 @@ fn enter_ground() {
 
 fn state_ground() {
     let platform = ground();
-    if alive(platform) { this.floor_vel = [platform.xvel, platform.yvel]; } else if on_ground() { this.floor_vel = [0, 0]; }
+    if alive(platform) {
+        this.floor_vel = [platform.xvel, platform.yvel];
+    } else if on_ground() {
+        this.floor_vel = [0, 0];
+    }
     this.control(ground_accel_ticks);
     this.sprite = if axis() == 0 { "player_idle" } else { "player_run" };
     if this.jump_wish > 0 {
@@ -246,7 +250,7 @@ fn die() {
 
 fn is_gone() { this.state in ["dead", "away"] }
 
-// ---- How it looks. None of this changes where it goes.
+// ---- How it looks.
 
 fn flinch() {
     freeze(hit_stop);

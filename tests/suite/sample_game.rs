@@ -90,6 +90,14 @@ fn the_first_key_sends_the_title_away_and_already_moves_the_player() {
 }
 
 #[test]
+fn saving_the_first_level_in_mid_run_does_not_bring_the_title_back() {
+    let mut run = in_level("meadow").start();
+    run.hold(70, "right").edit("assets/levels/meadow.txt", "Hold X", "Keep X down").unwrap();
+    assert_eq!(hud_text(run.wait(1)), ["0", "0:01.1"]);
+    assert_eq!(["camera", "hud", "menu"].map(|kind| run.count(kind)), [1, 1, 1]);
+}
+
+#[test]
 fn enter_at_the_title_starts_the_game_and_not_the_menu() {
     assert_eq!(hud_text(in_level("meadow").start().hold(31, "menu")), ["0", "0:00.5"]);
 }
@@ -130,7 +138,7 @@ fn a_level_changes_in_the_dark_and_the_music_plays_through() {
     let mut run = short_game().start();
     let tune = run.game.world().soundtrack.music.clone();
     run.hold_until("right", |run| run.count("fade") == 1);
-    assert_eq!(run.hold_until("right", |run| level(run) == "ending"), 16);
+    assert_eq!(run.hold_until("menu", |run| level(run) == "ending"), 16, "the menu does not open in the dark");
     assert_eq!(run.all("fade", "darkness"), [1.0]);
     assert_eq!(run.hold_until("", |run| run.count("fade") == 0), 16);
     assert_eq!(run.game.world().soundtrack.music, tune);
