@@ -1,0 +1,133 @@
+//! Decodes a WAV or Ogg Vorbis file.
+
+use std::io::{Cursor, ErrorKind};
+use std::time::{Duration, Instant};
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+use symphonia::default::formats::{OggReader, WavReader};
+
+/// Over 12 minutes of stereo at 44.1 kHz, in 128 MiB.
+const MOST_SAMPLES: usize = 64 << 20;
+const LONGEST_DECODING: Duration = Duration::from_secs(60);
+
+/// A whole sound of at least one frame. A frame is one sample of each channel.
+pub struct Clip {
+    pub samples: Vec<i16>,
+    /// 1 or 2.
+    pub channels: usize,
+    /// Frames a second.
+    pub rate: f64,
+}
+
+impl Clip {
+    /// The error says why the file cannot be played.
+    pub fn decode(bytes: &[u8]) -> Result<Clip, String> {
+        if let Some(format) = foreign_format(bytes) {
+            return Err(format!("it holds {format}"));
+        }
+        // A decoder that panics costs the sound, not the game.
+        std::panic::catch_unwind(|| decode_packets(bytes)).unwrap_or_else(|_| Err("it is damaged".to_owned()))
+    }
+
+    pub fn frames(&self) -> usize {
+        self.samples.len() / self.channels
+    }
+}
+
+fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
+    let started = Instant::now();
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut reader: Box<dyn FormatReader> = match bytes.get(..4) {
+        Some(b"RIFF") => Box::new(WavReader::try_new(stream, Default::default()).map_err(explain)?),
+        Some(b"OggS") => Box::new(OggReader::try_new(stream, Default::default()).map_err(explain)?),
+        _ => return Err("it is neither WAV nor Ogg".to_owned()),
+    };
+    let track = reader.default_track(TrackType::Audio).ok_or("it holds no sound")?;
+    let track_id = track.id;
+    let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
+    let rate = format.sample_rate.filter(|&rate| rate > 0).ok_or("its sample rate is 0")?;
+    let channels = format.channels.as_ref().map_or(0, |channels| channels.count());
+    if !(1..=2).contains(&channels) {
+        return Err(format!("it has {channels} channels, not 1 or 2"));
+    } else if format.extra_data.as_deref().is_some_and(|setup| codebook_size(setup) > 16 << 20) {
+        return Err("its Vorbis codebooks are too large".to_owned());
+    }
+    let mut decoder =
+        symphonia::default::get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
+    let (mut samples, mut decoded) = (Vec::new(), Vec::<i16>::new());
+    while let Some(packet) = reader.next_packet().map_err(explain)? {
+        if packet.track_id == track_id {
+            decoder.decode(&packet).map_err(explain)?.copy_to_vec_interleaved(&mut decoded);
+            if samples.len() + decoded.len() > MOST_SAMPLES {
+                return Err(format!("it is over the limit of {} seconds", MOST_SAMPLES / channels / rate as usize));
+            }
+            samples.extend_from_slice(&decoded);
+        }
+        if started.elapsed() > LONGEST_DECODING {
+            return Err("it takes over a minute to decode".to_owned());
+        }
+    }
+    if let Some(frames) = adpcm_frames(bytes) {
+        samples.truncate(frames.saturating_mul(channels));
+    }
+    samples.shrink_to_fit();
+    let clip = Clip { samples, channels, rate: rate.into() };
+    if clip.frames() == 0 { Err("it holds no sound".to_owned()) } else { Ok(clip) }
+}
+
+fn explain(error: Error) -> String {
+    match error {
+        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
+        Error::ResetRequired => "it is several Ogg files joined together".to_owned(),
+        Error::Unsupported(what) => format!("it is of a kind that is not supported ({what})"),
+        _ => format!("it is damaged ({error})"),
+    }
+}
+
+/// Names the formats that often hide behind `.wav` or `.ogg`.
+fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
+    let first_ogg_packet = bytes.get(28..).filter(|_| bytes.starts_with(b"OggS")).unwrap_or_default();
+    match (bytes, first_ogg_packet, wav_chunk(bytes, b"fmt ").unwrap_or_default()) {
+        ([b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..], ..) | (.., [0x55, 0, ..]) => Some("MP3"),
+        ([b'f', b'L', b'a', b'C', ..], ..) | (_, [0x7f, b'F', ..], _) => Some("FLAC"),
+        ([b'F', b'O', b'R', b'M', ..], ..) => Some("AIFF"),
+        (_, [b'O', b'p', b'u', b's', ..], _) => Some("Opus"),
+        (.., [0x31, 0, ..]) => Some("GSM"),
+        _ => None,
+    }
+}
+
+/// The file from the start of a chunk's contents.
+fn wav_chunk<'a>(bytes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut rest = bytes.strip_prefix(b"RIFF")?.get(8..)?;
+    while !rest.starts_with(name) {
+        let length = u32::from_le_bytes(*rest.get(4..)?.first_chunk()?);
+        rest = rest.get(8..)?.get(length.checked_next_multiple_of(2)? as usize..)?;
+    }
+    rest.get(8..)
+}
+
+/// The true length of an ADPCM WAV. Its last block is padded, which would be a gap in a loop.
+fn adpcm_frames(bytes: &[u8]) -> Option<usize> {
+    let is_adpcm = matches!(wav_chunk(bytes, b"fmt ")?, [0x02 | 0x11, 0, ..]);
+    let frames = u32::from_le_bytes(*wav_chunk(bytes, b"fact")?.first_chunk()?);
+    (is_adpcm && frames > 0).then_some(frames as usize)
+}
+
+/// How many numbers a Vorbis header asks the decoder to tabulate: a few bytes can ask for gigabytes.
+/// A codebook starts, at any bit, with a 24-bit mark, 16 bits of dimensions and 24 bits of entries.
+fn codebook_size(setup: &[u8]) -> u64 {
+    let mut total = 0;
+    let mut bits = 0_u64;
+    for bit in setup.iter().flat_map(|byte| (0..8).map(move |place| byte >> place & 1)) {
+        bits = bits >> 1 | u64::from(bit) << 63;
+        let (mark, dimensions, entries) = (bits & 0xff_ffff, bits >> 24 & 0xffff, bits >> 40);
+        // The decoder itself refuses a larger one, and the mark can also occur by chance.
+        if mark == 0x56_4342 && dimensions <= 32 && entries <= 128 << 10 {
+            total += dimensions * entries;
+        }
+    }
+    total
+}
