@@ -16,6 +16,11 @@ use crate::world::Input;
 const TICKS: u64 = 180;
 
 pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure> {
+    check_with(arguments, &Options::default(), built_in)
+}
+
+/// `options` give what each level's run remembers.
+pub fn check_with(arguments: &GameArguments, options: &Options, built_in: &Files) -> Result<(), Failure> {
     let host = new_host();
     let (content, mut findings) = Content::load_as_far_as_possible(
         &host,
@@ -23,6 +28,7 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
         &arguments.overrides(),
         &Content::default(),
     );
+    options.check_memory(&host)?;
     if let Some(error) = findings.iter().find(|finding| finding.is_usage()) {
         return Err(error.clone().into());
     }
@@ -40,7 +46,7 @@ pub fn check(arguments: &GameArguments, built_in: &Files) -> Result<(), Failure>
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
             Ok(_) if faulty_scripts.iter().any(|path| Role::of(path) != Some(Role::Kind)) => {}
             Ok(_) => findings.extend(
-                short_run(&host, &content, name)
+                short_run(&host, &content, name, options)
                     .into_iter()
                     .filter(|error| !faulty_scripts.iter().any(|path| path == error.path())),
             ),
@@ -75,21 +81,21 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// Runs and draws a level. An error ends the run, so it goes on without the kind at fault.
-fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str) -> Vec<Diagnostic> {
+fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Options) -> Vec<Diagnostic> {
     let in_level = |error: Diagnostic| error.note(format!("in the level `{level}`, with no keys held"));
-    let mut game = match Game::start(
-        host.clone(),
-        content.clone(),
-        &Options { level: Some(level.to_owned()), ..Options::default() },
-    ) {
-        Ok(game) => game,
-        Err(errors) => return errors.into_iter().map(in_level).collect(),
-    };
-    let mut errors = Vec::new();
+    let mut game =
+        match Game::start(host.clone(), content.clone(), &Options { level: Some(level.to_owned()), ..options.clone() })
+        {
+            Ok(game) => game,
+            Err(errors) => return errors.into_iter().map(in_level).collect(),
+        };
+    let (mut errors, mut font_warning) = (Vec::new(), None);
     for _ in 0..TICKS {
         let error = game.tick(&Input::default(), None).0.err().or_else(|| {
             let view = game.world().view(content.settings.view_size);
-            DrawHooks::default().draw(host, &mut game.now.world, &content.program, view).error
+            let drawing = DrawHooks::default().draw(host, &mut game.now.world, &content.program, view);
+            font_warning = font_warning.take().or_else(|| drawing.font_warning());
+            drawing.error
         });
         let Some(error) = error else { continue };
         let at_fault = content.program.kinds.iter().find(|kind| kind.script.source.path == error.path());
@@ -98,5 +104,6 @@ fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str) -> Vec<Diagnos
             break;
         }
     }
+    errors.extend(font_warning);
     errors
 }
