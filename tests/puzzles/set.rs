@@ -10,7 +10,8 @@ const PLAYER: &str = "scripts/entities/player.rhai";
 fn layered(layers: &[(&str, &[&str])]) -> Files {
     let mut all = Files::default();
     for (game, folders) in layers {
-        let (files, _) = Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(game)).scan_folders(folders);
+        let (files, _) =
+            Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(game)).scan_folders(folders);
         files.under("").for_each(|path| all.insert(path, files.bytes(path).unwrap()));
     }
     all
@@ -28,7 +29,10 @@ pub fn puzzles() -> Files {
         ("puzzles", &["scripts", "assets"]),
     ]);
     files.insert("assets/levels/ending.txt", "P\n#");
-    let player = files.source(PLAYER).unwrap().text
+    let player = files
+        .source(PLAYER)
+        .unwrap()
+        .text
         .replace("fn create() {", "fn create() { this.create_moves();")
         .replace("fn state_air() {", "fn state_air() { this.try_wall_jump();")
         .replace("fn step() {", "fn step() { this.try_moves();")

@@ -1,1 +1,326 @@
 //! The search, and the replay lines that use it.
+
+#[path = "../puzzles/set.rs"]
+mod set;
+
+use std::fs;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pixelstep::internals::content::Content;
+use pixelstep::internals::files::{Files, Source};
+use pixelstep::internals::script::Host;
+use pixelstep::internals::sim::{Options, Replay, Start, memory_text};
+use pixelstep::internals::tools::search::{
+    DEFAULT_TICKS, Explorer, Route, Scout, Solution, Survey, Way, in_parallel, levels_to_solve, resolve_reaches,
+    solve_level,
+};
+use serde_json::{Value, json};
+
+use crate::support::{LEVEL, Output, Scene, assert_mentions, pixelstep, write};
+
+const FLAT: &str = "E = exit to=ending\nc = coin\n---\n.\n.\n.\n P  c      E\n#############";
+
+fn puzzles() -> Scene {
+    Scene { files: set::puzzles(), options: Options::default() }
+}
+
+/// The puzzles' game, with one more level, `test`.
+fn scene(level: &str) -> Scene {
+    Scene { files: set::puzzles(), ..Scene::bare("") }.file(LEVEL, level)
+}
+
+/// Solves each level on each seed, and plays each route back. Only the routes of seed 0 are shortened.
+fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> Vec<(String, u64, Solution)> {
+    let jobs: Vec<_> = levels.iter().flat_map(|level| (0..seeds).map(|seed| (level.to_string(), seed))).collect();
+    let work = |host: &Host, content: &Rc<Content>, (level, seed): &(String, u64)| {
+        let options = Options { level: Some(level.clone()), seed: Some(*seed), ..Options::default() };
+        let mut go_on = |explorer: &Explorer| *seed == 0 || explorer.found.is_none();
+        let solution = solve_level(host, content, &options, DEFAULT_TICKS, Route::default(), &mut go_on).unwrap();
+        assert_eq!(solution.error, None);
+        if let Some(to) = &solution.to {
+            let Start { mut moment, replay, .. } = Start::new(host, content, &replaying(&solution.replay)).unwrap();
+            for tick in 1..=replay.inputs.end() {
+                assert_eq!(*moment.world.level_name, **level);
+                moment.tick(host, replay.inputs.at(tick).unwrap(), None).0.unwrap();
+            }
+            assert_eq!(*moment.world.level_name, **to);
+        }
+        solution
+    };
+    let mut all = Vec::new();
+    let report = |(level, seed): &(String, u64), solution| all.push((level.clone(), *seed, solution));
+    in_parallel(&scene.start().game.content, &jobs, threads, work, report).unwrap();
+    all
+}
+
+fn replaying(text: &str) -> Options {
+    Options { replay: Some(Source::decode("a.replay", text.as_bytes())), ..Options::default() }
+}
+
+fn assert_judged_rightly(levels: &[&str], seeds: u64) {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut wrong = solve_all(&puzzles(), levels, seeds, threads);
+    wrong.retain(|(level, _, solution)| solution.to.as_deref() != (!level.starts_with("no_")).then_some("ending"));
+    assert_eq!(wrong.iter().map(|(level, seed, _)| format!("{level}, seed {seed}")).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The JSON line of `solve` for the level `test`.
+fn solve(scene: &Scene, more: &[&str]) -> (Option<i32>, Value) {
+    let output = pixelstep(scene.on_disk().path(), &[&["solve", "--json", "--level", "test"], more].concat());
+    (output.status, serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.stderr)))
+}
+
+fn sim(scene: &Scene, replay: &str, more: &[&str]) -> Output {
+    let game = scene.clone().file("a.replay", replay).on_disk();
+    pixelstep(game.path(), &[&["sim", "--replay", "a.replay"], more].concat())
+}
+
+#[track_caller]
+fn assert_passes(output: Output) {
+    assert_eq!((output.status, output.stderr.as_str()), (Some(0), ""));
+}
+
+#[track_caller]
+fn assert_fails(output: Output, parts: &[&str]) {
+    assert_eq!(output.status, Some(1), "{}", output.stderr);
+    assert_mentions(&output.stderr, parts);
+}
+
+#[test]
+fn a_few_puzzles_are_solved_with_routes_that_play_back() {
+    assert_judged_rightly(&["long_jump", "ladder", "wall_jump", "dash_gap", "key_behind", "door_back"], 1);
+}
+
+#[test]
+#[ignore = "takes minutes, even in a release build"]
+fn every_puzzle_is_judged_rightly_on_ten_seeds() {
+    let levels = levels_to_solve(&puzzles().start().game.content).unwrap();
+    let (closed, open): (Vec<_>, Vec<_>) = levels.iter().map(String::as_str).partition(|name| name.starts_with("no_"));
+    assert!(open.len() >= 20 && closed.len() >= 4);
+    assert_judged_rightly(&open, 10);
+    assert_judged_rightly(&closed, 1);
+}
+
+#[test]
+fn the_answer_is_the_same_on_any_number_of_threads() {
+    let levels = ["crushers", "drop", "timed_door"];
+    assert_eq!(solve_all(&puzzles(), &levels, 1, 1), solve_all(&puzzles(), &levels, 1, 3));
+}
+
+#[test]
+fn a_route_over_flat_ground_only_holds_right() {
+    for seed in ["0", "1", "2"] {
+        let (status, line) = solve(&scene(FLAT), &["--seed", seed]);
+        let replay = format!("level test\nseed {seed}\n{} right\nexpect level_name() == \"ending\"\n", line["ticks"]);
+        assert_eq!((status, &line["to"], &line["replay"]), (Some(0), &json!("ending"), &json!(replay)));
+    }
+}
+
+#[test]
+fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
+    let level = "E = exit to=ending\nc = coin\n---\n########\n P c#c E\n########";
+    let (status, line) = solve(&scene(level), &[]);
+    let untouched = json!([{ "kind": "coin", "x": 88, "y": 28 }, { "kind": "exit", "x": 120, "y": 32 }]);
+    assert_eq!((status, &line["solved"], &line["untouched"]), (Some(1), &json!(false), &untouched));
+    assert!((48..64).contains(&line["furthest"]["x"].as_i64().unwrap()), "{line}");
+    assert!(line["searched"].as_u64().unwrap() < 50_000, "it gives up once nothing new turns up");
+    assert_eq!(solve(&scene(level), &["--ticks", "500"]).1["searched"], 500);
+}
+
+#[test]
+fn a_script_error_comes_with_a_replay_that_causes_it_and_the_search_goes_on() {
+    let scene = scene(FLAT).kind("coin", "fn touch_player(player) { player.coins /= 0; }");
+    let (status, line) = solve(&scene, &[]);
+    assert_eq!((status, &line["solved"]), (Some(1), &json!(true)));
+    assert_mentions(line["error"].as_str().unwrap(), &["coin.rhai:1"]);
+    assert_fails(sim(&scene, line["error_replay"].as_str().unwrap(), &[]), &["coin.rhai:1"]);
+}
+
+#[test]
+fn it_sits_through_fades_and_titles_but_never_leaves_by_a_pause_menu() {
+    let menu = r#"
+        fn step() { if pressed("pause") { set_paused(true); } }
+        fn while_paused() { if pressed("jump") { load_level("drop"); } }"#;
+    let fading = r#"
+        fn create() { this.left = 50; }
+        fn touch_player(player) { set_paused(true); }
+        fn while_paused() { this.left -= 1; if this.left == 0 { load_level("ending"); } }"#;
+    let title = r#"
+        fn create() { set_paused(true); }
+        fn while_paused() { if pressed("pause") { load_level("ending"); } }"#;
+    let game = |level| scene(level).file("scripts/game.rhai", "const controls = #{ dash: [], pause: \"enter\" };");
+    let paused = game("E = exit to=ending\nm = menu\n---\nm\n.\n.\n P       E\n###    ###").kind("menu", menu);
+    let faded = game("f = fading\n---\n.\n P    f\n#######").kind("fading", fading);
+    for scene in [paused, faded, game("t = title\n---\nt").kind("title", title)] {
+        for (_, seed, solution) in solve_all(&scene, &["test"], 4, 1) {
+            assert_eq!(solution.to.as_deref(), Some("ending"), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn save_writes_a_test_and_replaces_only_its_own_files() {
+    let game = scene(FLAT).on_disk();
+    let save = || pixelstep(game.path(), &["solve", "--level", "test", "--save", "--remember", "coins=7"]);
+    let path = game.path().join("tests/replays/solved-test.replay");
+    assert_eq!((save().status, save().status), (Some(0), Some(0)));
+    assert_mentions(&fs::read_to_string(&path).unwrap(), &["remember coins 7"]);
+    assert_mentions(&pixelstep(game.path(), &["test"]).stdout, &["1 passed, 0 failed"]);
+    write(&path, "1 # mine");
+    assert_fails(save(), &["left alone"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "1 # mine");
+}
+
+#[test]
+fn a_misspelt_level_is_refused_before_any_search() {
+    let output = pixelstep(scene(FLAT).on_disk().path(), &["solve", "--level", "tset"]);
+    assert_eq!(output.status, Some(2));
+    let game = scene(FLAT)
+        .file("scripts/game.rhai", "const controls = #{ dash: [] }; const solve_goals = #{ test: \"endng\" };");
+    assert_fails(pixelstep(game.on_disk().path(), &["solve"]), &["solve_goals", "did you mean `ending`"]);
+}
+
+const REACHING: &str = "level test\n5 left\nreach find(\"player\").coins == 1\nexpect level_name() == \"test\"\n\
+    # Out.\nreach level_name() == \"ending\"\nexpect recall(\"coins\", 0) == 1\n";
+
+#[test]
+fn reach_plays_what_it_finds_and_goes_on_from_there() {
+    assert_passes(sim(&scene(FLAT), REACHING, &[]));
+    assert_passes(sim(&scene(FLAT), REACHING, &["--set", "walk_speed=1", "--set", "grav=0.1"]));
+    assert_fails(sim(&scene(FLAT), &format!("{REACHING}expect false"), &[]), &["a.replay:8:8"]);
+}
+
+#[test]
+fn a_resolved_replay_is_the_run_of_sim_as_plain_lines() {
+    let game = scene(FLAT).start().game;
+    let mut start = Start::new(&game.host, &game.content, &replaying(REACHING)).unwrap();
+    resolve_reaches(&game.host, &mut start.replay, &start.moment).unwrap();
+    let plain = Replay::write([].into_iter(), "test", 0, &start.replay.inputs, &start.replay.notes);
+    assert_mentions(&plain, &["# Out.\n", "expect level_name() == \"ending\"\nexpect recall"]);
+    assert_eq!(sim(&scene(FLAT), &plain, &[]).stdout, sim(&scene(FLAT), REACHING, &[]).stdout);
+    assert_passes(sim(&scene(FLAT), &plain, &[]));
+}
+
+#[test]
+fn never_plays_nothing_and_fails_with_the_keys_that_it_found() {
+    let cell = scene("####\n P #\n####");
+    assert_passes(sim(&cell, "level test\nnever find(\"player\").x > 60\n1\nexpect tick() == 1", &[]));
+    assert_fails(sim(&cell, "level test\nnever find(\"player\").x > 40", &[]), &["a.replay:2:7", " right"]);
+    assert_fails(sim(&cell, "level test\nreach find(\"player\").x > 60", &[]), &["a.replay:2:7", "no way was found"]);
+}
+
+#[test]
+fn an_expression_that_fails_in_some_states_is_false_there_and_one_that_always_fails_is_an_error() {
+    let cell = scene("P = player moves=[\"bomb\"]\n---\n####\n P #\n####");
+    assert_passes(sim(&cell, "level test\nreach find(\"bomb\").x > 0", &[]));
+    assert_fails(sim(&cell, "level test\nnever find(\"coin\").x > 0", &[]), &["a.replay:2", "in every state"]);
+}
+
+#[test]
+fn a_misplaced_or_mistaken_line_is_refused_where_it_is() {
+    for (replay, parts) in [
+        ("reach true\n1 right", ["a.replay:2:1", "may follow a `reach`"]),
+        ("restart\nreach true", ["a.replay:2:1", "straight after a `restart`"]),
+        ("never alive(find(\"plyer\"))", ["a.replay:1", "did you mean `player`"]),
+        ("reach", ["a.replay:1:1", "searches for nothing"]),
+        ("1\nremember a 1", ["a.replay:2:1", "before the first tick"]),
+        ("saved best", ["a.replay:1:7", "a name and a value"]),
+        ("remember name cave", ["a.replay:1:15", "double quotes"]),
+    ] {
+        assert_fails(sim(&scene(FLAT), replay, &[]), &parts);
+    }
+}
+
+#[test]
+fn a_game_starts_with_what_is_remembered_and_saved_and_the_flag_wins() {
+    let replay = "level test\nremember coins 4\nsaved best [1, #{ a: 2 }] # two\n\
+        expect find(\"player\").coins == 4 && saved(\"best\", [])[1].a == 2";
+    assert_passes(sim(&scene(FLAT), replay, &[]));
+    assert_fails(sim(&scene(FLAT), replay, &["--remember", "coins=5"]), &["its left side is 5"]);
+    assert_eq!(sim(&scene(FLAT), replay, &["--remember", "coins=five"]).status, Some(2));
+}
+
+#[test]
+fn any_memory_is_written_as_lines_that_give_it_back() {
+    let script = r##"fn create() {
+        remember("a \"b\" # c", [1.0, -2, 1e21, 1e-7, (), '#', "é\\\n\"#", #{ "x y": [true] }]);
+        remember("nothing", ());
+        remember("", -9223372036854775807 - 1);
+    }"##;
+    let game = Scene::bare("P").kind("player", script).start().game;
+    let memory = &game.world().memory;
+    let options = Options { remembered: memory_text(memory), saved: memory_text(memory), ..Options::default() };
+    let lines = Start::new(&game.host, &game.content, &options).unwrap().replay.memory_lines();
+    let again = Start::new(&game.host, &game.content, &replaying(&lines.join("\n"))).unwrap().replay;
+    assert!(again.memory == *memory && again.saves == *memory, "{lines:?}");
+    assert_eq!(again.notes.into_iter().map(|(_, note)| note).collect::<Vec<_>>(), lines);
+}
+
+#[test]
+fn a_quit_ends_sim_and_fails_any_check_that_was_still_to_come() {
+    let scene = Scene::bare("P\n#").kind("player", "fn step() { if tick() == 3 { quit(); } }");
+    assert_mentions(&sim(&scene, "10", &[]).stdout, &["\"ticks\":3,"]);
+    assert_fails(sim(&scene, "10\nexpect true", &[]), &["quit on tick 3"]);
+}
+
+#[test]
+fn the_samples_tests_survive_a_change_of_gravity() {
+    let output = pixelstep(env!("CARGO_MANIFEST_DIR").as_ref(), &["test", "--set", "grav=0.1"]);
+    assert_eq!(output.status, Some(0), "{}{}", output.stdout, output.stderr);
+}
+
+#[test]
+#[ignore = "searches for as long as it can"]
+fn a_tuning_that_leaves_the_spring_short_is_stuck_there() {
+    let game = Scene { files: set::released_sample(), options: Options::default() };
+    let game = game.set("jump_speed", "4.76").set("grav", "0.232").set("walk_speed", "2.14");
+    let (_, _, solution) = solve_all(&game, &["meadow"], 1, 1).remove(0);
+    assert_eq!(solution.to, None);
+    assert!((1488..1520).contains(&solution.furthest.unwrap().0), "{:?}", solution.furthest);
+    assert!(solution.untouched.iter().any(|(kind, ..)| kind == "exit"));
+}
+
+fn finished(scout: &Scout, files: &Files, options: &Options) -> Arc<Survey> {
+    scout.search(files.clone(), options.clone());
+    let began = Instant::now();
+    while scout.survey().way == Way::Sought {
+        assert!(began.elapsed() < Duration::from_secs(300), "the search never ended");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    scout.survey()
+}
+
+#[test]
+fn a_scout_finds_the_way_tries_it_first_after_a_change_and_says_when_it_is_lost() {
+    let scout = Scout::new().unwrap();
+    let open = scene("E = exit to=ending\n---\n#########\n.\n P #   E\n#########");
+    let first = finished(&scout, &open.files, &open.options);
+    assert_eq!((first.way, first.route[0], first.furthest), (Way::Found, (24, 48), None));
+    assert!(first.tiles.contains(&(16, 32)));
+
+    let again = finished(&scout, &open.files, &open.options);
+    // It watches the level for 200 ticks before it moves.
+    assert!(again.way == Way::Found && again.searched <= 200 + first.searched, "{again:?}");
+    assert!(again.searched as usize <= 200 + first.route.len());
+
+    let weak = open.clone().set("jump_speed", "1.0");
+    let lost = finished(&scout, &weak.files, &weak.options);
+    assert!(lost.way == Way::Lost && lost.furthest.unwrap().0 < 48 && !lost.route.is_empty(), "{lost:?}");
+
+    let broken = open.clone().kind("exit", "fn (");
+    let unknown = finished(&scout, &broken.files, &broken.options);
+    assert!(unknown.way == Way::Unknown && unknown.error.is_some());
+}
+
+#[test]
+fn a_scout_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
+    let (scout, open) = (Scout::new().unwrap(), scene(FLAT));
+    scout.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() });
+    let survey = finished(&scout, &open.files, &open.options);
+    assert_eq!((survey.level.as_str(), survey.way), ("test", Way::Found));
+    scout.cancel();
+    std::thread::sleep(Duration::from_millis(50));
+    assert_eq!(scout.survey().way, Way::Unknown);
+}

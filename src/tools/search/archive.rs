@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, hash_of};
-use super::front::{Aim, Front, Node, Path, Sighting, knob};
+use super::front::{Aim, Front, Node, Path, Sighting};
 use crate::world::{Random, World};
 
 /// For the saved worlds of one search, by a rough measure.
@@ -60,27 +60,25 @@ pub struct Arrival<'a> {
     pub level: usize,
     pub sighting: Sighting,
     pub changes: &'a [Change],
-    /// The owner of the player's own changes, which are too fleeting to combine.
-    pub player: u64,
     pub path: &'a Path,
 }
 
 impl Archive {
     /// Offers a world to each front that it belongs in.
     pub fn offer(&mut self, arrival: &Arrival, random: &mut Random) {
-        let Arrival { world, level, sighting, changes, player, path } = *arrival;
+        let Arrival { world, level, sighting, changes, path } = *arrival;
         let (mut saved, counter) = (None, self.node_counter.clone());
         let mut save = || {
-            let path = Rc::new(Path { before: path.before.clone(), stretches: path.stretches.clone() });
-            let (cost, luck) = (sighting.cost, random.decimal());
-            Rc::new(Node { world: world.clone(), path, cost, luck, _counter: counter.clone() })
+            let (path, luck) = (Rc::new(path.clone()), random.decimal());
+            Rc::new(Node { world: world.clone(), path, luck, _counter: counter.clone() })
         };
         let mut node = || saved.get_or_insert_with(&mut save).clone();
         self.offer_to(level, None, sighting, &mut node);
         let (mut combined, mut count) = (0, 0);
         for &change in changes {
             self.offer_to(level, Some(change), sighting, &mut node);
-            if change.owner != player {
+            // The player's own are too many to combine.
+            if !change.is_the_players() {
                 combined = hash_of((combined, change.variable, change.value));
                 count += 1;
             }
@@ -149,9 +147,9 @@ impl Archive {
     /// Chooses among the main fronts, or among those of changes that are not `is_ignored` in their level.
     pub fn choose_front(&self, is_main: bool, is_ignored: impl Fn(usize, u64) -> bool) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
-        let lead = knob("LEAD", 10.0) as f32;
         for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| entry.change.is_none() == is_main) {
-            let owner_tries = lead + self.tries_of_owner[entry.owner];
+            // An owner with eight times the fronts gets twice the tries.
+            let owner_tries = 10.0 + self.tries_of_owner[entry.owner];
             let size = entry.change.map_or(1.0, |change| change.size as f32);
             let cost = owner_tries * owner_tries * (2.0 + entry.tries) / (size * size);
             if cost <= best.0 && !entry.change.is_some_and(|change| is_ignored(entry.level, change.variable)) {

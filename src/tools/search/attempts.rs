@@ -26,7 +26,7 @@ pub fn search(explorer: &mut Explorer, mut go_on: impl FnMut(&Explorer) -> bool)
         explorer.found = Some(explorer.tester.route_of(Vec::new()));
         return;
     }
-    let root = Node { world: start.world, path: Rc::default(), cost: 0, luck: 0.0, _counter: Rc::default() };
+    let root = Node { world: start.world, path: Rc::default(), luck: 0.0, _counter: Rc::default() };
     let mut attempt = Attempt::new(explorer, &root);
     attempt.look();
     attempt.follow_guide(0);
@@ -47,7 +47,8 @@ struct Attempt<'e, 'a> {
     explorer: &'e mut Explorer<'a>,
     now: Moment,
     path: Path,
-    cost: u64,
+    /// What had changed about the player at the last look.
+    recent: Vec<u64>,
     held: Keys,
     /// Where the player is, or last was.
     spot: Spot,
@@ -62,8 +63,8 @@ impl<'e, 'a> Attempt<'e, 'a> {
     fn new(explorer: &'e mut Explorer<'a>, from: &Node) -> Attempt<'e, 'a> {
         Attempt {
             now: Moment { world: from.world.clone(), content: explorer.tester.start.content.clone() },
-            path: Path { before: Some(from.path.clone()), stretches: Vec::new() },
-            cost: from.cost,
+            path: Path { before: Some(from.path.clone()), stretches: Vec::new(), cost: from.path.cost },
+            recent: Vec::new(),
             held: explorer.tester.controls.keys_of(&from.world.input),
             spot: Spot::of_player(&from.world).unwrap_or(Spot { is_steady: true, ..Spot::default() }),
             ticks_since_look: 0,
@@ -84,7 +85,8 @@ impl<'e, 'a> Attempt<'e, 'a> {
         }
         let lean = explorer.lean(&self.now, self.spot, aim);
         let random = Random::new(explorer.random.decimal().to_bits());
-        let hints = Hints { lean, tries, is_near_a_platform: self.platforms_near() != 0, is_at_a_thing: self.is_at_a_thing() };
+        let hints =
+            Hints { lean, tries, is_near_a_platform: self.platforms_near() != 0, is_at_a_thing: self.is_at_a_thing() };
         let had_player = self.now.world.player().is_some();
         let mut mover = Mover { pad: self, random };
         let result = mover.make_a_move(hints);
@@ -138,7 +140,7 @@ impl<'e, 'a> Attempt<'e, 'a> {
             return;
         }
         let platforms = self.platforms_near();
-        self.explorer.record(&self.now, self.spot, platforms, &self.path, self.cost);
+        self.explorer.record(&self.now, self.spot, platforms, &self.path, &mut self.recent);
     }
 
     fn has_fallen(&self) -> bool {
@@ -155,11 +157,15 @@ impl<'e, 'a> Attempt<'e, 'a> {
             Some((held, ticks)) if *held == keys => *ticks += 1,
             _ => self.path.stretches.push((keys, 1)),
         }
-        self.cost += cost_of_tick(self.held, keys);
+        self.path.cost += cost_of_tick(self.held, keys);
         if self.now.world.level_name == explorer.tester.start.world.level_name {
             explorer.touches.before_tick(&mut self.now.world);
         }
+        let level_starts = self.now.world.level_starts;
         let verdict = explorer.tester.tick(&mut self.now, keys);
+        if self.now.world.level_starts != level_starts {
+            self.recent.clear();
+        }
         explorer.touches.after_tick(&self.now.world);
         match verdict {
             Verdict::GoOn => return Some(()),

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::assets::PLAYER;
 use crate::physics::Slot;
 use crate::world::{Name, Stored, World};
 
@@ -19,6 +20,8 @@ const MOST_TILES: usize = 48;
 const MOST_TOLD_APART: usize = 8;
 /// Of an array or a map with more items, only the size is of interest.
 const MOST_ITEMS: usize = 16;
+/// A field of the player that has gone back to its first value this often is part of how it moves.
+const MOST_UNDOINGS: u32 = 10;
 pub const TILE: i32 = 16;
 
 pub fn hash_of(value: impl Hash) -> u64 {
@@ -37,12 +40,19 @@ pub struct Change {
     pub size: usize,
 }
 
+impl Change {
+    pub fn is_the_players(&self) -> bool {
+        self.owner == hash_of(PLAYER)
+    }
+}
+
 pub struct Baseline {
     world: World,
     /// The kinds whose number is of interest.
     counted: Vec<Name>,
     /// The values that each variable has had; `None` once it is left out.
     values: FxHashMap<u64, Option<Vec<u64>>>,
+    undoings: FxHashMap<u64, u32>,
 }
 
 impl Baseline {
@@ -52,7 +62,7 @@ impl Baseline {
         counted.extend(things);
         counted.sort_unstable_by_key(|kind| kind.as_str());
         counted.dedup();
-        Baseline { world: world.clone(), counted, values: FxHashMap::default() }
+        Baseline { world: world.clone(), counted, values: FxHashMap::default(), undoings: FxHashMap::default() }
     }
 
     /// Leaves out what differs in `idle`, a later world in which no key was pressed.
@@ -60,6 +70,19 @@ impl Baseline {
         for change in self.changes_in(idle) {
             self.values.insert(change.variable, None);
         }
+    }
+
+    /// Leaves out what does not last. `recent` has the player's variables that differed a few ticks before
+    /// `changes` did, and is brought up to date.
+    pub fn note_undone(&mut self, recent: &mut Vec<u64>, changes: &[Change]) {
+        for variable in recent.drain(..).filter(|&variable| changes.iter().all(|change| change.variable != variable)) {
+            let undoings = self.undoings.entry(variable).or_default();
+            *undoings += 1;
+            if *undoings > MOST_UNDOINGS {
+                self.values.insert(variable, None);
+            }
+        }
+        recent.extend(changes.iter().filter(|change| change.is_the_players()).map(|change| change.variable));
     }
 
     pub fn is_ignored(&self, variable: u64) -> bool {
@@ -81,7 +104,15 @@ impl Baseline {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
                 let owner = hash_of(kind.as_str());
-                note(Change { owner, variable: owner, value: count as u64, size: count.abs_diff(old.count_of_kind(kind)) }, usize::MAX);
+                note(
+                    Change {
+                        owner,
+                        variable: owner,
+                        value: count as u64,
+                        size: count.abs_diff(old.count_of_kind(kind)),
+                    },
+                    usize::MAX,
+                );
             }
         }
         let player = old.player();

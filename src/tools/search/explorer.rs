@@ -8,12 +8,11 @@ use super::archive::{Archive, Arrival, Choice};
 use super::changes::{Baseline, TILE, hash_of};
 use super::controls::Keys;
 use super::distances::Distances;
-use super::front::{Aim, Path, Sighting, knob};
+use super::front::{Aim, Path, Sighting};
 use super::goal::{Goal, reacts_to_player};
 use super::route::{Route, Spot};
 use super::tester::{Tester, Verdict};
 use super::touches::Touches;
-use crate::assets::PLAYER;
 use crate::files::Diagnostic;
 use crate::physics::Slot;
 use crate::script::Host;
@@ -25,6 +24,8 @@ pub const DEFAULT_TICKS: u64 = 1_000_000;
 /// It gives up after this many ticks for each cell with nothing new, within the range below.
 const PATIENCE_FOR_A_CELL: u64 = 200;
 const PATIENCE: (u64, u64) = (20_000, 300_000);
+/// After this many with nothing new, it looks for another way round.
+const TICKS_UNTIL_STUCK: u64 = 1500;
 /// Each can take a second.
 const MOST_RUNAWAY_SCRIPTS: u32 = 5;
 
@@ -109,15 +110,15 @@ impl<'a> Explorer<'a> {
     /// Where to make the next move from, and what to aim it at.
     pub(super) fn choose(&mut self) -> Option<(Choice, Aim)> {
         // While the main front makes headway, the others can wait.
-        let is_stuck = self.searched() - self.last_news > knob("STUCK", 1500.0) as u64;
-        let is_main = self.random.decimal() < if is_stuck { knob("MAIN", 0.4) } else { 0.9 };
+        let is_stuck = self.searched() - self.last_news > TICKS_UNTIL_STUCK;
+        let is_main = self.random.decimal() < if is_stuck { 0.4 } else { 0.9 };
         let is_ignored = |level: usize, variable| self.charts[level].baseline.is_ignored(variable);
         let front = self.archive.choose_front(is_main, is_ignored);
         let front = front.or_else(|| self.archive.choose_front(true, is_ignored))?;
-        let errand = if is_stuck && self.random.decimal() < knob("ERRAND", 0.35) { self.errand(front) } else { None };
+        let errand = if is_stuck && self.random.decimal() < 0.35 { self.errand(front) } else { None };
         let aim = errand.unwrap_or_else(|| match self.random.decimal() {
-            x if x < knob("BYD", 0.6) => Aim::Goal,
-            x if x < 1.0 - knob("EVEN", 0.1) => Aim::Newest,
+            ..0.6 => Aim::Goal,
+            0.6..0.9 => Aim::Newest,
             _ => Aim::Anywhere,
         });
         Some((self.archive.choose_cell(front, aim, &mut self.random)?, aim))
@@ -126,7 +127,7 @@ impl<'a> Explorer<'a> {
     /// Something to go and touch, that is still there in one of the front's worlds. Each kind is as likely.
     fn errand(&mut self, front: usize) -> Option<Aim> {
         let node = self.archive.newest_node(front)?;
-        let wants_untouched = self.random.decimal() < knob("UNT", 0.5);
+        let wants_untouched = self.random.decimal() < 0.5;
         let is_wanted = |slot: &Slot| !wants_untouched || self.touches.is_untouched(node.world.entity(*slot).id);
         let of_kind = |&kind: &Name| node.world.of_kind(kind).filter(is_wanted).collect::<Vec<_>>();
         let kinds: Vec<_> = self.things.iter().map(of_kind).filter(|slots| !slots.is_empty()).collect();
@@ -147,8 +148,9 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Offers a world to the archive. `platforms` is a hash of those near the player.
-    pub(super) fn record(&mut self, now: &Moment, spot: Spot, platforms: u64, path: &Path, cost: u64) {
+    /// Offers a world to the archive. `platforms` is a hash of those near the player, and `recent` is for
+    /// [`Baseline::note_undone`].
+    pub(super) fn record(&mut self, now: &Moment, spot: Spot, platforms: u64, path: &Path, recent: &mut Vec<u64>) {
         let (world, level) = (&now.world, self.chart_of(now));
         let place = hash_of((spot.tile(), spot.is_steady));
         let player = world.player().map(|slot| world.entity(slot));
@@ -160,6 +162,7 @@ impl<'a> Explorer<'a> {
             None => -chart.from_start.at(spot.x, spot.y),
         };
         let changes = chart.baseline.changes_in(world);
+        chart.baseline.note_undone(recent, &changes);
         for news in changes.iter().map(|change| (change.variable, change.value)).chain([(0, place)]) {
             if self.seen.insert(hash_of((level, news))) {
                 self.last_news = self.searched();
@@ -168,8 +171,9 @@ impl<'a> Explorer<'a> {
         if level == 0 && player.is_some() {
             self.note_spot(spot);
         }
-        let sighting = Sighting { place, cell: hash_of((place, state, heading, platforms)), spot, distance, cost };
-        let arrival = Arrival { world, level, sighting, changes: &changes, player: hash_of(PLAYER), path };
+        let sighting =
+            Sighting { place, cell: hash_of((place, state, heading, platforms)), spot, distance, cost: path.cost };
+        let arrival = Arrival { world, level, sighting, changes: &changes, path };
         self.archive.offer(&arrival, &mut self.random);
     }
 

@@ -8,16 +8,20 @@ use super::controls::Keys;
 use super::route::Spot;
 use crate::world::{Random, World};
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    thread_local! { static K: std::cell::RefCell<FxHashMap<String, f64>> = Default::default(); }
-    K.with_borrow_mut(|k| match k.get(name) { Some(v) => *v, None => { let v = std::env::var(name).ok().map_or(default, |v| v.parse().unwrap()); k.insert(name.into(), v); v } })
-}
+/// A cell this many pixels behind the best gets a quarter of its tries.
+const FALL_OFF: f32 = 48.0;
+/// A foothold gets this many times the tries of a cell in mid-air.
+const AIR_COST: f32 = 12.0;
+/// What a try counts for in the other cells of its place, so that many cells get little more than one.
+const SHARED_TRY: f32 = 0.3;
 
 /// The keys that lead to a world: those of an earlier path, and then some more, each with its count of ticks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Path {
     pub before: Option<Rc<Path>>,
     pub stretches: Vec<(Keys, u32)>,
+    /// Of all of it.
+    pub cost: u64,
 }
 
 impl Path {
@@ -37,8 +41,6 @@ impl Path {
 pub struct Node {
     pub world: World,
     pub path: Rc<Path>,
-    /// Of its path.
-    pub cost: u64,
     /// From 0 to 1. When memory is short, those with the least are dropped.
     pub luck: f64,
     /// Its clones count the nodes that exist.
@@ -101,12 +103,11 @@ impl Front {
         if index == self.cells.len() {
             let place = *self.place_indices.entry(place).or_insert(self.tries_at_place.len());
             self.tries_at_place.resize(self.place_indices.len(), 0.0);
-            let cell =
-                Cell { place, spot, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
+            let cell = Cell { place, spot, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
             self.cells.push(cell);
         }
         let cell = &mut self.cells[index];
-        if cell.cheapest.as_ref().is_none_or(|old| cost < old.cost) {
+        if cell.cheapest.as_ref().is_none_or(|old| cost < old.path.cost) {
             cell.cheapest = Some(node());
         } else if std::mem::take(&mut cell.wants_visitor) {
             cell.visitor = Some(node());
@@ -120,7 +121,6 @@ impl Front {
     /// A cell that suits `aim` and has been tried little, and one of its worlds. Effort falls off with
     /// the square of how far a cell is behind the best, so that none is ever given up.
     pub fn choose(&mut self, aim: Aim, random: &mut Random) -> Option<(usize, Rc<Node>)> {
-        let (air, share, near, power) = (knob("AIR", 12.0) as f32, knob("SHARE", 0.3) as f32, knob("NEAR", 48.0) as f32, knob("POW", 2.0) as f32);
         let distance_of = |cell: &Cell| match aim {
             Aim::Goal => cell.distance as f32,
             Aim::Point(x, y) => ((cell.spot.x - x).abs() + (cell.spot.y - y).abs()) as f32,
@@ -131,9 +131,9 @@ impl Front {
         let least = footholds.map(distance_of).fold(f32::INFINITY, f32::min);
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
-            let behind = (distance_of(cell) - least).max(0.0) / near;
-            let tries = 1.0 + cell.tries + share * self.tries_at_place[cell.place];
-            let cost = tries * (1.0 + behind).powf(power) * if cell.spot.is_steady { 1.0 } else { air };
+            let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
+            let tries = 1.0 + cell.tries + SHARED_TRY * self.tries_at_place[cell.place];
+            let cost = tries * (1.0 + behind) * (1.0 + behind) * if cell.spot.is_steady { 1.0 } else { AIR_COST };
             if cost <= best.0 {
                 best = (cost, Some(index));
             }
@@ -141,7 +141,7 @@ impl Front {
         let index = best.1?;
         self.count_try(index);
         let cell = &mut self.cells[index];
-        let visitor = cell.visitor.clone().filter(|_| random.decimal() < knob("VIS", 0.4));
+        let visitor = cell.visitor.clone().filter(|_| random.decimal() < 0.4);
         cell.wants_visitor |= visitor.is_some() || cell.visitor.is_none();
         Some((index, visitor.or_else(|| cell.cheapest.clone())?))
     }

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::controls::{Controls, Keys};
-use super::front::knob;
 use super::route::Spot;
 use crate::world::{Random, World};
 
@@ -34,10 +33,14 @@ pub struct Hints {
 
 impl<P: Pad> Mover<'_, P> {
     pub fn make_a_move(&mut self, hints: Hints) -> Option<()> {
-        let is_fresh = hints.tries < knob("FRESH", 3.0) as f32;
-        let follows_lean = hints.lean.0 != 0 && self.chance(if is_fresh { knob("LEANF", 0.8) } else { knob("LEAN", 0.5) });
+        let is_fresh = hints.tries < 3.0;
+        let follows_lean = hints.lean.0 != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
         let dir = if follows_lean { hints.lean.0 } else { self.side() };
         let (held, jump, down) = (self.pad.held(), self.pad.controls().jump, self.pad.controls().down);
+        let urge_to_act = match (hints.is_at_a_thing, is_fresh) {
+            (false, true) => 0.03,
+            _ => 0.42,
+        };
         let holds_an_action = self.pad.controls().others.iter().any(|action| held & action != 0);
         if !self.pad.spot().is_steady {
             self.fly(dir, self.toward(dir) | held & jump)
@@ -47,11 +50,11 @@ impl<P: Pad> Mover<'_, P> {
             self.pad.press(down)?;
             self.hold(down | jump, 2..=2, |_| false)?;
             self.land(0)
-        } else if self.chance(if hints.is_near_a_platform { knob("WAIT", 0.15) } else { 0.03 }) {
+        } else if self.chance(if hints.is_near_a_platform { 0.15 } else { 0.03 }) {
             self.wait()
-        } else if self.chance(if hints.is_at_a_thing { 0.4 } else if is_fresh { 0.03 } else { knob("USE", 0.25) }) {
+        } else if self.chance(urge_to_act) {
             self.use_an_action(dir, hints.lean.1)
-        } else if self.chance(knob("RUN", 0.25)) {
+        } else if self.chance(0.25) {
             self.run(dir)
         } else {
             self.leap(dir)
@@ -100,10 +103,10 @@ impl<P: Pad> Mover<'_, P> {
 
     fn leap(&mut self, dir: i32) -> Option<()> {
         let (forward, jump) = (self.toward(dir), self.pad.controls().jump);
-        if self.chance(knob("BACK", 0.15)) {
+        if self.chance(0.15) {
             self.hold(self.toward(-dir), 2..=20, |pad| is_at_an_edge(pad, -dir))?;
         }
-        if self.chance(knob("EDGE", 0.5)) {
+        if self.chance(0.5) {
             self.hold(forward, 40..=40, |pad| is_at_an_edge(pad, dir))?;
             // Over the last pixels, and into any coyote time.
             self.hold(forward, 0..=9, |_| false)?;
@@ -123,7 +126,7 @@ impl<P: Pad> Mover<'_, P> {
         let jump = self.pad.controls().jump;
         let kicks = self.chance(0.3);
         for _ in 0..10 {
-            let ticks = if self.chance(knob("FULL", 0.45)) { 90..=90 } else { 1..=36 };
+            let ticks = if self.chance(0.45) { 90..=90 } else { 1..=36 };
             self.hold(keys, ticks, |pad| pad.spot().is_steady || kicks && is_at_a_wall(pad, dir))?;
             if self.pad.spot().is_steady {
                 break;
