@@ -72,10 +72,11 @@ impl Shortener<'_, '_> {
         const MOST_TRIES: usize = 4;
         let (from, length) = (self.route.spots[tick], self.route.keys.len());
         let is_in_line = |to: Spot| to.is_steady && to.y == from.y;
-        let ends = (tick + 1..length).filter(|&end| {
-            is_in_line(self.route.spots[end]) && (self.is_change(end) || !self.route.spots[end - 1].is_steady)
-        });
-        let ends: Vec<usize> = ends.collect();
+        // One within a long run lets a false start be cut, with the rest of the run still in step.
+        let is_landmark =
+            |end: usize| self.is_change(end) || !self.route.spots[end - 1].is_steady || end.is_multiple_of(16);
+        let ends: Vec<usize> =
+            (tick + 1..length).filter(|&end| is_in_line(self.route.spots[end]) && is_landmark(end)).collect();
         if !from.is_steady || ends.is_empty() {
             return;
         }
