@@ -48,6 +48,11 @@ impl Scene {
         Scene { files: crate::sample::files(), ..Scene::bare("") }.file(LEVEL, level)
     }
 
+    /// Likewise with the first release's sample, for a test that edits its scripts or knows its levels.
+    pub fn pinned(level: &str) -> Scene {
+        Scene { files: crate::released::released("sample").files, ..Scene::bare("") }.file(LEVEL, level)
+    }
+
     pub fn file(mut self, path: &str, text: &str) -> Scene {
         self.files.insert(path, dedent(text));
         self

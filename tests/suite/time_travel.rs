@@ -33,7 +33,7 @@ const PLAYGROUND: &str = "
     #########.######";
 
 fn playground() -> Scene {
-    Scene::sample(PLAYGROUND).file("assets/levels/other.txt", &PLAYGROUND.replace("to=other", "to=test"))
+    Scene::pinned(PLAYGROUND).file("assets/levels/other.txt", &PLAYGROUND.replace("to=other", "to=test"))
 }
 
 /// The actions of each tick.
@@ -156,7 +156,7 @@ proptest! {
 
 #[test]
 fn the_history_holds_the_last_minute_and_little_more() {
-    let mut run = Scene::sample("P\n#").start();
+    let mut run = Scene::pinned("P\n#").start();
     let (oldest, newest) = run.wait(9000).game.history();
     assert!(newest == 9000 && (3600..3700).contains(&(newest - oldest)), "{oldest}");
     run.game.seek(0).unwrap();
@@ -172,7 +172,7 @@ fn a_recording_says_when_scripts_changed_during_it() {
 
 #[test]
 fn with_no_recorded_future_the_preview_is_a_full_running_jump() {
-    let mut run = Scene::sample("P...........\n############").start();
+    let mut run = Scene::pinned("P...........\n############").start();
     let points = preview(run.hold(60, "jump")).new.points;
     assert_eq!(
         (points.iter().map(|point| point.1).min(), points.last(), points.len()),
@@ -183,7 +183,7 @@ fn with_no_recorded_future_the_preview_is_a_full_running_jump() {
 #[test]
 fn an_error_in_the_preview_ends_the_trail_and_nothing_leaks_out() {
     let script = r#"fn step() { move_x(1); print("step"); play("jump"); }"#;
-    let scene = Scene::sample("P.......").kind("player", script);
+    let scene = Scene::pinned("P.......").kind("player", script);
     let mut session = Session::open(scene.files.clone(), scene.options.clone());
     (0..30).for_each(|_| assert!(session.tick()));
     session.seek(10);

@@ -3,16 +3,21 @@
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
+use rustc_hash::FxHashSet;
+
+use super::attempts::search;
 use super::explorer::{DEFAULT_TICKS, Explorer};
+use super::goal::Goal;
 use super::levels::solve_level;
 use super::route::Route;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::platform::{deep_thread, new_host};
 use crate::script::Host;
-use crate::sim::Options;
+use crate::sim::{Options, Start};
 
 const TICKS_BETWEEN_REPORTS: u64 = 1000;
+const TICKS_OF_ROAMING: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Way {
@@ -166,10 +171,31 @@ impl Worker {
             survey.way = Way::Found;
             survey.route = points_of(&solution.route);
             self.last_way = Some((survey.level.clone(), solution.route));
+            self.post(number, survey);
+            self.roam(number, &options, survey)?;
         } else {
             survey.way = if had_a_way { Way::Lost } else { Way::NotFound };
             survey.furthest = solution.furthest;
         }
+        Ok(())
+    }
+
+    /// A quick search sees little beside its route, so this looks for the other places that the player can get to.
+    fn roam(&self, number: u64, options: &Options, survey: &mut Survey) -> Result<(), Vec<Diagnostic>> {
+        let start = Start::new(&self.host, &self.content, options)?;
+        let nowhere = Goal::Leave { to: Some("") };
+        let mut explorer = Explorer::new(&self.host, &start.moment, nowhere, start.seed, TICKS_OF_ROAMING);
+        let (mut known, mut copied): (FxHashSet<_>, _) = (survey.tiles.iter().copied().collect(), 0);
+        let mut next_report = 0;
+        search(&mut explorer, |explorer| {
+            survey.tiles.extend(explorer.tiles[copied..].iter().filter(|&&tile| known.insert(tile)));
+            copied = explorer.tiles.len();
+            if explorer.searched() >= next_report {
+                next_report = explorer.searched() + TICKS_BETWEEN_REPORTS;
+                self.post(number, survey);
+            }
+            lock(&self.board).0 == number
+        });
         Ok(())
     }
 }

@@ -44,7 +44,7 @@ fn foot(session: &Session) -> (i32, i32) {
 
 #[test]
 fn a_wall_added_in_the_past_shows_and_steps_follow_the_new_trail_into_it() {
-    let scene = Scene::sample(FLAT);
+    let scene = Scene::pinned(FLAT);
     let mut session = after(&scene, "100 right");
     let old_end = foot(&session);
     session.seek(10);
@@ -69,7 +69,7 @@ fn a_wall_added_in_the_past_shows_and_steps_follow_the_new_trail_into_it() {
 
 #[test]
 fn a_trail_that_outlasts_the_recording_lands_and_is_in_view() {
-    let mut scene = Scene::sample("#");
+    let mut scene = Scene::pinned("#");
     scene.options.level = Some("meadow".to_owned());
     let mut session = after(&scene, "100 right\n55 right jump");
     session.seek(70);
@@ -88,7 +88,7 @@ fn a_trail_that_outlasts_the_recording_lands_and_is_in_view() {
 
 #[test]
 fn a_view_that_was_panned_or_zoomed_stays_where_it_was_put() {
-    let mut session = after(&Scene::sample(FLAT), "30 right");
+    let mut session = after(&Scene::pinned(FLAT), "30 right");
     session.seek(10);
     whole_preview(&mut session);
     let (moment, preview, room) = (session.shown().unwrap(), session.preview().unwrap(), (960, 540));
@@ -107,7 +107,7 @@ fn a_view_that_was_panned_or_zoomed_stays_where_it_was_put() {
 fn what_the_player_will_meet_is_shown_where_that_happens() {
     let script = "fn step() { move_x(-1); } fn touch_player(player) { if this.x < 200 { destroy(); } }";
     let level = "e = enemy\nc = coin\n---\nP.c.......e.........\n####################";
-    let mut session = after(&Scene::sample(level).kind("enemy", script), "80 right");
+    let mut session = after(&Scene::pinned(level).kind("enemy", script), "80 right");
     session.seek(0);
     let [met] = &whole_preview(&mut session).new.encounters.found[..] else { panic!("the coin stays put") };
     assert!(met.other.shape.x < 130 && met.other.shape.rect().grown(4).overlaps(met.player.shape.rect()));
@@ -117,7 +117,7 @@ fn what_the_player_will_meet_is_shown_where_that_happens() {
 fn a_ride_is_shown_where_it_ends() {
     let lift = r#"fn create() { this.body = "jumpthrough"; this.ghost = true; } fn step() { move_x(1); }"#;
     let level = "L = raft\n---\nP...................\nL...................\n.\n####################";
-    let mut session = after(&Scene::sample(level).kind("raft", lift), "100\n30 left");
+    let mut session = after(&Scene::pinned(level).kind("raft", lift), "100\n30 left");
     session.seek(0);
     let places: Vec<_> = whole_preview(&mut session).new.encounters.found.iter().map(|met| met.other.shape.x).collect();
     assert!(matches!(places[..], [108..=125]), "{places:?}");
@@ -125,7 +125,7 @@ fn a_ride_is_shown_where_it_ends() {
 
 #[test]
 fn selecting_an_entity_adds_its_trail_to_the_players() {
-    let mut session = after(&Scene::sample("w = walker\n---\nP.......w.\n##########"), "20 right");
+    let mut session = after(&Scene::pinned("w = walker\n---\nP.......w.\n##########"), "20 right");
     session.seek(0);
     let players = whole_preview(&mut session).new.points.clone();
     session.select(first(&session, "walker"));
@@ -138,7 +138,7 @@ fn selecting_an_entity_adds_its_trail_to_the_players() {
 #[test]
 fn nothing_is_selected_in_the_next_level() {
     let level = "w = walker\nE = exit to=other\n---\nP.E.....w.\n##########";
-    let mut session = Scene::sample(level).file("assets/levels/other.txt", level).session();
+    let mut session = Scene::pinned(level).file("assets/levels/other.txt", level).session();
     session.select(first(&session, "walker"));
     session.set_button("right", true);
     while &*shown(&session).level_name == "test" {
@@ -150,17 +150,17 @@ fn nothing_is_selected_in_the_next_level() {
 
 #[test]
 fn on_a_levels_first_tick_the_player_has_its_sprite() {
-    let mut session = after(&Scene::sample(FLAT), "5");
+    let mut session = after(&Scene::pinned(FLAT), "5");
     session.seek(0);
     let look = &shown(&session).entity(first(&session, "player").unwrap()).look;
     assert_eq!(look.sprite_name.as_deref(), Some("player_idle"));
     session.set_paused(false);
-    assert_eq!(shown(&session).complete_state(), Scene::sample(FLAT).start().game.world().complete_state());
+    assert_eq!(shown(&session).complete_state(), Scene::pinned(FLAT).start().game.world().complete_state());
 }
 
 #[test]
 fn under_a_replay_the_preview_uses_the_keys_that_are_still_to_come() {
-    let mut scene = Scene::sample(FLAT);
+    let mut scene = Scene::pinned(FLAT);
     let end = foot(&after(&scene, "40 right\n20 left"));
     scene.options.replay = Some(Source::decode("keys.replay", b"40 right\n20 left"));
     let mut session = scene.session();
