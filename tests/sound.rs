@@ -1,20 +1,29 @@
-//! Sound files, and what a real PulseAudio server hears. Run all with `cargo test --test sound -- --include-ignored`.
+//! Sound files, what a real PulseAudio server hears, and saves in the real window.
+//! Run all with `cargo test --test sound -- --include-ignored`.
 //!
 //! The files in `sounds/` are 0.2 s of a 200 Hz sine at half of full scale, 22,050 frames a second, encoded by SoX.
 
 use std::f32::consts::TAU;
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::content::Content;
 use pixelstep::internals::platform::{Audio, Clip, new_host};
 use pixelstep::internals::script::Sound;
+use pixelstep::internals::sim::saves;
 use pixelstep::internals::world::{Music, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use driver::{Process, Window, eventually};
+
+#[expect(dead_code)]
+#[path = "window/driver.rs"]
+mod driver;
 
 const OGG: &[u8] = include_bytes!("sounds/tone.ogg");
 const IMA_ADPCM: &[u8] = include_bytes!("sounds/tone-ima.wav");
@@ -122,15 +131,6 @@ proptest! {
     }
 }
 
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
 /// A sound server that plays to nowhere, and a recording of it.
 struct Server {
     _recorder: Process,
@@ -141,7 +141,7 @@ struct Server {
 impl Server {
     fn start(folder: &Path) -> Server {
         let socket = folder.join("socket");
-        _ = std::fs::remove_file(&socket);
+        _ = fs::remove_file(&socket);
         let mut daemon = Command::new("pulseaudio");
         daemon.args(["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm"]);
         daemon.args(["--realtime=no", "--high-priority=no"]);
@@ -198,7 +198,7 @@ fn on_stage(has_server: bool, test: impl FnOnce(&mut Stage)) {
     }
     let folder = tempfile::TempDir::new().unwrap();
     let name = std::any::type_name_of_val(&test).split("::").nth(1).unwrap();
-    std::fs::write(folder.path().join("alsa.conf"), "").unwrap();
+    fs::write(folder.path().join("alsa.conf"), "").unwrap();
     let mut again = Command::new(std::env::current_exe().unwrap());
     again.args([name, "--exact", "--ignored"]).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
     again.envs([FOLDER, "HOME", "XDG_RUNTIME_DIR"].map(|variable| (variable, folder.path())));
@@ -400,5 +400,69 @@ fn no_device_is_said_once_and_what_was_missed_is_not_played_late() {
         stage.server = Some(Server::start(&stage.folder));
         assert!(stage.hear([0.5, 0.0]).iter().all(|frame| frame[1] == 0.0));
         assert!(matches!(&stage.notices[..], [only] if only.contains("no sound device")));
+    });
+}
+
+/// A game of one player with that script.
+fn write_game(folder: &Path, player: &str, sounds: &[(&str, Vec<u8>)]) {
+    let sounds = sounds.iter().map(|(name, bytes)| (format!("assets/sounds/{name}.wav"), bytes.clone()));
+    let texts = [(driver::PLAYER, player), ("assets/levels/flat.txt", "P\n#")];
+    for (path, bytes) in sounds.chain(texts.map(|(path, text)| (path.to_owned(), text.into()))) {
+        fs::create_dir_all(folder.join(&path).parent().unwrap()).unwrap();
+        fs::write(folder.join(path), bytes).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs pulseaudio, Xvfb and xdotool"]
+fn the_window_plays_what_scripts_ask_for_and_is_quiet_while_paused() {
+    on_stage(true, |stage| {
+        let game = stage.folder.join("game");
+        let player = r#"fn create() { music("left", #{ fade: 20 }); set_volume("music", 0.5); }
+            fn step() { if tick() == 5 { play("right", #{ volume: 0.25, pitch: 0.1 }); } }"#;
+        write_game(&game, player, &[("left", steady([0.8, 0.0], 1)), ("right", steady([0.0, 0.8], 30))]);
+        let window = Window::open(&game);
+        stage.hear([0.4, 0.2]);
+        window.xdotool("key F6");
+        stage.hear([0.0; 2]);
+        window.xdotool("key F6");
+        stage.hear([0.4, 0.2]);
+        fs::write(game.join("assets/sounds/left.wav"), steady([0.6, 0.0], 1)).unwrap();
+        stage.hear([0.3, 0.2]);
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_window_killed_while_it_saves_leaves_the_file_whole() {
+    on_stage(false, |stage| {
+        let game = stage.folder.join("game");
+        let player = r#"fn create() { let text = ""; text.pad(200_000, 'a'); save("text", text); }
+            fn step() { save("ticks", saved("ticks", 0) + 1); }"#;
+        write_game(&game, player, &[]);
+        let saved_ticks = || match fs::read(game.join(".saves.json")) {
+            Ok(bytes) => saves::decode(&bytes).unwrap()["ticks"].to_json().as_u64().unwrap(),
+            Err(_) => 0,
+        };
+        let names = || fs::read_dir(&game).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let drafts = || names().filter(|name| name.ends_with(".tmp")).count();
+        let mut random = 1_u64;
+        for round in 0..12 {
+            let before = saved_ticks();
+            let window = Window::open(&game);
+            eventually("a new save", || saved_ticks() > before);
+            random = random * 48_271 % 0x7fff_ffff;
+            // Most moments fall between writes, so every other kill waits for one to begin.
+            let deadline = Instant::now() + Duration::from_micros(random % 400_000 + round % 2 * 2_000_000);
+            while Instant::now() < deadline && (round % 2 == 0 || drafts() == 0) {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+            drop(window);
+            assert!(saved_ticks() > before && drafts() <= 1);
+        }
+        let before = saved_ticks();
+        assert_eq!(Window::launch(&game, &["--ticks", "30"]).await_exit(), Some(0));
+        assert_eq!(saved_ticks(), before + 30);
+        assert_eq!(names().filter(|name| name.contains("saves")).count(), 1);
     });
 }

@@ -26,7 +26,7 @@ pub fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> 
         check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
     }
     let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
-    let mut session = Session::open(files, options);
+    let mut session = Session::open_with_saves(files, options);
     match &session.game {
         Some(game) => arguments.run.check_traced_kinds(&game.content)?,
         // No save can mend the command line.

@@ -1,7 +1,7 @@
 //! What a session has to tell.
 
 use crate::files::Diagnostic;
-use crate::script::Effects;
+use crate::script::{Effects, Sound};
 
 /// Something for the window to show, sound or print.
 #[derive(Debug, PartialEq)]
@@ -10,13 +10,13 @@ pub enum Event {
     Report(String),
     Mistake(Diagnostic),
     Print(String),
-    Sound(String),
+    Sound(Sound),
     Trace(String),
 }
 
 impl Event {
     pub(super) fn all_of(effects: Effects) -> impl Iterator<Item = Event> {
-        let sounds = effects.sounds.into_iter().map(|sound| Event::Sound(sound.to_string()));
+        let sounds = effects.sounds.into_iter().map(Event::Sound);
         effects.prints.into_iter().map(Event::Print).chain(sounds)
     }
 }

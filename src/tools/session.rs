@@ -17,12 +17,15 @@ use super::speed::Speed;
 use crate::content::Settings;
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
-use crate::platform::Folder;
-use crate::sim::{Moment, Options};
+use crate::platform::{Folder, SaveFile};
+use crate::sim::{Moment, Options, memory_text};
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
 const TICKING_TIME: Duration = Duration::from_millis(25);
 const PREVIEW_TIME: Duration = Duration::from_millis(8);
+
+/// In the game's folder.
+const SAVES_FILE: &str = ".saves.json";
 
 pub struct Session {
     /// `None` until the files first load.
@@ -33,6 +36,7 @@ pub struct Session {
     reloader: Reloader,
     pause: Option<Pause>,
     selection: Option<Selection>,
+    save_file: Option<SaveFile>,
 }
 
 impl Session {
@@ -45,9 +49,30 @@ impl Session {
             reloader: Reloader::new(&files, options),
             pause: None,
             selection: None,
+            save_file: None,
         };
         session.reloader.load(&mut session.game, files, &mut session.events);
         session
+    }
+
+    /// Starts with what the game has saved, and keeps what it saves, unless it is built in or a replay plays it.
+    pub fn open_with_saves(files: Files, mut options: Options) -> Session {
+        let Some(folder) = Folder::of(&files).filter(|_| options.replay.is_none()) else {
+            return Session::open(files, options);
+        };
+        let (save_file, saves, notice) = SaveFile::open(folder.root().join(SAVES_FILE));
+        options.saved = memory_text(&saves);
+        let mut session = Session::open(files, options);
+        session.save_file = Some(save_file);
+        session.events.extend(notice.map(Event::Report));
+        session
+    }
+
+    /// Waits until what the last played tick saved is written.
+    pub fn finish_saving(&mut self) {
+        if let Some(save_file) = self.save_file.take() {
+            save_file.finish();
+        }
     }
 
     pub fn report(&mut self, notice: impl Into<String>) {
@@ -128,6 +153,7 @@ impl Session {
 
     /// Runs what is due in a frame of that length: ticks, or a slice of the preview.
     pub fn advance(&mut self, frame: Duration) {
+        self.events.extend(self.save_file.as_mut().and_then(SaveFile::take_notice).map(Event::Report));
         if let (Some(game), Some(pause)) = (&self.game, &mut self.pause) {
             self.driver.buttons.forget_taps();
             return pause.preview.advance(game, PREVIEW_TIME);
@@ -147,6 +173,9 @@ impl Session {
             return false;
         };
         let has_run = self.driver.tick(game, &mut self.events);
+        if has_run && let Some(save_file) = &mut self.save_file {
+            save_file.keep(&game.world().saves);
+        }
         if std::mem::take(&mut self.driver.has_quit) {
             self.report("the game called quit(), which would close an exported game");
             self.set_paused(true);

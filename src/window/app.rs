@@ -8,7 +8,7 @@ use macroquad::window::{next_frame, set_fullscreen};
 use super::canvas::Canvas;
 use super::keyboard::{KeyEvent, Keyboard, key_name};
 use super::overlays::Workbench;
-use crate::platform::{catch_stop_signals, is_asked_to_stop};
+use crate::platform::{Audio, Gamepads, catch_stop_signals, is_asked_to_stop};
 use crate::tools::{Event, Session};
 
 /// Vsync cannot be relied on to keep the loop from spinning.
@@ -19,27 +19,20 @@ pub struct App {
     canvas: Canvas,
     keyboard: Keyboard,
     workbench: Workbench,
-    #[cfg(feature = "audio")]
-    audio: Option<crate::platform::Audio>,
-    #[cfg(feature = "gamepad")]
-    gamepads: crate::platform::Gamepads,
+    audio: Audio,
+    gamepads: Gamepads,
     fullscreen: bool,
     quitting: bool,
 }
 
 impl App {
-    #[cfg_attr(not(feature = "audio"), expect(unused_mut))]
-    pub fn new(mut session: Session) -> App {
+    pub fn new(session: Session) -> App {
         App {
             canvas: Canvas::new(),
             keyboard: Keyboard::new(),
             workbench: Workbench::new(),
-            #[cfg(feature = "audio")]
-            audio: crate::platform::Audio::open()
-                .map_err(|cause| session.report(format!("no sound device, so playing silently ({cause})")))
-                .ok(),
-            #[cfg(feature = "gamepad")]
-            gamepads: crate::platform::Gamepads::open(),
+            audio: Audio::open(),
+            gamepads: Gamepads::open(),
             session,
             fullscreen: false,
             quitting: false,
@@ -56,10 +49,12 @@ impl App {
             last_frame += frame;
             self.update(frame);
             self.pass_on_events(on_event);
+            self.follow_with_audio();
             macroquad::window::clear_background(macroquad::color::BLACK);
             self.workbench.show(&mut self.canvas, &mut self.session);
             next_frame().await;
         }
+        self.session.finish_saving();
         self.pass_on_events(on_event);
         self.session
     }
@@ -72,7 +67,6 @@ impl App {
                 self.obey(&event);
             }
         }
-        #[cfg(feature = "gamepad")]
         for name in self.gamepads.poll(|button, is_down| self.session.set_button(button, is_down)) {
             self.session.report(format!("gamepad: {name}"));
         }
@@ -100,10 +94,21 @@ impl App {
         for event in std::mem::take(&mut self.session.events) {
             self.quitting |= !on_event(&event);
             self.workbench.hear(&event);
-            #[cfg(feature = "audio")]
-            if let (Event::Sound(name), Some(audio), Some(game)) = (&event, &mut self.audio, &self.session.game) {
-                self.session.events.extend(audio.play(name, &game.content).map(Event::Mistake));
+            if let (Event::Sound(sound), Some(game)) = (&event, &self.session.game) {
+                self.audio.play(sound, &game.content);
             }
+        }
+    }
+
+    fn follow_with_audio(&mut self) {
+        let is_quiet = self.session.is_paused() || self.session.run_error().is_some();
+        if let Some(shown) = self.session.shown() {
+            self.audio.follow(&shown.world, &shown.content, is_quiet);
+        }
+        for notice in self.audio.take_notices() {
+            // A missing device is no mistake in the game.
+            let event = if notice.has_file() { Event::Mistake(notice) } else { Event::Report(notice.message().into()) };
+            self.session.events.push(event);
         }
     }
 }

@@ -4,14 +4,16 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use pixelstep::internals::platform::{SaveFile, user_saves_path};
+use pixelstep::internals::files::Source;
+use pixelstep::internals::platform::{Folder, SaveFile, user_saves_path};
 use pixelstep::internals::sim::saves::{decode, encode};
+use pixelstep::internals::tools::Session;
 use pixelstep::internals::world::{Memory, Stored};
 use proptest::prelude::*;
 use rhai::Dynamic;
 use tempfile::TempDir;
 
-use crate::support::{assert_mentions, seeded};
+use crate::support::{Scene, assert_mentions, seeded};
 
 /// Every later release must open it, so it is never edited.
 const VERSION_1: &str = include_str!("saves-version-1.json");
@@ -237,5 +239,67 @@ fn any_save_name_gives_its_own_file_in_the_one_folder() {
         assert_eq!(path.parent(), usual.parent());
         let name = path.file_name().unwrap().to_str().unwrap();
         assert!(name.len() < 130 && !name.contains(['\\', ':', '\0']), "{name}");
+    }
+}
+
+/// A game that counts its ticks in its saves, and the folder that it is in.
+fn counting_game() -> (Scene, TempDir) {
+    let scene = Scene::sample("P\n#").kind("player", r#"fn step() { save("ticks", saved("ticks", 0) + 1); }"#);
+    let folder = scene.on_disk();
+    (scene, folder)
+}
+
+fn play(scene: &Scene, folder: &TempDir, ticks: u32) -> Session {
+    let mut session = Session::open_with_saves(Folder::new(folder.path()).scan(), scene.options.clone());
+    assert!((0..ticks).all(|_| session.tick()), "{:?}", session.events);
+    session
+}
+
+#[test]
+fn scrubbing_writes_nothing_but_playing_on_from_the_past_takes_a_save_back() {
+    let (scene, folder) = counting_game();
+    let path = folder.path().join(".saves.json");
+    let mut session = play(&scene, &folder, 10);
+    session.seek(2);
+    session.advance(Duration::from_secs(1));
+    session.finish_saving();
+    assert!(holds(&path, &saves("#{ ticks: 10 }")));
+
+    let mut session = play(&scene, &folder, 10);
+    session.seek(2);
+    session.set_paused(false);
+    session.tick();
+    session.finish_saving();
+    assert!(holds(&path, &saves("#{ ticks: 13 }")));
+    assert_mentions(&session.recording().unwrap().text, &["saved ticks 10\n"]);
+}
+
+#[test]
+fn a_replay_neither_reads_nor_writes_the_saves() {
+    let (mut scene, folder) = counting_game();
+    play(&scene, &folder, 10).finish_saving();
+    scene.options.replay = Some(Source::decode("a.replay", b"5 right"));
+    let mut session = play(&scene, &folder, 5);
+    session.finish_saving();
+    assert!(session.shown().unwrap().world.saves == saves("#{ ticks: 5 }"));
+    assert!(holds(&folder.path().join(".saves.json"), &saves("#{ ticks: 10 }")));
+}
+
+#[test]
+fn a_game_starts_with_any_saves_that_open() {
+    let (scene, folder) = counting_game();
+    let keys: Vec<_> = (0..50_000).map(|key| format!(r#""{key}":-1"#)).collect();
+    let largest = [
+        format!("{}1{}", "[".repeat(32), "]".repeat(32)),
+        format!("{}1{}", r#"{"a":"#.repeat(32), "}".repeat(32)),
+        format!("{:?}", vec![-1; 50_000]),
+        format!("{{{}}}", keys.join(",")),
+        format!("{:?}", "\n".repeat(1 << 20)),
+    ];
+    for saves in largest.iter().map(|json| with_value(json)).chain([decode(VERSION_1.as_bytes())]).map(Result::unwrap) {
+        fs::write(folder.path().join(".saves.json"), encode(&saves)).unwrap();
+        let session = play(&scene, &folder, 0);
+        let started = session.shown().is_some_and(|shown| shown.world.saves == saves);
+        assert!(started, "it did not start with {:.80}", encode(&saves));
     }
 }
