@@ -11,7 +11,7 @@ use crate::script::{Host, Outcome};
 use crate::sim::{Check, Moment, Replay, Verb};
 
 /// Less than `solve` spends, as tests are run far more often than they are watched.
-const SHORTENING_EFFORT: u64 = 10;
+const SHORTENING_EFFORT: u64 = 5;
 
 /// Tests all that the replay says of the tick that has just run. A `reach` adds its keys to the replay's
 /// inputs. Gives warnings of any script errors that the searches met.
