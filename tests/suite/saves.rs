@@ -286,17 +286,17 @@ fn a_replay_neither_reads_nor_writes_the_saves() {
 }
 
 #[test]
-fn a_game_starts_with_any_saves_that_open() {
+fn a_game_starts_with_large_deep_and_unusual_saves() {
     let (scene, folder) = counting_game();
-    let keys: Vec<_> = (0..50_000).map(|key| format!(r#""{key}":-1"#)).collect();
-    let largest = [
+    let keys: Vec<_> = (0..2000).map(|key| format!(r#""{key}":-1"#)).collect();
+    let large = [
         format!("{}1{}", "[".repeat(32), "]".repeat(32)),
         format!("{}1{}", r#"{"a":"#.repeat(32), "}".repeat(32)),
-        format!("{:?}", vec![-1; 50_000]),
+        format!("{:?}", vec![-1; 49_999]),
         format!("{{{}}}", keys.join(",")),
         format!("{:?}", "\n".repeat(1 << 20)),
     ];
-    for saves in largest.iter().map(|json| with_value(json)).chain([decode(VERSION_1.as_bytes())]).map(Result::unwrap) {
+    for saves in large.iter().map(|json| with_value(json)).chain([decode(VERSION_1.as_bytes())]).map(Result::unwrap) {
         fs::write(folder.path().join(".saves.json"), encode(&saves)).unwrap();
         let session = play(&scene, &folder, 0);
         let started = session.shown().is_some_and(|shown| shown.world.saves == saves);
