@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::arguments::{Command, parse};
 use super::console::{Failure, out};
-use super::{check, export, jump, new, play, simulate};
+use super::{check, export, jump, new, play, simulate, solve};
 use crate::files::{Diagnostic, Files};
 use crate::platform::with_deep_stack;
 use crate::script::api::{definitions, reference_page};
@@ -20,8 +20,9 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
     match command {
         Command::Play(arguments) => play::play(&arguments, built_in),
         Command::Sim(arguments) => simulate::sim(&arguments, built_in),
-        Command::Check(arguments) => check::check(&arguments, built_in),
+        Command::Check(arguments) => check::check_with(&arguments.game, &arguments.options(), built_in),
         Command::Test(arguments) => simulate::test(&arguments, built_in),
+        Command::Solve(arguments) => solve::solve(&arguments, built_in),
         Command::Jump(arguments) => jump::jump(&arguments, built_in),
         Command::Export(arguments) => export::export(&arguments, built_in),
         Command::New { dir } => new::new(&dir, built_in),
