@@ -4,7 +4,7 @@
 //!
 //! The product is the `pixelstep` command. The library has no public API.
 
-// On the web, only the engine is built.
+// The web player has no tools, and so leaves much of the engine unused.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // The engine, which needs no platform.
@@ -27,21 +27,33 @@ mod sim;
 // Around it.
 #[cfg(not(target_family = "wasm"))]
 mod platform;
+#[cfg(target_family = "wasm")]
+#[path = "platform/web/mod.rs"]
+mod platform;
 
 #[cfg(not(target_family = "wasm"))]
 mod tools;
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(target_family = "wasm")]
+#[path = "window/keyboard.rs"]
+mod keyboard;
 mod window;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 
+/// For this crate's own binary, when it is built as the web player.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use window::exported::play_in_page;
+
 /// For this crate's own binary, tests and benchmarks. It is not API, and may change in any release.
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::cli::export::run_exported;
     pub use crate::cli::run;
+    pub use crate::window::exported::{Bundle, Launch, Run};
 
     pub mod assets {
         pub use crate::assets::*;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::Failure;
-use super::game_arguments::{RunArguments, StartArguments};
 use super::export::ExportArguments;
+use super::game_arguments::{RunArguments, StartArguments};
 use super::jump::JumpArguments;
 use super::play::PlayArguments;
 use super::solve::SolveArguments;

@@ -83,14 +83,12 @@ fn count(number: usize, noun: &str) -> String {
 /// Runs and draws a level. An error ends the run, so it goes on without the kind at fault.
 fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Options) -> Vec<Diagnostic> {
     let in_level = |error: Diagnostic| error.note(format!("in the level `{level}`, with no keys held"));
-    let mut game = match Game::start(
-        host.clone(),
-        content.clone(),
-        &Options { level: Some(level.to_owned()), ..options.clone() },
-    ) {
-        Ok(game) => game,
-        Err(errors) => return errors.into_iter().map(in_level).collect(),
-    };
+    let mut game =
+        match Game::start(host.clone(), content.clone(), &Options { level: Some(level.to_owned()), ..options.clone() })
+        {
+            Ok(game) => game,
+            Err(errors) => return errors.into_iter().map(in_level).collect(),
+        };
     let mut errors = Vec::new();
     for _ in 0..TICKS {
         let error = game.tick(&Input::default(), None).0.err().or_else(|| {

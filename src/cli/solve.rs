@@ -151,7 +151,10 @@ fn to_text(level: &str, solution: &Solution) -> String {
     let Solution { searched, to, route, furthest, untouched, error, .. } = solution;
     if let Some(to) = to {
         let (verdict, caveat) = if error.is_some() { ("FAIL", ", but a script failed") } else { ("ok  ", "") };
-        return format!("{verdict}  {level}: a way to {to} in {} ticks ({searched} searched){caveat}", route.keys.len());
+        return format!(
+            "{verdict}  {level}: a way to {to} in {} ticks ({searched} searched){caveat}",
+            route.keys.len()
+        );
     }
     let mut text = format!("FAIL  {level}: no way found ({searched} searched)");
     if let Some((x, y)) = furthest {

@@ -179,8 +179,7 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
 /// `destroy(e)` for `e.destroy()`, and `e.alive()` for `alive(e)`.
 fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
     let count = call.arguments.len();
-    let may_start_with_entity =
-        matches!(call.arguments.first(), Some(Operand::This | Operand::Unknown));
+    let may_start_with_entity = matches!(call.arguments.first(), Some(Operand::This | Operand::Unknown));
     match call.receiver {
         // `draw_self(e)` is the first release's, and `draw_self(#{ .. })` came later.
         Receiver::Bare if binding.name == "draw_self" && count == 1 && may_start_with_entity => Some(1),

@@ -48,7 +48,8 @@ fn literal(value: &Stored) -> String {
         Stored::Plain(value) => plain_literal(value),
         Stored::Array(array) => format!("[{}]", array.0.iter().map(literal).collect::<Vec<_>>().join(", ")),
         Stored::Map(map) => {
-            let entries: Vec<_> = map.0.iter().map(|(key, item)| format!("{}: {}", quoted(key), literal(item))).collect();
+            let entries: Vec<_> =
+                map.0.iter().map(|(key, item)| format!("{}: {}", quoted(key), literal(item))).collect();
             format!("#{{{}}}", entries.join(", "))
         }
     }

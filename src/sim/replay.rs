@@ -93,7 +93,9 @@ impl Replay {
     /// For a game that has quit: a check that never runs must not seem to have passed.
     pub fn check_nothing_follows(&self, tick: u64) -> Outcome<()> {
         match self.checks.iter().find(|check| check.after_tick > tick) {
-            Some(check) => Err(self.locate(check, Diagnostic::error(format!("the game quit on tick {tick}, before this")))),
+            Some(check) => {
+                Err(self.locate(check, Diagnostic::error(format!("the game quit on tick {tick}, before this"))))
+            }
             None => Ok(()),
         }
     }

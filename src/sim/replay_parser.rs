@@ -53,7 +53,11 @@ pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Parsed, 
     let mut parser = Parser { replay: Parsed::default(), source, host, content, restart: false, has_reach: false };
     let lines = (1..).zip(source.text.lines());
     let errors: Vec<_> = lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
-    if errors.is_empty() { Ok(parser.replay) } else { Err(source.underlying_fault().map_or(errors, |fault| vec![fault])) }
+    if errors.is_empty() {
+        Ok(parser.replay)
+    } else {
+        Err(source.underlying_fault().map_or(errors, |fault| vec![fault]))
+    }
 }
 
 struct Parser<'a> {

@@ -1,1 +1,191 @@
-//! `export`.
+//! `export`, and the programs that it writes. Pages are tested in a browser, by `tests/web`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use pixelstep::internals::files::Source;
+use pixelstep::internals::platform::new_host;
+use pixelstep::internals::{Bundle, Launch, Run};
+use tempfile::TempDir;
+
+use crate::released::released;
+use crate::support::{Scene, assert_mentions, pixelstep, write};
+
+const MILL: &str = "tests/replays/mill.replay";
+
+/// Gives the program, in a folder of its own.
+#[track_caller]
+fn export(game: &Path, arguments: &[&str]) -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let program = folder.path().join(format!("game{}", std::env::consts::EXE_SUFFIX));
+    let output = pixelstep(game, &[&["export", "-o", program.to_str().unwrap()], arguments].concat());
+    assert_eq!(output.status, Some(0), "{}", output.stderr);
+    (folder, program)
+}
+
+fn bundle_bytes(program: &Path) -> Vec<u8> {
+    let bytes = fs::read(program).unwrap();
+    let (rest, length) = bytes.strip_suffix(b"pixelstep bundle").unwrap().split_last_chunk().unwrap();
+    rest[rest.len() - u64::from_le_bytes(*length) as usize..].to_vec()
+}
+
+/// Plays a bundle as its program would, but with no window, and gives what that would print.
+fn play(bundle: &Bundle, replay: &str, ticks: u64) -> String {
+    let host = new_host();
+    let content = bundle.load(&host).unwrap();
+    let replay = Some(Source::decode("test.replay", replay.as_bytes()));
+    let mut run = Run::start(host, &content, "", &Launch { replay, ticks: Some(ticks), traced: Vec::new() }).unwrap();
+    while !run.is_over() {
+        run.tick().unwrap();
+    }
+    run.finish();
+    run.results.join("\n") + "\n"
+}
+
+#[test]
+fn a_program_holds_the_game_with_its_overrides_and_nothing_else() {
+    let scene = released("sample");
+    let game = scene.on_disk();
+    let strays = [".saves.json", "notes.txt", "assets/draft.png", "assets/levels/todo.json", "scripts/api.d.rhai"];
+    strays.iter().for_each(|path| write(&game.path().join(path), "{}"));
+    let (_folder, program) = export(game.path(), &["--set", "walk_speed=1.25"]);
+    let bundle = Bundle::decode(&bundle_bytes(&program)).unwrap();
+    let used: Vec<_> = scene.files.under("").filter(|path| !path.starts_with("tests/")).collect();
+    assert_eq!(bundle.files.under("").collect::<Vec<_>>(), used);
+    assert_eq!(bundle.save_name, game.path().file_name().unwrap().to_str().unwrap());
+
+    write(&game.path().join("walk.replay"), "90 right");
+    let sim = |more: &[&str]| pixelstep(game.path(), &[&["sim", "--replay", "walk.replay"], more].concat()).stdout;
+    assert_eq!(play(&bundle, "90 right", 90), sim(&["--set", "walk_speed=1.25"]));
+    assert_ne!(play(&bundle, "90 right", 90), sim(&[]));
+    if cfg!(not(target_os = "macos")) {
+        let bytes = fs::read(program).unwrap();
+        assert_eq!(memchr::memmem::find(&bytes, env!("CARGO_HOME").as_bytes()), None);
+    }
+}
+
+#[test]
+fn files_from_outside_the_folder_come_along_without_their_paths() {
+    let home = TempDir::new().unwrap();
+    let art = home.path().join("Jo's secret & art");
+    let absolute = art.to_str().unwrap().replace('\\', "/");
+    let picture = released("sample").files.bytes("assets/levels/cave.png").unwrap();
+    write(&art.join("secret.png"), &picture);
+    let tileset = |image: &str| {
+        format!(
+            r#"<tileset name="t" tilewidth="16" tileheight="16"><image source='{image}' width="16" height="16"/></tileset>"#
+        )
+    };
+    write(&art.join("secret.tsx"), tileset("secret.png"));
+    write(&art.join("back.tsx"), tileset("../game/assets/inside.png"));
+    write(&art.join("secret.tx"), r#"<template><object type="player"><point/></object></template>"#);
+    let game = home.path().join("game");
+    write(&game.join("assets/inside.png"), &picture);
+    write(&game.join("scripts/game.rhai"), r#"const solid_layers = ["floor"]; const save_name = "mine";"#);
+    write(&game.join("scripts/entities/player.rhai"), "fn step() { move_y(1); }");
+    let in_xml = absolute.replace('&', "&amp;");
+    write(
+        &game.join("assets/levels/a.tmx"),
+        format!(
+            r#"<map orientation="orthogonal" width="1" height="3" tilewidth="16" tileheight="16">
+            <editorsettings><export target="{in_xml}/out.json"/></editorsettings>
+            <properties><property name="odd">x = 'unclosed</property></properties>
+            <tileset firstgid="1" source="../../../Jo's secret &amp; art/secret.tsx"/>
+            <tileset firstgid="100" source = "{in_xml}/back.tsx"/>
+            <layer name="floor" width="1" height="3"><data encoding="csv">0,100,1</data></layer>
+            <objectgroup><object id="1" template="{in_xml}/secret.tx" x="8" y="16"/></objectgroup></map>"#
+        ),
+    );
+    let map = serde_json::json!({
+        "type": "map", "orientation": "orthogonal", "width": 1, "height": 2, "tilewidth": 16, "tileheight": 16,
+        "class": "a \" quote", "tilesets": [{ "firstgid": 1, "source": format!("{absolute}/secret.tsx") }],
+        "layers": [
+            { "type": "tilelayer", "name": "floor", "width": 1, "height": 2, "data": [0, 1] },
+            { "type": "objectgroup", "objects": [{ "id": 1, "type": "player", "x": 8, "y": 12, "point": true }] },
+        ],
+    });
+    write(&game.join("assets/levels/b.tmj"), map.to_string().replace('/', "\\/"));
+
+    let bytes = bundle_bytes(&export(&game, &[]).1);
+    let text = String::from_utf8_lossy(&bytes);
+    assert!(!text.contains("secret") && !text.contains(home.path().file_name().unwrap().to_str().unwrap()), "{text}");
+    let bundle = Bundle::decode(&bytes).unwrap();
+    assert_eq!(bundle.save_name, "mine");
+    for level in ["a", "b"] {
+        let sim = pixelstep(&game, &["sim", "--level", level, "--ticks", "20"]);
+        assert_eq!(play(&bundle, &format!("level {level}"), 20), sim.stdout);
+        assert_eq!(bundle.load(&new_host()).unwrap().warnings(level), []);
+    }
+}
+
+#[test]
+fn nothing_is_written_for_a_game_with_an_error_or_over_a_games_file() {
+    let game = Scene::bare("P\n#").kind("player", "fn step() { jmup(); }").on_disk();
+    write(&game.path().join("old.exe"), "as it was");
+    for name in ["old.exe", "new.exe"] {
+        let output = pixelstep(game.path(), &["export", "-o", name]);
+        assert_eq!(output.status, Some(1));
+        assert_mentions(&output.stderr, &["jmup"]);
+    }
+    assert_eq!(fs::read_to_string(game.path().join("old.exe")).unwrap(), "as it was");
+    assert_eq!(fs::read_dir(game.path()).unwrap().count(), 3);
+    let over_a_script = pixelstep(game.path(), &["export", "-o", "scripts/entities/player.rhai"]);
+    assert_eq!(over_a_script.status, Some(2));
+    assert_mentions(&pixelstep(game.path(), &["export", "-o", "no/such/folder"]).stderr, &["cannot write no"]);
+}
+
+#[test]
+#[cfg(not(feature = "web"))]
+fn without_the_web_player_it_gives_the_commands_that_add_it() {
+    let folder = TempDir::new().unwrap();
+    let output = pixelstep(folder.path(), &["export", "-o", "game.HTML"]);
+    assert_eq!(output.status, Some(1));
+    assert_mentions(&output.stderr, &["rustup target add wasm32-unknown-unknown", "cargo install", "web"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_bundle_that_is_cut_short_is_called_damaged() {
+    let files = Scene::bare("P\n#").files;
+    let bytes = Bundle { save_name: "a".to_owned(), overrides: Default::default(), files }.encode().unwrap();
+    assert!(Bundle::decode(&bytes).is_ok());
+    for length in [0, 3, 7, bytes.len() - 1] {
+        assert_mentions(Bundle::decode(&bytes[..length]).err().unwrap().message(), &["damaged"]);
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_program_plays_as_sim_does_with_the_games_folder_gone() {
+    let game = released("sample").on_disk();
+    let (folder, program) = export(game.path(), &[]);
+    write(&folder.path().join(MILL), fs::read(game.path().join(MILL)).unwrap());
+    let arguments = ["--replay", MILL, "--ticks", "120", "--trace", "player"];
+    let expected = pixelstep(game.path(), &[&["sim"], &arguments[..]].concat()).stdout;
+    game.close().unwrap();
+    let output = Command::new(program).current_dir(folder.path()).args(arguments).output().unwrap();
+    assert_eq!((output.status.code(), String::from_utf8(output.stdout).unwrap()), (Some(0), expected));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a display"]
+fn a_program_keeps_saves_quits_and_stops_at_an_error() {
+    let script = r#"
+        fn create() { this.runs = saved("runs", 0) + 1; }
+        fn step() {
+            if this.runs == 3 { throw "third time"; }
+            save("runs", this.runs);
+            print("run " + this.runs);
+            quit();
+        }"#;
+    let game = Scene::bare("P\n#").kind("player", script).on_disk();
+    let (folder, program) = export(game.path(), &[]);
+    for (status, said) in [(0, "run 1"), (0, "run 2"), (1, "third time")] {
+        let mut command = Command::new(&program);
+        let output = command.args(["--ticks", "600"]).env("XDG_DATA_HOME", folder.path()).output().unwrap();
+        assert_eq!(output.status.code(), Some(status));
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &[said]);
+    }
+}

@@ -84,7 +84,8 @@ impl<'e, 'a> Attempt<'e, 'a> {
         }
         let lean = explorer.lean(&self.now, self.spot, aim);
         let random = Random::new(explorer.random.decimal().to_bits());
-        let hints = Hints { lean, tries, is_near_a_platform: self.platforms_near() != 0, is_at_a_thing: self.is_at_a_thing() };
+        let hints =
+            Hints { lean, tries, is_near_a_platform: self.platforms_near() != 0, is_at_a_thing: self.is_at_a_thing() };
         let had_player = self.now.world.player().is_some();
         let mut mover = Mover { pad: self, random };
         let result = mover.make_a_move(hints);

@@ -81,7 +81,15 @@ impl Baseline {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
                 let owner = hash_of(kind.as_str());
-                note(Change { owner, variable: owner, value: count as u64, size: count.abs_diff(old.count_of_kind(kind)) }, usize::MAX);
+                note(
+                    Change {
+                        owner,
+                        variable: owner,
+                        value: count as u64,
+                        size: count.abs_diff(old.count_of_kind(kind)),
+                    },
+                    usize::MAX,
+                );
             }
         }
         let player = old.player();

@@ -10,7 +10,14 @@ use crate::world::{Random, World};
 
 pub fn knob(name: &str, default: f64) -> f64 {
     thread_local! { static K: std::cell::RefCell<FxHashMap<String, f64>> = Default::default(); }
-    K.with_borrow_mut(|k| match k.get(name) { Some(v) => *v, None => { let v = std::env::var(name).ok().map_or(default, |v| v.parse().unwrap()); k.insert(name.into(), v); v } })
+    K.with_borrow_mut(|k| match k.get(name) {
+        Some(v) => *v,
+        None => {
+            let v = std::env::var(name).ok().map_or(default, |v| v.parse().unwrap());
+            k.insert(name.into(), v);
+            v
+        }
+    })
 }
 
 /// The keys that lead to a world: those of an earlier path, and then some more, each with its count of ticks.
@@ -101,8 +108,7 @@ impl Front {
         if index == self.cells.len() {
             let place = *self.place_indices.entry(place).or_insert(self.tries_at_place.len());
             self.tries_at_place.resize(self.place_indices.len(), 0.0);
-            let cell =
-                Cell { place, spot, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
+            let cell = Cell { place, spot, distance, tries: 0.0, cheapest: None, visitor: None, wants_visitor: false };
             self.cells.push(cell);
         }
         let cell = &mut self.cells[index];
@@ -120,7 +126,8 @@ impl Front {
     /// A cell that suits `aim` and has been tried little, and one of its worlds. Effort falls off with
     /// the square of how far a cell is behind the best, so that none is ever given up.
     pub fn choose(&mut self, aim: Aim, random: &mut Random) -> Option<(usize, Rc<Node>)> {
-        let (air, share, near, power) = (knob("AIR", 12.0) as f32, knob("SHARE", 0.3) as f32, knob("NEAR", 48.0) as f32, knob("POW", 2.0) as f32);
+        let (air, share, near, power) =
+            (knob("AIR", 12.0) as f32, knob("SHARE", 0.3) as f32, knob("NEAR", 48.0) as f32, knob("POW", 2.0) as f32);
         let distance_of = |cell: &Cell| match aim {
             Aim::Goal => cell.distance as f32,
             Aim::Point(x, y) => ((cell.spot.x - x).abs() + (cell.spot.y - y).abs()) as f32,

@@ -78,7 +78,10 @@ pub fn solve_level(
     };
     if let Some(route) = explorer.found.clone() {
         let mut tester = Tester::new(host, &start.moment, Goal::Leave { to });
-        let route = shorten(&mut tester, route, super::front::knob("EFFORT", SHORTENING_EFFORT as f64) as u64, &mut || go_on(&explorer));
+        let route =
+            shorten(&mut tester, route, super::front::knob("EFFORT", SHORTENING_EFFORT as f64) as u64, &mut || {
+                go_on(&explorer)
+            });
         let to = route.last_level.clone();
         solution.replay = replay_of(&route.keys, Some(format!("expect level_name() == {}", quoted(&to))));
         solution.to = Some(to);

@@ -35,7 +35,8 @@ pub struct Hints {
 impl<P: Pad> Mover<'_, P> {
     pub fn make_a_move(&mut self, hints: Hints) -> Option<()> {
         let is_fresh = hints.tries < knob("FRESH", 3.0) as f32;
-        let follows_lean = hints.lean.0 != 0 && self.chance(if is_fresh { knob("LEANF", 0.8) } else { knob("LEAN", 0.5) });
+        let follows_lean =
+            hints.lean.0 != 0 && self.chance(if is_fresh { knob("LEANF", 0.8) } else { knob("LEAN", 0.5) });
         let dir = if follows_lean { hints.lean.0 } else { self.side() };
         let (held, jump, down) = (self.pad.held(), self.pad.controls().jump, self.pad.controls().down);
         let holds_an_action = self.pad.controls().others.iter().any(|action| held & action != 0);
@@ -49,7 +50,13 @@ impl<P: Pad> Mover<'_, P> {
             self.land(0)
         } else if self.chance(if hints.is_near_a_platform { knob("WAIT", 0.15) } else { 0.03 }) {
             self.wait()
-        } else if self.chance(if hints.is_at_a_thing { 0.4 } else if is_fresh { 0.03 } else { knob("USE", 0.25) }) {
+        } else if self.chance(if hints.is_at_a_thing {
+            0.4
+        } else if is_fresh {
+            0.03
+        } else {
+            knob("USE", 0.25)
+        }) {
             self.use_an_action(dir, hints.lean.1)
         } else if self.chance(knob("RUN", 0.25)) {
             self.run(dir)

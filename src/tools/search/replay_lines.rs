@@ -67,10 +67,13 @@ fn keys_for(
         return fail(error.note("it failed in every state that was searched"));
     }
     let searched = explorer.searched();
-    let keys = explorer.found.take().map(|route| shorten(&mut explorer.tester, route, SHORTENING_EFFORT, &mut || true).keys);
+    let keys =
+        explorer.found.take().map(|route| shorten(&mut explorer.tester, route, SHORTENING_EFFORT, &mut || true).keys);
     let keys = match (check.verb, keys) {
         (Verb::Never, Some(keys)) => {
-            return fail(Diagnostic::error("a way was found to make this true").note(format!("it takes {}", lines(&keys))));
+            return fail(
+                Diagnostic::error("a way was found to make this true").note(format!("it takes {}", lines(&keys))),
+            );
         }
         (Verb::Reach, None) => {
             let mut error = Diagnostic::error(format!("no way was found to make this true, in {searched} ticks"));

@@ -1,0 +1,233 @@
+// Starts the web player, and gives it the functions that browser.rs declares. miniquad's loader does the drawing.
+/* global canvas, importObject, wasm_memory: writable, wasm_exports: writable */
+
+const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
+const DEAD_ZONE = 0.4;
+let hasStopped = false;
+
+const hasFocus = () => document.hasFocus() && !document.hidden;
+/** @type {(start: number, length: number) => Uint8Array<ArrayBuffer>} */
+const bytesAt = (start, length) => new Uint8Array(wasm_memory.buffer, start >>> 0, length);
+/** @type {(start: number, length: number) => string} */
+const textAt = (start, length) => new TextDecoder().decode(bytesAt(start, length));
+
+/** Only the first reason is shown, as any others follow from it. @param {string} message */
+function stop(message) {
+  if (hasStopped) return;
+  hasStopped = true;
+  notice.textContent = message;
+  updateSpeakers();
+}
+
+/** Storage, pads and sound can each be refused. @template T @param {() => T} work @returns {T | null} */
+function unlessRefused(work) {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
+
+// Sound
+
+const speakers = unlessRefused(() => {
+  const context = new AudioContext();
+  const [sounds, music] = [new GainNode(context), new GainNode(context)];
+  sounds.connect(context.destination);
+  music.connect(context.destination);
+  return { context, sounds, music };
+});
+/** @type {Map<string, Promise<AudioBuffer | void>>} */
+const decodedSounds = new Map();
+/** @type {{ source: AudioBufferSourceNode, fader: GainNode } | undefined} */
+let track;
+/** Browsers allow sound only after a key or a click. */
+let wasTouched = false;
+
+const isAudible = () => wasTouched && hasFocus() && !hasStopped;
+
+function updateSpeakers() {
+  if (isAudible()) speakers?.context.resume();
+  else speakers?.context.suspend();
+}
+
+function allowSound() {
+  wasTouched = true;
+  updateSpeakers();
+}
+
+/** @type {(context: AudioContext, file: Uint8Array<ArrayBuffer>) => Promise<AudioBuffer | void>} */
+const decode = (context, file) => context.decodeAudioData(file.slice().buffer).catch(console.warn);
+
+/** @param {string} name @param {Uint8Array<ArrayBuffer>} file @param {number} gain @param {number} playbackRate */
+async function playSound(name, file, gain, playbackRate) {
+  if (!speakers || !isAudible()) return;
+  if (!decodedSounds.has(name)) decodedSounds.set(name, decode(speakers.context, file));
+  const buffer = await decodedSounds.get(name);
+  if (!buffer) return;
+  const source = new AudioBufferSourceNode(speakers.context, { buffer, playbackRate });
+  source.connect(new GainNode(speakers.context, { gain })).connect(speakers.sounds);
+  source.start();
+}
+
+/** @param {Uint8Array<ArrayBuffer>} file @param {number} fadeSeconds */
+async function playMusic(file, fadeSeconds) {
+  if (!speakers) return;
+  const { context } = speakers;
+  /** @type {(fader: GainNode, level: number) => void} */
+  const fadeTo = ({ gain }, level) => {
+    const [from, now] = [gain.value, context.currentTime];
+    gain.cancelScheduledValues(now).setValueAtTime(from, now).linearRampToValueAtTime(level, now + fadeSeconds);
+  };
+  if (track) {
+    fadeTo(track.fader, 0);
+    track.source.stop(context.currentTime + fadeSeconds);
+    track = undefined;
+  }
+  if (file.length === 0) return;
+  const [source, fader] = [new AudioBufferSourceNode(context, { loop: true }), new GainNode(context, { gain: 0 })];
+  source.connect(fader).connect(speakers.music);
+  // It is silent until it has its buffer, but can already be stopped.
+  source.start();
+  fadeTo(fader, 1);
+  track = { source, fader };
+  source.buffer = (await decode(context, file)) ?? null;
+}
+
+// Input
+
+function padButtons() {
+  let bits = 0;
+  for (const pad of unlessRefused(() => navigator.getGamepads()) ?? []) {
+    if (!pad) continue;
+    const down = pad.buttons.map((button) => button.pressed);
+    // The left stick is another D-pad: up, down, left and right are buttons 12 to 15.
+    const [x, y] = pad.axes;
+    [-y, y, -x, x].forEach((lean, index) => (down[12 + index] ||= lean > DEAD_ZONE));
+    down.slice(0, 16).forEach((isDown, number) => (bits |= Number(isDown) << number));
+  }
+  if (bits && speakers?.context.state === "suspended") allowSound();
+  return bits;
+}
+
+/** Sees each key before the loader does. @param {KeyboardEvent} event */
+function onKey(event) {
+  allowSound();
+  if (event.code === "F11") {
+    event.preventDefault();
+    if (event.repeat) return;
+    const change = document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen?.();
+    change?.catch(console.warn);
+  } else if (hasStopped || event.metaKey || /^F\d/.test(event.code)) {
+    // These stay the browser's.
+    event.stopPropagation();
+  } else if (/^(Page|Home|End|Alt|Numpad)/.test(event.code)) {
+    // The loader keeps only the arrows and Space from scrolling the page round a frame.
+    event.preventDefault();
+  }
+}
+
+function onFocusChange() {
+  if (hasFocus() && !hasStopped) canvas.focus({ preventScroll: true });
+  updateSpeakers();
+}
+
+addEventListener("keydown", onKey, true);
+addEventListener("mousedown", (event) => {
+  if (hasStopped) return;
+  event.preventDefault();
+  canvas.focus({ preventScroll: true });
+});
+addEventListener("pointerup", allowSound);
+for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, onFocusChange);
+canvas.addEventListener("webglcontextlost", () => stop("The browser took the graphics away. Reload the page."));
+
+// Starting
+
+/** Gives the canvas one pixel for each of the display's, and says when the game is waiting for the focus. */
+function beforeFrame() {
+  const room = document.body.getBoundingClientRect();
+  const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+  canvas.style.width = `${width / devicePixelRatio}px`;
+  canvas.style.height = `${height / devicePixelRatio}px`;
+  if (canvas.width !== width || canvas.height !== height) {
+    Object.assign(canvas, { width, height });
+    wasm_exports.resize(width, height);
+  }
+  const text = hasFocus() ? "" : "Click to play";
+  if (notice.textContent !== text) notice.textContent = text;
+}
+
+/** @param {string} id @returns {Promise<Uint8Array<ArrayBuffer>>} */
+async function unpack(id) {
+  const text = atob(document.getElementById(id)?.textContent ?? "");
+  const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = await new Response(stream).arrayBuffer().catch(() => null);
+  if (!unpacked) throw new Error("This file is damaged; download it again.");
+  return new Uint8Array(unpacked);
+}
+
+/** @param {Uint8Array} game @returns {Record<string, (...numbers: number[]) => unknown>} */
+function functionsFor(game) {
+  /** @type {Uint8Array} */
+  let answer = game;
+  /** @param {string | null} text */
+  const answerWith = (text) => (text === null ? -1 : (answer = new TextEncoder().encode(text)).length);
+  return {
+    milliseconds: () => performance.now(),
+    frame_milliseconds: () => Math.max(0, Number(document.timeline.currentTime)),
+    has_focus: hasFocus,
+    pad_buttons: padButtons,
+    set_volumes(sounds, music) {
+      speakers?.sounds.gain.setTargetAtTime(sounds, speakers.context.currentTime, 0.005);
+      speakers?.music.gain.setTargetAtTime(music, speakers.context.currentTime, 0.005);
+    },
+    print: (text, length) => console.log(textAt(text, length)),
+    stop: (message, length) => stop(`The game has stopped.\n\n${textAt(message, length)}`),
+    store: (key, keyLength, text, length) =>
+      unlessRefused(() => localStorage.setItem(textAt(key, keyLength), textAt(text, length))) !== null,
+    play: (name, nameLength, file, length, volume, pitch) =>
+      playSound(textAt(name, nameLength), bytesAt(file, length), volume, pitch),
+    music: (file, length, fadeSeconds) => playMusic(bytesAt(file, length), fadeSeconds),
+    ask_game: () => (answer = game).length,
+    ask_option: (name, length) => answerWith(new URLSearchParams(location.hash.slice(1)).get(textAt(name, length))),
+    ask_stored: (key, length) => answerWith(unlessRefused(() => localStorage.getItem(textAt(key, length)))),
+    take_answer: (into, room) => bytesAt(into, room).set(answer),
+  };
+}
+
+/** A crash leaves the player's memory half changed, so it is never called again. @param {string} name @param {Function} work */
+function guarded(name, work) {
+  return (/** @type {number[]} */ ...numbers) => {
+    if (hasStopped) return;
+    try {
+      if (name === "frame") beforeFrame();
+      return work(...numbers);
+    } catch (error) {
+      const isTooDeep = /call stack|recursion/.test(String(error));
+      stop(`The game has stopped.\n\n${isTooDeep ? "Its scripts call each other too deeply for this browser." : error}`);
+    }
+  };
+}
+
+async function start() {
+  for (const feature of ["WebAssembly", "DecompressionStream"]) {
+    if (!(feature in window)) throw new Error(`This browser has no ${feature}.`);
+  }
+  // The loader gets this same context when it asks.
+  if (!canvas.getContext("webgl", { alpha: false, antialias: false })) throw new Error("This browser has no WebGL.");
+  const [player, game] = await Promise.all([unpack("player"), unpack("game")]);
+  const { instance } = await WebAssembly.instantiate(player, { ...importObject, page: functionsFor(game) });
+  wasm_memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
+  wasm_exports = {};
+  for (const [name, work] of Object.entries(instance.exports)) {
+    if (work instanceof Function) wasm_exports[name] = guarded(name, work);
+  }
+  wasm_exports.main();
+  // The loader's own resizing goes wrong at fractional pixel ratios.
+  window.onresize = null;
+  onFocusChange();
+}
+
+start().catch((error) => stop(`The game cannot start.\n\n${error.message}`));

@@ -1,0 +1,110 @@
+//! One frame of an exported game: devices in, ticks, then picture and sound out.
+
+use std::time::Duration;
+
+use macroquad::prelude as mq;
+
+use super::run::Run;
+#[cfg(target_family = "wasm")]
+use crate::keyboard::{KeyEvent, Keyboard, key_name};
+use crate::physics::Rect;
+use crate::script::Outcome;
+use crate::sim::Pacer;
+use crate::window::canvas::{Canvas, window_size};
+#[cfg(not(target_family = "wasm"))]
+use crate::window::keyboard::{KeyEvent, Keyboard, key_name};
+use crate::window::scene::{Scene, Shot};
+use crate::window::viewport::{Enlarger, Viewport};
+
+pub struct Player {
+    pub run: Run,
+    /// 1 for real time.
+    pub speed: f64,
+    pacer: Pacer,
+    keyboard: Keyboard,
+    canvas: Canvas,
+    scene: Scene,
+    enlarger: Enlarger,
+    #[cfg(any(feature = "audio", target_family = "wasm"))]
+    audio: crate::platform::Audio,
+    #[cfg(any(feature = "gamepad", target_family = "wasm"))]
+    gamepads: crate::platform::Gamepads,
+}
+
+impl Player {
+    pub fn new(run: Run) -> Player {
+        Player {
+            run,
+            speed: 1.0,
+            pacer: Pacer::default(),
+            keyboard: Keyboard::new(),
+            canvas: Canvas::new(),
+            scene: Scene::new(),
+            enlarger: Enlarger::new(),
+            #[cfg(any(feature = "audio", target_family = "wasm"))]
+            audio: crate::platform::Audio::open(),
+            #[cfg(any(feature = "gamepad", target_family = "wasm"))]
+            gamepads: crate::platform::Gamepads::open(),
+        }
+    }
+
+    /// Without the focus the game holds, unless a replay is playing it. Any error ends the game.
+    pub fn frame(&mut self, elapsed: Duration, has_focus: bool) -> Outcome<()> {
+        self.read_devices();
+        if has_focus || self.run.is_replaying() {
+            for _ in 0..self.pacer.ticks_for(elapsed, self.speed) {
+                if !self.run.is_over() {
+                    self.run.tick()?;
+                }
+            }
+        } else {
+            self.run.buttons.forget_taps();
+        }
+        self.run.attend_to_saves();
+        #[cfg(any(feature = "audio", target_family = "wasm"))]
+        self.make_sound(has_focus);
+        self.run.sounds.clear();
+        self.draw()
+    }
+
+    fn read_devices(&mut self) {
+        let (buttons, settings) = (&mut self.run.buttons, &self.run.now.content.settings);
+        for event in self.keyboard.poll() {
+            match event {
+                KeyEvent::Down(stroke) => buttons.set(&key_name(stroke.key), true, settings),
+                KeyEvent::Up(key) => buttons.set(&key_name(key), false, settings),
+                KeyEvent::LostFocus => buttons.release_all(),
+                KeyEvent::Typed(_) => {}
+            }
+        }
+        #[cfg(any(feature = "gamepad", target_family = "wasm"))]
+        self.gamepads.poll(|button, is_down| buttons.set(button, is_down, settings));
+    }
+
+    #[cfg(any(feature = "audio", target_family = "wasm"))]
+    fn make_sound(&mut self, has_focus: bool) {
+        let now = &self.run.now;
+        self.audio.follow(&now.world, &now.content, !has_focus);
+        for sound in self.run.sounds.iter().filter(|_| has_focus) {
+            self.audio.play(sound, &now.content);
+        }
+        self.run.messages.extend(self.audio.take_notices().iter().map(ToString::to_string));
+    }
+
+    fn draw(&mut self) -> Outcome<()> {
+        mq::clear_background(mq::BLACK);
+        let view = self.run.now.world.view(self.run.now.content.settings.view_size);
+        let shot = Shot { view, shows_hud: true, outlines_terrain: false };
+        let picture = self.scene.draw(&mut self.canvas, &self.run.host, &mut self.run.now, shot);
+        let (width, height) = window_size();
+        // Whole multiples, or whole fractions, keep the pixels even.
+        let scale = match (width / view.width()).min(height / view.height()) {
+            0 => 1.0 / f64::from(((view.width() - 1) / width).max((view.height() - 1) / height) + 1),
+            times => f64::from(times),
+        };
+        self.enlarger.show(&mut self.canvas, picture, &Viewport::new(view, scale, Rect::sized(0, 0, width, height)));
+        self.run.messages.append(&mut self.scene.prints);
+        self.scene.mistakes.clear();
+        self.scene.error.take().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,115 @@
+//! One run of an exported game: its ticks and its saves, with no window and no history.
+
+use std::rc::Rc;
+
+use crate::content::Content;
+use crate::files::{Diagnostic, Source};
+use crate::platform::{SaveFile, user_saves_path};
+use crate::script::{Effects, Host, Outcome, Sound};
+use crate::sim::{Buttons, Moment, Options, Replay, Start, memory_text, summary_line, trace_lines};
+use crate::world::Name;
+
+/// What the command line, or the page's address, asks for. A player asks for none of it.
+#[derive(Default)]
+pub struct Launch {
+    pub replay: Option<Source>,
+    pub ticks: Option<u64>,
+    pub traced: Vec<String>,
+}
+
+pub struct Run {
+    pub host: Rc<Host>,
+    pub now: Moment,
+    pub buttons: Buttons,
+    replay: Replay,
+    last_tick: Option<u64>,
+    traced: Vec<Name>,
+    saves: Option<SaveFile>,
+    has_quit: bool,
+    /// These three grow until they are taken. Results are JSON lines, and messages are for people.
+    pub sounds: Vec<Sound>,
+    pub results: Vec<String>,
+    pub messages: Vec<String>,
+}
+
+impl Run {
+    pub fn start(
+        host: Rc<Host>,
+        content: &Rc<Content>,
+        save_name: &str,
+        launch: &Launch,
+    ) -> Result<Run, Vec<Diagnostic>> {
+        for kind in &launch.traced {
+            content.program.kind_named(kind).map_err(|error| vec![error.into_usage()])?;
+        }
+        let mut options = Options { replay: launch.replay.clone(), ..Options::default() };
+        let (mut saves, mut messages) = (None, Vec::new());
+        if let Some(path) = user_saves_path(save_name).filter(|_| launch.replay.is_none()) {
+            let (file, saved, notice) = SaveFile::open(path);
+            options.saved = memory_text(&saved);
+            messages.extend(notice);
+            saves = Some(file);
+        }
+        let Start { moment, replay, effects, .. } = Start::new(&host, content, &options)?;
+        if let Some(reach) = replay.next_reach() {
+            let help = "`pixelstep solve --save` writes replays that hold only keys".to_owned();
+            return Err(vec![replay.locate(reach, Diagnostic::error("an exported game cannot search").help(help))]);
+        }
+        let mut run = Run {
+            host,
+            now: moment,
+            buttons: Buttons::default(),
+            replay,
+            last_tick: launch.ticks,
+            traced: launch.traced.iter().map(|kind| Name::new(kind)).collect(),
+            saves,
+            has_quit: false,
+            sounds: Vec::new(),
+            results: Vec::new(),
+            messages,
+        };
+        run.take_effects(effects);
+        Ok(run)
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.now.world.tick < self.replay.inputs.end()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.has_quit || self.last_tick.is_some_and(|last| self.now.world.tick >= last)
+    }
+
+    /// Once a replay ends, the player has the controls. After an error, the run is of no further use.
+    pub fn tick(&mut self) -> Outcome<()> {
+        let held = self.buttons.next_input(&self.now.content.settings);
+        let input = self.replay.inputs.at(self.now.world.tick + 1).unwrap_or(&held);
+        let (result, effects) = self.now.tick(&self.host, input, None);
+        self.take_effects(effects);
+        result?;
+        self.results.extend(trace_lines(&self.now.world, &self.traced));
+        if let Some(saves) = &mut self.saves {
+            saves.keep(&self.now.world.saves);
+        }
+        Ok(())
+    }
+
+    fn take_effects(&mut self, effects: Effects) {
+        self.sounds.extend(effects.sounds);
+        self.messages.extend(effects.prints);
+        self.has_quit |= effects.quits && cfg!(not(target_family = "wasm"));
+    }
+
+    /// Call it each frame.
+    pub fn attend_to_saves(&mut self) {
+        self.messages.extend(self.saves.as_mut().and_then(SaveFile::take_notice));
+    }
+
+    /// Waits until the saves are written. A run of so many ticks ends with the line that `sim` gives.
+    pub fn finish(&mut self) {
+        self.saves.take().into_iter().for_each(SaveFile::finish);
+        if self.last_tick.is_some() && self.is_over() && self.traced.is_empty() {
+            self.results.push(summary_line(&self.now.world));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The frame loop of an exported page.
+
+use macroquad::window::{Conf, next_frame};
+
+use super::bundle::Bundle;
+use super::player::Player;
+use super::run::{Launch, Run};
+use crate::files::{Diagnostic, Source};
+use crate::platform::{browser, new_host};
+
+const FASTEST: f64 = 100.0;
+
+pub fn play_in_page() {
+    macroquad::Window::from_config(Conf { high_dpi: true, ..Conf::default() }, async {
+        // Only now, because opening the window sets a hook of its own.
+        std::panic::set_hook(Box::new(|bug| browser::fail(&bug.to_string())));
+        if let Err(findings) = play().await {
+            let errors: Vec<_> =
+                findings.iter().filter(|finding| finding.is_error()).map(Diagnostic::to_string).collect();
+            browser::fail(&errors.join("\n\n"));
+        }
+        // The browser goes on asking for frames, so this must never end.
+        std::future::pending().await
+    });
+}
+
+async fn play() -> Result<(), Vec<Diagnostic>> {
+    let launch = Launch {
+        replay: browser::option("replay").map(|text| Source { path: "replay".to_owned(), text }),
+        ticks: browser::option("ticks").and_then(|ticks| ticks.parse().ok()),
+        traced: browser::option("trace").into_iter().collect(),
+    };
+    let (host, bundle) = (new_host(), Bundle::decode(&browser::game()).map_err(|error| vec![error])?);
+    let content = bundle.load(&host)?;
+    let mut player = Player::new(Run::start(host, &content, &bundle.save_name, &launch)?);
+    // With both a replay and an end, only the result is wanted.
+    if launch.replay.is_some() && launch.ticks.is_some() {
+        player.speed = FASTEST;
+    }
+    let mut last_frame = browser::frame_time();
+    loop {
+        let elapsed = browser::frame_time().saturating_sub(last_frame);
+        last_frame += elapsed;
+        let result = player.frame(elapsed, browser::has_focus());
+        let run = &mut player.run;
+        if result.is_err() || run.is_over() {
+            run.finish();
+        }
+        run.messages.drain(..).chain(run.results.drain(..)).for_each(|line| browser::log(&line));
+        if result.is_err() || run.is_over() {
+            return result.map_err(|error| vec![error]);
+        }
+        next_frame().await;
+    }
+}

@@ -1,0 +1,299 @@
+// Exported pages, in a real browser. `.ci/web` shows how to run them.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import zlib from "node:zlib";
+import { PNG } from "pngjs";
+import { checkout, exported, framed, listen, open, pixelstep, until } from "./support.js";
+
+const TITLE = `</title><script>alert("x")</script> @@game@@ &amp; é`;
+const KEY = "pixelstep saves: probe";
+
+pixelstep("new", "sample");
+const sample = exported("sample");
+const probe = exported("probe", {
+  "assets/levels/only.txt": "@\n#\n",
+  "assets/sounds/tune.wav": fs.readFileSync(path.join(checkout, "tests/released/sample/assets/sounds/exit.wav")),
+  "scripts/game.rhai": `const title = ${JSON.stringify(TITLE)}; const background = "#ffffff";
+    const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", menu: ["escape", "p"] };`,
+  "scripts/entities/player.rhai": `
+    fn create() { print("count " + saved("count", 0)); }
+    fn dive(n) { if n == 0 { this.send("again"); 0 } else { 1 + this.dive(n - 1) } }
+    fn on_again() { this.dive(50); }
+    fn on_echo() { this.send("echo"); }
+    fn depth(n) { if n == 0 { 0 } else { 1 + depth(n - 1) } }
+    fn step() {
+        if pressed("jump") { save("count", saved("count", 0) + 1); print("saved " + saved("count", 0)); quit(); }
+        if pressed("left") { print("left"); }
+        if pressed("menu") { print("menu"); }
+        if pressed("spin") { loop {} }
+        if pressed("dive") { this.dive(50); }
+        if pressed("echo") { this.send("echo"); }
+        if pressed("fail") { throw "<b>oops</b>"; }
+        if pressed("grow") { let text = ""; text.pad(60000, "a"); loop { text.to_upper().to_lower(); } }
+        if pressed("tune") { music("tune", #{ fade: 5 }); }
+        if pressed("deep") { print("depth " + depth(60)); }
+    }
+    fn draw_hud() { for i in 0..160 { draw_rect(i * 2, 0, 1, 180, "#ff0000"); draw_rect(i * 2 + 1, 0, 1, 180, "#00ff00"); } }`,
+});
+
+async function playing(t, game, settings) {
+  const tab = await open(t, `${game.url}#trace=player`, settings);
+  await tab.ticks(2);
+  return tab;
+}
+
+async function assertKeysMoveThePlayer(tab) {
+  const before = tab.latest().x;
+  await tab.page.keyboard.down("ArrowRight");
+  await until("the player to walk", () => tab.latest().x > before + 4);
+  await tab.page.keyboard.up("ArrowRight");
+}
+
+async function assertSoundStartsWithAKey(tab, frame) {
+  assert.equal(await frame.evaluate("loudest"), 0);
+  await until("a jump's sound", async () => {
+    await tab.page.keyboard.press("Space");
+    return (await frame.evaluate("loudest")) > 0.01;
+  });
+}
+
+async function clickIntoFrame(tab) {
+  const frame = tab.page.frames()[1];
+  await until("the frame to load", async () => !(await frame.textContent("#notice")).includes("Loading"));
+  await tab.page.click("iframe");
+  await tab.ticks(2);
+  return frame;
+}
+
+test("the sample's page is at most 2.5 MB, and holds no tools or paths of this machine", () => {
+  const html = fs.readFileSync(sample.file, "utf8");
+  assert.ok(Buffer.byteLength(html) <= 2_500_000, `${html.length} bytes`);
+  const parts = [...html.matchAll(/application\/gzip">([^<]+)/g)].map(([, text]) => Buffer.from(text, "base64"));
+  assert.equal(parts.length, 2);
+  const all = html + parts.map((part) => zlib.gunzipSync(part).toString("latin1"));
+  assert.ok(all.includes("scripts/entities/player.rhai"));
+  for (const text of [`${os.homedir()}/`, checkout, sample.folder, "meadow.replay", "src/tools/", "overlays"]) {
+    assert.ok(!all.includes(text), text);
+  }
+});
+
+test("the sample plays from a disk with the network off, with keys and sound", async (t) => {
+  const tab = await playing(t, sample, { before: listen });
+  await assertSoundStartsWithAKey(tab, tab.page);
+  await assertKeysMoveThePlayer(tab);
+  const { data } = PNG.sync.read(await tab.page.screenshot());
+  assert.ok(new Set(new Uint32Array(data.buffer, data.byteOffset, data.length / 4)).size > 10);
+  assert.deepEqual([tab.requests, tab.errors], [[sample.url], []]);
+});
+
+test("in another site's frame, it holds without the focus, takes it back, and scrolls nothing", async (t) => {
+  const tab = await open(t, await framed(t, sample), { before: listen, viewport: { width: 400, height: 300 } });
+  const frame = await clickIntoFrame(tab);
+  await assertSoundStartsWithAKey(tab, frame);
+  await tab.page.click("input");
+  await tab.shows("Click to play", frame);
+  await until("silence", async () => (await frame.evaluate("speakerContext.state")) === "suspended");
+  const held = tab.latest().tick;
+  await sleep(500);
+  assert.equal(tab.latest().tick, held);
+  await clickIntoFrame(tab);
+  await assertKeysMoveThePlayer(tab);
+  for (const key of ["Tab", "Space", "ArrowDown", "PageDown", "End"]) await tab.page.keyboard.press(key);
+  await tab.ticks(30);
+  assert.deepEqual([await tab.page.evaluate("scrollY"), tab.errors], [0, []]);
+});
+
+for (const place of ["disk", "frame"]) {
+  test(`a save survives a reload on a ${place}, and quit() does nothing`, async (t) => {
+    const tab = place === "disk" ? await playing(t, probe) : await open(t, await framed(t, probe));
+    if (place === "frame") await clickIntoFrame(tab);
+    await tab.page.keyboard.press("Space");
+    await tab.prints("saved 1");
+    await tab.ticks(5);
+    await tab.page.reload();
+    await tab.prints("count 1");
+  });
+}
+
+test("with storage refused, it still plays", async (t) => {
+  const tab = await open(t, await framed(t, probe, "allow-scripts"));
+  await clickIntoFrame(tab);
+  await tab.page.keyboard.press("Space");
+  await tab.prints("cannot save");
+  await tab.page.keyboard.press("Space");
+  await tab.prints("saved 2");
+  assert.deepEqual(tab.errors, []);
+});
+
+test("damaged saves are set aside", async (t) => {
+  const tab = await playing(t, probe, { before: `localStorage.setItem("${KEY}", "{oh")` });
+  await tab.page.keyboard.press("Space");
+  await tab.prints("saved 1");
+  const storage = await tab.page.evaluate("({ ...localStorage })");
+  assert.equal(storage[`damaged-1 ${KEY}`], "{oh");
+  assert.match(storage[KEY], /"count": ?1/);
+});
+
+test("the title stays text, the game gets Escape, music loops, and F11 fills the screen", async (t) => {
+  const tab = await playing(t, probe, { before: listen });
+  assert.equal(await tab.page.title(), TITLE);
+  await tab.page.keyboard.press("Escape");
+  await tab.prints("menu");
+  await tab.page.keyboard.press("6");
+  await until("three seconds of music", async () => (await tab.page.evaluate("speakerContext.currentTime")) > 3);
+  await tab.page.evaluate("loudest = 0");
+  await until("more music", async () => (await tab.page.evaluate("loudest")) > 0.01);
+  await tab.page.keyboard.press("F11");
+  await until("full screen", () => tab.page.evaluate("document.fullscreenElement !== null"));
+});
+
+test("a pad's buttons and stick are heard", async (t) => {
+  const before = "window.pad = { buttons: [], axes: [0.3, 0] }; navigator.getGamepads = () => [null, pad];";
+  const tab = await playing(t, probe, { before });
+  await tab.page.evaluate("pad.buttons = [{ pressed: true }]");
+  await tab.prints("saved 1");
+  assert.ok(!tab.lines.includes("left"));
+  await tab.page.evaluate("pad.axes = [-0.9, 0]");
+  await tab.prints("left");
+});
+
+for (const [ratio, width, height, scale] of [[1, 700, 401, 2], [1.25, 804, 500, 3], [1.5, 500, 300, 2], [3, 333, 400, 3]]) {
+  test(`at a pixel ratio of ${ratio}, after a resize, every pixel is ${scale} wide`, async (t) => {
+    const tab = await playing(t, probe, { deviceScaleFactor: ratio });
+    await tab.page.setViewportSize({ width, height });
+    await tab.ticks(10);
+    const picture = PNG.sync.read(await tab.page.screenshot());
+    const start = (picture.height >> 1) * picture.width;
+    const letters = { "000000": " ", ff0000: "r", "00ff00": "g" };
+    let row = "";
+    for (let at = start; at < start + picture.width; at++) row += letters[picture.data.toString("hex", at * 4, at * 4 + 3)] ?? "?";
+    assert.equal(row.trim(), ("r".repeat(scale) + "g".repeat(scale)).repeat(160));
+  });
+}
+
+test("it runs 60 ticks a second on any display, and does not catch up after a gap", async (t) => {
+  const before = () => {
+    const timeline = { currentTime: 0 };
+    Object.defineProperty(document, "timeline", { value: timeline });
+    window.requestAnimationFrame = (frame) => void (window.nextFrame = frame);
+    window.show = (frames, milliseconds) => {
+      for (let frame = 0; frame < frames; frame++) window.nextFrame((timeline.currentTime += milliseconds));
+    };
+  };
+  const tab = await open(t, `${probe.url}#trace=player`, { before });
+  await until("the first frame", () => tab.page.evaluate("'nextFrame' in window"));
+  const ticksIn = async (frames, milliseconds) => {
+    const [first, mark] = [tab.results().length, `done ${frames}`];
+    await tab.page.evaluate(`show(${frames}, ${milliseconds}); console.log("${mark}")`);
+    await tab.prints(mark);
+    return tab.results().length - first;
+  };
+  await ticksIn(2, 0);
+  for (const rate of [30, 60, 75, 144]) assert.ok(Math.abs((await ticksIn(rate, 1000 / rate)) - 60) <= 1, `${rate} Hz`);
+  assert.equal(await ticksIn(1, 60_000), 1);
+});
+
+for (const [what, key, message] of [
+  ["a script error", "4", /<b>oops<\/b>[^]*player\.rhai:\d+/],
+  ["an endless loop", "1", /over the limit of/],
+  ["a loop of costly operations", "5", /over the limit of/],
+  ["endless recursion of hooks", "3", /hooks call each other/],
+  ["endless recursion of hooks and helpers", "2", /call each other/],
+]) {
+  test(`${what} shows a message`, async (t) => {
+    const tab = await playing(t, probe);
+    await tab.page.keyboard.press(key);
+    await tab.shows("The game has stopped");
+    assert.match(await tab.page.textContent("#notice"), message);
+    assert.deepEqual(tab.errors, []);
+  });
+}
+
+test("helpers can nest as deep as on the desktop", async (t) => {
+  const tab = await playing(t, probe);
+  await tab.page.keyboard.press("7");
+  await tab.prints("depth 60");
+});
+
+test("it says that it is loading, and why it cannot start", async (t) => {
+  const cut = probe.file.replace("probe.html", "cut.html");
+  fs.writeFileSync(cut, fs.readFileSync(probe.file, "utf8").replace(/(id="game"[^>]*>.{40}).{40}/, "$1"));
+  for (const [url, before, message] of [
+    [probe.url, "WebAssembly.instantiate = () => new Promise(() => {})", "Loading"],
+    [probe.url, "HTMLCanvasElement.prototype.getContext = () => null", "no WebGL"],
+    [probe.url, "delete window.WebAssembly", "no WebAssembly"],
+    [probe.url.replace("probe.html", "cut.html"), undefined, "damaged"],
+  ]) {
+    await (await open(t, url, { before })).shows(message);
+  }
+});
+
+async function assertSameAsOnTheDesktop(t, game, replay) {
+  const file = path.join(game.folder, "compared.replay");
+  fs.writeFileSync(file, replay);
+  const desktop = JSON.parse(pixelstep("sim", game.folder, "--replay", file));
+  const tab = await open(t, `${game.url}#${new URLSearchParams({ replay, ticks: desktop.ticks })}`);
+  await tab.prints('"hash"');
+  assert.deepEqual(tab.latest(), desktop);
+  return desktop;
+}
+
+test("every replay of the pinned games gives the desktop's hash", async (t) => {
+  const layers = ["tests/released/sample", "tests/released/recipes"];
+  for (const game of [exported("released", {}, layers.slice(0, 1)), exported("recipes", {}, layers)]) {
+    const replays = path.join(checkout, game.folder.endsWith("recipes") ? layers[1] : layers[0], "tests/replays");
+    const names = fs.readdirSync(replays).filter((name) => name.endsWith(".replay"));
+    assert.equal(names.length, 4);
+    for (const file of names.map((name) => path.join(replays, name))) {
+      await t.test(path.basename(file), async (t) => {
+        const { hash } = await assertSameAsOnTheDesktop(t, game, fs.readFileSync(file, "utf8"));
+        assert.ok(fs.readFileSync(file.replace(/replay$/, "pinned"), "utf8").includes(hash));
+      });
+    }
+  }
+});
+
+test("a Tiled map in each encoding opens, with a tileset from outside the folder", async (t) => {
+  const gids = [0, 0, 0, 1];
+  const raw = Buffer.from(new Uint32Array(gids).buffer);
+  // A Zstandard frame with one stored block.
+  const zstd = Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, 16, 0x81, 0, 0]), raw]);
+  const packed = (name, bytes) => `<data encoding="base64" compression="${name}">${bytes.toString("base64")}</data>`;
+  const encodings = {
+    xml: `<data>${gids.map((gid) => `<tile gid="${gid}"/>`).join("")}</data>`,
+    csv: `<data encoding="csv">${gids}</data>`,
+    base64: `<data encoding="base64">${raw.toString("base64")}</data>`,
+    zlib: packed("zlib", zlib.deflateSync(raw)),
+    gzip: packed("gzip", zlib.gzipSync(raw)),
+    zstd: packed("zstd", zstd),
+  };
+  const tileset = path.join(path.dirname(probe.folder), "art/tiles.tsx");
+  const sizes = { width: 1, height: 4, tilewidth: 16, tileheight: 16 };
+  const files = {
+    "../art/tiles.png": PNG.sync.write(new PNG({ width: 16, height: 16 })),
+    "../art/tiles.tsx": `<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1">
+      <image source="tiles.png" width="16" height="16"/></tileset>`,
+    "scripts/game.rhai": 'const solid_layers = ["floor"];',
+    "scripts/entities/player.rhai": "fn step() { move_y(1); }",
+    "assets/levels/json.tmj": JSON.stringify({
+      type: "map", orientation: "orthogonal", ...sizes, tilesets: [{ firstgid: 1, source: tileset }],
+      layers: [
+        { type: "tilelayer", name: "floor", width: 1, height: 4, data: gids },
+        { type: "objectgroup", objects: [{ id: 1, type: "player", x: 8, y: 20, point: true }] },
+      ],
+    }),
+  };
+  for (const [name, data] of Object.entries(encodings)) {
+    files[`assets/levels/${name}.tmx`] = `<map orientation="orthogonal" width="1" height="4" tilewidth="16" tileheight="16">
+      <tileset firstgid="1" source="../../../art/tiles.tsx"/><layer name="floor" width="1" height="4">${data}</layer>
+      <objectgroup><object id="1" type="player" x="8" y="20"><point/></object></objectgroup></map>`;
+  }
+  const game = exported("maps", files);
+  for (const name of ["json", ...Object.keys(encodings)]) {
+    await t.test(name, (t) => assertSameAsOnTheDesktop(t, game, `level ${name}\n60\nexpect find("player").on_ground()\n`));
+  }
+});
