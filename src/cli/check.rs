@@ -89,11 +89,13 @@ fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Opti
             Ok(game) => game,
             Err(errors) => return errors.into_iter().map(in_level).collect(),
         };
-    let mut errors = Vec::new();
+    let (mut errors, mut font_warning) = (Vec::new(), None);
     for _ in 0..TICKS {
         let error = game.tick(&Input::default(), None).0.err().or_else(|| {
             let view = game.world().view(content.settings.view_size);
-            DrawHooks::default().draw(host, &mut game.now.world, &content.program, view).error
+            let drawing = DrawHooks::default().draw(host, &mut game.now.world, &content.program, view);
+            font_warning = font_warning.take().or_else(|| drawing.font_warning());
+            drawing.error
         });
         let Some(error) = error else { continue };
         let at_fault = content.program.kinds.iter().find(|kind| kind.script.source.path == error.path());
@@ -102,5 +104,6 @@ fn short_run(host: &Rc<Host>, content: &Rc<Content>, level: &str, options: &Opti
             break;
         }
     }
+    errors.extend(font_warning);
     errors
 }
