@@ -15,7 +15,7 @@ const KEY = "pixelstep saves: probe";
 pixelstep("new", "sample");
 const sample = exported("sample");
 const probe = exported("probe", {
-  "assets/levels/only.txt": "@\n#\n",
+  "assets/levels/only.txt": "P\n#\n",
   "assets/sounds/tune.wav": fs.readFileSync(path.join(checkout, "tests/released/sample/assets/sounds/exit.wav")),
   "scripts/game.rhai": `const title = ${JSON.stringify(TITLE)}; const background = "#ffffff";
     const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", menu: ["escape", "p"] };`,
