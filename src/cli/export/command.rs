@@ -55,12 +55,8 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
     write_whole(&path, &bytes).map_err(failed)?;
     if !is_page {
         make_runnable(&path).map_err(failed)?;
-        for (feature, is_built) in [("audio", cfg!(feature = "audio")), ("gamepad", cfg!(feature = "gamepad"))] {
-            if !is_built {
-                say(format!(
-                    "note: this pixelstep was built without the `{feature}` feature, so the program lacks it too"
-                ));
-            }
+        if cfg!(target_os = "linux") && cfg!(not(feature = "gamepad")) {
+            say("note: this pixelstep was built without the `gamepad` feature, so the program has no gamepads");
         }
     }
     out_or_drop(format!("wrote {} ({:.1} MB)", path.display(), bytes.len() as f64 / 1e6))

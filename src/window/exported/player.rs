@@ -8,6 +8,7 @@ use super::run::Run;
 #[cfg(target_family = "wasm")]
 use crate::keyboard::{KeyEvent, Keyboard, key_name};
 use crate::physics::Rect;
+use crate::platform::{Audio, Gamepads};
 use crate::script::Outcome;
 use crate::sim::Pacer;
 use crate::window::canvas::{Canvas, window_size};
@@ -25,10 +26,8 @@ pub struct Player {
     canvas: Canvas,
     scene: Scene,
     enlarger: Enlarger,
-    #[cfg(any(feature = "audio", target_family = "wasm"))]
-    audio: crate::platform::Audio,
-    #[cfg(any(feature = "gamepad", target_family = "wasm"))]
-    gamepads: crate::platform::Gamepads,
+    audio: Audio,
+    gamepads: Gamepads,
 }
 
 impl Player {
@@ -41,10 +40,8 @@ impl Player {
             canvas: Canvas::new(),
             scene: Scene::new(),
             enlarger: Enlarger::new(),
-            #[cfg(any(feature = "audio", target_family = "wasm"))]
-            audio: crate::platform::Audio::open(),
-            #[cfg(any(feature = "gamepad", target_family = "wasm"))]
-            gamepads: crate::platform::Gamepads::open(),
+            audio: Audio::open(),
+            gamepads: Gamepads::open(),
         }
     }
 
@@ -61,9 +58,7 @@ impl Player {
             self.run.buttons.forget_taps();
         }
         self.run.attend_to_saves();
-        #[cfg(any(feature = "audio", target_family = "wasm"))]
         self.make_sound(has_focus);
-        self.run.sounds.clear();
         self.draw()
     }
 
@@ -77,17 +72,15 @@ impl Player {
                 KeyEvent::Typed(_) => {}
             }
         }
-        #[cfg(any(feature = "gamepad", target_family = "wasm"))]
         self.gamepads.poll(|button, is_down| buttons.set(button, is_down, settings));
     }
 
-    #[cfg(any(feature = "audio", target_family = "wasm"))]
     fn make_sound(&mut self, has_focus: bool) {
         let now = &self.run.now;
-        self.audio.follow(&now.world, &now.content, !has_focus);
-        for sound in self.run.sounds.iter().filter(|_| has_focus) {
-            self.audio.play(sound, &now.content);
+        for sound in self.run.sounds.drain(..) {
+            self.audio.play(&sound, &now.content);
         }
+        self.audio.follow(&now.world, &now.content, !has_focus);
         self.run.messages.extend(self.audio.take_notices().iter().map(ToString::to_string));
     }
 
