@@ -108,8 +108,9 @@ test("in another site's frame, it holds without the focus, takes it back, and sc
 });
 
 for (const place of ["disk", "frame"]) {
-  test(`a save survives a reload on a ${place}, and quit() does nothing`, async (t) => {
-    const tab = place === "disk" ? await playing(t, probe) : await open(t, await framed(t, probe));
+  test(`a save survives a reload from a ${place}, and quit() does nothing`, async (t) => {
+    // Tests run in private tabs, where a frame from another site gets no storage. One from another port does.
+    const tab = place === "disk" ? await playing(t, probe) : await open(t, await framed(t, probe, { host: "localhost" }));
     if (place === "frame") await clickIntoFrame(tab);
     await tab.page.keyboard.press("Space");
     await tab.prints("saved 1");
@@ -120,7 +121,7 @@ for (const place of ["disk", "frame"]) {
 }
 
 test("with storage refused, it still plays", async (t) => {
-  const tab = await open(t, await framed(t, probe, "allow-scripts"));
+  const tab = await open(t, await framed(t, probe, { sandbox: "allow-scripts" }));
   await clickIntoFrame(tab);
   await tab.page.keyboard.press("Space");
   await tab.prints("cannot save");

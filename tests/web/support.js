@@ -69,21 +69,23 @@ export async function open(test, url, { before, ...settings } = {}) {
   return tab;
 }
 
-/** Gives the address of a long page that has the game in a frame from another site, as itch.io's has. */
-export async function framed(test, game, sandbox = "allow-scripts allow-same-origin") {
-  const server = http.createServer((request, response) => {
-    const source = `http://127.0.0.1:${server.address().port}/game#trace=player`;
-    const outer = `<input><br><iframe src="${source}" width=320 height=180 sandbox="${sandbox}" allowfullscreen></iframe>
-      <div style="height: 5000px"></div>`;
-    response.setHeader("content-type", "text/html");
-    response.end(request.url === "/game" ? fs.readFileSync(game.file) : outer);
-  });
+/** Gives the port. */
+async function serve(test, html) {
+  const server = http.createServer((_, response) => response.setHeader("content-type", "text/html").end(html));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   test.after(() => {
     server.close();
     server.closeAllConnections();
   });
-  return `http://localhost:${server.address().port}/`;
+  return server.address().port;
+}
+
+/** Gives the address of a long page on localhost that has the game in a frame from `host`, as itch.io's has. */
+export async function framed(test, game, { host = "127.0.0.1", sandbox = "allow-scripts allow-same-origin" } = {}) {
+  const source = `http://${host}:${await serve(test, fs.readFileSync(game.file))}/#trace=player`;
+  const outer = `<input><br><iframe src="${source}" width=320 height=180 sandbox="${sandbox}" allowfullscreen></iframe>
+    <div style="height: 5000px"></div>`;
+  return `http://localhost:${await serve(test, outer)}/`;
 }
 
 /** For `before`. It keeps the loudest sample that has reached the speakers in `window.loudest`. */

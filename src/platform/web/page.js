@@ -41,6 +41,8 @@ const speakers = unlessRefused(() => {
 const decodedSounds = new Map();
 /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | undefined} */
 let track;
+/** Tells whether music is still wanted once it is decoded. */
+let musicChanges = 0;
 /** Browsers allow sound only after a key or a click. */
 let wasTouched = false;
 
@@ -84,14 +86,13 @@ async function playMusic(file, fadeSeconds) {
     track.source.stop(context.currentTime + fadeSeconds);
     track = undefined;
   }
-  if (file.length === 0) return;
-  const [source, fader] = [new AudioBufferSourceNode(context, { loop: true }), new GainNode(context, { gain: 0 })];
-  source.connect(fader).connect(speakers.music);
-  // It is silent until it has its buffer, but can already be stopped.
-  source.start();
-  fadeTo(fader, 1);
-  track = { source, fader };
-  source.buffer = (await decode(context, file)) ?? null;
+  const change = ++musicChanges;
+  const buffer = file.length > 0 && (await decode(context, file));
+  if (!buffer || change !== musicChanges) return;
+  track = { source: new AudioBufferSourceNode(context, { buffer, loop: true }), fader: new GainNode(context, { gain: 0 }) };
+  track.source.connect(track.fader).connect(speakers.music);
+  track.source.start();
+  fadeTo(track.fader, 1);
 }
 
 // Input
