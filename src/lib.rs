@@ -34,9 +34,6 @@ mod platform;
 #[cfg(not(target_family = "wasm"))]
 mod tools;
 
-#[cfg(target_family = "wasm")]
-#[path = "window/keyboard.rs"]
-mod keyboard;
 mod window;
 
 #[cfg(not(target_family = "wasm"))]

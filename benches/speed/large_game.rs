@@ -10,6 +10,9 @@ use pixelstep::internals::tools::Session;
 
 use crate::measure::{Amount, Target, median, row, seconds, write_files};
 
+/// From the number of a version to a script's name and text.
+type Save<'a> = &'a dyn Fn(usize) -> (String, String);
+
 const COUNT: usize = 200;
 
 /// The first release's sample, with copies of its walker and of its Tiled map.
@@ -32,7 +35,7 @@ pub fn rows() {
     let mut session = Session::open(Folder::new(folder.path()).scan(), Options::default());
     let read = |path: &str| fs::read_to_string(folder.path().join(path)).unwrap();
     let (script, tuning) = (read("scripts/entities/player.rhai"), read("scripts/tuning.rhai"));
-    let saves: [(&str, f64, &dyn Fn(usize) -> (String, String)); 3] = [
+    let saves: [(&str, f64, Save); 3] = [
         ("to one script", 1.0, &|version| ("entities/player".to_owned(), format!("{script}// {version}\n"))),
         ("to a constant", 3.0, &|version| {
             ("tuning".to_owned(), tuning.replace("grav = 0.17", &format!("grav = 0.17{version}1")))

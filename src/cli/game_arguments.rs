@@ -135,7 +135,7 @@ impl RunArguments {
         };
         let replay = self.replay.as_ref().map(read).transpose()?;
         let (overrides, remembered) = (self.game.overrides(), self.memory.remember.clone());
-        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides, remembered, saved: Vec::new() })
+        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides, remembered, saved: None })
     }
 
     pub fn traced(&self) -> Vec<Name> {

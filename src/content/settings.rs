@@ -81,6 +81,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether any action has that key or button.
+    pub fn binds(&self, button: &str) -> bool {
+        self.controls.iter().flat_map(|(_, buttons)| buttons).any(|bound| bound == button)
+    }
+
     pub(super) fn read(script: &Script, constants: &[Constant], findings: &mut Vec<Diagnostic>) -> Settings {
         let mut settings = Settings::default();
         for Constant { name, value, position } in constants {

@@ -7,5 +7,5 @@ mod snapshot;
 
 pub use diagnostic::{Diagnostic, Source, did_you_mean};
 pub use encoding::{name_character, splice_encoded};
-pub use paths::{extension, is_game_file, is_hidden, stem};
+pub use paths::{extension, is_absolute, is_game_file, is_hidden, resolve_path, stem};
 pub use snapshot::{Bytes, Contents, Files, Origin};

@@ -26,3 +26,23 @@ pub fn is_hidden(name: &str) -> bool {
 pub fn is_game_file(name: &str) -> bool {
     !is_hidden(name) && EXTENSIONS.contains(&extension(name).as_str())
 }
+
+/// On any system, as a map may have been saved on another.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || matches!(path.get(1..3), Some(":/" | ":\\"))
+}
+
+/// Where a path that is written in the file `user` leads, from the game's folder. It has `..` only at its start.
+pub fn resolve_path(user: &str, written: &str) -> String {
+    let whole = if is_absolute(written) { written.to_owned() } else { format!("{user}/../{written}") };
+    let mut parts: Vec<&str> = Vec::new();
+    for part in whole.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    let root = if whole.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}

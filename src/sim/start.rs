@@ -6,6 +6,7 @@ use super::level_start::{Kept, start_level};
 use super::memory_text::{MemoryText, value_of};
 use super::moment::Moment;
 use super::replay::Replay;
+use super::saves::decode;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Source};
 use crate::script::{Effects, Host, Outcome};
@@ -20,8 +21,8 @@ pub struct Options {
     pub overrides: Overrides,
     /// What the game starts with, for `recall`.
     pub remembered: MemoryText,
-    /// Likewise, for `saved`.
-    pub saved: MemoryText,
+    /// The text of a file of saves, in place of the replay's `saved` lines.
+    pub saved: Option<String>,
 }
 
 impl Options {
@@ -31,11 +32,12 @@ impl Options {
     }
 
     fn add_memory_to(&self, replay: &mut Replay, host: &Host) -> Outcome<()> {
-        for (memory, given) in [(&mut replay.memory, &self.remembered), (&mut replay.saves, &self.saved)] {
-            for (name, literal) in given {
-                let blame = |error: Diagnostic| error.note(format!("given for `{name}`")).into_usage();
-                memory.insert_mut(name.as_str().into(), value_of(host, literal).map_err(blame)?);
-            }
+        for (name, literal) in &self.remembered {
+            let blame = |error: Diagnostic| error.note(format!("given for `{name}`")).into_usage();
+            replay.memory.insert_mut(name.as_str().into(), value_of(host, literal).map_err(blame)?);
+        }
+        if let Some(text) = &self.saved {
+            replay.saves = decode(text.as_bytes()).map_err(Diagnostic::error)?;
         }
         Ok(())
     }

@@ -18,7 +18,8 @@ use crate::content::Settings;
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
 use crate::platform::{Folder, SaveFile};
-use crate::sim::{Moment, Options, memory_text};
+use crate::sim::saves::encode;
+use crate::sim::{Moment, Options};
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
 const TICKING_TIME: Duration = Duration::from_millis(25);
@@ -61,7 +62,7 @@ impl Session {
             return Session::open(files, options);
         };
         let (save_file, saves, notice) = SaveFile::open(folder.root().join(SAVES_FILE));
-        options.saved = memory_text(&saves);
+        options.saved = Some(encode(&saves));
         let mut session = Session::open(files, options);
         session.save_file = Some(save_file);
         session.events.extend(notice.map(Event::Report));
@@ -139,8 +140,7 @@ impl Session {
 
     /// Whether the game's controls use that key.
     pub fn is_bound(&self, button: &str) -> bool {
-        let controls = self.game.iter().flat_map(|game| &game.content.settings.controls);
-        controls.flat_map(|(_, buttons)| buttons).any(|bound| bound == button)
+        self.game.as_ref().is_some_and(|game| game.content.settings.binds(button))
     }
 
     /// A key or pad button went down or up.

@@ -8,10 +8,8 @@ use macroquad::window::Conf;
 
 use super::app::App;
 use super::overlays::window_for;
+use super::viewport::opening_size;
 use crate::tools::{Event, Session};
-
-/// The game opens at the largest whole scale that fits this.
-const LARGEST_OPENING_SIZE: (i32, i32) = (1024, 640);
 
 /// Plays until the user quits or `on_event` gives false, then ends the process with the status
 /// from `on_quit`: on some platforms the event loop never returns. If no window opens, gives why.
@@ -21,9 +19,7 @@ pub fn play(
     on_quit: impl FnOnce(&Session) -> u8 + 'static,
 ) -> String {
     let settings = session.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default();
-    let (width, height) = settings.view_size;
-    let scale = (LARGEST_OPENING_SIZE.0 / width).min(LARGEST_OPENING_SIZE.1 / height).max(1);
-    let (window_width, window_height) = window_for((width * scale, height * scale));
+    let (window_width, window_height) = window_for(opening_size(settings.view_size));
     let conf = Conf {
         window_title: settings.title,
         window_width,

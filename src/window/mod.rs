@@ -7,7 +7,6 @@ mod canvas;
 pub mod exported;
 mod figure;
 mod ground;
-#[cfg(not(target_family = "wasm"))]
 mod keyboard;
 #[cfg(not(target_family = "wasm"))]
 mod launch;

@@ -14,6 +14,13 @@ const COPY_PIXELS: &str = "#version 100
 varying highp vec2 uv; uniform sampler2D Texture;
 void main() { gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1); }";
 
+/// The size of a game's picture as its window opens.
+pub fn opening_size((width, height): (i32, i32)) -> (i32, i32) {
+    const ROOM: (i32, i32) = (1024, 640);
+    let scale = (ROOM.0 / width).min(ROOM.1 / height).max(1);
+    (width * scale, height * scale)
+}
+
 /// Where the level is in the window.
 pub struct Viewport {
     /// In the level's pixels.

@@ -288,11 +288,11 @@ fn a_replay_neither_reads_nor_writes_the_saves() {
 #[test]
 fn a_game_starts_with_large_deep_and_unusual_saves() {
     let (scene, folder) = counting_game();
-    let keys: Vec<_> = (0..2000).map(|key| format!(r#""{key}":-1"#)).collect();
+    let keys: Vec<_> = (0..50_000).map(|key| format!(r#""{key}":-1"#)).collect();
     let large = [
         format!("{}1{}", "[".repeat(32), "]".repeat(32)),
         format!("{}1{}", r#"{"a":"#.repeat(32), "}".repeat(32)),
-        format!("{:?}", vec![-1; 49_999]),
+        format!("{:?}", vec![-1; 50_000]),
         format!("{{{}}}", keys.join(",")),
         format!("{:?}", "\n".repeat(1 << 20)),
     ];

@@ -251,7 +251,11 @@ fn any_memory_is_written_as_lines_that_give_it_back() {
     }"##;
     let game = Scene::bare("P").kind("player", script).start().game;
     let memory = &game.world().memory;
-    let options = Options { remembered: memory_text(memory), saved: memory_text(memory), ..Options::default() };
+    let options = Options {
+        remembered: memory_text(memory),
+        saved: Some(pixelstep::internals::sim::saves::encode(memory)),
+        ..Options::default()
+    };
     let lines = Start::new(&game.host, &game.content, &options).unwrap().replay.memory_lines();
     let again = Start::new(&game.host, &game.content, &replaying(&lines.join("\n"))).unwrap().replay;
     assert!(again.memory == *memory && again.saves == *memory, "{lines:?}");

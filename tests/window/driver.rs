@@ -81,6 +81,9 @@ impl Window {
         command.args(["-c", &format!("{setup} && exec \"$@\""), "sh", PIXELSTEP]);
         // Only this file, if there is one, says what sound devices there are.
         command.env("ALSA_CONFIG_PATH", folder.join("alsa.conf")).env("DISPLAY", &display);
+        if std::env::var_os("PULSE_SERVER").is_none() {
+            command.env("PULSE_SERVER", format!("unix:{}", folder.join("no-server").display()));
+        }
         command.current_dir(folder).args(["play", "--trace", "player"]).args(arguments);
         let mut game = Process(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let (trace, log) = (lines_of(game.0.stdout.take().unwrap()), lines_of(game.0.stderr.take().unwrap()));

@@ -15,7 +15,7 @@ use super::xml::parse_xml;
 use crate::assets::level_files::LevelFiles;
 use crate::assets::picture::LazyPicture;
 use crate::assets::vocabulary::Glossary;
-use crate::files::{Diagnostic, Source, extension};
+use crate::files::{Diagnostic, Source, extension, resolve_path};
 
 const DEEPEST_FILES: usize = 6;
 const MOST_FILES: usize = 4096;
@@ -124,7 +124,7 @@ impl MapParser<'_, '_> {
 
     fn object(&mut self, element: &Element, tilesets: &Tilesets) -> Result<MapObject, Diagnostic> {
         let base = match element.get("template") {
-            Some(path) => self.template(element, resolve(element, path))?,
+            Some(path) => self.template(element, resolve_path(&element.source.path, path))?,
             None => MapObject { opacity: 1.0, visible: true, ..MapObject::default() },
         };
         let shape = shape_of(element)?.unwrap_or(base.shape);
@@ -208,7 +208,9 @@ impl MapParser<'_, '_> {
                 Some(path) if path.starts_with(":/") => {
                     Rc::new(Tileset { name: path.to_owned(), ..Tileset::default() })
                 }
-                Some(path) if element.children.is_empty() => self.tileset_file(element, resolve(element, path))?,
+                Some(path) if element.children.is_empty() => {
+                    self.tileset_file(element, resolve_path(&element.source.path, path))?
+                }
                 _ => Rc::new(self.tileset(element)?),
             };
             tilesets.0.insert(element.natural("firstgid")?.unwrap_or(1), tileset);
@@ -306,7 +308,7 @@ fn image_of(owner: &Element) -> Result<Option<MapImage>, Diagnostic> {
     let Some(image) = owner.child("image") else { return Ok(None) };
     let transparent = image.color("trans").map(|[red, green, blue, _]| [red, green, blue]);
     if let Some(path) = image.get("source").filter(|path| !path.is_empty()) {
-        return Ok(Some(MapImage::File((resolve(image, path), transparent))));
+        return Ok(Some(MapImage::File((resolve_path(&image.source.path, path), transparent))));
     }
     let Some(data) = image.child("data") else { return Ok(None) };
     let bytes = decode_base64(&data.text).unwrap_or_default().into();
@@ -328,19 +330,4 @@ fn anchor(alignment: &str) -> Point {
         "bottomright" => (1.0, 0.0),
         _ => (0.0, 0.0),
     }
-}
-
-/// A path that `user`'s file gives, as one from the game's folder with `..` only at its start.
-fn resolve(user: &Element, path: &str) -> String {
-    let is_absolute = path.starts_with('/') || path.get(1..3).is_some_and(|drive| drive == ":/" || drive == ":\\");
-    let joined = if is_absolute { path.to_owned() } else { format!("{}/../{path}", user.source.path) };
-    let mut parts = Vec::new();
-    for part in joined.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." && parts.last().is_some_and(|&last| last != "..") {
-            parts.pop();
-        } else {
-            parts.push(part);
-        }
-    }
-    format!("{}{}", if joined.starts_with('/') { "/" } else { "" }, parts.join("/"))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::files::{Source, extension};
+use crate::files::{Source, extension, is_absolute, resolve_path};
 
 /// The attributes, or JSON keys, in which Tiled writes a path.
 const PATH_KEYS: [&str; 4] = ["source", "template", "image", "target"];
@@ -32,7 +32,7 @@ impl Outsiders {
             text += before;
             rest = after;
             let written = path_after(&text, quoted, is_json);
-            match written.map(|written| followed(&source.path, &written)) {
+            match written.map(|written| resolve_path(&source.path, &written)) {
                 Some(path) if is_outside(&path) || is_outside(&source.path) => {
                     let way = format!("{to_root}{}", self.place_of(&path));
                     text += &if is_json {
@@ -46,10 +46,6 @@ impl Outsiders {
         }
         text + rest
     }
-}
-
-fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || matches!(path.get(1..3), Some(":/" | ":\\"))
 }
 
 fn is_outside(path: &str) -> bool {
@@ -89,19 +85,4 @@ fn path_after(before: &str, quoted: &str, is_json: bool) -> Option<String> {
     };
     // The last are built into Tiled.
     Some(path).filter(|path| !path.is_empty() && !path.starts_with(":/"))
-}
-
-/// Where a path that is written in the file `user` leads, from the game's folder.
-fn followed(user: &str, written: &str) -> String {
-    let whole = if is_absolute(written) { written.to_owned() } else { format!("{user}/../{written}") };
-    let mut parts: Vec<&str> = Vec::new();
-    for part in whole.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    let root = if whole.starts_with('/') { "/" } else { "" };
-    format!("{root}{}", parts.join("/"))
 }

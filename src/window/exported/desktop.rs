@@ -14,9 +14,8 @@ use crate::files::Diagnostic;
 use crate::platform::{catch_stop_signals, is_asked_to_stop};
 use crate::script::Outcome;
 use crate::window::canvas::{CARD_MARGIN, Canvas, INK, PAPER, interface, interface_scale, text_width, wrap};
+use crate::window::viewport::opening_size;
 
-/// The game opens at the largest whole scale that fits this.
-const OPENING_ROOM: (i32, i32) = (1024, 640);
 /// Frames are at least this long, because vsync cannot be relied on. Without the focus there is no hurry.
 const PLAYED_FRAME: Duration = Duration::from_millis(4);
 const HELD_FRAME: Duration = Duration::from_millis(30);
@@ -24,12 +23,9 @@ const HELD_FRAME: Duration = Duration::from_millis(30);
 /// Plays until the game or the user quits, then ends the process: on some platforms the event loop never
 /// returns. An error stays in the window until that is closed, unless `is_unattended`.
 pub fn play_in_window(settings: &Settings, run: Outcome<Run>, is_unattended: bool) {
-    let (width, height) = settings.view_size;
-    let scale = (OPENING_ROOM.0 / width).min(OPENING_ROOM.1 / height).max(1);
     let mut conf = mq::Conf { window_title: settings.title.clone(), high_dpi: true, icon: None, ..Default::default() };
-    conf.window_width = width * scale;
-    conf.window_height = height * scale;
-    let binds_escape = settings.controls.iter().any(|(_, buttons)| buttons.iter().any(|button| button == "escape"));
+    (conf.window_width, conf.window_height) = opening_size(settings.view_size);
+    let binds_escape = settings.binds("escape");
 
     // macroquad panics when it has no display.
     std::panic::set_hook(Box::new(|_| {

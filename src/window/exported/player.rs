@@ -5,14 +5,11 @@ use std::time::Duration;
 use macroquad::prelude as mq;
 
 use super::run::Run;
-#[cfg(target_family = "wasm")]
-use crate::keyboard::{KeyEvent, Keyboard, key_name};
 use crate::physics::Rect;
 use crate::platform::{Audio, Gamepads};
 use crate::script::Outcome;
 use crate::sim::Pacer;
 use crate::window::canvas::{Canvas, window_size};
-#[cfg(not(target_family = "wasm"))]
 use crate::window::keyboard::{KeyEvent, Keyboard, key_name};
 use crate::window::scene::{Scene, Shot};
 use crate::window::viewport::{Enlarger, Viewport};

@@ -6,7 +6,8 @@ use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::platform::{SaveFile, user_saves_path};
 use crate::script::{Effects, Host, Outcome, Sound};
-use crate::sim::{Buttons, Moment, Options, Replay, Start, memory_text, summary_line, trace_lines};
+use crate::sim::saves::encode;
+use crate::sim::{Buttons, Moment, Options, Replay, Start, summary_line, trace_lines};
 use crate::world::Name;
 
 /// What the command line, or the page's address, asks for. A player asks for none of it.
@@ -46,7 +47,7 @@ impl Run {
         let (mut saves, mut messages) = (None, Vec::new());
         if let Some(path) = user_saves_path(save_name).filter(|_| launch.replay.is_none()) {
             let (file, saved, notice) = SaveFile::open(path);
-            options.saved = memory_text(&saved);
+            options.saved = Some(encode(&saved));
             messages.extend(notice);
             saves = Some(file);
         }
