@@ -23,7 +23,7 @@ pub struct WayWatch {
     /// What the game remembered as it last came to each level. The search starts with that.
     arrivals: BTreeMap<String, Memory>,
     level: String,
-    /// The last search to finish had lost the way.
+    /// The way has been said to be lost, or in doubt.
     was_lost: bool,
 }
 
@@ -84,12 +84,12 @@ impl WayWatch {
             return;
         }
         match way {
-            Way::Lost => {
+            Way::InDoubt | Way::Lost => {
                 self.was_lost = true;
                 session.report(self.status());
             }
             Way::Found if std::mem::take(&mut self.was_lost) => {
-                session.report(format!("there is a way through `{level}` again"));
+                session.report(format!("a way through `{level}` is found again"));
             }
             _ => {}
         }
@@ -98,11 +98,12 @@ impl WayWatch {
     /// One sentence on how the search stands.
     pub fn status(&self) -> String {
         let Survey { level, searched, route, furthest, .. } = &*self.survey;
-        let end = furthest.map(|(x, y)| format!(": the search got as far as ({x}, {y})")).unwrap_or_default();
+        let end = furthest.map(|(x, y)| format!(": it ends at ({x}, {y})")).unwrap_or_default();
         match self.survey.way {
             Way::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
             Way::Unknown => format!("`solve_goals` skips `{level}`"),
             Way::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
+            Way::InDoubt => format!("this change may have lost the way through `{level}`; still looking"),
             Way::Found => format!("there is a way through `{level}`, of {} ticks", route.len()),
             Way::Lost => format!("this change loses the way through `{level}`{end}"),
             Way::NotFound => format!("no way found through `{level}`{end}"),

@@ -22,7 +22,7 @@ fn verdict(watch: &mut WayWatch, session: &mut Session) -> Way {
     let started = Instant::now();
     loop {
         watch.update(session, true);
-        if watch.survey.way != Way::Sought {
+        if !matches!(watch.survey.way, Way::Sought | Way::InDoubt) {
             return watch.survey.way;
         }
         assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
@@ -42,7 +42,7 @@ fn a_change_that_loses_the_way_says_so_and_so_does_one_that_brings_it_back() {
 
     session.reload(corridor(1).files);
     assert_eq!(verdict(&mut watch, &mut session), Way::Found);
-    assert_mentions(&take_reports(&mut session), &["a way through `test` again"]);
+    assert_mentions(&take_reports(&mut session), &["a way through `test` is found again"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::script::Host;
 use crate::sim::{Options, Start};
 
 const TICKS_BETWEEN_REPORTS: u64 = 1000;
+const TICKS_UNTIL_DOUBT: u64 = 100_000;
 const TICKS_OF_ROAMING: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum Way {
     #[default]
     Unknown,
     Sought,
+    /// Still sought, after much longer than most ways take, and one was found in an earlier search of this level.
+    InDoubt,
     Found,
     /// None was found, but one was in an earlier search of this level.
     Lost,
@@ -150,7 +153,7 @@ impl Worker {
         survey.way = Way::Sought;
         survey.route = points_of(&guide);
         let mut go_on = |explorer: &Explorer| {
-            let is_newly_found = explorer.found.is_some() && survey.way == Way::Sought;
+            let is_newly_found = explorer.found.is_some() && survey.way != Way::Found;
             survey.tiles.extend_from_slice(&explorer.tiles[survey.tiles.len()..]);
             if is_newly_found || explorer.searched() >= survey.searched + TICKS_BETWEEN_REPORTS {
                 survey.searched = explorer.searched();
@@ -159,6 +162,8 @@ impl Worker {
                     survey.way = Way::Found;
                     survey.route = points_of(route);
                     survey.furthest = None;
+                } else if had_a_way && survey.searched >= TICKS_UNTIL_DOUBT {
+                    survey.way = Way::InDoubt;
                 }
                 self.post(number, survey);
             }

@@ -35,7 +35,7 @@ pub fn draw_way(canvas: &mut Canvas, survey: &Survey, viewport: &Viewport) {
             draw_thick_line(canvas, in_window(from), in_window(to), color);
         }
     }
-    if let (Some(end), Way::Lost | Way::NotFound) = (survey.furthest, survey.way) {
+    if let (Some(end), Way::InDoubt | Way::Lost | Way::NotFound) = (survey.furthest, survey.way) {
         // Out of view, the cross waits at the edge that is nearest to it.
         let radius = MARK_RADIUS * interface_scale();
         let (inside, (x, y)) = (viewport.to_window(view).grown(-radius), in_window(end));

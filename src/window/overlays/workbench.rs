@@ -146,7 +146,7 @@ impl Workbench {
         }
 
         ui.backdrop(layout.notices.union(layout.buttons));
-        let is_way_lost = self.way.survey.way == Way::Lost;
+        let is_way_lost = matches!(self.way.survey.way, Way::InDoubt | Way::Lost);
         let hint = if (self.shows_way || is_way_lost) && session.game.is_some() {
             self.way.status()
         } else if session.is_paused() {
