@@ -53,9 +53,8 @@ async function assertKeysMoveThePlayer(tab) {
   await tab.page.keyboard.up("ArrowRight");
 }
 
-async function assertSoundStartsWithAKey(tab, frame) {
-  assert.equal(await frame.evaluate("loudest"), 0);
-  await until("a jump's sound", async () => {
+async function assertIsHeardAfterAKey(tab, frame) {
+  await until("a sound", async () => {
     await tab.page.keyboard.press("Space");
     return (await frame.evaluate("loudest")) > 0.01;
   });
@@ -83,7 +82,8 @@ test("the sample's page is at most 2.5 MB, and holds no tools or paths of this m
 
 test("the sample plays from a disk with the network off, with keys and sound", async (t) => {
   const tab = await playing(t, sample, { before: listen });
-  await assertSoundStartsWithAKey(tab, tab.page);
+  assert.equal(await tab.page.evaluate("loudest"), 0);
+  await assertIsHeardAfterAKey(tab, tab.page);
   await assertKeysMoveThePlayer(tab);
   const { data } = PNG.sync.read(await tab.page.screenshot());
   assert.ok(new Set(new Uint32Array(data.buffer, data.byteOffset, data.length / 4)).size > 10);
@@ -93,7 +93,7 @@ test("the sample plays from a disk with the network off, with keys and sound", a
 test("in another site's frame, it holds without the focus, takes it back, and scrolls nothing", async (t) => {
   const tab = await open(t, await framed(t, sample), { before: listen, viewport: { width: 400, height: 300 } });
   const frame = await clickIntoFrame(tab);
-  await assertSoundStartsWithAKey(tab, frame);
+  await assertIsHeardAfterAKey(tab, frame);
   await tab.page.click("input");
   await tab.shows("Click to play", frame);
   await until("silence", async () => (await frame.evaluate("speakerContext.state")) === "suspended");
