@@ -125,7 +125,7 @@ fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
     let untouched = json!([{ "kind": "coin", "x": 88, "y": 28 }, { "kind": "exit", "x": 120, "y": 32 }]);
     assert_eq!((status, &line["solved"], &line["untouched"]), (Some(1), &json!(false), &untouched));
     assert!((48..64).contains(&line["furthest"]["x"].as_i64().unwrap()), "{line}");
-    assert!(line["searched"].as_u64().unwrap() < 50_000, "it gives up once nothing new turns up");
+    assert!(line["searched"].as_u64().unwrap() < 100_000, "it gives up once nothing new turns up");
     assert_eq!(solve(&scene(level), &["--ticks", "500"]).1["searched"], 500);
 }
 

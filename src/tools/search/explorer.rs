@@ -22,7 +22,7 @@ use crate::world::{Name, Random};
 /// The most to search for one goal, unless told otherwise.
 pub const DEFAULT_TICKS: u64 = 1_000_000;
 /// It gives up after this many ticks for each cell with nothing new, within the range below.
-const PATIENCE_FOR_A_CELL: u64 = 800;
+const PATIENCE_FOR_A_CELL: u64 = 400;
 const PATIENCE: (u64, u64) = (20_000, 300_000);
 /// After this many with nothing new, it looks for another way round.
 const TICKS_UNTIL_STUCK: u64 = 1500;
