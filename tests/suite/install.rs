@@ -29,7 +29,10 @@ fn cargo(folder: &Path) -> Command {
 }
 
 fn install(root: &Path, source: &[&str]) {
-    succeed(cargo(root).args(["install", "--debug", "--locked", "--root"]).arg(root).args(source));
+    // Only Rhai is worth the time that optimising takes.
+    let levels = ["opt-level=0", "debug=0", "package.'*'.opt-level=0", "package.rhai.opt-level=1"];
+    let quickly = levels.map(|level| format!("--config=profile.dev.{level}"));
+    succeed(cargo(root).args(["install", "--debug", "--locked"]).args(quickly).arg("--root").arg(root).args(source));
 }
 
 /// Closes the window even if the test fails.

@@ -26,7 +26,7 @@ struct PageWatchdog {
 }
 
 fn stack_depth() -> usize {
-    usize::MAX - std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+    usize::MAX - std::ptr::from_mut(std::hint::black_box(&mut 0_u8)).addr()
 }
 
 impl Backstop for PageWatchdog {
