@@ -25,13 +25,14 @@ fn draws(draw: &str) -> Vec<Draw> {
 fn options_become_the_style_of_a_figure() {
     let options =
         r##"#{ scale_x: 2, scale_y: 0.5, angle: 90, color: "#ff0000", alpha: 0.25, flash: "#ffffff", dx: 3, dy: -4 }"##;
-    let styles: Vec<_> = draws(&format!("draw_self({options}); this.draw_self(#{{}});"))
-        .iter()
-        .map(|draw| if let Draw::Figure(figure) = draw { Some(figure.style) } else { None })
-        .collect();
+    let styles: Vec<_> =
+        draws(&format!("draw_self({options}); draw_sprite(\"a\", 1, 2, 0, {options}); this.draw_self(#{{}});"))
+            .iter()
+            .map(|draw| if let Draw::Figure(figure) = draw { Some(figure.style) } else { None })
+            .collect();
     let (color, flash) = (Color([255, 0, 0, 255]), Some(Color::WHITE));
     let styled = Style { scale: (2.0, 0.5), angle: 90.0, color, alpha: 0.25, flash, offset: (3, -4) };
-    assert_eq!(styles, [Some(styled), Some(Style::PLAIN)]);
+    assert_eq!(styles, [Some(styled), Some(styled), Some(Style::PLAIN)]);
 }
 
 #[test]
