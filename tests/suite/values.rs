@@ -1,7 +1,7 @@
 //! Arrays and maps in fields, variables and constants: they mean what they do in Rhai, at any size.
 
 use pixelstep::internals::script::limited_engine;
-use pixelstep::internals::world::{FieldName, Stored, to_json};
+use pixelstep::internals::world::{FieldName, Name, Stored, to_json};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -225,4 +225,10 @@ fn sorting_is_stable_and_a_comparer_that_contradicts_itself_is_an_error() {
     assert_mentions(&error_of(&format!("{fill} a.sort(toss); }} {toss} fn unused() {{")), &["contradicts itself"]);
     // As the first release shuffled them.
     assert_eq!(out("this.out = [1, 2, 3, 4, 5, 6, 7, 8]; this.out.sort(toss);", toss), json!([3, 5, 1, 2, 6, 7, 4, 8]));
+}
+
+#[test]
+fn a_computed_field_name_does_not_join_the_names_that_are_kept_for_good() {
+    assert_eq!(out("this[`made_up_${7}`] = 1; this.out = this[`made_up_${7}`];", ""), json!(1));
+    assert!(Name::existing("made_up_7").is_none() && Name::existing("player").is_some());
 }
