@@ -71,7 +71,7 @@ impl LazyPicture {
     /// Pixels of the colour `transparent` are cleared. The error is a clause.
     pub fn png(bytes: &Bytes, transparent: Option<[u8; 3]>) -> Result<LazyPicture, String> {
         let (width, height) = open_png(bytes)?.info().size();
-        if !has_sound_chunks(bytes) {
+        if !chunks_are_intact(bytes) {
             // The damage may spare the pixels, and only decoding them can tell.
             let mut png = open_png(bytes)?;
             while png.next_row().map_err(|_| DAMAGED)?.is_some() {}
@@ -130,7 +130,7 @@ fn open_png(bytes: &[u8]) -> Result<png::Reader<&[u8]>, &'static str> {
 }
 
 /// Whether each chunk of a PNG, up to the one that ends it, is whole and matches its checksum.
-fn has_sound_chunks(bytes: &[u8]) -> bool {
+fn chunks_are_intact(bytes: &[u8]) -> bool {
     const SIGNATURE_LENGTH: usize = 8;
     let mut rest = bytes.get(SIGNATURE_LENGTH..).unwrap_or_default();
     while let Some((&length, after)) = rest.split_first_chunk()

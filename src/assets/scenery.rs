@@ -74,7 +74,7 @@ pub(super) type Parallax = (f64, f64);
 
 #[derive(Debug)]
 enum SceneryLayer {
-    /// `reach` covers all of the grid's stamps.
+    /// `reach` covers all of the grid's decals.
     Tiles {
         grid: TileGrid,
         reach: Rect,
@@ -115,7 +115,7 @@ impl Scenery {
     }
 
     pub(super) fn add_tiles(&mut self, grid: TileGrid, parallax: Parallax) {
-        if let Some(reach) = grid.stamps.iter().map(Decal::bounds).reduce(Rect::union) {
+        if let Some(reach) = grid.decals.iter().map(Decal::bounds).reduce(Rect::union) {
             self.layers.push((SceneryLayer::Tiles { grid, reach }, parallax));
         }
     }
@@ -157,7 +157,7 @@ impl SceneryLayer {
                     (view.bottom - top - reach.top).div_euclid(height),
                 );
                 grid.cells.each_within(near, grid.backward, |column, row, stamp| {
-                    visit(&grid.stamps[stamp as usize], left + column * width, top + row * height);
+                    visit(&grid.decals[stamp as usize], left + column * width, top + row * height);
                 });
             }
             SceneryLayer::Loose { decals, squares, large } => {
@@ -210,8 +210,8 @@ pub(super) struct TileGrid {
     /// Whether tiles are drawn from the right; from the bottom.
     pub backward: (bool, bool),
     /// Each different tile, placed as for a cell whose top left is (0, 0).
-    pub stamps: Vec<Decal>,
-    /// Indices into `stamps`.
+    pub decals: Vec<Decal>,
+    /// Indices into `decals`.
     pub cells: SparseGrid,
 }
 

@@ -156,8 +156,8 @@ impl TextLevelParser<'_> {
 /// One ramp that rises a tile over the whole of `area`, toward `dir`.
 fn paint_ramp(terrain: &mut TerrainBuilder, area: Rect, dir: i32) {
     let tiles = area.width() / TILE;
-    terrain.paint(area, Material::Slope(dir), |y, spans| {
+    terrain.paint(area, Material::Slope(dir), |y| {
         let inset = (area.bottom - y) * tiles;
-        spans.push(if dir > 0 { (area.left + inset, area.right) } else { (area.left, area.right - inset) });
+        if dir > 0 { (area.left + inset, area.right) } else { (area.left, area.right - inset) }
     });
 }

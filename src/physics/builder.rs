@@ -25,6 +25,8 @@ pub struct TerrainBuilder {
     grid: Vec<u32>,
     cells: Vec<Cell>,
     indices: FxHashMap<Cell, u32>,
+    /// By place in the grid. A slope is painted a column at a time, and only its finished cell is worth keeping.
+    unfinished: FxHashMap<usize, Cell>,
 }
 
 impl TerrainBuilder {
@@ -32,8 +34,15 @@ impl TerrainBuilder {
     pub fn new(width: i32, height: i32) -> TerrainBuilder {
         let (columns, rows) = (cell_of(width + CELL - 1), cell_of(height + CELL - 1));
         let grid = vec![EMPTY; (columns * rows) as usize];
-        let mut builder =
-            TerrainBuilder { width, height, columns, grid, cells: Vec::new(), indices: FxHashMap::default() };
+        let mut builder = TerrainBuilder {
+            width,
+            height,
+            columns,
+            grid,
+            cells: Vec::new(),
+            indices: FxHashMap::default(),
+            unfinished: FxHashMap::default(),
+        };
         builder.index_of(Cell::default());
         builder.index_of(Cell { solid: Mask::FULL, ..Cell::default() });
         builder
@@ -48,12 +57,11 @@ impl TerrainBuilder {
 
     /// Adds the pixels of `rect` that are within the level.
     pub fn fill(&mut self, rect: Rect, material: Material) {
-        self.paint(rect, material, |_, spans| spans.push((rect.left, rect.right)));
+        self.paint(rect, material, |_| (rect.left, rect.right));
     }
 
-    /// Adds a shape that lies within `bounds`. For each row, `spans_of(y, spans)` lists the
-    /// first and last column of each of its runs.
-    pub fn paint(&mut self, bounds: Rect, material: Material, mut spans_of: impl FnMut(i32, &mut Vec<(i32, i32)>)) {
+    /// Adds a shape that lies within `bounds`. `span_of` gives the first and last column of each row.
+    pub fn paint(&mut self, bounds: Rect, material: Material, span_of: impl Fn(i32) -> (i32, i32)) {
         let (left, right) = (bounds.left.max(0), bounds.right.min(self.width - 1));
         let (top, bottom) = (bounds.top.max(0), bounds.bottom.min(self.height - 1));
         if left > right || top > bottom {
@@ -61,15 +69,13 @@ impl TerrainBuilder {
         }
         let first_column = cell_of(left);
         let mut band = vec![Mask::default(); (cell_of(right) - first_column + 1) as usize];
-        let mut spans = Vec::new();
         for row in cell_of(top)..=cell_of(bottom) {
             for y in top.max(row * CELL)..=bottom.min(row * CELL + CELL - 1) {
-                spans_of(y, &mut spans);
-                for (from, to) in spans.drain(..).map(|(from, to)| (from.max(left), to.min(right))) {
-                    for column in cell_of(from)..=cell_of(to) {
-                        band[(column - first_column) as usize].0[(y % CELL) as usize] |=
-                            columns(from - column * CELL, to - column * CELL);
-                    }
+                let (from, to) = span_of(y);
+                let (from, to) = (from.max(left), to.min(right));
+                for column in cell_of(from)..=cell_of(to) {
+                    band[(column - first_column) as usize].0[(y % CELL) as usize] |=
+                        columns(from - column * CELL, to - column * CELL);
                 }
             }
             for (column, mask) in (first_column..).zip(&mut band).filter(|(_, mask)| mask.any()) {
@@ -79,7 +85,9 @@ impl TerrainBuilder {
     }
 
     fn add(&mut self, at: usize, mask: Mask, material: Material) {
-        let mut cell = self.cells[self.grid[at] as usize];
+        /// Two rows of the widest level.
+        const MOST_UNFINISHED: usize = 8192;
+        let mut cell = self.unfinished.remove(&at).unwrap_or_else(|| self.cells[self.grid[at] as usize]);
         match material {
             Material::Wall => cell.solid = cell.solid | mask,
             Material::Slope(_) => (cell.solid, cell.slope) = (cell.solid | mask, cell.slope | mask),
@@ -89,10 +97,24 @@ impl TerrainBuilder {
         if let Material::Slope(dir) | Material::RampSide(dir) = material {
             cell.soft[uphill(dir)] = cell.soft[uphill(dir)] | mask;
         }
-        self.grid[at] = self.index_of(cell);
+        if mask == Mask::FULL {
+            self.grid[at] = self.index_of(cell);
+            return;
+        }
+        self.unfinished.insert(at, cell);
+        if self.unfinished.len() > MOST_UNFINISHED {
+            self.finish_cells();
+        }
+    }
+
+    fn finish_cells(&mut self) {
+        for (at, cell) in std::mem::take(&mut self.unfinished) {
+            self.grid[at] = self.index_of(cell);
+        }
     }
 
     pub fn build(mut self) -> Terrain {
+        self.finish_cells();
         for dir in [-1, 1] {
             self.spread_softness(dir);
         }

@@ -21,7 +21,7 @@ impl Space {
         if rect.top > box_top {
             return is_joined(rect.top);
         }
-        // The whole end of a flat body is in it. A platform would lift what stands on the solid.
+        // The body is so flat that its whole end is in the solid. A platform would then lift what stands on that.
         if self.bodies[visitor].is_platform() {
             return false;
         }

@@ -170,7 +170,7 @@ impl Space {
         }
     }
 
-    /// The crushes of the last move, which there are only if a body stopped it.
+    /// Who was crushed in the last move. Empty unless a body stopped that move.
     pub fn take_crushes(&mut self) -> Vec<Crush> {
         let (mut crushes, mut seen) = (std::mem::take(&mut self.crushes), FxHashSet::default());
         crushes.retain(|crush| seen.insert(crush.body));

@@ -4,7 +4,7 @@ use super::body::Slot;
 use super::space::Space;
 use super::terrain::Terrain;
 
-/// How far a face may drop from one column to the next, where it must be looked for.
+/// How many pixels down to look for a face's next step.
 const DEEPEST_STEP: i32 = 64;
 
 impl Space {

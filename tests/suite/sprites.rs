@@ -20,7 +20,7 @@ pub fn png(width: u32, height: u32, color: [u8; 4]) -> Vec<u8> {
 pub fn samples(extensions: &[&str]) -> Vec<String> {
     let root = std::env::var_os("PIXELSTEP_SAMPLES").expect("PIXELSTEP_SAMPLES should name a folder");
     let folder = Folder::new(root.as_ref());
-    let files = folder.scan_folders(&["."]).0;
+    let files = folder.scan_folders(&["."]);
     let paths = files.under("").filter(|path| extensions.contains(&extension(path).as_str()));
     let paths: Vec<_> = paths.map(|path| format!("{}/{}", folder.root().display(), &path[2..])).collect();
     assert!(!paths.is_empty(), "no {extensions:?} files in PIXELSTEP_SAMPLES");

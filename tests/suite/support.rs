@@ -128,7 +128,7 @@ impl Run {
         (0..ticks).try_for_each(|_| {
             let (result, effects) = self.game.tick(&holding(actions), None);
             self.prints.extend(effects.prints);
-            self.sounds.extend(effects.sounds.iter().map(ToString::to_string));
+            self.sounds.extend(effects.sounds.iter().map(|sound| sound.name.to_string()));
             result.map_err(|error| error.to_string())
         })
     }

@@ -151,6 +151,45 @@ fn ramps_off_the_grid_and_ramps_that_are_only_lines_can_be_walked_both_ways() {
 }
 
 #[test]
+fn hills_that_are_only_lines_can_be_crossed_by_bodies_of_any_width() {
+    for hill in [
+        "30,50 60,20 90,50",
+        "20,50 56,32 92,50",
+        "20,50 40,30 43,30 50,37 53,37 70,20 100,50",
+        "30,50 40,40 44,44 54,34 90,50",
+    ] {
+        for w in [2, 10, 16, 24] {
+            let objects = format!(r#"<object><polyline points="0,50 {hill} 128,50"/></object>"#);
+            assert_eq!(walk(&level(object_map("walls", &objects)), Shape { x: 14, y: 50, w, h: 14 }, 100), 50);
+        }
+    }
+}
+
+#[test]
+fn a_floor_that_is_the_lowest_line_of_an_infinite_map_is_inside_it() {
+    let finite = object_map("walls", r#"<object><polyline points="0,64 128,64"/></object>"#);
+    assert!(level(finite.replace("<map", r#"<map infinite="1""#)).terrain.at(9, 64).wall);
+    assert_mentions(&render(load(&files(finite)).warnings("a")), &["nothing in this map collides", "outside the map"]);
+}
+
+#[test]
+fn an_object_overrides_its_template_in_any_letter_case_but_not_with_a_blank() {
+    let speed = |name, value| format!(r#"<properties><property name="{name}" value="{value}"/></properties></object>"#);
+    let mut files = files(object_map("", &format!(r#"<object template="a.tx" type="">{}"#, speed("Speed", 9))));
+    files.insert("assets/levels/a.tx", format!(r#"<template><object type="lift">{}</template>"#, speed("speed", 1)));
+    let level = load(&files).get("a").unwrap();
+    assert_eq!(level.placements[0].props[..], [("Speed".to_owned(), Prop::Text("9".to_owned()))]);
+}
+
+#[test]
+fn an_old_tile_can_have_its_properties_on_its_shapes() {
+    let mut files = files(tile_map("world", 1, &[2]));
+    let marked = r#"<objectgroup><properties><property name="collides" value="true"/></properties>"#;
+    files.insert("art/t.tsx", TILESET.replace("<objectgroup>", marked));
+    assert_same_terrain(&load(&files).get("a").unwrap(), &text_level("/"));
+}
+
+#[test]
 fn every_encoding_of_tiles_and_of_text_reads_alike() {
     let csv = tile_map("walls", 2, &[0, 1, 1, 0]);
     for data in [
@@ -158,6 +197,7 @@ fn every_encoding_of_tiles_and_of_text_reads_alike() {
         r#"<data encoding="base64">AAAAAAEAAAABAAAAAAAAAA=="#,
         r#"<data encoding="base64" compression="zlib">eJxjYGBgYIRiEAAAACQAAw=="#,
         r#"<data encoding="base64" compression="gzip">H4sIAAAAAAACA2NgYGBghGIQAACkB7S7EAAAAA=="#,
+        r#"<data encoding="base64" compression="gzip">eJxjYGBgYIRiEAAAACQAAw=="#,
         r#"<data encoding="base64" compression="zstd">KLUv/SAQgQAAAAAAAAEAAAABAAAAAAAAAA=="#,
     ] {
         assert_same_terrain(&level(csv.replace(r#"<data encoding="csv">0,1,1,0"#, data)), &text_level(".#\n#"));
@@ -302,7 +342,7 @@ fn mistakes_and_limits_are_reported_with_their_file_and_line() {
 fn sample(path: &str) -> Levels {
     let (path, mut files) = (Path::new(path), Files::default());
     let above = path.ancestors().nth(2).unwrap();
-    let found = Folder::new(above).scan_folders(&["."]).0;
+    let found = Folder::new(above).scan_folders(&["."]);
     for inner in found
         .under("")
         .filter(|inner| !["tmx", "txt", "json"].iter().any(|end| inner.ends_with(end)) || above.join(inner) == path)

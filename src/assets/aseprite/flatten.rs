@@ -47,8 +47,10 @@ fn check(file: &AseFile) -> Result<(u32, u32), &'static str> {
     let (width, height) = (columns(file) * file.width, file.frames.len().div_ceil(columns(file)) * file.height);
     let cels = || file.frames.iter().flat_map(|frame| &frame.cels).map(|cel| cel.pixels);
     let painted: u64 = cels().map(|pixels| pixels.width.max(1) as u64 * pixels.height as u64).sum();
-    if width.max(height) > SIDE || painted > (2 * SIDE * SIDE) as u64 {
+    if width.max(height) > SIDE {
         return Err("its frames together are over the limit of 8,192 px a side");
+    } else if painted > (2 * SIDE * SIDE) as u64 {
+        return Err("the layers of all its frames together are over the limit of 134 million pixels");
     }
     // The only checksums are those of the compressed cels. Linked cels share their data.
     let mut checked = HashSet::new();

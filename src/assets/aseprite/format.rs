@@ -78,7 +78,9 @@ pub fn parse(bytes: &[u8]) -> Parsed<AseFile<'_>> {
         bits @ (8 | 16 | 32) => usize::from(bits / 8),
         _ => return Err(DAMAGED),
     };
-    header.take(14)?;
+    let has_layer_opacity = header.dword()? & 1 != 0;
+    let usual_milliseconds = header.word()?;
+    header.take(8)?;
     file.transparent_index = header.byte()?;
     if file.width == 0 || file.height == 0 || frame_count == 0 {
         return Err(DAMAGED);
@@ -87,6 +89,8 @@ pub fn parse(bytes: &[u8]) -> Parsed<AseFile<'_>> {
         file,
         palette: Rc::new([[0; 4]; 256]),
         has_new_palette: false,
+        has_layer_opacity,
+        usual_milliseconds,
         shown_groups: Vec::new(),
         linkable: HashMap::new(),
     };
@@ -101,6 +105,10 @@ struct AseParser<'a> {
     palette: Rc<Palette>,
     /// Beside the newer chunk, the older ones are only there for old programs.
     has_new_palette: bool,
+    /// In old files, that byte of a layer is padding.
+    has_layer_opacity: bool,
+    /// For a frame that gives no time of its own.
+    usual_milliseconds: u16,
     /// Whether the last layer at each depth is shown.
     shown_groups: Vec<bool>,
     /// By frame and layer.
@@ -113,7 +121,7 @@ impl<'a> AseParser<'a> {
             return Err(DAMAGED);
         }
         let short_count = bytes.word()?;
-        let milliseconds = bytes.word()?;
+        let milliseconds = Some(bytes.word()?).filter(|&time| time > 0).unwrap_or(self.usual_milliseconds);
         bytes.take(2)?;
         let long_count = bytes.dword()?;
         let mut cels = Vec::new();
@@ -146,7 +154,9 @@ impl<'a> AseParser<'a> {
         let shown = flags & (VISIBLE | REFERENCE) == VISIBLE && self.shown_groups.last() != Some(&false);
         self.shown_groups.push(shown);
         let is_background = flags & BACKGROUND != 0;
-        self.file.layers.push(AseLayer { shown, is_background, blend_mode: chunk.word()?, opacity: chunk.byte()? });
+        let blend_mode = chunk.word()?;
+        let opacity = if self.has_layer_opacity { chunk.byte()? } else { 255 };
+        self.file.layers.push(AseLayer { shown, is_background, blend_mode, opacity });
         Ok(())
     }
 

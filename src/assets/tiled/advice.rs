@@ -16,10 +16,14 @@ pub fn nothing_collides(layers: &[MapLayer], vocabulary: &Vocabulary) -> Option<
     filled.sort_by_key(|layer| !matches!(layer.content, LayerContent::Tiles(_)));
     let hints = ["colli", "solid", "wall", "terrain", "ground", "platform", "floor", "main", "world", "level"];
     let likeliest = likeliest(filled.iter().map(|layer| layer.name.as_str()).collect(), &hints)?;
+    let warning = Diagnostic::warning("nothing in this map collides");
+    if filled.iter().any(|layer| layer.name == likeliest && layer.style.collides) {
+        let help = format!("all that the layer {} holds is outside the map, or is an entity", quoted(likeliest));
+        return Some(warning.help(help));
+    }
     let mut solid: Vec<String> = vocabulary.solid_layers.iter().map(|name| quoted(name)).collect();
     solid.push(quoted(likeliest));
     let line = format!("const solid_layers = [{}];", solid.join(", "));
-    let warning = Diagnostic::warning("nothing in this map collides");
     Some(
         warning.help(format!("name its solid layers in scripts/game.rhai, as in: {line}")).note(list("layers", &names)),
     )
@@ -30,7 +34,8 @@ pub fn no_player(names: &[String], vocabulary: &Vocabulary) -> Diagnostic {
     let warning = Diagnostic::warning(format!("nothing in this map places a `{PLAYER}`"));
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let Some(likeliest) = likeliest(names.clone(), &[PLAYER, "hero", "start", "spawn"]) else {
-        return warning.help(format!("in Tiled, add an object of the class `{PLAYER}`"));
+        return warning
+            .help(format!("in Tiled, add a point of the class `{PLAYER}`; a shape in a colliding layer is terrain"));
     };
     let kept = vocabulary.kind_aliases.iter().filter(|(name, _)| folded(name) != folded(likeliest));
     let mut aliases: Vec<String> = kept.map(|(name, kind)| format!("{}: {}", quoted(name), quoted(kind))).collect();
@@ -42,8 +47,12 @@ pub fn no_player(names: &[String], vocabulary: &Vocabulary) -> Diagnostic {
 /// `steps` are in the level's pixels, and are told in the map's own.
 pub fn hairline_steps(steps: &BTreeSet<(i32, i32)>, origin: (i32, i32)) -> Option<Diagnostic> {
     let mut places = steps.iter().map(|(x, y)| format!("({}, {})", x - origin.0, y - origin.1));
-    let warning = Diagnostic::warning(format!("a step of 1 px at {} blocks the way along a floor", places.next()?))
-        .help("corners are rounded to whole pixels: give the shapes that meet there the same whole height".to_owned());
+    let warning =
+        Diagnostic::warning(format!("a step or crack of 1 px at {} blocks the way along a floor", places.next()?))
+            .help(
+                "corners are rounded to whole pixels: give the shapes that meet there the same whole position"
+                    .to_owned(),
+            );
     let others: Vec<String> = places.take(MOST_NAMES).collect();
     Some(if others.is_empty() { warning } else { warning.note(format!("there are more at {}", others.join(", "))) })
 }

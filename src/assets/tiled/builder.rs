@@ -106,11 +106,11 @@ impl<'a> LevelBuilder<'a, '_> {
         }
         let (terrain, steps) = self.painter.build();
         warnings.extend(advice::hairline_steps(&steps, origin));
-        // They matter most, and the window only has room for the last few.
+        // Added last, because the window shows only the last few warnings and these matter most.
         self.files.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&self.source.path)));
         self.scenery.background = self.map.background;
         self.scenery.parallax_origin = self.map.parallax_origin;
-        Level { terrain: Rc::new(terrain), placements, scenery: self.scenery, origin }
+        Level { terrain, placements, scenery: self.scenery, origin }
     }
 
     fn add_tiles(&mut self, cells: &[MapCell], style: &LayerStyle, start: usize) -> Result<(), Diagnostic> {
@@ -138,8 +138,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 self.entities.add(entity).map_err(|message| error_at(self.source, start, message))?;
             }
         }
-        let grid =
-            TileGrid { origin, cell_size: (width, height), backward: self.map.backward, stamps: decals, cells: grid };
+        let grid = TileGrid { origin, cell_size: (width, height), backward: self.map.backward, decals, cells: grid };
         self.scenery.add_tiles(grid, self.parallax_of(style, painted_before));
         Ok(())
     }
@@ -227,7 +226,7 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(is_shown.then(|| self.decal_of(&placed, style.tint_with(object.opacity), object.start)))
     }
 
-    /// A layer that has added terrain must be seen where that is.
+    /// No parallax for a layer that added terrain: it must be drawn where it collides.
     fn parallax_of(&self, style: &LayerStyle, painted_before: usize) -> Parallax {
         if self.painter.amount_painted() > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax }
     }
@@ -298,7 +297,7 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     fn is_first_warning(&mut self, subject: String) -> bool {
-        // Each searches the file for its line and copies that, and a JSON file can be all one line.
+        // Each warning copies its line, which in JSON can be the whole file, so large files get fewer.
         let most = ((64 << 20) / self.source.text.len()).clamp(1, 100);
         self.warned.len() < most && self.warned.insert(subject)
     }

@@ -6,6 +6,7 @@ mod builder;
 mod contour;
 mod element;
 mod entities;
+mod hairlines;
 mod json;
 mod model;
 mod parse;

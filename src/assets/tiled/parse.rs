@@ -135,8 +135,8 @@ impl MapParser<'_, '_> {
         let object = MapObject {
             start: element.span.start,
             id: element.natural("id")?.unwrap_or(0),
-            name: element.get("name").map_or(base.name, str::to_owned),
-            class: element.class().map_or(base.class, str::to_owned),
+            name: element.get("name").filter(|name| !name.is_empty()).map_or(base.name, str::to_owned),
+            class: element.class().filter(|class| !class.is_empty()).map_or(base.class, str::to_owned),
             position: element.pair("x", "y", 0.0)?,
             size,
             rotation: element.number("rotation")?.unwrap_or(base.rotation),
@@ -167,7 +167,9 @@ impl MapParser<'_, '_> {
             let template = self.in_file(user, &path, "template", |parser, root| {
                 let tilesets = parser.tilesets_of(root)?;
                 let object = root.child("object").ok_or_else(|| root.error("this template has no object"))?;
-                Ok((parser.object(object, &tilesets)?, object.span.len()))
+                // With what it copies in turn from another template.
+                let copied_before = parser.copied_bytes;
+                Ok((parser.object(object, &tilesets)?, object.span.len() + parser.copied_bytes - copied_before))
             })?;
             self.templates.insert(path.clone(), template);
         }
@@ -256,9 +258,12 @@ impl MapParser<'_, '_> {
         if let Some(class) = tile.class() {
             details.class = class.to_owned();
         }
-        if let Some(properties) = tile.child("properties") {
-            details.properties = read_properties(tile, Vec::new());
-            details.properties_length = properties.span.len();
+        // Before Tiled 1.1, a tile's properties could be on its group of shapes.
+        for owner in tile.child("objectgroup").into_iter().chain([tile]) {
+            if let Some(properties) = owner.child("properties") {
+                details.properties = read_properties(owner, std::mem::take(&mut details.properties));
+                details.properties_length += properties.span.len();
+            }
         }
         if let Some(image) = tile.child("image") {
             let whole = image.pair("width", "height", 0.0)?;

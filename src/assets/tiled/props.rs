@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::element::Element;
 use crate::assets::level::Prop;
 
-/// In order of name, and no name twice.
+/// In order of lower-case name, and no name twice.
 pub type Properties = Vec<(String, Property)>;
 
 #[derive(Clone)]
@@ -19,11 +19,11 @@ pub enum Property {
 
 /// Those of `owner`, on top of those that it inherits.
 pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
-    let mut by_name = BTreeMap::from_iter(inherited);
-    for property in owner.all("properties").flat_map(|properties| properties.all("property")) {
-        by_name.insert(property.get("name").unwrap_or_default().to_owned(), read_value(property));
-    }
-    by_name.into_iter().collect()
+    let own = owner.all("properties").flat_map(|properties| properties.all("property"));
+    let own = own.map(|property| (property.get("name").unwrap_or_default().to_owned(), read_value(property)));
+    let by_name: BTreeMap<_, _> =
+        inherited.into_iter().chain(own).map(|property| (property.0.to_ascii_lowercase(), property)).collect();
+    by_name.into_values().collect()
 }
 
 /// As in Tiled, a value that does not fit its type is no error.
@@ -49,9 +49,10 @@ fn decimal(text: &str) -> Option<f64> {
     single.to_string().parse().ok()
 }
 
-/// Whether a property of that name, in any letter case, is `true` as a bool or as text.
+/// Whether a property of that lower-case name, in any letter case, is `true` as a bool or as text.
 pub fn is_true(properties: &Properties, name: &str) -> bool {
-    properties.iter().filter(|(other, _)| other.eq_ignore_ascii_case(name)).any(|(_, value)| match value {
+    let order = |(other, _): &(String, _)| other.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(name.bytes());
+    properties.binary_search_by(order).is_ok_and(|index| match &properties[index].1 {
         Property::Plain(Prop::Bool(truth)) => *truth,
         Property::Plain(Prop::Text(text)) => text.trim().eq_ignore_ascii_case("true"),
         _ => false,

@@ -14,7 +14,7 @@ use crate::physics::MAX_LEVEL_SIDE;
 
 pub enum MapRefusal {
     Broken(Diagnostic),
-    /// A sound file, of a sort that cannot be a level.
+    /// An undamaged file that cannot be a level, such as a tileset.
     NotALevel(Diagnostic),
     Ldtk,
 }
@@ -109,7 +109,10 @@ fn extent_of(layer: &MapLayer, cell: Point, files: &mut LevelFiles) -> Option<(P
             if let Some(tile) = PlacedTile::of_object(object, offset, files) {
                 tile.corners.to_vec()
             } else if let Some(contour) = Contour::of(object, offset) {
-                contour.points
+                // A floor drawn as a line takes the row of pixels under that line.
+                let is_terrain_line = !contour.closed && (layer.style.collides || layer.style.one_way);
+                let floors = contour.points.array_windows().filter(|[a, b]| is_terrain_line && a.1 == b.1);
+                floors.map(|&[(x, y), _]| (x, y + 1.0)).chain(contour.points.iter().copied()).collect()
             } else {
                 vec![placer(object, offset)((0.0, 0.0))]
             }

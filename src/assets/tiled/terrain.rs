@@ -4,8 +4,10 @@
 //! ramp's column is as high as its edge gets within it, just as in a text level.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::contour::{Contour, whole, whole_point};
+use super::contour::{Contour, whole_point};
+use super::hairlines::Roundings;
 use super::model::Point;
 use crate::physics::{Material, Rect, Terrain, TerrainBuilder};
 
@@ -15,8 +17,7 @@ type Patch = (Rect, Material);
 #[derive(Default)]
 pub struct Tracing {
     patches: Vec<Patch>,
-    /// For each flat edge that is not at a whole height, the row of pixels that it passes through.
-    uneven_rows: Vec<Rect>,
+    roundings: Roundings,
 }
 
 /// Limits on the work, which keep a load to seconds: corners of tiles' shapes, edges met by
@@ -24,8 +25,6 @@ pub struct Tracing {
 const MOST_CORNERS: usize = 8_000_000;
 const MOST_CROSSINGS: usize = 2_000_000;
 const MOST_CELLS: usize = 1 << 25;
-/// How many pixels of uneven rows are searched for steps.
-const MOST_UNEVEN_PIXELS: i32 = 1_000_000;
 
 pub struct TerrainPainter {
     builder: TerrainBuilder,
@@ -35,8 +34,9 @@ pub struct TerrainPainter {
     corners: usize,
     crossings: usize,
     cells: usize,
-    uneven_rows: Vec<Rect>,
-    uneven_pixels: i32,
+    /// How many patches were inside the level.
+    painted: usize,
+    roundings: Roundings,
 }
 
 impl TerrainPainter {
@@ -49,8 +49,8 @@ impl TerrainPainter {
             corners: 0,
             crossings: 0,
             cells: 0,
-            uneven_rows: Vec::new(),
-            uneven_pixels: 0,
+            painted: 0,
+            roundings: Roundings::default(),
         }
     }
 
@@ -61,7 +61,7 @@ impl TerrainPainter {
 
     /// Grows with everything that is painted, from 0.
     pub fn amount_painted(&self) -> usize {
-        self.cells
+        self.painted
     }
 
     /// For a tile's shapes, which are worked out anew for each object that uses the tile.
@@ -69,33 +69,19 @@ impl TerrainPainter {
         self.corners += count;
     }
 
-    /// The terrain, and the places where rounding has left a step of one pixel in a floor.
-    pub fn build(mut self) -> (Terrain, BTreeSet<(i32, i32)>) {
+    /// The terrain, and the places where rounding has left a step or crack of one pixel in a floor.
+    pub fn build(mut self) -> (Rc<Terrain>, BTreeSet<(i32, i32)>) {
         self.flush();
-        let terrain = self.builder.build();
-        let mut steps = BTreeSet::new();
-        for row in self.uneven_rows {
-            let y = row.top;
-            for x in row.left.max(1)..=(row.right + 1).min(self.level.right) {
-                if is_step(&terrain, x - 1, x, y) || is_step(&terrain, x, x - 1, y) {
-                    steps.insert((x, y));
-                }
-            }
-        }
+        let terrain = Rc::new(self.builder.build());
+        let steps = self.roundings.steps_in(&terrain);
         (terrain, steps)
     }
 
     pub fn paint(&mut self, tracing: &Tracing, (dx, dy): (i32, i32)) {
-        let moved = |rect: Rect| Rect::new(rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy);
-        for &row in &tracing.uneven_rows {
-            if self.uneven_pixels > MOST_UNEVEN_PIXELS {
-                break;
-            }
-            self.uneven_pixels += row.width() + 1;
-            self.uneven_rows.push(moved(row));
-        }
+        self.roundings.add_moved(&tracing.roundings, (dx, dy));
         for &(rect, material) in &tracing.patches {
-            let rect = moved(rect);
+            let rect = Rect::new(rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy);
+            self.painted += usize::from(rect.overlaps(self.level));
             self.cells += 1;
             if self.is_over_limit() {
                 return;
@@ -121,17 +107,16 @@ impl TerrainPainter {
 
     /// Adds a contour to `tracing`.
     pub fn trace(&mut self, contour: &Contour, one_way: bool, tracing: &mut Tracing) {
-        let Tracing { patches, uneven_rows } = tracing;
-        for (a, b) in sides(contour).filter(|(a, b)| a.1 == b.1 && a.1.fract() != 0.0) {
-            let y = whole(a.1.floor());
-            uneven_rows.push(Rect::new(whole(a.0.min(b.0)), y, whole(a.0.max(b.0)) - 1, y));
-        }
+        let Tracing { patches, roundings } = tracing;
+        sides(contour).for_each(|(a, b)| roundings.add_edge(a, b));
         let (mut edges, upright): (Vec<ContourEdge>, Vec<ContourEdge>) =
             edges(contour).into_iter().partition(|edge| edge.run() > 0);
         if !one_way && (!contour.closed || edges.is_empty()) {
             let line = |edge: &ContourEdge| Rect::new(edge.left.0, edge.high(), edge.left.0, edge.low() - 1);
             patches.extend(upright.iter().map(|edge| (line(edge), Material::Wall)));
             patches.extend(edges.iter().filter_map(ContourEdge::ramp_side));
+            let corners = contour.points.iter().copied().map(whole_point);
+            patches.extend(far_sides_of_hills(corners.clone()).into_iter().chain(far_sides_of_hills(corners.rev())));
         }
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.left.0));
         let mut crossing: Vec<ContourEdge> = Vec::new();
@@ -169,13 +154,31 @@ impl TerrainPainter {
     }
 }
 
-/// Whether column `high` is a flat floor at `y`, and column `low` one at a pixel below that.
-fn is_step(terrain: &Terrain, high: i32, low: i32, y: i32) -> bool {
-    let is_floor = |x, y| {
-        let here = terrain.at(x, y);
-        (here.wall || here.one_way) && !here.slope && !terrain.at(x, y - 1).any()
-    };
-    is_floor(high, y) && terrain.at(high, y).wall && is_floor(low, y + 1)
+/// Softness spreads from a ramp through solid pixels, but a hill drawn as a line is hollow. So this marks
+/// where the line comes back down through the rows of its ramps, going along it one way.
+fn far_sides_of_hills(corners: impl Iterator<Item = (i32, i32)> + Clone) -> Vec<Patch> {
+    let (mut patches, mut heading) = (Vec::new(), 0);
+    // The first and last row of each ramp that has been climbed, the highest last.
+    let mut climbed: Vec<(i32, i32)> = Vec::new();
+    for (from, to) in corners.clone().zip(corners.skip(1)) {
+        let (run, rise) = (to.0 - from.0, from.1 - to.1);
+        if run != 0 && std::mem::replace(&mut heading, run.signum()) != run.signum() {
+            climbed.clear();
+        }
+        if rise > 0 {
+            climbed.extend((run != 0 && rise <= run.abs() + 1).then_some((to.1, from.1 - 1)));
+            continue;
+        }
+        while let Some((top, bottom)) = climbed.pop_if(|(top, _)| *top <= to.1) {
+            let rect = Rect::new(from.0.min(to.0) - i32::from(heading < 0), top, from.0.max(to.0), bottom.min(to.1));
+            patches.push((rect, Material::RampSide(heading)));
+            if bottom >= to.1 {
+                climbed.push((to.1, bottom));
+                break;
+            }
+        }
+    }
+    patches
 }
 
 fn sides(contour: &Contour) -> impl Iterator<Item = (Point, Point)> {

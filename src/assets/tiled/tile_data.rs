@@ -10,9 +10,9 @@ use super::element::{Element, FARTHEST};
 use super::model::{MapCell, TiledMap};
 use crate::files::Diagnostic;
 
-const MOST_CELLS: u64 = 20_000_000;
+const MOST_TILES: u64 = 20_000_000;
 /// A layer that was shrunk by hand may hold this many tiles more than its size.
-const MOST_SPARE_CELLS: usize = 65_536;
+const MOST_SPARE_TILES: usize = 65_536;
 
 /// The layer's tiles, in reading order. `cells_so_far` counts those of all layers, empty or not.
 pub fn read_cells(layer: &Element, map: &TiledMap, cells_so_far: &mut u64) -> Result<Vec<MapCell>, Diagnostic> {
@@ -28,16 +28,17 @@ pub fn read_cells(layer: &Element, map: &TiledMap, cells_so_far: &mut u64) -> Re
         let (columns, rows) = (area.natural("width")?.unwrap_or(0), area.natural("height")?.unwrap_or(0));
         let count = u64::from(columns) * u64::from(rows);
         *cells_so_far = cells_so_far.saturating_add(count);
-        if *cells_so_far > MOST_CELLS {
+        if *cells_so_far > MOST_TILES {
             return Err(area.error("this map's layers together are over the limit of 20,000,000 tiles"));
         }
         let reach = |first: f64, count: u32, cell: f64| first.abs().max(first + f64::from(count) - 1.0) * cell;
         if reach(left, columns, map.cell.0).max(reach(top, rows, map.cell.1)) > 2.0 * FARTHEST {
-            return Err(area.error("these tiles are over the limit of 1,000,000 px from the map's origin"));
+            return Err(area.error("these tiles are over the limit of 2,000,000 px from the map's origin"));
         }
         let count = count as usize;
-        let gids = decode(data, text, count + MOST_SPARE_CELLS + 1).map_err(|message| area.error(message))?;
-        if gids.len() < count || gids.len() > count + MOST_SPARE_CELLS {
+        let gids = decode(data, text, count + MOST_SPARE_TILES + 1).map_err(|message| area.error(message))?;
+        if gids.len() < count || gids.len() > count + MOST_SPARE_TILES || count == 0 && gids.iter().any(|&gid| gid != 0)
+        {
             let amount = if gids.len() < count { "fewer" } else { "far more" };
             return Err(area.error(format!("this layer has {amount} tiles than its size of {columns} × {rows}")));
         }
@@ -83,8 +84,9 @@ fn unpack(packed: &[u8], compression: &str, most_bytes: u64) -> Result<Vec<u8>, 
     let damaged = || format!("this layer's {compression} data is damaged, or far too large for it");
     let stream: Box<dyn Read> = match compression {
         "" => Box::new(packed),
-        "zlib" => Box::new(ZlibDecoder::new(packed)),
-        "gzip" => Box::new(GzDecoder::new(packed)),
+        // Tiled takes either under either name.
+        "zlib" | "gzip" if packed.starts_with(b"\x1f\x8b") => Box::new(GzDecoder::new(packed)),
+        "zlib" | "gzip" => Box::new(ZlibDecoder::new(packed)),
         "zstd" => {
             let window = USUAL_ZSTD_WINDOW.max(2 * most_bytes);
             Box::new(StreamingDecoder::new_with_max_window_size(packed, window).map_err(|_| damaged())?)

@@ -158,7 +158,7 @@ fn a_slices_pivot_holds_from_its_frame_on() {
 #[test]
 fn a_cel_that_is_huge_or_not_its_size_is_refused_at_load() {
     let with = |content| warning(&file(32, &[vec![layer(VISIBLE, 0, 0, 0), any_cel(0, 255, 2, 0, content)]]));
-    assert!(with(words(&[65535, 65535])).contains("8,192"));
+    assert!(with(words(&[65535, 65535])).contains("134 million pixels"));
     assert!(with(pixel(&[0; 1 << 20])).contains("damaged"));
     let mut wrong_checksum = pixel(&RED);
     *wrong_checksum.last_mut().unwrap() ^= 1;
@@ -178,4 +178,14 @@ fn no_damaged_byte_stops_the_load_or_the_drawing() {
             assert_drawable(&load(&[("a.ase", &bytes)], &Sprites::default()));
         }
     }
+}
+
+#[test]
+fn an_old_file_has_no_layer_opacity_and_one_time_for_all_its_frames() {
+    let mut old = file(32, &[vec![sized(words(&[0x2004, VISIBLE, 0, 0, 0, 0, 0, 0, 0, 0])), cel(0, &RED)]]);
+    // The header's flags and its time for a frame, and then the frame's own time.
+    old[14..20].copy_from_slice(&words(&[0, 0, 250]));
+    old[136..138].fill(0);
+    assert_eq!(colors(&old), [RED]);
+    assert_eq!(load(&[("a.ase", &old)], &Sprites::default()).get("a").unwrap().frames[0].ticks, 15.0);
 }

@@ -106,6 +106,9 @@ fn objects_cannot_multiply_a_large_template_without_limit() {
     let mut files = files(object_map("", &r#"<object template="large.tx"/>"#.repeat(100)));
     files.insert("assets/levels/large.tx", format!(r#"<template><object name="{}"/></template>"#, "x".repeat(1 << 20)));
     assert_mentions(&error(&files, "a"), &["a.tmx:2:", "64 MiB"]);
+    files.insert(MAP, object_map("", &r#"<object template="small.tx"/>"#.repeat(100)));
+    files.insert("assets/levels/small.tx", r#"<template><object template="large.tx"/></template>"#);
+    assert_mentions(&error(&files, "a"), &["a.tmx:2:", "64 MiB"]);
 }
 
 #[test]
@@ -116,6 +119,7 @@ fn a_mistake_in_json_is_reported_with_its_line() {
     for (layer, cause) in [
         (r#"{"type": "tilelayer", "width": 2, "height": 1, "data": [1]}"#, "fewer tiles"),
         (r#"{"type": "tilelayer", "width": 2, "height": 1, "data": [1, "x"]}"#, "tile numbers"),
+        (r#"{"type": "tilelayer", "data": [1, 1]}"#, "size of 0 × 0"),
         (r#"{"type": "objectgroup", "objects": [{"x": 1e9}]}"#, "`x`"),
         (r#"{"type" "group"}"#, "not valid JSON"),
         (&deep, "64 deep"),

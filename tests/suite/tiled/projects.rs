@@ -23,7 +23,7 @@ fn folder() -> PathBuf {
 /// The map's level and warnings, with its project's folder as a game's levels.
 fn open(map: &str, vocabulary: &Vocabulary) -> (Rc<Level>, String) {
     let (project, inner) = map.split_once('/').unwrap();
-    let found = Folder::new(&folder().join(project)).scan_folders(&["."]).0;
+    let found = Folder::new(&folder().join(project)).scan_folders(&["."]);
     let name = inner.rsplit_once('.').unwrap().0;
     let mut files = Files::default();
     for path in found.under("").map(|path| &path[2..]) {

@@ -75,3 +75,21 @@ fn a_step_that_only_rounding_made_is_pointed_out() {
     assert_mentions(&floors("40", "40.6"), &["1 px at (60, 40)"]);
     assert_eq!([floors("40.4", "39.6"), floors("40", "41"), floors("40.4", "30.4")], ["", "", ""]);
 }
+
+#[test]
+fn a_step_that_rounding_made_at_the_end_of_a_ramp_is_pointed_out() {
+    let ramp = |points: &str| {
+        let rest = r#"<object y="56" width="128" height="8"/><object x="96" y="24" width="32" height="32"/>"#;
+        let objects = format!(r#"{rest}<object><polygon points="{points}"/></object>"#);
+        warnings(&files(object_map("walls", &objects)), &vocabulary(&[]))
+    };
+    for (points, place) in [
+        ("32,56 96,24.6 96,56", "(96, 25)"),
+        ("32,56 96,23.4 96,56", "(96, 23)"),
+        ("32,55.4 96,24 96,56", "(32, 55)"),
+        ("32,56 95.4,24 95.4,56", "(95, 24)"),
+    ] {
+        assert_mentions(&ramp(points), &["blocks the way", place]);
+    }
+    assert_eq!([ramp("32.3,55.8 96.2,24.4 96,56"), ramp("32,56 96,34.5 96,56")], ["", ""]);
+}
