@@ -6,7 +6,6 @@ const view_height = 180;
 const first_level = "meadow";
 const background = "sky";              // a sprite, or a colour such as "#29366f"
 const sprite_pivots = true;            // an Aseprite slice's pivot is the foot
-const save_name = "pixelstep-sample";  // an exported game saves under this, so give yours its own
 const solve_goals = #{ ending: () };   // `pixelstep solve` skips this level
 
 // Actions besides the usual ones.

@@ -22,6 +22,9 @@ fn enter_open() {
     set_paused(true);
 }
 
+// This runs only if something else has ended the pause, as saving the level does.
+fn state_open() { set_paused(true); }
+
 fn exit_open() { set_paused(false); }
 
 fn while_paused() {

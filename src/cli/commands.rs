@@ -20,7 +20,7 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
     match command {
         Command::Play(arguments) => play::play(&arguments, built_in),
         Command::Sim(arguments) => simulate::sim(&arguments, built_in),
-        Command::Check(arguments) => check::check_with(&arguments.game, &arguments.options(), built_in),
+        Command::Check(arguments) => check::check(&arguments.game, &arguments.options(), built_in),
         Command::Test(arguments) => simulate::test(&arguments, built_in),
         Command::Solve(arguments) => solve::solve(&arguments, built_in),
         Command::Jump(arguments) => jump::jump(&arguments, built_in),

@@ -22,7 +22,7 @@ pub enum Failure {
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(findings: Vec<Diagnostic>) -> Failure {
-        match &findings[..] {
+        match findings.iter().filter(|finding| finding.is_error()).collect::<Vec<_>>()[..] {
             [only] if only.is_usage() => Failure::Usage(only.clone()),
             _ => Failure::Game(findings),
         }

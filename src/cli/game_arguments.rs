@@ -103,7 +103,7 @@ impl GameArguments {
 
     /// The game's replay files, or why each cannot be read.
     pub fn replays(&self, built_in: &Files) -> Result<Vec<Result<Source, Diagnostic>>, Failure> {
-        let files = self.folder()?.map_or_else(|| built_in.clone(), |folder| folder.scan_folders(&["tests/replays"]).0);
+        let files = self.folder()?.map_or_else(|| built_in.clone(), |folder| folder.scan_folders(&["tests/replays"]));
         let paths = files.under("tests/replays/").filter(|path| crate::files::extension(path) == "replay");
         Ok(paths.map(|path| files.source(path)).collect())
     }

@@ -84,6 +84,10 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Wish
     if arguments.save {
         save_literals(host, &content.files, &fit.literals)?;
         say("saved");
+        let is_varied = |key: &str| ConstantId::from_key(&content.program, key).is_ok_and(|id| varied.contains(&id));
+        for (key, value) in content.overrides.iter().filter(|(key, _)| !is_varied(key)) {
+            say(format!("note: this jump also needs {key} = {value}, which `--set` does not save"));
+        }
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod console;
 pub mod export;
 mod game_arguments;
 mod jump;
+mod level_trial;
 mod new;
 mod play;
 mod simulate;

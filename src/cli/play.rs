@@ -27,10 +27,11 @@ pub fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> 
     }
     let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
     let mut session = Session::open_with_saves(files, options);
+    // No save can mend the command line, or the replay.
+    let cannot_be_mended = |error: &Diagnostic| error.is_usage() || played.as_deref() == Some(Path::new(error.path()));
     match &session.game {
         Some(game) => arguments.run.check_traced_kinds(&game.content)?,
-        // No save can mend the command line.
-        None if session.load_errors().iter().all(Diagnostic::is_usage) => {
+        None if session.load_errors().iter().any(cannot_be_mended) => {
             return Err(session.load_errors().to_vec().into());
         }
         None => {}

@@ -15,9 +15,9 @@ fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) 
     let Start { mut moment, mut replay, effects, .. } = start;
     effects.prints.iter().for_each(say);
     run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
-    let mut is_read = true;
+    let (mut is_read, mut has_quit) = (true, effects.quits);
     // Each `reach` makes the replay longer.
-    while moment.world.tick < last_tick.unwrap_or(replay.inputs.end()) {
+    while !has_quit && moment.world.tick < last_tick.unwrap_or(replay.inputs.end()) {
         let tick = moment.world.tick + 1;
         let input = replay.inputs.at(tick).cloned().unwrap_or_default();
         let (result, effects) = moment.tick(host, &input, None);
@@ -28,14 +28,14 @@ fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) 
             written => written?,
         }
         run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
-        if effects.quits {
-            replay.check_nothing_follows(tick)?;
-            break;
-        }
+        has_quit = effects.quits;
         // With nobody reading, only the replay's verdict is still worth getting.
         if !is_read && tick >= replay.inputs.end() {
             break;
         }
+    }
+    if has_quit {
+        replay.check_nothing_follows(moment.world.tick)?;
     }
     Ok(moment.world)
 }

@@ -81,6 +81,9 @@ pub fn solve(arguments: &SolveArguments, built_in: &Files) -> Result<(), Failure
         }
     };
     in_parallel(&content, &levels, thread::available_parallelism().map_or(1, usize::from), work, report)?;
+    if arguments.save && !content.overrides.is_empty() {
+        say("note: these routes play back only with the same `--set` values");
+    }
     if has_failed { Err(Failure::Reported) } else { Ok(()) }
 }
 

@@ -30,11 +30,19 @@ struct ReadCache {
     last_read: BTreeMap<String, (Option<SystemTime>, Bytes)>,
 }
 
+/// Which files to read again although their date and size are as they were.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reread {
+    None,
+    /// A copy can keep another file's date, and a network folder can give an old one.
+    Small,
+}
+
 impl Origin for Folder {
     /// The file is part of every later scan.
     fn fetch(&self, path: &str) -> Contents {
         self.cache().extras.insert(path.to_owned());
-        self.read(path)
+        self.read(path, Reread::Small)
     }
 }
 
@@ -64,11 +72,15 @@ impl Folder {
 
     /// The scripts and assets as they are now.
     pub fn scan(&self) -> Files {
-        self.scan_folders(&GAME_FOLDERS).0
+        self.scan_folders(&GAME_FOLDERS)
+    }
+
+    pub fn scan_folders(&self, folders: &[&str]) -> Files {
+        self.look(folders, Reread::Small).0
     }
 
     /// The files under `folders`, and the real folders whose changes could affect them.
-    pub fn scan_folders(&self, folders: &[&str]) -> (Files, BTreeSet<PathBuf>) {
+    pub(super) fn look(&self, folders: &[&str], reread: Reread) -> (Files, BTreeSet<PathBuf>) {
         let mut paths = self.cache().extras.clone();
         let mut visited = BTreeSet::new();
         for folder in folders {
@@ -81,7 +93,7 @@ impl Folder {
                 visited.extend(real.parent().map(Path::to_owned));
             }
         }
-        let entries = paths.iter().map(|path| (path.as_str().into(), self.read(path)));
+        let entries = paths.iter().map(|path| (path.as_str().into(), self.read(path, reread)));
         let files = Files::from_origin(Arc::new(self.clone()), entries);
         self.cache().last_read.retain(|path, _| paths.contains(path));
         (files, visited)
@@ -120,9 +132,8 @@ impl Folder {
         ancestors.pop();
     }
 
-    fn read(&self, path: &str) -> Contents {
-        /// Smaller files are read every time, since a copy can keep another file's date.
-        const ALWAYS_READ: u64 = 64 << 10;
+    fn read(&self, path: &str, reread: Reread) -> Contents {
+        const LARGEST_SMALL_FILE: u64 = 64 << 10;
         /// Two writes this close together can share a timestamp.
         const TIMESTAMP_GRAIN: Duration = Duration::from_secs(2);
         let full = self.root.join(path);
@@ -139,7 +150,7 @@ impl Folder {
                 if time.is_some()
                     && time == settled
                     && bytes.len() as u64 == metadata.len()
-                    && metadata.len() > ALWAYS_READ =>
+                    && (reread == Reread::None || metadata.len() > LARGEST_SMALL_FILE) =>
             {
                 bytes
             }

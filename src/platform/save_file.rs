@@ -7,10 +7,9 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::writing::{remove_abandoned_drafts, replace};
-use crate::sim::saves::{decode, encode, is_newer};
+use crate::sim::saves::{LARGEST_FILE, decode, encode_within_limit, is_newer};
 use crate::world::Memory;
 
-const LARGEST_FILE: usize = 16 << 20;
 /// From the start of one write to the next. It spares the disk when a game saves on every tick.
 const SHORTEST_GAP: Duration = Duration::from_millis(200);
 
@@ -58,8 +57,8 @@ impl SaveFile {
         self.write_if_due();
     }
 
-    /// Says once that writes are failing. Call it each frame: it also starts a write that had to wait.
-    pub fn take_notice(&mut self) -> Option<String> {
+    /// Call it each frame: it starts a write that had to wait. Says once that writes are failing.
+    pub fn poll(&mut self) -> Option<String> {
         self.write_if_due();
         self.notice.take()
     }
@@ -88,7 +87,7 @@ impl SaveFile {
         self.is_changed = false;
         self.next_write = Instant::now() + SHORTEST_GAP;
         // A script's values cannot leave this thread, but their text can.
-        let started = encode_within_limit(&self.latest).and_then(|text| {
+        let started = encode_within_limit(&self.latest).ok_or_else(too_large).and_then(|text| {
             std::thread::Builder::new().spawn(move || {
                 fs::create_dir_all(path.parent().unwrap_or(&path))?;
                 replace(&path, text.as_bytes())
@@ -122,16 +121,7 @@ fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, format!("the saves are over the limit of {} MiB", LARGEST_FILE >> 20))
 }
 
-fn encode_within_limit(saves: &Memory) -> io::Result<String> {
-    // Many names can share one long string, so the text could be far larger than the memory in use.
-    let at_least: usize = saves.values().map(|value| value.size().text_bytes + value.size().array_items).sum();
-    if at_least > LARGEST_FILE {
-        return Err(too_large());
-    }
-    Some(encode(saves)).filter(|text| text.len() <= LARGEST_FILE).ok_or_else(too_large)
-}
-
-/// An error means that a file is there which may be sound, or could not be moved out of harm's way.
+/// An error means that a file is there which may be undamaged, or could not be moved out of harm's way.
 fn read_or_set_aside(path: &Path) -> io::Result<(Memory, Option<String>)> {
     let bytes = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((Memory::new(), None)),

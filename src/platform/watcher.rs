@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::folder::{Folder, GAME_FOLDERS};
+use super::folder::{Folder, GAME_FOLDERS, Reread};
 use crate::files::{Files, is_game_file, is_hidden};
 
 /// Only Linux says when a writer closes its file; elsewhere a longer silence must do.
@@ -63,7 +63,7 @@ impl Watcher {
             Ok(system) => watching.system = Some(system),
             Err(cause) => watching.fall_back_to_polling(&cause),
         }
-        watching.look();
+        watching.look(Reread::Small);
         thread::spawn(move || watching.run());
         Watcher { mailbox }
     }
@@ -97,7 +97,8 @@ impl WatchThread {
         let mut wait = Duration::ZERO;
         while self.mailbox.strong_count() > 0 {
             let announced = self.await_saves(wait);
-            let files = self.look();
+            // A save is in a hurry. What its look misses, the next poll finds.
+            let files = self.look(if announced { Reread::None } else { Reread::Small });
             wait = POLL;
             let changed = files.changed_since(&self.delivered);
             if changed.is_empty() {
@@ -179,8 +180,8 @@ impl WatchThread {
     }
 
     /// Reads the files, and watches each folder that they are in.
-    fn look(&mut self) -> Files {
-        let (files, mut folders) = self.folder.scan_folders(&GAME_FOLDERS);
+    fn look(&mut self, reread: Reread) -> Files {
+        let (files, mut folders) = self.folder.look(&GAME_FOLDERS, reread);
         // Not recursively: the game's folder may hold `target` and `.git`.
         folders.extend(self.folder.root().canonicalize());
         self.watched.retain(|folder| folders.contains(folder));

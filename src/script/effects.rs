@@ -59,15 +59,9 @@ impl Style {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     pub name: ImmutableString,
-    /// Both multiply the file's own.
+    /// They scale the file's loudness and speed.
     pub volume: f64,
     pub pitch: f64,
-}
-
-impl std::fmt::Display for Sound {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.name)
-    }
 }
 
 #[derive(Default)]

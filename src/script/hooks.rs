@@ -26,7 +26,10 @@ pub const HOOKS: [(&str, &str); 14] = [
         "At once, on `send(\"message\", value)`. The parameter is optional, and `send` gives the hook's result.",
     ),
     ("crushed(by)", "When the solid `by` stops because it cannot push or lift this body."),
-    ("fell()", "On each tick that it is wholly below the level. Without this hook it is destroyed."),
+    (
+        "fell()",
+        "On each tick that it is wholly below the level (a survivor, only as it moves down). Without this hook it is destroyed.",
+    ),
     ("destroyed()", "On `destroy()`."),
     ("draw()", "Each frame, in level coordinates, in place of the sprite. It cannot change the simulation."),
     ("draw_hud()", "Each frame, in screen coordinates, over everything. It cannot change the simulation."),
@@ -38,7 +41,7 @@ pub const LATER_HOOKS: [(&str, &str, &str); 2] = [
     (
         "set_paused",
         "while_paused()",
-        "Each tick while the game is paused by `set_paused`, in place of all the above but drawing.",
+        "Each tick while the game is paused by `set_paused`, in place of the `state_`, `step`, `touch` and `fell` hooks.",
     ),
     (
         "persist",

@@ -87,7 +87,8 @@ fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Resul
     Err(to_script_error(Diagnostic::error("the function given to `sort` contradicts itself").help(help.to_owned())))
 }
 
-/// Up to here Rust's sort takes any comparer, and games shuffle with one, so it is copied step for step.
+/// Up to this length Rust uses an insertion sort, which accepts a random comparer. Games shuffle that way,
+/// so this makes the same comparisons in the same order.
 const LONGEST_INSERTION_SORT: usize = 20;
 
 fn merge_sort(mut items: Array, is_less: &impl Fn(&Dynamic, &Dynamic) -> bool) -> Array {

@@ -6,16 +6,15 @@ use std::rc::Rc;
 use rhai::Dynamic;
 
 use super::survivors::Survivors;
-use crate::assets::{Level, Prop};
+use crate::assets::{Level, PLAYER, Prop};
 use crate::physics::{Shape, Slot};
 use crate::script::{Host, Outcome, Program, lifecycle};
 use crate::world::{Entity, Handle, Makers, Name, Placed, Props, Stored, World};
 
 /// What lives on from the level before.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kept {
     /// Only what has called `persist()`.
-    #[default]
     Persistent,
     /// For an edit to the level: also the player, where it is, and what its `create()` made.
     AlsoThePlayer,
@@ -28,7 +27,7 @@ pub fn level_named(program: &Program, name: &str) -> Outcome<Rc<Level>> {
 
 pub fn start_level_named(host: &Host, name: &str) -> Outcome<()> {
     let level = level_named(&host.program(), name)?;
-    start_level(host, name, &level, Kept::default())
+    start_level(host, name, &level, Kept::Persistent)
 }
 
 pub fn start_level(host: &Host, name: &str, level: &Rc<Level>, kept: Kept) -> Outcome<()> {
@@ -38,16 +37,12 @@ pub fn start_level(host: &Host, name: &str, level: &Rc<Level>, kept: Kept) -> Ou
     world.clear_for(name.into(), level.clone());
     let stand_ins = survivors.stand_ins(name, level);
     let placed = place(&mut world, level, &stand_ins, &mut survivors);
-    let player_placement =
-        stand_ins.iter().find(|(_, survivor)| Some(**survivor) == survivors.player).map(|(index, _)| *index);
+    let players: Vec<usize> =
+        stand_ins.keys().copied().filter(|&index| *level.placements[index].kind == *PLAYER).collect();
     let newcomers: Vec<Handle> =
         (0..placed.len()).filter(|index| !stand_ins.contains_key(index)).map(|index| placed[index]).collect();
-    if let Some(index) = player_placement.filter(|_| !is_edit)
-        && let Some(slot) = world.resolve(placed[index])
-    {
-        let (at, to) = (world.space.body(slot).shape, &level.placements[index]);
-        world.space.teleport_by(slot, (to.x - at.x, to.y - at.y));
-        raise_out_of_terrain(&mut world, placed[index]);
+    for &index in players.iter().filter(|_| !is_edit) {
+        arrive(&mut world, placed[index], (level.placements[index].x, level.placements[index].y));
     }
     drop(world);
     for &handle in &newcomers {
@@ -68,7 +63,11 @@ pub fn start_level(host: &Host, name: &str, level: &Rc<Level>, kept: Kept) -> Ou
         // If the level places no player, something's `create()` may have spawned a second one.
         let twin =
             world.of_kind(world.entity(slot).kind).find(|&other| !survivors.handles.contains(&world.handle(other)));
-        if let (Some(twin), None) = (twin, player_placement) {
+        if let Some(twin) = twin.filter(|_| players.is_empty()) {
+            if !is_edit {
+                let (player, start) = (world.handle(slot), world.space.body(twin).shape);
+                arrive(&mut world, player, (start.x, start.y));
+            }
             hand_over(&mut world, twin, slot);
         }
     }
@@ -117,6 +116,14 @@ fn place(
     placed
 }
 
+/// Puts a surviving player where the level's own would have started.
+fn arrive(world: &mut World, player: Handle, (x, y): (i32, i32)) {
+    let Some(slot) = world.resolve(player) else { return };
+    let at = world.space.body(slot).shape;
+    world.space.teleport_by(slot, (x - at.x, y - at.y));
+    raise_out_of_terrain(world, player);
+}
+
 fn raise_out_of_terrain(world: &mut World, handle: Handle) {
     let Some(slot) = world.resolve(handle) else { return };
     let body = world.space.body(slot);
@@ -126,7 +133,7 @@ fn raise_out_of_terrain(world: &mut World, handle: Handle) {
     }
 }
 
-/// Removes an entity and what its `create()` made, and gives those that knew it another instead.
+/// Destroys `from` and what its `create()` spawned, and points every field that held `from` at `to`.
 fn hand_over(world: &mut World, from: Slot, to: Slot) {
     let (old, new) = (world.handle(from), world.handle(to));
     for slot in world.with_all_that_it_made(from) {

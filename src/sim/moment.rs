@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::tick::{Stopwatch, Tick};
 use crate::content::Content;
 use crate::script::{Effects, Host, Mode, Outcome};
-use crate::world::{Input, World};
+use crate::world::{FrozenInput, Input, World};
 
 #[derive(Clone)]
 pub struct Moment {
@@ -41,17 +41,28 @@ impl Moment {
     }
 }
 
+/// The presses that no hook has seen, with those of this tick.
+fn taps_with(world: &World, input: &Input) -> Input {
+    let frozen = world.time.frozen_input.as_ref();
+    let before = frozen.map_or(&world.input, |frozen| &frozen.latest);
+    let taps = input.only(|action| !before.holds(action));
+    frozen.map_or(taps.clone(), |frozen| frozen.taps.and(&taps))
+}
+
 fn wait_out_freeze(world: &mut World, input: &Input) {
-    let (before, taps) = world.time.unseen.take().unwrap_or_else(|| (world.input.clone(), Input::default()));
-    world.time.unseen = Some((input.clone(), taps.and(&input.only(|action| !before.holds(action)))));
+    world.time.frozen_input = Some(FrozenInput { latest: input.clone(), taps: taps_with(world, input) });
     world.time.frozen_for -= 1;
 }
 
 fn take_input(world: &mut World, input: &Input) {
-    world.previous_input = std::mem::replace(&mut world.input, input.clone());
-    // A tap during a freeze counts as a fresh press now.
-    if let Some((_, taps)) = world.time.unseen.take() {
-        world.previous_input = world.previous_input.only(|action| !taps.holds(action));
-        world.input = input.and(&taps);
+    if world.time.frozen_input.is_none() {
+        world.previous_input = std::mem::replace(&mut world.input, input.clone());
+        return;
     }
+    // A tap during a freeze counts as a fresh press now.
+    let taps = taps_with(world, input);
+    world.previous_input = world.input.only(|action| !taps.holds(action));
+    world.input = input.and(&taps);
+    let holds_more = world.input.actions() != input.actions();
+    world.time.frozen_input = holds_more.then(|| FrozenInput { latest: input.clone(), taps: Input::default() });
 }

@@ -78,12 +78,6 @@ impl Replay {
         &self.checks[first..self.checks.partition_point(|check| check.after_tick <= tick)]
     }
 
-    /// Tests what the replay expects after the tick that has just run. It leaves out what needs a search.
-    pub fn check_expectations(&self, host: &Host, now: &mut Moment) -> Outcome<()> {
-        let due = self.checks_after(now.world.tick).iter().take_while(|check| check.verb != Verb::Reach);
-        due.filter(|check| check.verb == Verb::Expect).try_for_each(|check| self.expect(check, host, now))
-    }
-
     pub fn expect(&self, check: &Check, host: &Host, now: &mut Moment) -> Outcome<()> {
         let (result, _) =
             host.run(&mut now.world, &now.content.program, Mode::Inspect, || check.expression.check(host));

@@ -72,10 +72,16 @@ struct Parser<'a> {
 
 /// A `#` starts a comment, unless it is in quotes or opens a map.
 fn without_comment(line: &str) -> &str {
-    let mut in_quotes = false;
+    let (mut open_quote, mut is_escaped) = (None, false);
+    // In a level's name, an apostrophe opens nothing.
+    let names_a_level = line.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case("level"));
+    let quotes = if names_a_level { "\"" } else { "\"'`" };
     let starts_comment = |&(at, character): &(usize, char)| {
-        in_quotes ^= character == '"' && !line[..at].ends_with('\\');
-        character == '#' && !in_quotes && !line[at..].starts_with("#{")
+        if !is_escaped && quotes.contains(character) && open_quote.is_none_or(|quote| quote == character) {
+            open_quote = open_quote.xor(Some(character));
+        }
+        is_escaped = character == '\\' && !is_escaped;
+        character == '#' && open_quote.is_none() && !line[at..].starts_with("#{")
     };
     line.char_indices().find(starts_comment).map_or(line, |(at, _)| &line[..at])
 }

@@ -7,6 +7,8 @@ use crate::files::Source;
 use crate::world::{MAX_ITEMS, MAX_TEXT_BYTES, Memory, Stored};
 
 const VERSION: u64 = 1;
+/// In bytes.
+pub const LARGEST_FILE: usize = 16 << 20;
 
 /// JSON has no characters, so one is `{"$char": "a"}`. A map's own key that starts with `$` gets a second.
 const CHAR_KEY: &str = "$char";
@@ -16,6 +18,14 @@ pub fn encode(saves: &Memory) -> String {
     let line = |(name, value): (&std::rc::Rc<str>, &Stored)| format!("\n    {}: {}", json!(**name), write_value(value));
     let lines: Vec<String> = saves.iter().map(line).collect();
     format!("{{\n  \"version\": {VERSION},\n  \"saves\": {{{}\n  }}\n}}\n", lines.join(","))
+}
+
+/// `None` if it would be longer than [`LARGEST_FILE`].
+pub fn encode_within_limit(saves: &Memory) -> Option<String> {
+    // Many names can share one long string, so the text could be far larger than the memory in use.
+    let sizes = saves.values().map(|value| value.size().text_bytes + value.size().array_items);
+    let may_fit = sizes.fold(0, usize::saturating_add) <= LARGEST_FILE;
+    may_fit.then(|| encode(saves)).filter(|text| text.len() <= LARGEST_FILE)
 }
 
 /// The error says what is wrong with the file.

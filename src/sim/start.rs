@@ -46,7 +46,7 @@ impl Options {
 pub struct Start {
     /// Before the first tick.
     pub moment: Moment,
-    /// Empty if none was given. Its `memory` and `saves` are all that the run began with.
+    /// Empty if none was given. Its `seed`, `memory` and `saves` are those that the run began with.
     pub replay: Replay,
     /// What `create()` hooks played and printed.
     pub effects: Effects,
@@ -69,12 +69,14 @@ impl Start {
         let level =
             content.program.levels.get(&name).map_err(|errors| errors.into_iter().map(blame).collect::<Vec<_>>())?;
         let seed = options.seed.or(replay.seed).unwrap_or(0);
+        replay.seed = Some(seed);
         options.add_memory_to(&mut replay, host).map_err(|error| vec![error])?;
         let mut moment = Moment { world: World::new(seed), content: content.clone() };
         moment.world.memory = replay.memory.clone();
         moment.world.saves = replay.saves.clone();
-        let ((), effects) =
-            moment.simulate(host, || start_level(host, &name, &level, Kept::default())).map_err(|error| vec![error])?;
+        let ((), effects) = moment
+            .simulate(host, || start_level(host, &name, &level, Kept::Persistent))
+            .map_err(|error| vec![error])?;
         moment.world.update_camera();
         Ok(Start { moment, replay, effects, level: name, seed })
     }

@@ -25,7 +25,7 @@ pub struct Survivors {
 }
 
 impl Survivors {
-    /// Those that persist take the first ids. With none of those, the others keep theirs.
+    /// If any entity persists, all are numbered from 1, the persistent first. Otherwise they keep their ids.
     pub fn take_from(world: &World, keeps_player: bool) -> Survivors {
         let persists = |slot| world.entity(slot).persists && world.entity(slot).alive;
         let mut slots: Vec<_> = world.order().iter().copied().filter(|&slot| persists(slot)).collect();
@@ -45,16 +45,18 @@ impl Survivors {
 
     /// For each of the level's placements that a survivor takes the place of: its index, and the survivor's.
     pub fn stand_ins(&self, name: &str, level: &Rc<Level>) -> BTreeMap<usize, usize> {
-        let placement_of = |(index, survivor): (usize, &Survivor)| {
-            let placed = survivor.entity.birth.placed.as_ref().filter(|placed| *placed.level_name == *name);
-            let placement = match Some(index) == self.player {
-                true => level.placements.iter().position(|placement| *placement.kind == *PLAYER),
-                false => same_placement(placed?, level),
+        let mut players = (0..level.placements.len()).filter(|&index| *level.placements[index].kind == *PLAYER);
+        let placement_of = |(index, Survivor { entity, .. }): (usize, &Survivor)| {
+            let placed = entity.birth.placed.as_ref().filter(|placed| *placed.level_name == *name);
+            let placement = match entity.kind.as_str() {
+                PLAYER => players.next(),
+                _ => same_placement(placed?, level),
             };
             Some((placement?, index))
         };
+        let claims: Vec<_> = self.all.iter().enumerate().filter_map(placement_of).collect();
         // Of two that claim one placement, the older has it.
-        self.all.iter().enumerate().rev().filter_map(placement_of).collect()
+        claims.into_iter().rev().collect()
     }
 
     pub fn add_those_whose_id_is_next(&mut self, world: &mut World) {
@@ -63,7 +65,7 @@ impl Survivors {
         }
     }
 
-    /// Then, of the entities that they know, only other survivors remain.
+    /// Also points their fields at each other's new handles. Any other entity in those becomes `()`.
     pub fn add_the_rest(&mut self, world: &mut World) {
         while self.handles.len() < self.all.len() {
             self.add_next(world);
@@ -97,8 +99,8 @@ impl Survivors {
     }
 }
 
-/// The level may have been edited since. Then it is the one in the same place or, if the kind has
-/// as many placements as it had, the one with the same number among them.
+/// Finds a survivor's placement in a level that may have been edited: by position, or else by its number
+/// among those of its kind, if there are as many as before.
 fn same_placement(placed: &Placed, level: &Rc<Level>) -> Option<usize> {
     if Rc::ptr_eq(&placed.level, level) {
         return Some(placed.index);

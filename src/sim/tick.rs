@@ -22,12 +22,15 @@ pub struct Tick<'a, 'b> {
 impl<'a> Tick<'a, '_> {
     pub fn run(mut self, restart: bool) -> Outcome<()> {
         let host = self.host;
-        let is_paused = host.world().time.is_paused && !restart;
-        host.world_mut().time.elapsed += u64::from(!is_paused);
+        if restart || !host.world().time.is_paused {
+            host.world_mut().time.elapsed += 1;
+        }
         if restart {
             let name = host.world().level_name.clone();
             start_level_named(host, &name)?;
         }
+        // The level that has just restarted may begin paused.
+        let is_paused = host.world().time.is_paused;
         if is_paused { self.wait() } else { self.play() }?;
         host.world_mut().sweep();
         let next_level = host.world_mut().next_level.take();
@@ -159,7 +162,9 @@ impl<'a> Tick<'a, '_> {
         for index in 0..world.order().len() {
             let slot = world.order()[index];
             world.entity_mut(slot).look.animate();
-            if world.space.body(slot).rect().top >= bottom {
+            let body = world.space.body(slot);
+            // A survivor can find itself below a lower level without having fallen.
+            if body.rect().top >= bottom && (body.shape.y > body.previous.1 || !world.entity(slot).persists) {
                 fallen.push(slot);
             }
         }

@@ -11,7 +11,7 @@ use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
 use crate::script::{Effects, Host, Outcome};
 use crate::sim::{Moment, Options, Replay, Start};
-use crate::world::{Input, Name, World};
+use crate::world::{Input, World};
 
 pub struct Game {
     pub host: Rc<Host>,
@@ -20,6 +20,8 @@ pub struct Game {
     /// The newest version that loaded.
     pub content: Rc<Content>,
     pub replay: Replay,
+    /// Why the replay stops short. Up to there, it can still be watched and taken over.
+    replay_warning: Option<Diagnostic>,
     /// What `create()` hooks played and printed as the run started.
     pub opening: Effects,
     pub(super) timeline: Timeline,
@@ -32,14 +34,25 @@ impl Game {
         let host = new_host();
         let content = Content::load(&host, files, &options.overrides, &Content::default())?;
         let mut game = Game::start(host, Rc::new(content), options)?;
-        resolve_reaches(&game.host, &mut game.replay, &game.now).map_err(|error| vec![error])?;
+        game.replay_warning =
+            resolve_reaches(&game.host, &mut game.replay, &game.now).err().map(Diagnostic::into_warning);
         Ok(game)
     }
 
     pub fn start(host: Rc<Host>, content: Rc<Content>, options: &Options) -> Result<Game, Vec<Diagnostic>> {
         let Start { moment: now, replay, effects: opening, level: first_level, seed } =
             Start::new(&host, &content, options)?;
-        Ok(Game { timeline: Timeline::new(&now), host, now, content, replay, opening, first_level, seed })
+        Ok(Game {
+            timeline: Timeline::new(&now),
+            host,
+            now,
+            content,
+            replay,
+            replay_warning: None,
+            opening,
+            first_level,
+            seed,
+        })
     }
 
     pub fn world(&self) -> &World {
@@ -48,7 +61,7 @@ impl Game {
 
     /// What is worth telling about the newest files, short of stopping the game.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.content.warnings(&self.world().level_name)
+        self.content.warnings(&self.world().level_name).into_iter().chain(self.replay_warning.clone()).collect()
     }
 
     /// The oldest and newest ticks that [`Game::seek`] can show.
@@ -134,15 +147,5 @@ impl Game {
     pub(super) fn take_over(&mut self) {
         let tick = self.world().tick;
         self.timeline.takeover = Some(self.timeline.takeover.map_or(tick, |earlier| earlier.min(tick)));
-    }
-
-    /// Takes every entity of a kind out of the world, running no hook. False if there was none.
-    pub fn remove_kind(&mut self, kind: Name) -> bool {
-        let mut next = self.now.clone();
-        let slots: Vec<_> = next.world.of_kind(kind).collect();
-        slots.iter().for_each(|&slot| next.world.destroy(slot));
-        next.world.sweep();
-        self.branch(next);
-        !slots.is_empty()
     }
 }

@@ -174,7 +174,7 @@ impl<'a> Trial<'a> {
         content.program.kind_named(PLAYER)?;
         let level = flat_level()?;
         let mut moment = Moment { world: World::new(0), content: content.clone() };
-        let start = || start_level(host, "(flat)", &level, Kept::default());
+        let start = || start_level(host, "(flat)", &level, Kept::Persistent);
         moment.simulate(host, start).map_err(|error| error.note(WHILE_MEASURING))?;
         Trial { host, moment }.steady(&[])
     }

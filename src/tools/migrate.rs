@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::edited_create::merge_edited_creates;
 use crate::assets::Level;
 use crate::content::Content;
-use crate::physics::Slot;
+use crate::physics::{Rect, Slot};
 use crate::script::{Host, Outcome};
 use crate::sim::{Kept, Moment, level_named, start_level, start_level_named};
 use crate::world::{Focus, World};
@@ -61,13 +61,25 @@ fn restart_round_the_player(moment: &mut Moment, host: &Host, level: &Rc<Level>)
     if (dx, dy) != (0, 0) {
         staying(world).into_iter().for_each(|slot| world.space.teleport_by(slot, (dx, dy)));
     }
-    let (name, camera) = (world.level_name.clone(), world.camera);
-    moment.simulate(host, || start_level(host, &name, level, Kept::AlsoThePlayer))?;
-    let world = &mut moment.world;
-    world.camera.centre = camera.centre.map(|(x, y)| (x + dx, y + dy));
-    if let Focus::Point(x, y) = camera.focus {
-        world.camera.focus = Focus::Point(x + dx, y + dy);
+    let old = world.clone();
+    moment.simulate(host, || start_level(host, &old.level_name, level, Kept::AlsoThePlayer))?;
+    keep_the_camera(&old, &mut moment.world, (dx, dy));
+    Ok(())
+}
+
+/// What stays does not run its `create()` again, so it would not set these a second time.
+fn keep_the_camera(old: &World, world: &mut World, (dx, dy): (i32, i32)) {
+    world.camera.centre = old.camera.centre.map(|(x, y)| (x + dx, y + dy));
+    let room = old.camera.room.map(|room| Rect::sized(room.left + dx, room.top + dy, room.width(), room.height()));
+    world.camera.room = world.camera.room.or(room);
+    match old.camera.focus {
+        Focus::Point(x, y) => world.camera.focus = Focus::Point(x + dx, y + dy),
+        Focus::Entity(followed) if world.camera.focus == Focus::Player => {
+            let number = staying(old).iter().position(|&slot| old.handle(slot) == followed);
+            let slot = number.and_then(|number| staying(world).get(number).copied());
+            world.camera.focus = slot.map_or(Focus::Player, |slot| Focus::Entity(world.handle(slot)));
+        }
+        _ => {}
     }
     world.update_camera();
-    Ok(())
 }

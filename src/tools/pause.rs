@@ -10,7 +10,7 @@ use crate::world::{Input, World};
 
 pub struct Pause {
     pub preview: Preview,
-    /// Only for looking at.
+    /// `reached`, with sprites for newborn entities. It is drawn, and never played on.
     pub shown: Moment,
     /// The tick paused at, before any edits.
     before_edits: Moment,

@@ -7,7 +7,7 @@ use super::constant_id::{ConstantId, Literals};
 use super::event::Event;
 use super::game::Game;
 use super::write_back::{literal_in, saved_literal};
-use crate::content::Overrides;
+use crate::content::{Overrides, is_whole_literal};
 use crate::files::{Diagnostic, Files};
 use crate::platform::{Folder, Watcher};
 use crate::script::compile;
@@ -107,6 +107,9 @@ impl Reloader {
             given.retain(|key, _| !id.has_key(&program, key));
             tried.remove(id);
             if let Some(in_file) = saved_literal(&program, id).filter(|in_file| in_file != literal) {
+                if is_whole_literal(in_file).is_none() {
+                    return Err(vec![Diagnostic::error(format!("`{}` is no longer a plain number", id.name))]);
+                }
                 let value = TriedValue { key: id.key(&program), literal: literal.clone(), in_file: in_file.to_owned() };
                 tried.insert(id.clone(), value);
             }

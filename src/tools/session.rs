@@ -153,7 +153,7 @@ impl Session {
 
     /// Runs what is due in a frame of that length: ticks, or a slice of the preview.
     pub fn advance(&mut self, frame: Duration) {
-        self.events.extend(self.save_file.as_mut().and_then(SaveFile::take_notice).map(Event::Report));
+        self.events.extend(self.save_file.as_mut().and_then(SaveFile::poll).map(Event::Report));
         if let (Some(game), Some(pause)) = (&self.game, &mut self.pause) {
             self.driver.buttons.forget_taps();
             return pause.preview.advance(game, PREVIEW_TIME);
@@ -224,8 +224,8 @@ impl Session {
         self.set_paused(true);
     }
 
-    /// Pauses `ticks` later or earlier. After an edit, later is along the new trail. With nothing
-    /// ahead, a step forward runs a new tick.
+    /// Pauses `ticks` later or earlier. After an edit, later is along the new trail, as far as that goes.
+    /// Beyond the end of the history, a step forward runs a new tick.
     pub fn step(&mut self, ticks: i64) {
         self.set_paused(true);
         let (Some(game), Some(pause)) = (&self.game, &mut self.pause) else { return };
@@ -233,11 +233,11 @@ impl Session {
         if is_edited && pause.walk(game, ticks) {
             return;
         }
-        if ticks > 0 && (!pause.steps().is_empty() || !game.is_in_the_past()) {
+        if ticks > 0 && pause.shown.world.tick >= game.history().1 {
             self.set_paused(false);
             self.tick();
             self.set_paused(true);
-        } else {
+        } else if ticks < 0 || pause.steps().is_empty() {
             self.seek(game.world().tick.saturating_add_signed(ticks));
         }
     }

@@ -23,7 +23,7 @@ pub struct WayWatch {
     /// What the game remembered as it last came to each level. The search starts with that.
     arrivals: BTreeMap<String, Memory>,
     level: String,
-    /// The way has been said to be lost, or in doubt.
+    /// The way has been said to be lost, in doubt or not found.
     was_lost: bool,
 }
 
@@ -88,6 +88,8 @@ impl WayWatch {
                 self.was_lost = true;
                 session.report(self.status());
             }
+            // The change may have come before the first search had ended.
+            Way::NotFound if !std::mem::replace(&mut self.was_lost, true) => session.report(self.status()),
             Way::Found if std::mem::take(&mut self.was_lost) => {
                 session.report(format!("a way through `{level}` is found again"));
             }
@@ -101,6 +103,7 @@ impl WayWatch {
         let end = furthest.map(|(x, y)| format!(": it ends at ({x}, {y})")).unwrap_or_default();
         match self.survey.way {
             Way::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
+            Way::Unknown if level.is_empty() => String::new(),
             Way::Unknown => format!("`solve_goals` skips `{level}`"),
             Way::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
             Way::InDoubt => format!("this change may have lost the way through `{level}`; still looking"),

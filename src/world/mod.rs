@@ -24,4 +24,5 @@ pub use random::Random;
 pub use sound::{Music, Soundtrack};
 pub use state::World;
 pub use stored::{Edit, MAX_ITEMS, MAX_TEXT_BYTES, Size, Stored, array_index};
+pub use time::FrozenInput;
 pub use value::{describe, to_json};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Music {
     /// Empty for silence.
     pub name: Rc<str>,
@@ -22,6 +22,6 @@ pub struct Soundtrack {
 
 impl Default for Soundtrack {
     fn default() -> Soundtrack {
-        Soundtrack { music: Music { name: "".into(), fade: 0, since: 0 }, music_volume: 1.0, sound_volume: 1.0 }
+        Soundtrack { music: Music::default(), music_volume: 1.0, sound_volume: 1.0 }
     }
 }

@@ -60,7 +60,8 @@ impl World {
         World { random: Random::new(seed), ..World::default() }
     }
 
-    /// Swaps in a level with no entities. Time, input, memory, saves, music and random numbers carry on.
+    /// Swaps in a level with no entities, which ends a pause or a freeze. The tick counts, input, memory, saves,
+    /// music and random numbers carry on.
     pub fn clear_for(&mut self, name: Rc<str>, level: Rc<Level>) {
         let old = std::mem::take(self);
         *self = World {

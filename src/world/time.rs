@@ -9,6 +9,15 @@ pub struct Time {
     pub is_paused: bool,
     /// Ticks of hit-stop to come.
     pub frozen_for: u32,
-    /// In the ticks of a freeze so far: the latest input, and all that was newly pressed.
-    pub unseen: Option<(Input, Input)>,
+    /// `None` while the world's input is what is really held.
+    pub frozen_input: Option<FrozenInput>,
+}
+
+/// What the keys did while the game was not looking.
+#[derive(Clone, Debug)]
+pub struct FrozenInput {
+    /// What was held in the last tick.
+    pub latest: Input,
+    /// The presses that no hook has seen yet.
+    pub taps: Input,
 }

@@ -10,8 +10,7 @@ const PLAYER: &str = "scripts/entities/player.rhai";
 fn layered(layers: &[(&str, &[&str])]) -> Files {
     let mut all = Files::default();
     for (game, folders) in layers {
-        let (files, _) =
-            Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(game)).scan_folders(folders);
+        let files = Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(game)).scan_folders(folders);
         files.under("").for_each(|path| all.insert(path, files.bytes(path).unwrap()));
     }
     all

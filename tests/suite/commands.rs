@@ -196,3 +196,37 @@ fn recording_to_where_nothing_can_be_written_fails_before_the_window_opens() {
         assert!(output.stderr.contains(&format!("cannot write {path}")) && !output.stderr.contains("window"));
     }
 }
+
+#[test]
+fn a_warning_in_the_game_does_not_hide_a_mistake_on_the_command_line() {
+    let game = Scene::bare("P\n#").kind("player", "fn update() {}").on_disk();
+    for command in ["sim", "play"] {
+        assert_eq!(pixelstep(game.path(), &[command, "--set", "bogus=1"]).status, Some(2));
+    }
+}
+
+#[test]
+fn play_does_not_wait_for_a_fix_to_its_replay() {
+    let game = Scene::bare("P\n#").kind("player", "").file("a.replay", "30 rihgt").on_disk();
+    let output = pixelstep(game.path(), &["play", "--replay", "a.replay"]);
+    assert!(output.stderr.contains("rihgt") && !output.stderr.contains("window"), "{}", output.stderr);
+}
+
+#[test]
+fn a_hash_sign_in_any_quotes_does_not_start_a_replays_comment() {
+    let replay = r##"
+        level test # it's the only one
+        remember a "x\\" # a comment
+        expect '#' == '#' && `#` == "#" && recall("a", "").len() == 2 # it's true"##;
+    let game = Scene::bare("P\n#").kind("player", "").file("tests/replays/a.replay", replay).on_disk();
+    assert_mentions(&pixelstep(game.path(), &["test"]).stdout, &["1 passed"]);
+}
+
+#[test]
+fn saving_under_set_says_what_is_not_saved() {
+    let game = Scene::pinned("E = exit to=meadow\n---\nPE\n##").on_disk();
+    let said =
+        |arguments: &[&str]| pixelstep(game.path(), &[arguments, &["--set", "grav=0.3", "--save"]].concat()).stderr;
+    assert_mentions(&said(&["jump", "--height", "60", "--vary", "jump_speed"]), &["also needs grav = 0.3"]);
+    assert_mentions(&said(&["solve", "--level", "test"]), &["the same `--set`"]);
+}

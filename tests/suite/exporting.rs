@@ -120,6 +120,35 @@ fn files_from_outside_the_folder_come_along_without_their_paths() {
 }
 
 #[test]
+fn a_property_that_looks_like_a_path_is_left_alone() {
+    let home = TempDir::new().unwrap();
+    let data = r#"{"name": "door", "type": "class", "value": {"target": "cave", "image": "red"}}"#;
+    write(&home.path().join("a.tj"), format!(r#"{{"object": {{"type": "player", "properties": [{data}]}}}}"#));
+    let text = r#"<property name="door">say image="red"</property>"#;
+    write(
+        &home.path().join("b.tx"),
+        format!(r#"<template><object type="player"><properties>{text}</properties></object></template>"#),
+    );
+    let game = home.path().join("game");
+    write(&game.join("scripts/entities/player.rhai"), r#"fn create() { this.door = prop("door", ()); }"#);
+    write(
+        &game.join("assets/levels/a.tmx"),
+        r#"<map orientation="orthogonal" width="1" height="3" tilewidth="16" tileheight="16"><objectgroup>
+        <object id="1" template="../../../a.tj" x="8" y="16"/><object id="2" template="../../../b.tx" x="8" y="16"/>
+        </objectgroup></map>"#,
+    );
+    assert_mentions(&pixelstep(&game, &["sim", "--ticks", "1", "--trace", "player"]).stdout, &["cave", "say image"]);
+    let bundle = Bundle::decode(&bundle_bytes(&export(&game, &[]).1)).unwrap();
+    assert_eq!(play(&bundle, "level a", 1), pixelstep(&game, &["sim", "--ticks", "1"]).stdout);
+}
+
+#[test]
+fn a_sound_that_cannot_be_played_is_warned_of() {
+    let game = Scene::bare("P\n#").kind("player", "").file("assets/sounds/tune.ogg", "ID3 and so on").on_disk();
+    assert_mentions(&pixelstep(game.path(), &["export", "-o", "game.exe"]).stderr, &["cannot play this", "tune.ogg"]);
+}
+
+#[test]
 fn nothing_is_written_for_a_game_with_an_error_or_over_a_games_file() {
     let game = Scene::bare("P\n#").kind("player", "fn step() { jmup(); }").on_disk();
     write(&game.path().join("old.exe"), "as it was");

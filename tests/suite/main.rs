@@ -32,6 +32,7 @@ mod soak;
 mod solving;
 mod sprites;
 mod support;
+mod survivors;
 mod tiled;
 mod time_travel;
 mod timing;

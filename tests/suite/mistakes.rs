@@ -3,6 +3,7 @@
 use pixelstep::internals::files::Source;
 
 use pixelstep::internals::script::DrawHooks;
+use pixelstep::internals::tools::search::run_checks;
 
 use crate::support::{LEVEL, Scene, TUNING, render};
 
@@ -33,7 +34,7 @@ fn findings(scene: &Scene) -> String {
     let mut found = render(&run.game.warnings());
     let error = (0..3).find_map(|_| {
         run.try_hold(1, "").err().or_else(|| {
-            run.game.replay.check_expectations(&run.game.host, &mut run.game.now).err().map(|error| error.to_string())
+            run_checks(&run.game.host, &mut run.game.replay, &mut run.game.now).err().map(|error| error.to_string())
         })
     });
     let game = &mut run.game;

@@ -30,7 +30,7 @@ fn folder_of(game: &str) -> PathBuf {
 pub fn released(game: &str) -> Scene {
     let mut scene = Scene { files: Default::default(), options: Default::default() };
     for layer in ["sample", game] {
-        let (files, _) = Folder::new(&folder_of(layer)).scan_folders(&["scripts", "assets", "tests"]);
+        let files = Folder::new(&folder_of(layer)).scan_folders(&["scripts", "assets", "tests"]);
         files.under("").for_each(|path| scene.files.insert(path, files.bytes(path).unwrap()));
     }
     scene

@@ -138,7 +138,7 @@ fn saves_are_written_only_once_they_change_and_are_there_the_next_time() {
 
     let (mut file, ..) = SaveFile::open(path.clone());
     (1..=50).for_each(|best| file.keep(&saves(&format!("#{{ best: {best} }}"))));
-    eventually(|| file.take_notice().is_none() && holds(&path, &saves("#{ best: 50 }")));
+    eventually(|| file.poll().is_none() && holds(&path, &saves("#{ best: 50 }")));
     file.keep(&saves("#{ best: 50.0 }"));
     file.finish();
     assert!(SaveFile::open(path).1 == saves("#{ best: 50.0 }"));
@@ -180,13 +180,13 @@ fn a_failed_write_is_said_once_and_tried_again() {
     let (mut file, ..) = SaveFile::open(path.clone());
     fs::create_dir(&path).unwrap();
     file.keep(&saves("#{ best: 1 }"));
-    eventually(|| file.take_notice().is_some_and(|notice| notice.contains("cannot save to")));
+    eventually(|| file.poll().is_some_and(|notice| notice.contains("cannot save to")));
     for _ in 0..50 {
-        assert_eq!(file.take_notice(), None);
+        assert_eq!(file.poll(), None);
         std::thread::sleep(Duration::from_millis(10));
     }
     fs::remove_dir(&path).unwrap();
-    eventually(|| file.take_notice().is_none() && holds(&path, &saves("#{ best: 1 }")));
+    eventually(|| file.poll().is_none() && holds(&path, &saves("#{ best: 1 }")));
     assert_eq!(names_in(folder.path()), ["saves.json"]);
 }
 
@@ -196,7 +196,7 @@ fn saves_too_large_to_open_again_are_not_written() {
     let (mut file, ..) = SaveFile::open(folder.path().join("saves.json"));
     let long = Stored::Plain("a".repeat(1 << 20).into());
     file.keep(&(0..50_000).map(|name| (name.to_string().into(), long.clone())).collect());
-    assert_mentions(&file.take_notice().unwrap(), &["limit of 16 MiB"]);
+    assert_mentions(&file.poll().unwrap(), &["limit of 16 MiB"]);
     file.finish();
     assert!(names_in(folder.path()).is_empty());
 }

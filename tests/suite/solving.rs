@@ -212,6 +212,42 @@ fn never_plays_nothing_and_fails_with_the_keys_that_it_found() {
 }
 
 #[test]
+fn what_comes_true_as_the_game_quits_counts() {
+    let ending = scene(FLAT).kind("coin", r#"fn touch_player(player) { remember("won", true); quit(); }"#);
+    assert_passes(sim(&ending, "level test\nreach recall(\"won\", false)", &[]));
+    assert_fails(sim(&ending, "level test\nnever recall(\"won\", false)", &[]), &["a way was found"]);
+}
+
+#[test]
+fn never_does_not_pass_on_a_search_that_runaway_scripts_cut_short() {
+    let stuck = Scene::bare("P\n#").kind("player", r#"fn step() { if held("jump") { loop { rgba(0, 0, 0, 0); } } }"#);
+    assert_fails(sim(&stuck, "level test\nnever false", &[]), &["runaway scripts ended this search"]);
+}
+
+#[test]
+fn the_seed_of_a_replay_is_also_that_of_its_searches() {
+    let runs = ["0", "1", "2"]
+        .map(|seed| sim(&scene("####\n P #\n####"), "level test\nreach false", &["--seed", seed]).stderr);
+    assert!(runs[0] != runs[1] || runs[0] != runs[2], "{}", runs[0]);
+}
+
+#[test]
+fn the_window_plays_a_replay_up_to_a_reach_that_fails() {
+    let mut cell = scene("####\n P #\n####");
+    cell.options = replaying("level test\n5 left\nreach false");
+    let game = cell.start().game;
+    assert_eq!(game.replay.inputs.end(), 5);
+    assert_mentions(&crate::support::render(&game.warnings()), &["no way was found"]);
+}
+
+#[test]
+fn what_the_players_own_touch_hook_names_can_be_untouched() {
+    let player = r#"fn step() { move_x(axis()); } fn touch(other) { if other.kind == "door" { destroy(); } }"#;
+    let walled = Scene::bare("d = door\n---\n#P#d\n####").kind("player", player).kind("door", "");
+    assert_eq!(solve(&walled, &[]).1["untouched"], json!([{ "kind": "door", "x": 56, "y": 16 }]));
+}
+
+#[test]
 fn an_expression_that_fails_in_some_states_is_false_there_and_one_that_always_fails_is_an_error() {
     let cell = scene("P = player moves=[\"bomb\"]\n---\n####\n P #\n####");
     assert_passes(sim(&cell, "level test\nreach find(\"bomb\").x > 0", &[]));

@@ -1,11 +1,12 @@
-//! Pausing, freezing, survivors, saves and music: what makes levels into a game.
+//! Pausing, freezing, saves and music: what makes levels into a game.
 
 use pixelstep::internals::script::Sound;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{LEVEL, Run, Scene, assert_mentions, holding, pixelstep, seeded};
+use crate::support::{Run, Scene, assert_mentions, holding, pixelstep, seeded};
+use crate::survivors::two_rooms;
 
 fn player(script: &str) -> Scene {
     Scene::bare("P...\n####").kind("player", script)
@@ -65,86 +66,27 @@ fn a_tap_during_a_freeze_is_held_for_the_first_tick_after() {
 }
 
 #[test]
+fn no_press_is_lost_next_to_a_freeze() {
+    // Let go during it, and pressed again as it ends.
+    assert_eq!(prints_of(&["action jump", "", "", "", "jump"]), "1:0!, 2:1!");
+    // Tapped during it, and again just after, or as a second freeze begins.
+    assert_eq!(prints_of(&["action", "jump", "", "", "", "jump"]), "1:0, 2:1!, 3:2!");
+    assert_eq!(prints_of(&["action", "jump", "", "", "action", "jump", "", "", ""]), "1:0, 2:1!, 3:2!");
+}
+
+#[test]
+fn a_level_that_begins_paused_does_so_after_a_restart_too() {
+    let mut run = player("fn create() { set_paused(true); } fn step() { throw 1; }").start();
+    assert!(run.wait(1).game.tick(&holding("").restarting(), None).0.is_ok());
+}
+
+#[test]
 fn nothing_touches_or_animates_while_paused() {
     let scene = Scene::sample("c = coin\n---\nPc\n##");
     let mut run = scene
         .kind("player", "fn create() { this.coins = 0; set_paused(true); } fn while_paused() { this.x = 24; }")
         .start();
     assert_eq!((run.wait(20).get("coin", "frame"), run.at("player").0), (json!(0), 24));
-}
-
-fn two_rooms(hero: &str) -> Scene {
-    let legend = "k = keeper\ne = e\n---\n";
-    Scene::bare(&format!("{legend}ePk.k\n#####"))
-        .file("assets/levels/next.txt", &format!("{legend}e..P\n####"))
-        .kind("e", r#"fn create() { print(`e sees ${find_all("keeper").len()}`); }"#)
-        .kind(
-            "keeper",
-            r#"fn create() { this.age = 0; this.knows = [find("e"), find_all("keeper")[1]]; if this.x > 16 { persist(); } enter("a"); }
-            fn state_a() { this.age += 1; }
-            fn level_started() { print(`${this} in ${level_name()}`); }"#,
-        )
-        .kind("player", &format!(r#"fn create() {{ {hero} }} fn step() {{ if pressed("up") {{ load_level("next"); }} if pressed("down") {{ load_level("test"); }} }}"#))
-}
-
-#[test]
-fn survivors_take_the_first_ids_and_keep_only_each_other() {
-    let mut run = two_rooms("").start();
-    run.wait(2).hold(1, "up");
-    assert_eq!(run.prints, ["e sees 2", "keeper #1 in next", "keeper #2 in next"]);
-    assert_eq!(
-        ["id", "age", "state", "knows"].map(|field| run.get("keeper", field)),
-        [json!(1), json!(3), json!("a"), json!([null, { "entity": 2 }])]
-    );
-    assert_eq!((run.get("e", "id"), run.get("player", "id")), (json!(3), json!(4)));
-}
-
-#[test]
-fn a_level_does_not_place_again_what_survives_from_it() {
-    let mut run = two_rooms("").start();
-    assert_eq!(run.hold(1, "up").hold(1, "down").wait(1).hold(1, "down").all("keeper", "age"), [4, 4]);
-    for (edited, ages) in [("ePk.k.k", vec![4, 4, 0]), ("eP.k.kk", vec![4, 4, 0, 0, 0])] {
-        let mut run = two_rooms("").start();
-        run.wait(4).edit(LEVEL, "ePk.k", edited).unwrap();
-        assert_eq!(run.all("keeper", "age"), ages);
-    }
-    run.edit(LEVEL, "ePk.k", "eP.k.k").unwrap();
-    assert_eq!((run.all("keeper", "age"), run.prints.len()), (vec![json!(4); 2], 9));
-}
-
-#[test]
-fn a_surviving_player_takes_the_place_of_the_levels_own() {
-    let mut run = two_rooms("this.persist(); this.luck = random();").start();
-    let luck = run.get("player", "luck");
-    assert_eq!(
-        (run.hold(1, "up").all("player", "luck"), run.at("player"), run.get("player", "id")),
-        (vec![luck], (56, 16), json!(1))
-    );
-    run.edit("assets/levels/next.txt", "e..P", "eP..").unwrap();
-    assert_eq!((run.count("player"), run.at("player")), (1, (56, 16)));
-}
-
-#[test]
-fn what_the_players_create_spawned_survives_a_save_of_the_level() {
-    let scene = player(r#"fn create() { this.sword = spawn("sword", 0, 0); } fn step() { this.sword.gem.x += 1; spawn("gem", 9, 9); }"#)
-        .kind("sword", r#"fn create() { this.gem = spawn("gem", 0, 0); }"#)
-        .kind("gem", "");
-    let mut run = scene.start();
-    run.wait(2).edit(LEVEL, "####", "#####").unwrap();
-    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, vec![json!(2)]));
-    run.wait(1).edit(LEVEL, "P...", ".P..").unwrap();
-    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, vec![json!(3)]));
-}
-
-#[test]
-fn a_player_that_something_spawns_keeps_its_one_sword_through_a_save() {
-    let scene = Scene::bare("d = door\n---\nd...\n####")
-        .kind("door", r#"fn create() { spawn("player", this.x, this.y); }"#)
-        .kind("player", r#"fn create() { this.sword = spawn("sword", 0, 0); } fn step() { this.sword.x += 1; }"#)
-        .kind("sword", "");
-    let mut run = scene.start();
-    run.wait(2).edit(LEVEL, "d...", ".d..").unwrap();
-    assert_eq!((run.wait(1).count("player"), run.all("sword", "x")), (1, vec![json!(3)]));
 }
 
 #[test]
@@ -196,9 +138,14 @@ fn a_reloads_trial_of_create_does_none_of_it() {
 }
 
 #[test]
-fn quit_ends_sim_as_the_tick_ends() {
+fn quit_ends_sim_and_check_as_the_tick_ends() {
     let game = player("fn step() { if tick() == 7 { quit(); } }").on_disk();
     assert_mentions(&pixelstep(game.path(), &["sim"]).stdout, &["{\"ticks\":7,"]);
+    for (hook, ticks) in [("create", 0), ("step", 1)] {
+        let game = player(&format!("fn {hook}() {{ quit(); }} fn draw() {{ throw 1; }}")).on_disk();
+        assert_mentions(&pixelstep(game.path(), &["sim"]).stdout, &[&format!("{{\"ticks\":{ticks},")]);
+        assert_eq!(pixelstep(game.path(), &["check"]).status, Some(0));
+    }
 }
 
 #[test]

@@ -9,10 +9,12 @@ use super::gather::gather;
 use super::page::{page, web_player};
 use super::program::{make_runnable, program};
 use crate::cli::check::check;
-use crate::cli::console::{Failure, cannot_write, out_or_drop, say};
+use crate::cli::console::{Failure, cannot_write, out_or_drop, say, show_mistake};
 use crate::cli::game_arguments::GameArguments;
+use crate::content::Content;
 use crate::files::{Diagnostic, Files, extension, is_game_file};
-use crate::platform::{Folder, check_writable, new_host, write_whole};
+use crate::platform::{Clip, Folder, check_writable, new_host, write_whole};
+use crate::sim::Options;
 use crate::window::exported::Bundle;
 
 #[derive(Args)]
@@ -37,9 +39,10 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
     let player = is_page.then(web_player).transpose()?;
     let failed = |cause: io::Error| cannot_write(&path, &cause);
     check_writable(&path).map_err(failed)?;
-    check(&arguments.game, built_in)?;
+    check(&arguments.game, &Options::default(), built_in)?;
 
     let (_, content) = arguments.game.load(built_in)?;
+    warn_of_unplayable_sounds(&content);
     let save_name = content.settings.save_name.clone().unwrap_or_else(|| folder_name(&content.files));
     let bundle = Bundle { save_name, overrides: content.overrides.clone(), files: gather(&content)? };
     // A level that was lost on the way must not wait for a player to find it.
@@ -60,6 +63,18 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
         }
     }
     out_or_drop(format!("wrote {} ({:.1} MB)", path.display(), bytes.len() as f64 / 1e6))
+}
+
+/// A player would get only silence, and no message.
+fn warn_of_unplayable_sounds(content: &Content) {
+    for path in content.program.sounds.values() {
+        let decoded = content.files.bytes(path).and_then(|bytes| {
+            Clip::decode(&bytes).map_err(|cause| Diagnostic::error(format!("cannot play this: {cause}")).in_file(path))
+        });
+        if let Err(error) = decoded {
+            show_mistake(&error.into_warning());
+        }
+    }
 }
 
 fn folder_name(files: &Files) -> String {

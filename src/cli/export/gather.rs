@@ -10,15 +10,15 @@ use crate::platform::new_host;
 
 /// Hands out a game's files, and notes which.
 #[derive(Debug)]
-struct Lender {
+struct RecordingOrigin {
     files: Files,
-    lent: Mutex<BTreeSet<String>>,
+    fetched: Mutex<BTreeSet<String>>,
 }
 
-impl Origin for Lender {
+impl Origin for RecordingOrigin {
     fn fetch(&self, path: &str) -> Contents {
         let bytes = self.files.bytes(path).map_err(|error| error.message().to_owned())?;
-        self.lent.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.fetched.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         Ok(bytes)
     }
 }
@@ -27,13 +27,13 @@ impl Origin for Lender {
 pub fn gather(content: &Content) -> Result<Files, Vec<Diagnostic>> {
     let listed = listed_files(content);
     // Loading it again from only those shows what else it asks for.
-    let lender = Arc::new(Lender { files: content.files.clone(), lent: Mutex::default() });
-    let entries = listed.iter().map(|&path| (path.into(), lender.fetch(path)));
-    let files = Files::from_origin(lender.clone(), entries);
+    let origin = Arc::new(RecordingOrigin { files: content.files.clone(), fetched: Mutex::default() });
+    let entries = listed.iter().map(|&path| (path.into(), origin.fetch(path)));
+    let files = Files::from_origin(origin.clone(), entries);
     Content::load(&new_host(), files, &content.overrides, &Content::default())?;
 
     let (mut gathered, mut outsiders) = (Files::default(), Outsiders::default());
-    for path in lender.lent.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+    for path in origin.fetched.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         let bytes = content.files.bytes(path).map_err(|error| vec![error])?;
         let is_from_tiled = match extension(path).as_str() {
             "tmx" | "tmj" | "json" => true,

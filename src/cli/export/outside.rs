@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use quick_xml::escape::{escape, unescape};
+use quick_xml::events::{BytesStart, Event};
+use serde_json::Value;
+
 use crate::files::{Source, extension, is_absolute, resolve_path};
 
 /// The attributes, or JSON keys, in which Tiled writes a path.
@@ -26,25 +30,19 @@ impl Outsiders {
     /// The text of a map, tileset or template, with its paths leading to the new places.
     pub fn redirect(&mut self, source: &Source) -> String {
         let to_root = "../".repeat(self.place_of(&source.path).matches('/').count());
-        let is_json = source.text.trim_start().starts_with('{');
-        let (mut text, mut rest) = (String::new(), source.text.as_str());
-        while let Some((before, quoted, after)) = next_quoted(rest, is_json) {
-            text += before;
-            rest = after;
-            let written = path_after(&text, quoted, is_json);
-            match written.map(|written| resolve_path(&source.path, &written)) {
-                Some(path) if is_outside(&path) || is_outside(&source.path) => {
-                    let way = format!("{to_root}{}", self.place_of(&path));
-                    text += &if is_json {
-                        serde_json::json!(way).to_string()
-                    } else {
-                        format!("\"{}\"", quick_xml::escape::escape(way))
-                    };
-                }
-                _ => text += quoted,
-            }
+        let mut new_path = |key: &str, written: &str| {
+            // Paths that start with `:/` are Tiled's built-in resources.
+            let is_path = PATH_KEYS.contains(&key) && !written.is_empty() && !written.starts_with(":/");
+            let path = is_path.then(|| resolve_path(&source.path, written))?;
+            (is_outside(&path) || is_outside(&source.path)).then(|| format!("{to_root}{}", self.place_of(&path)))
+        };
+        match serde_json::from_str(&source.text) {
+            Ok(mut json) => match redirect_json(&mut json, &mut new_path) {
+                true => json.to_string(),
+                false => source.text.clone(),
+            },
+            Err(_) => redirect_xml(&source.text, &mut new_path),
         }
-        text + rest
     }
 }
 
@@ -52,37 +50,52 @@ fn is_outside(path: &str) -> bool {
     is_absolute(path) || path.starts_with("../")
 }
 
-/// Splits `text` round its first JSON string or XML attribute value, with the quotes.
-fn next_quoted(text: &str, is_json: bool) -> Option<(&str, &str, &str)> {
-    let mut quotes = text.match_indices(['"', '\'']);
-    let (start, quote) =
-        quotes.find(|&(at, quote)| if is_json { quote == "\"" } else { text[..at].trim_end().ends_with('=') })?;
-    let mut is_escaped = false;
-    for (offset, character) in text[start..].char_indices().skip(1) {
-        // XML allows no `<` in a value, so that quote was only part of some text.
-        if !is_escaped && quote.starts_with(character) || !is_json && character == '<' {
-            let end = start + offset + 1;
-            return Some((&text[..start], &text[start..end], &text[end..]));
+/// From a key and its value to the path that replaces that value, if any does.
+type NewPath<'a> = &'a mut dyn FnMut(&str, &str) -> Option<String>;
+
+/// True if it changed anything.
+fn redirect_json(json: &mut Value, new_path: NewPath) -> bool {
+    let mut is_changed = false;
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(|item| is_changed |= redirect_json(item, new_path)),
+        Value::Object(entries) => {
+            // Properties are the designer's own data, whatever their names.
+            for (key, value) in entries.iter_mut().filter(|(key, _)| !key.ends_with("properties")) {
+                let path = value.as_str().and_then(|written| new_path(key, written));
+                is_changed |= path.map(|path| *value = path.into()).is_some() || redirect_json(value, new_path);
+            }
         }
-        is_escaped = is_json && character == '\\' && !is_escaped;
+        _ => {}
     }
-    None
+    is_changed
 }
 
-/// What `quoted` says, if the text `before` it ends in the key of a path.
-fn path_after(before: &str, quoted: &str, is_json: bool) -> Option<String> {
-    let before = before.trim_end().strip_suffix(if is_json { ':' } else { '=' })?.trim_end();
-    let key = match is_json {
-        true => before.strip_suffix('"')?.rsplit('"').next()?,
-        false => before.rsplit(char::is_whitespace).next()?,
-    };
-    if !PATH_KEYS.contains(&key) {
-        return None;
+fn redirect_xml(text: &str, new_path: NewPath) -> String {
+    let (mut reader, mut redirected, mut copied) = (quick_xml::Reader::from_str(text), String::new(), 0);
+    loop {
+        let start = reader.buffer_position() as usize;
+        let (tag, closing) = match reader.read_event() {
+            Ok(Event::Start(tag)) => (tag, ">"),
+            Ok(Event::Empty(tag)) => (tag, "/>"),
+            Ok(Event::Eof) | Err(_) => return redirected + &text[copied..],
+            Ok(_) => continue,
+        };
+        if let Some(tag) = redirect_tag(&tag, new_path) {
+            redirected.extend([&text[copied..start], "<", &tag, closing]);
+            copied = reader.buffer_position() as usize;
+        }
     }
-    let path: String = match is_json {
-        true => serde_json::from_str(quoted).ok()?,
-        false => quick_xml::escape::unescape(quoted[1..].strip_suffix(&quoted[..1])?).ok()?.into_owned(),
-    };
-    // The last are built into Tiled.
-    Some(path).filter(|path| !path.is_empty() && !path.starts_with(":/"))
+}
+
+/// The tag's name and attributes, if any of those has changed.
+fn redirect_tag(tag: &BytesStart, new_path: NewPath) -> Option<String> {
+    let (mut text, mut is_changed) = (tag.name().into_inner().to_owned(), false);
+    for attribute in tag.attributes().with_checks(false).flatten() {
+        let (key, raw) = (attribute.key.into_inner(), &*attribute.value);
+        let written = unescape(raw).unwrap_or(raw.into());
+        let path = new_path(key, &written);
+        is_changed |= path.is_some();
+        text += &format!(" {key}=\"{}\"", escape(path.as_deref().unwrap_or(&written)));
+    }
+    is_changed.then_some(text)
 }

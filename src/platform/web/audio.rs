@@ -1,17 +1,15 @@
 //! Sound through Web Audio, which decodes and mixes it.
 
-use std::rc::Rc;
-
 use super::browser;
 use crate::content::Content;
 use crate::files::Bytes;
 use crate::script::Sound;
 use crate::sim::TICKS_PER_SECOND;
-use crate::world::World;
+use crate::world::{Music, World};
 
 #[derive(Default)]
 pub struct Audio {
-    music: Rc<str>,
+    music: Music,
     /// Of sounds and of music, as the page last heard.
     volumes: Option<(f64, f64)>,
 }
@@ -36,10 +34,10 @@ impl Audio {
         if self.volumes.replace(volumes) != Some(volumes) {
             browser::set_volumes(volumes.0, volumes.1);
         }
-        if self.music != soundtrack.music.name {
-            self.music = soundtrack.music.name.clone();
+        if self.music != soundtrack.music {
+            self.music = soundtrack.music.clone();
             let fade_seconds = f64::from(soundtrack.music.fade) / TICKS_PER_SECOND as f64;
-            browser::play_music(&file_of(&self.music, content), fade_seconds);
+            browser::play_music(&file_of(&self.music.name, content), fade_seconds);
         }
     }
 

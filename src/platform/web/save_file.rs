@@ -3,11 +3,9 @@
 use std::time::Duration;
 
 use super::browser;
-use crate::sim::saves::{decode, encode, is_newer};
+use crate::sim::saves::{decode, encode_within_limit, is_newer};
 use crate::world::Memory;
 
-/// More than browsers allow a site.
-const LARGEST_SAVES: usize = 16 << 20;
 /// Between tries, while storage refuses.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -51,16 +49,12 @@ impl SaveFile {
     }
 
     /// Writes any change, so call it each frame: a tab can close with no warning. Says once that writes are failing.
-    pub fn take_notice(&mut self) -> Option<String> {
+    pub fn poll(&mut self) -> Option<String> {
         let key = self.key.as_ref().filter(|_| self.is_changed)?;
         if self.next_try.is_some_and(|time| browser::clock() < time) {
             return None;
         }
-        // Many names can share one long string, so the text could be far larger than the memory in use.
-        let sizes = self.latest.values().map(|value| value.size().text_bytes + value.size().array_items);
-        if sizes.fold(0, usize::saturating_add) <= LARGEST_SAVES
-            && browser::try_store(key, encode(&self.latest).as_bytes())
-        {
+        if encode_within_limit(&self.latest).is_some_and(|text| browser::try_store(key, text.as_bytes())) {
             self.is_changed = false;
             self.next_try = None;
             return None;
@@ -70,7 +64,7 @@ impl SaveFile {
     }
 
     pub fn finish(mut self) {
-        self.take_notice();
+        self.poll();
     }
 }
 

@@ -26,7 +26,7 @@ pub const CAMERA: &[Declaration] = &[
     declare(
         Changes,
         "camera_bounds(left: int, top: int, right: int, bottom: int)",
-        "Keeps the view within a room, which ends just before `right` and `bottom`, until the level ends. A room smaller than the view is centred.",
+        "Keeps the view within a room, which ends just before `right` and `bottom`, until the level ends. A room smaller than the view is centred, as far as the level's edges allow.",
         |call| {
             let ((left, top), (right, bottom)) = (call.point(0)?, call.point(2)?);
             let room = Rect::sized(left.min(right), top.min(bottom), (right - left).abs(), (bottom - top).abs());

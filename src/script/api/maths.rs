@@ -60,7 +60,7 @@ pub const MATHS: &[Declaration] = &[
     declare(
         Reads,
         "random_int(low: int, high: int) -> int",
-        "A whole number from `low` to `high`, both included.",
+        "A whole number from `low` to `high`, both included. Each is within ±100,000,000.",
         |call| {
             let (low, high) = (call.get(0, bounded)?.ceil(), call.get(1, bounded)?.floor());
             if low > high {

@@ -18,7 +18,6 @@ mod reference;
 mod register;
 mod sound;
 
-pub use super::font::GLYPH_WIDTH;
 pub(super) use accessors::Accessor;
 pub(super) use catalogue::Overload;
 pub use catalogue::{all_functions, functions_named};

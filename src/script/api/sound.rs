@@ -17,7 +17,7 @@ pub const SOUND: &[Declaration] = &[
     declare(
         Changes,
         "play(sound: Sound, options: {volume pitch} = #{})",
-        "Plays a sound from `assets/sounds`, at most once a tick. The options `volume` (0 to 4) and `pitch` (1/16 to 16) multiply its own.",
+        "Plays a sound from `assets/sounds`, at most once a tick. The options `volume` (0 to 4) and `pitch` (1/16 to 16) scale the file's loudness and speed.",
         play,
     ),
     declare(

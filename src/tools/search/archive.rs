@@ -77,7 +77,7 @@ impl Archive {
         let (mut combined, mut count) = (0, 0);
         for &change in changes {
             self.offer_to(level, Some(change), sighting, &mut node);
-            // The player's own are too many to combine.
+            // Changes to the player are left out of the combination, as they would make too many fronts.
             if !change.is_the_players() {
                 combined = hash_of((combined, change.variable, change.value));
                 count += 1;
@@ -87,7 +87,7 @@ impl Archive {
             let change = Change { owner: COMBINATION, variable: COMBINATION, value: combined, size: count };
             self.offer_to(level, Some(change), sighting, &mut node);
         }
-        self.hold_memory_level(world, random);
+        self.limit_memory(world, random);
     }
 
     fn has_front(&self, level: usize, combined: u64) -> bool {
@@ -125,7 +125,7 @@ impl Archive {
     }
 
     /// Drops about half of the worlds when there are too many, sparing the main fronts' footholds if it can.
-    fn hold_memory_level(&mut self, world: &World, random: &mut Random) {
+    fn limit_memory(&mut self, world: &World, random: &mut Random) {
         let most = (MEMORY / (BYTES_FOR_A_WORLD + BYTES_FOR_AN_ENTITY * world.order().len())).max(16);
         if Rc::strong_count(&self.node_counter) <= most {
             return;

@@ -47,7 +47,7 @@ pub struct Explorer<'a> {
     pub(super) guide: Route,
     /// The kinds that react to the player.
     pub(super) things: Vec<Name>,
-    /// The first is of the level that the search began in, which is all that the next three tell of.
+    /// One for each level entered. `touches`, `tiles` and `furthest` cover only the first.
     charts: Vec<Chart>,
     pub(super) touches: Touches,
     /// The top left corner of each tile that the player has been in.
@@ -101,9 +101,13 @@ impl<'a> Explorer<'a> {
         self.touches.untouched()
     }
 
+    pub(super) fn met_too_many_runaways(&self) -> bool {
+        self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS
+    }
+
     pub(super) fn is_done(&self) -> bool {
         let patience = (PATIENCE_FOR_A_CELL * self.archive.cell_count as u64).clamp(PATIENCE.0, PATIENCE.1);
-        let has_given_up = self.searched() - self.last_news > patience || self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS;
+        let has_given_up = self.searched() - self.last_news > patience || self.met_too_many_runaways();
         self.found.is_some() || self.searched() >= self.most_ticks || has_given_up
     }
 

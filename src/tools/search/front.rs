@@ -41,9 +41,9 @@ impl Path {
 pub struct Node {
     pub world: World,
     pub path: Rc<Path>,
-    /// From 0 to 1. When memory is short, those with the least are dropped.
+    /// A random number from 0 to 1, so that when memory is short all the cells that share it drop it together.
     pub luck: f64,
-    /// Its clones count the nodes that exist.
+    /// Never read: the archive counts the nodes by this `Rc`'s strong count.
     pub _counter: Rc<()>,
 }
 

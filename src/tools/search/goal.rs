@@ -72,5 +72,9 @@ pub fn reacts_to_player(program: &Program, kind: Name) -> bool {
     };
     let player = Name::new(PLAYER);
     let feels_all = program.kind(kind).is_some_and(|kind| kind.script.hooks.touch.is_some());
-    kind != player && (feels_all || feels(kind, player) || feels(player, kind))
+    // The player's own `touch` hook meets every kind, and tells them apart by name.
+    let is_named_by_player = program.kind(player).is_some_and(|player| {
+        player.script.hooks.touch.is_some() && player.script.source.text.contains(&format!("\"{kind}\""))
+    });
+    kind != player && (feels_all || is_named_by_player || feels(kind, player) || feels(player, kind))
 }

@@ -55,7 +55,7 @@ fn keys_for(
     now: &Moment,
     warnings: &mut Vec<Diagnostic>,
 ) -> Outcome<Vec<Keys>> {
-    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), 0, DEFAULT_TICKS);
+    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), replay.seed.unwrap_or(0), DEFAULT_TICKS);
     search(&mut explorer, |_| true);
     let lines = |keys: &[Keys]| match keys {
         [] => "no keys at all".to_owned(),
@@ -75,8 +75,19 @@ fn keys_for(
                 Diagnostic::error("a way was found to make this true").note(format!("it takes {}", lines(&keys))),
             );
         }
-        (Verb::Reach, None) => {
-            let mut error = Diagnostic::error(format!("no way was found to make this true, in {searched} ticks"));
+        (Verb::Never, None) if !explorer.met_too_many_runaways() => {
+            if searched >= DEFAULT_TICKS {
+                let warning =
+                    format!("this search was still finding new things when it stopped, after {searched} ticks");
+                warnings.push(replay.locate(check, Diagnostic::warning(warning)));
+            }
+            Vec::new()
+        }
+        (_, None) => {
+            let mut error = Diagnostic::error(match check.verb {
+                Verb::Never => format!("runaway scripts ended this search after {searched} ticks, so it shows nothing"),
+                _ => format!("no way was found to make this true, in {searched} ticks"),
+            });
             if let Some((x, y)) = explorer.furthest() {
                 error = error.note(format!("the furthest that the player got is ({x}, {y})"));
             }
@@ -85,7 +96,7 @@ fn keys_for(
             }
             return fail(error);
         }
-        (_, keys) => keys.unwrap_or_default(),
+        (_, Some(keys)) => keys,
     };
     if let Some((met, keys)) = met {
         warnings.push(met.into_warning().note(format!("a search from tick {} met this, with {keys}", now.world.tick)));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::attempts::search;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
-use super::levels::solve_level;
+use super::levels::{levels_to_solve, solve_level};
 use super::route::Route;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
@@ -144,7 +144,7 @@ impl Worker {
     fn search(&mut self, request: Request, survey: &mut Survey) -> Result<(), Vec<Diagnostic>> {
         let Request { number, files, options } = request;
         self.content = Rc::new(Content::load(&self.host, files, &options.overrides, &self.content)?);
-        if self.content.settings.solve_goals.get(&survey.level) == Some(&None) {
+        if !levels_to_solve(&self.content).map_err(|error| vec![error])?.contains(&survey.level) {
             return Ok(());
         }
         let guide = self.last_way.clone().filter(|(level, _)| *level == survey.level).map(|(_, route)| route);

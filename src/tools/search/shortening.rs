@@ -72,7 +72,7 @@ impl Shortener<'_, '_> {
         const MOST_TRIES: usize = 4;
         let (from, length) = (self.route.spots[tick], self.route.keys.len());
         let is_in_line = |to: Spot| to.is_steady && to.y == from.y;
-        // One within a long run lets a false start be cut, with the rest of the run still in step.
+        // Every 16th tick is a possible end too, so that a detour can be cut in the middle of a long run.
         let is_landmark =
             |end: usize| self.is_change(end) || !self.route.spots[end - 1].is_steady || end.is_multiple_of(16);
         let ends: Vec<usize> =

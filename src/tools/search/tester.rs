@@ -35,8 +35,10 @@ impl<'a> Tester<'a> {
     pub fn tick(&mut self, now: &mut Moment, keys: Keys) -> Verdict {
         self.ticks += 1;
         match now.tick(self.host, self.controls.input(keys), None) {
-            (Ok(()), effects) if effects.quits => Verdict::Astray,
-            (Ok(()), _) => self.judge(now),
+            (Ok(()), effects) => match self.judge(now) {
+                Verdict::GoOn if effects.quits => Verdict::Astray,
+                verdict => verdict,
+            },
             (Err(error), _) => Verdict::Failed(error),
         }
     }

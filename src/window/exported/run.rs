@@ -103,7 +103,7 @@ impl Run {
 
     /// Call it each frame.
     pub fn attend_to_saves(&mut self) {
-        self.messages.extend(self.saves.as_mut().and_then(SaveFile::take_notice));
+        self.messages.extend(self.saves.as_mut().and_then(SaveFile::poll));
     }
 
     /// Waits until the saves are written. A run of so many ticks ends with the line that `sim` gives.

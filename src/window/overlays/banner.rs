@@ -2,7 +2,7 @@
 
 use crate::files::Diagnostic;
 use crate::physics::Rect;
-use crate::script::api::GLYPH_WIDTH;
+use crate::script::font::GLYPH_WIDTH;
 use crate::tools::Session;
 use crate::window::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, LINE_HEIGHT, card_size, wrap};
 use crate::world::Color;

@@ -16,7 +16,7 @@ const NARROWEST_BAR: i32 = 480;
 pub struct Layout {
     /// Where the game goes, in the window's own pixels.
     pub stage: Rect,
-    /// One for each open tool: the first is beside the game, and the others share a tray under it.
+    /// The first open tool is beside the game, and the second under it.
     pub docks: Vec<Rect>,
     pub notices: Rect,
     pub timeline: Rect,
@@ -43,9 +43,7 @@ impl Layout {
             let room = (free.width() * unit, (free.height() - SHORTEST_TRAY) * unit);
             let game_height = f64::from(view_size.1) * scale_to_fit(view_size, room);
             let top = (game_height / f64::from(unit)).ceil() as i32;
-            let count = open_tools as i32 - 1;
-            let edge = |index: i32| free.width() * index / count;
-            docks.extend((0..count).map(|index| Rect::new(edge(index), top, edge(index + 1) - 1, free.bottom)));
+            docks.push(Rect::new(0, top, free.width() - 1, free.bottom));
             free.bottom = top - 1;
         }
         let stage = Rect::sized(0, 0, (free.width() * unit).max(1), (free.height() * unit).max(1));

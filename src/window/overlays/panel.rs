@@ -5,7 +5,7 @@ use super::layout::BUTTON_ROW;
 use super::widgets::{BUTTON, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
-use crate::script::api::GLYPH_WIDTH;
+use crate::script::font::GLYPH_WIDTH;
 use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, LINE_HEIGHT, TRACK, text_width, wrap};
 use crate::world::Name;
@@ -232,7 +232,7 @@ impl Panel {
     }
 
     fn show_constant(&mut self, ui: &mut Ui, session: &mut Session, tunable: &Tunable, row: Rect) {
-        let value = format!("{:.LONGEST_VALUE$}", tunable.shown);
+        let value = cut_to(LONGEST_VALUE, &tunable.shown);
         let room = (row.width() - text_width(&value)) / GLYPH_WIDTH - 1;
         let name: String = tunable.id.name.chars().take(room.max(0) as usize).collect();
         let Some(slider) = tunable.slider else {
@@ -260,7 +260,7 @@ impl Panel {
                 chosen = tunable.typed(&tunable.shown);
             }
         } else if tunable.is_changed()
-            && ui.link(&format!("was {:.5}", tunable.original), row.right, area.top + 1, FAINT)
+            && ui.link(&format!("was {}", cut_to(5, &tunable.original)), row.right, area.top + 1, FAINT)
         {
             chosen = Some(tunable.original.clone());
         }
@@ -268,4 +268,9 @@ impl Panel {
             self.tuner.set(session, &Literals::from([(tunable.id.clone(), literal)]));
         }
     }
+}
+
+/// A number that is cut must not pass for another.
+fn cut_to(length: usize, text: &str) -> String {
+    if text.chars().count() <= length { text.to_owned() } else { format!("{text:.0$}»", length - 1) }
 }

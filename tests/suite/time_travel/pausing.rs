@@ -183,3 +183,15 @@ fn quitting_pauses_with_a_notice_and_ends_a_preview() {
     session.seek(0);
     assert_eq!(whole_preview(&mut session).new.points.len(), 5);
 }
+
+#[test]
+fn stepping_to_the_end_of_a_new_trail_leaves_the_later_history_alone() {
+    let scene = Scene::pinned(FLAT);
+    let mut session = after(&scene, "20 right\nrestart\n100 right");
+    session.seek(10);
+    session.reload(scene.clone().file(LEVEL, &format!("{FLAT}#")).files);
+    whole_preview(&mut session);
+    (0..40).for_each(|_| session.step(1));
+    assert!(shown(&session).tick > 10);
+    assert_eq!(session.game.as_ref().unwrap().history().1, 120);
+}
