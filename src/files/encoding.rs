@@ -67,7 +67,7 @@ fn each_character(bytes: &[u8], mut visit: impl FnMut(char, usize)) {
 /// The text, with every line end as `\n` and no byte-order mark.
 pub fn decode(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
-        Ok(plain) if !plain.contains(['\r', '\0', '\u{feff}']) => plain.to_owned(),
+        Ok(plain) if !['\r', '\0', '\u{feff}'].into_iter().any(|unusual| plain.contains(unusual)) => plain.to_owned(),
         _ => {
             let mut text = String::with_capacity(bytes.len());
             each_character(bytes, |character, _| text.push(character));

@@ -30,8 +30,8 @@ const KNOWN_ELSEWHERE: [(&str, &str); 11] = [
 
 pub fn check_call(checker: &mut Checker, call: &CallSite) {
     let (name, count) = (call.name.as_str(), call.arguments.len());
-    let helpers = checker.helpers.get(name).cloned().unwrap_or_default();
-    if let Some(helper) = helpers.iter().find(|helper| helper.parameters.len() == count) {
+    let helper = checker.helpers(name).find(|helper| helper.parameters.len() == count);
+    if let Some(helper) = helper {
         return check_helper_call(checker, call, helper);
     }
     let fitting = checker.api_functions(name).find_map(|binding| Some((binding, fit(binding, call)?)));
@@ -44,9 +44,9 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
         || checker.host.rhai_takes(name, count + usize::from(call.receiver != Receiver::Bare))
     {
         return;
-    } else if let Some(usage) = usage(checker, name, &helpers) {
+    } else if let Some(usage) = usage(checker, name) {
         let on_entity = call.receiver == Receiver::This
-            && helpers.is_empty()
+            && !checker.has_helper(name)
             && api::functions_named(name).all(|binding| !binding.on_entity);
         let message = if on_entity {
             format!("`{name}` is not called on an entity")
@@ -67,7 +67,8 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
 fn advice_for_unknown(checker: &Checker, name: &str) -> String {
     let owner =
         checker.program.kinds.iter().find(|kind| kind.script.functions.iter().any(|function| function.name == name));
-    let known = api::all_functions().map(|binding| binding.name).chain(checker.helpers.keys().copied());
+    let helpers = checker.related().flat_map(|survey| survey.functions.keys().copied());
+    let known = api::all_functions().map(|binding| binding.name).chain(helpers);
     if let Some(kind) = owner {
         let message = name.trim_start_matches("on_");
         format!(
@@ -117,13 +118,12 @@ fn bare_entity_call_in<'f>(checker: &'f Checker, helper: &'f Function) -> Option
                         .is_none_or(|last| last.name != "who")
             };
             if call.receiver == Receiver::Bare
-                && !checker.helpers.contains_key(call.name.as_str())
+                && !checker.has_helper(&call.name)
                 && api::functions_named(&call.name).any(is_bare)
             {
                 return Some(&call.name);
             } else if call.receiver != Receiver::Other && seen.insert(&call.name) {
-                waiting
-                    .extend(checker.helpers.get(call.name.as_str()).into_iter().flatten().map(|function| &***function));
+                waiting.extend(checker.helpers(&call.name));
             }
         }
     }
@@ -209,8 +209,8 @@ fn rhai_usage(call: &CallSite, counts: &[usize]) -> String {
     }
 }
 
-fn usage(checker: &Checker, name: &str, helpers: &[&std::rc::Rc<Function>]) -> Option<String> {
-    let of_helpers = helpers.iter().map(|helper| format!("`{name}({})`", helper.parameters.join(", ")));
+fn usage(checker: &Checker, name: &str) -> Option<String> {
+    let of_helpers = checker.helpers(name).map(|helper| format!("`{name}({})`", helper.parameters.join(", ")));
     let mut forms: Vec<_> =
         checker.api_functions(name).map(|binding| format!("`{}`", binding.usage())).chain(of_helpers).collect();
     forms.dedup();

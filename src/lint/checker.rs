@@ -1,10 +1,8 @@
 //! What all the checks of one script share.
 
-use std::rc::Rc;
-
 use rhai::{Dynamic, Position};
-use rustc_hash::FxHashMap;
 
+use super::survey::{Survey, Surveys};
 use crate::files::Diagnostic;
 use crate::script::api::{Binding, functions_named};
 use crate::script::{Function, Host, Operand, Program, Role, Script};
@@ -16,24 +14,36 @@ pub struct Checker<'a> {
     pub host: &'a Host,
     pub program: &'a Program,
     pub script: &'a Script,
-    /// The script functions that it can call, by name.
-    pub helpers: FxHashMap<&'a str, Vec<&'a Rc<Function>>>,
+    own: Survey<'a>,
+    pub surveys: &'a Surveys<'a>,
     /// The paths of scripts that failed to load. What they might have defined gets the benefit of the doubt.
     pub broken: &'a [String],
     pub findings: Vec<Diagnostic>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(host: &'a Host, program: &'a Program, script: &'a Script, broken: &'a [String]) -> Checker<'a> {
-        let mut checker =
-            Checker { host, program, script, helpers: FxHashMap::default(), broken, findings: Vec::new() };
-        // A library's helper runs as some kind, and may call that kind's own.
-        let kinds = program.kinds.iter().map(|kind| &kind.script).filter(|_| script.is(Role::Library));
-        let others = program.libraries.iter().chain(kinds).flat_map(|other| &other.functions);
-        for function in script.functions.iter().chain(others) {
-            checker.helpers.entry(&function.name).or_default().push(function);
-        }
-        checker
+    pub fn new(
+        host: &'a Host,
+        program: &'a Program,
+        surveys: &'a Surveys,
+        script: &'a Script,
+        broken: &'a [String],
+    ) -> Checker<'a> {
+        Checker { host, program, script, own: Survey::of([script]), surveys, broken, findings: Vec::new() }
+    }
+
+    /// The code that it runs with. A library's helper runs as some kind, and may call that kind's own.
+    pub fn related(&self) -> impl Iterator<Item = &Survey<'a>> {
+        [&self.own, if self.is_library() { &self.surveys.all } else { &self.surveys.libraries }].into_iter()
+    }
+
+    /// The script functions of that name that it can call.
+    pub fn helpers(&self, name: &str) -> impl Iterator<Item = &'a Function> {
+        self.related().filter_map(move |survey| survey.functions.get(name)).flatten().copied()
+    }
+
+    pub fn has_helper(&self, name: &str) -> bool {
+        self.helpers(name).next().is_some()
     }
 
     pub fn is_library(&self) -> bool {
@@ -42,9 +52,7 @@ impl<'a> Checker<'a> {
 
     /// The API's functions of that name, unless it is a newer one that the game has taken for its own.
     pub fn api_functions(&self, name: &str) -> impl Iterator<Item = &'static Binding> {
-        let scripts = self.program.libraries.iter().map(|library| &**library).chain([self.script]);
-        let is_taken = self.helpers.contains_key(name)
-            && scripts.flat_map(|script| &script.functions).any(|function| function.name == name);
+        let is_taken = self.own.functions.contains_key(name) || self.surveys.libraries.functions.contains_key(name);
         functions_named(name).filter(move |binding| binding.is_reserved || !is_taken)
     }
 

@@ -60,7 +60,7 @@ fn check_variable(checker: &mut Checker, name: &str, position: Position, is_assi
                 Diagnostic::error(format!("`{name}` is a constant, and cannot be changed")).help(help),
             );
         }
-    } else if is_assigned || !checker.helpers.contains_key(name) {
+    } else if is_assigned || !checker.has_helper(name) {
         let mut fields = checker.script.outlines().flat_map(|outline| &outline.fields);
         let help = if api::built_in_field(name).is_some() || fields.any(|field| field.name == name) {
             Some(format!("a field is written `this.{name}`"))

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::checker::Checker;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, BUILT_IN_FIELDS};
-use crate::script::{FieldUse, Receiver, Script, check_name};
+use crate::script::{Receiver, check_name};
 
 /// What other engines call things, each with what to write here.
 const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
@@ -29,47 +29,17 @@ const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
     ("z_index", "write `this.depth`; higher is further back"),
 ];
 
-/// The names that some scripts read and write after a dot.
-#[derive(Default)]
-pub struct FieldUses<'a> {
-    read: FxHashSet<&'a str>,
-    written: FxHashSet<&'a str>,
-    written_on_others: FxHashSet<&'a str>,
-}
-
-fn field_uses(script: &Script) -> impl Iterator<Item = &FieldUse> {
-    script.outlines().flat_map(|outline| &outline.fields)
-}
-
-impl<'a> FieldUses<'a> {
-    pub fn of(scripts: impl Iterator<Item = &'a Script>) -> FieldUses<'a> {
-        let mut uses = FieldUses::default();
-        for field in scripts.flat_map(|script| script.outlines()).flat_map(|outline| &outline.fields) {
-            if field.assigned.is_some() { &mut uses.written } else { &mut uses.read }.insert(&field.name);
-            if field.assigned.is_some() && field.receiver == Receiver::Other {
-                uses.written_on_others.insert(&field.name);
-            }
-        }
-        uses
-    }
-}
-
-pub fn check_fields(checker: &mut Checker, everywhere: &FieldUses) {
-    let program = checker.program;
-    let related = if checker.is_library() { &program.scripts } else { &program.libraries };
-    let here = FieldUses::of(related.iter().map(|script| &**script).chain([checker.script]));
+pub fn check_fields(checker: &mut Checker) {
+    let everywhere = &checker.surveys.all;
     let mut seen = FxHashSet::default();
-    for field in field_uses(checker.script).filter(|field| field.receiver == Receiver::This) {
+    let fields = checker.script.outlines().flat_map(|outline| &outline.fields);
+    for field in fields.filter(|field| field.receiver == Receiver::This) {
         let name = field.name.as_str();
-        let similar = || {
-            did_you_mean(
-                name,
-                BUILT_IN_FIELDS
-                    .iter()
-                    .map(|field| field.name)
-                    .chain(here.written.intersection(&everywhere.read).copied()),
-            )
-        };
+        let built_in = || BUILT_IN_FIELDS.iter().map(|field| field.name);
+        let written = || checker.related().flat_map(|survey| survey.fields_written.iter().copied());
+        let similar =
+            || did_you_mean(name, built_in().chain(written().filter(|name| everywhere.fields_read.contains(name))));
+        let is_written = || checker.related().any(|survey| survey.fields_written.contains(name));
         let mistake = match (api::built_in_field(name), &field.assigned) {
             _ if !checker.has_room() => return,
             (Some(built_in), Some(_)) if built_in.is_read_only() => Some(built_in.read_only_error()),
@@ -79,19 +49,14 @@ pub fn check_fields(checker: &mut Checker, everywhere: &FieldUses) {
             }
             (Some(_), None) => None,
             _ if !seen.insert(name) => None,
-            _ if !here.written.contains(name) && !everywhere.written_on_others.contains(name) => {
+            _ if !is_written() && !everywhere.fields_written_on_others.contains(name) => {
                 let as_function =
                     api::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`"));
-                let help = as_function.or_else(|| {
-                    did_you_mean(
-                        name,
-                        BUILT_IN_FIELDS.iter().map(|field| field.name).chain(here.written.iter().copied()),
-                    )
-                });
+                let help = as_function.or_else(|| did_you_mean(name, built_in().chain(written())));
                 let warning = Diagnostic::warning(format!("the field `{name}` is read, but never set"));
                 Some(warning.help(format!("give it a starting value in create(): `this.{name} = 0;`")).help(help))
             }
-            _ if !everywhere.read.contains(name) => similar()
+            _ if !everywhere.fields_read.contains(name) => similar()
                 .or_else(|| advice_from_elsewhere(name).filter(|_| !is_quoted_anywhere(checker, name)))
                 .map(|help| Diagnostic::warning(format!("the field `{name}` is set, but never read")).help(help)),
             _ => None,

@@ -16,18 +16,22 @@ const HOOKS_ELSEWHERE: [(&str, &str); 6] = [
     ("render", "draw"),
 ];
 
-pub fn check_definitions(checker: &mut Checker) {
-    let callers =
-        checker.program.libraries.iter().flat_map(|library| library.outlines()).chain(checker.script.outlines());
-    let used: FxHashSet<&str> = callers
-        .flat_map(|outline| {
-            outline.calls.iter().map(|call| &call.name).chain(outline.outer_names.iter().map(|(name, ..)| name))
-        })
-        .map(|name| name.as_str())
-        .collect();
+/// What the scripts call, or name as a value.
+pub fn names_used<'a>(scripts: impl IntoIterator<Item = &'a Script>) -> FxHashSet<&'a str> {
+    let mut used = FxHashSet::default();
+    for outline in scripts.into_iter().flat_map(Script::outlines) {
+        used.extend(outline.calls.iter().map(|call| call.name.as_str()));
+        used.extend(outline.outer_names.iter().map(|(name, ..)| name.as_str()));
+    }
+    used
+}
+
+pub fn check_definitions(checker: &mut Checker, used_by_libraries: &FxHashSet<&str>) {
+    let used_here = names_used([checker.script]);
     let is_kind = checker.script.is(Role::Kind);
     for function in &checker.script.functions {
-        let may_be_meant_as_hook = is_kind && !used.contains(function.name.as_str()) && checker.has_room();
+        let is_used = used_here.contains(function.name.as_str()) || used_by_libraries.contains(function.name.as_str());
+        let may_be_meant_as_hook = is_kind && !is_used && checker.has_room();
         let as_hook = || may_be_meant_as_hook.then(|| failed_hook(checker, function))?;
         if let Some(mistake) = name_clash(checker, function).or_else(as_hook) {
             checker.report(function.position, mistake);

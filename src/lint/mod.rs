@@ -7,5 +7,6 @@ mod fields;
 mod functions;
 mod props;
 mod scripts;
+mod survey;
 
 pub use scripts::{check_expression, check_scripts};

@@ -82,16 +82,9 @@ impl Folder {
     /// The files under `folders`, and the real folders whose changes could affect them.
     pub(super) fn look(&self, folders: &[&str], reread: Reread) -> (Files, BTreeSet<PathBuf>) {
         let mut paths = self.cache().extras.clone();
-        let mut visited = BTreeSet::new();
+        let mut visited: BTreeSet<_> = paths.iter().filter_map(|path| real_folder_of(&self.root.join(path))).collect();
         for folder in folders {
             self.list(folder, &mut Vec::new(), &mut paths, &mut visited);
-        }
-        for path in &paths {
-            let full = self.root.join(path);
-            let outside = full.is_symlink() || !folders.iter().any(|folder| path.starts_with(folder));
-            if outside && let Ok(real) = full.canonicalize() {
-                visited.extend(real.parent().map(Path::to_owned));
-            }
         }
         let entries = paths.iter().map(|path| (path.as_str().into(), self.read(path, reread)));
         let files = Files::from_origin(Arc::new(self.clone()), entries);
@@ -118,14 +111,13 @@ impl Folder {
         for entry in entries.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             let path = format!("{folder}/{name}");
-            if entry
-                .file_type()
-                .is_ok_and(|file_type| file_type.is_dir() || file_type.is_symlink() && entry.path().is_dir())
-            {
+            let Ok(file_type) = entry.file_type() else { continue };
+            if file_type.is_dir() || file_type.is_symlink() && entry.path().is_dir() {
                 if !is_hidden(&name) {
                     self.list(&path, ancestors, paths, visited);
                 }
             } else if is_game_file(&name) {
+                visited.extend(file_type.is_symlink().then(|| real_folder_of(&entry.path())).flatten());
                 paths.insert(path);
             }
         }
@@ -163,4 +155,8 @@ impl Folder {
         self.cache().last_read.insert(path.to_owned(), (settled, bytes.clone()));
         Ok(bytes)
     }
+}
+
+fn real_folder_of(file: &Path) -> Option<PathBuf> {
+    Some(file.canonicalize().ok()?.parent()?.to_owned())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use rhai::Dynamic;
+use rustc_hash::FxHashMap;
 
 use super::call::Call;
 use super::convert::{refusal, resolve};
@@ -52,7 +53,12 @@ pub fn all_functions() -> impl Iterator<Item = &'static Binding> {
 }
 
 pub fn functions_named(name: &str) -> impl Iterator<Item = &'static Binding> {
-    all_functions().filter(move |binding| binding.name == name)
+    static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Binding>>> = LazyLock::new(|| {
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        all_functions().for_each(|binding| by_name.entry(binding.name).or_default().push(binding));
+        by_name
+    });
+    BY_NAME.get(name).into_iter().flatten().copied()
 }
 
 /// The bindings that one name and argument count can mean.
