@@ -4,11 +4,11 @@ use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, Engine};
 
+use super::api;
 use super::budget::{Backstop, Budget};
 use super::host::Host;
-use super::internals::{free_reserved_word, resolve_variables};
+use super::internals::{free_reserved_word, register_shortcuts, resolve_variables};
 use super::language::{limited_engine, make_safe, to_script_error};
-use super::{api, shortcuts};
 
 pub fn new_host(backstop: Box<dyn Backstop>) -> Rc<Host> {
     let budget = Rc::new(Budget::new(backstop));
@@ -20,7 +20,7 @@ fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
     make_safe(&mut engine);
     free_reserved_word(&mut engine, "spawn");
     api::register(&mut engine, host);
-    shortcuts::register(&mut engine, host);
+    register_shortcuts(&mut engine, host.clone());
 
     let counted = budget.clone();
     engine.on_progress(move |_| (!counted.may_continue()).then_some(Dynamic::UNIT));

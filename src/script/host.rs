@@ -242,7 +242,7 @@ impl Host {
 
     #[inline]
     fn run_code(&self, runner: &mut Runner, code: &Code) -> RhaiResult {
-        let value = runner.run(&self.engine, code)?;
+        let value = runner.run(&self.engine, self, code)?;
         if self.budget.is_exceeded() {
             return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
         }

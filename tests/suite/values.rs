@@ -99,20 +99,65 @@ fn statement() -> impl Strategy<Value = String> {
     })
 }
 
+/// Sums, comparisons and choices, with the values at which a quick way could go wrong.
+fn expression() -> impl Strategy<Value = String> {
+    let wholes = "0 1 -3 7 9223372036854775807 (-9223372036854775807-1) 9007199254740993";
+    let decimals = "0.0 -0.0 1.0 0.3 (0.1+0.2) 1e-17 -2.5 1e308 9007199254740992.0 (1.0/0.0) (0.0/0.0)";
+    let others = r#"true false "a" "b" "" 'a' () [1] this.n v FIXED"#;
+    let values: Vec<_> =
+        [wholes, decimals, others].iter().flat_map(|list| list.split(' ')).map(str::to_owned).collect();
+    let binary = "+ - * / % == != < <= > >= && || ??".split(' ').map(|operator| format!("(@) {operator} (#)"));
+    let assignments = "+-*/%".chars().map(|operator| format!("let t = [@]; t[0] {operator}= #; t[0]"));
+    let rest = [
+        "-(@)",
+        "!(@)",
+        "if (@) == (#) { 1 } else { 2; }",
+        "if (@) { # }",
+        "let w = @; if true { w + (#) }",
+        "let w = 1; { let v = @; } let w = [w, v]; w + [#]",
+        "const w = @; let all = []; for i in 0..3 { let u = #; if i == 1 { continue; } all += [[u, w, i]]; } all",
+        "loop { let u = @; try { let w = #; throw w; } catch (w) { break [u, w == (), v]; } }",
+    ];
+    let forms: Vec<_> = binary.chain(assignments).chain(rest.map(str::to_owned)).collect();
+    select(values).prop_recursive(3, 6, 2, move |inner| {
+        let join = |(form, a, b): (String, String, String)| format!("{{ {} }}", form.replace('#', &b).replace('@', &a));
+        (select(forms.clone()), inner.clone(), inner).prop_map(join)
+    })
+}
+
+/// What plain Rhai leaves in `this.out`, unless it fails.
+fn out_of_plain_rhai(body: &str, constant: &str) -> Option<Value> {
+    let (engine, mut this) = (limited_engine(), Dynamic::from_map(Default::default()));
+    let mut scope = Scope::new();
+    scope.push_constant_dynamic("FIXED", engine.eval::<Dynamic>(constant).unwrap());
+    let plain = engine.compile(format!("fn create() {{ {body} }}")).ok()?;
+    let options = CallFnOptions::new().bind_this_ptr(&mut this);
+    _ = engine.call_fn_with_options::<Dynamic>(options, &mut scope, &plain, "create", ()).ok()?;
+    Some(to_json(&this)["out"].take())
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn any_sum_or_choice_gives_what_plain_rhai_gives(expressions in vec(expression(), 20)) {
+        // Rhai refuses some, such as `if 1`, before it runs them.
+        let parser = rhai::Engine::new_raw();
+        let expressions = expressions.iter().filter(|code| parser.compile(code).is_ok());
+        let logged = |code| format!("try {{ let it = {code}; log += [it.to_debug()]; }} catch {{ log += [0]; }}\n");
+        let body = format!("this.n = 2; let v = 0.5; let log = []; {} this.out = log;", String::from_iter(expressions.map(logged)));
+        let plain = out_of_plain_rhai(&body, "4");
+        prop_assume!(plain.is_some());
+        prop_assert_eq!(Some(out(&body, "const FIXED = 4;")), plain, "{}", body);
+    }
+
+    #[test]
     fn any_use_of_an_item_gives_what_plain_rhai_gives(statements in vec(statement(), 1..12)) {
         let body = format!("this.a = {START}; let v = {START}; let log = []; {} this.out = [log, this.a, v];", statements.join("\n"));
-        let (engine, mut this) = (limited_engine(), Dynamic::from_map(Default::default()));
-        let mut scope = Scope::new();
-        scope.push_constant_dynamic("FIXED", engine.eval::<Dynamic>(START).unwrap());
-        let plain = engine.compile(format!("fn create() {{ {body} }}")).unwrap();
-        let options = CallFnOptions::new().bind_this_ptr(&mut this);
+        let plain = out_of_plain_rhai(&body, START);
         // Some mistakes get past `catch`.
-        prop_assume!(engine.call_fn_with_options::<Dynamic>(options, &mut scope, &plain, "create", ()).is_ok());
-        prop_assert_eq!(&out(&body, &format!("const FIXED = {START};")), &to_json(&this)["out"], "{}", body);
+        prop_assume!(plain.is_some());
+        prop_assert_eq!(Some(out(&body, &format!("const FIXED = {START};"))), plain, "{}", body);
     }
 }
 

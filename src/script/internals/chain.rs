@@ -11,7 +11,7 @@ use rhai::{
     ASTFlags, BinaryExpr, Dynamic, EvalContext, Expr, ImmutableString, OpAssignment, Position, Stmt, StmtBlock,
 };
 
-use super::runner::RhaiResult;
+use super::direct::RhaiResult;
 
 pub enum Root {
     This,

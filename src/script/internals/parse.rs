@@ -5,9 +5,9 @@ use std::rc::Rc;
 use rhai::{AST, ASTFlags, ASTNode, Expr, ImmutableString, Module, Position, Stmt, StmtBlock};
 use rustc_hash::FxHashMap;
 
+use super::direct::Code;
 use super::outline::Outline;
 use super::rewrite::{Shortcuts, with_body};
-use super::runner::Code;
 
 pub struct Function {
     pub name: ImmutableString,

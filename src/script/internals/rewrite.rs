@@ -4,20 +4,12 @@
 use std::rc::Rc;
 
 use rhai::{
-    BinaryExpr, CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression, FlowControl, FnCallExpr, FnCallHashes,
-    OptimizationLevel, Position, ScriptFuncDef, Stmt, StmtBlock, Token,
+    BinaryExpr, CustomExpr, Dynamic, Engine, Expr, FlowControl, FnCallExpr, FnCallHashes, OptimizationLevel, Position,
+    ScriptFuncDef, Stmt, StmtBlock, Token,
 };
 
 use super::chain::Chain;
-use super::runner::{Code, RhaiResult};
-
-/// Marks a shortcut as Rhai's "custom syntax". No script can write it.
-const MARK: &str = "(shortcut)";
-
-/// What a shortcut runs in.
-pub type Context<'a, 's, 'ps, 'g, 'c, 't> = EvalContext<'a, 's, 'ps, 'g, 'c, 't>;
-/// A list that holds a few values without allocating.
-pub type Values = rhai::StaticVec<Dynamic>;
+use super::direct::{Code, MARK, Node, OPERATORS, Test};
 
 /// Makes the shortcuts.
 pub trait Shortcuts {
@@ -29,43 +21,15 @@ pub trait Shortcuts {
     fn call(&self, name: &str, arguments: usize, position: Position) -> Option<Self::Shortcut>;
 }
 
-/// Has `run` called for each shortcut that a script reaches, with its inputs.
-pub fn register_shortcuts<S: 'static>(
-    engine: &mut Engine,
-    run: impl Fn(&S, &mut Context, &[Expression]) -> RhaiResult + 'static,
-) {
-    let run = move |context: &mut Context, inputs: &[Expression], state: &Dynamic| match state.read_lock::<Rc<S>>() {
-        Some(shortcut) => run(&shortcut, context, inputs),
-        None => Err("this shortcut is of another type".into()),
-    };
-    engine.register_custom_syntax_with_state_raw(MARK, |_, _, _| Ok(None), false, run);
-}
-
-#[inline]
-pub fn evaluate_inputs(context: &mut Context, inputs: &[Expression], values: &mut Values) -> RhaiResult<()> {
-    for input in inputs {
-        values.push(context.eval_expression_tree(input)?);
-    }
-    Ok(())
-}
-
 impl Code {
-    pub(super) fn new(mut tree: Expr, shortcuts: &impl Shortcuts) -> Code {
-        let start = tree.start_position();
-        Rewriter(shortcuts).expression(&mut tree);
-        Code { tree: tree.into(), start }
-    }
-
-    /// Runs it from inside a shortcut.
-    #[inline]
-    pub fn run_in(&self, context: &mut Context) -> RhaiResult {
-        context.eval_expression_tree(&(&*self.tree).into())
+    pub(super) fn new(tree: Expr, shortcuts: &impl Shortcuts) -> Code {
+        Code { start: tree.start_position(), node: Rc::new(Rewriter(shortcuts).node(tree)) }
     }
 }
 
 /// `function`, with one shortcut for its whole body. Only Rhai's parser can make a body, so it is handed one.
 pub(super) fn with_body<S: 'static>(function: &ScriptFuncDef, shortcut: S) -> Option<ScriptFuncDef> {
-    let state = Dynamic::from(Rc::new(shortcut));
+    let state = Dynamic::from(Rc::new(Node::Shortcut(shortcut, Vec::new())));
     let mut parser = Engine::new_raw();
     parser.set_optimization_level(OptimizationLevel::None);
     #[expect(deprecated, reason = "Rhai's way of saying that it may change")]
@@ -85,8 +49,15 @@ pub(super) fn with_body<S: 'static>(function: &ScriptFuncDef, shortcut: S) -> Op
 struct Rewriter<'a, S>(&'a S);
 
 impl<S: Shortcuts> Rewriter<'_, S> {
+    /// For an expression that Rhai will meet.
+    fn expression(&self, expression: &mut Expr) {
+        *expression = for_rhai(expression.position(), self.node(expression.take()));
+    }
+
     fn block(&self, block: &mut StmtBlock) {
-        block.statements_mut().iter_mut().for_each(|statement| self.statement(statement));
+        let position = block.position();
+        let whole = Stmt::Expr(for_rhai(position, self.block_node(block)).into());
+        *block = StmtBlock::new([whole], position, position);
     }
 
     fn flow(&self, flow: &mut FlowControl) {
@@ -95,9 +66,19 @@ impl<S: Shortcuts> Rewriter<'_, S> {
         self.block(&mut flow.branch);
     }
 
-    fn statement(&self, statement: &mut Stmt) {
+    /// `None` if it stays Rhai's, with shortcuts inside it.
+    fn statement(&self, statement: &mut Stmt) -> Option<Node<S::Shortcut>> {
         match statement {
-            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) | Stmt::TryCatch(flow, _) => self.flow(flow),
+            Stmt::If(flow, _) => {
+                let test = self.test(&mut flow.expr);
+                return Some(Node::If(
+                    (test, self.block_node(&mut flow.body), self.block_node(&mut flow.branch)).into(),
+                ));
+            }
+            Stmt::Block(block) => return Some(self.block_node(block)),
+            Stmt::Expr(value) => return Some(self.node(value.take())),
+            Stmt::FnCall(call, position) => return Some(self.node(Expr::FnCall(call.clone(), *position))),
+            Stmt::While(flow, _) | Stmt::Do(flow, ..) | Stmt::TryCatch(flow, _) => self.flow(flow),
             Stmt::For(parts, _) => self.flow(&mut parts.2),
             Stmt::Switch(parts, _) => {
                 self.expression(&mut parts.0);
@@ -107,43 +88,52 @@ impl<S: Shortcuts> Rewriter<'_, S> {
                 }
             }
             Stmt::Var(parts, ..) => self.expression(&mut parts.1),
-            Stmt::Block(block) => self.block(block),
-            Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) | Stmt::Return(Some(value), ..) => {
-                self.expression(value)
-            }
-            Stmt::FnCall(call, position) => match self.call(call, *position) {
-                Some(shortcut) => *statement = Stmt::Expr(shortcut.into()),
-                None => call.args.iter_mut().for_each(|argument| self.expression(argument)),
-            },
+            Stmt::BreakLoop(Some(value), ..) | Stmt::Return(Some(value), ..) => self.expression(value),
             Stmt::Assignment(parts) => {
                 let (operator, BinaryExpr { lhs, rhs }) = &mut **parts;
                 let may_append = operator.get_op_assignment_info().is_some_and(|info| info.3 == "+=")
                     && matches!(lhs, Expr::Variable(..))
                     && !matches!(rhs, Expr::IntegerConstant(..) | Expr::FloatConstant(..));
                 if may_append || matches!(lhs, Expr::Dot(..) | Expr::Index(..)) {
-                    let chain = Chain::new(lhs.take(), Some((operator.clone(), rhs.take())), None);
-                    *statement = Stmt::Expr(self.chain(chain, operator.position()).into());
-                } else {
-                    self.expression(rhs);
+                    return Some(self.chain(Chain::new(lhs.take(), Some((operator.clone(), rhs.take())), None)));
                 }
+                self.expression(rhs);
             }
             _ => {}
         }
+        None
     }
 
-    fn expression(&self, expression: &mut Expr) {
+    fn block_node(&self, block: &mut StmtBlock) -> Node<S::Shortcut> {
+        let declares = block.iter().any(|statement| matches!(statement, Stmt::Var(..)));
+        let node = |statement: &mut Stmt| {
+            let position = statement.position();
+            let alone = |statement| Node::Rhai(Expr::Stmt(StmtBlock::new([statement], position, position).into()));
+            self.statement(statement).unwrap_or_else(|| alone(statement.take()))
+        };
+        let mut nodes: Vec<_> = block.statements_mut().iter_mut().map(node).collect();
+        if nodes.len() == 1 && !declares { nodes.remove(0) } else { Node::Block(nodes) }
+    }
+
+    fn test(&self, expression: &mut Expr) -> Test<S::Shortcut> {
         let position = expression.position();
-        match expression {
+        Test(self.node(expression.take()), position)
+    }
+
+    fn node(&self, mut expression: Expr) -> Node<S::Shortcut> {
+        let is_or = matches!(expression, Expr::Or(..));
+        match &mut expression {
+            Expr::And(items, _) | Expr::Or(items, _) => {
+                return Node::Until(is_or, items.iter_mut().map(|item| self.test(item)).collect());
+            }
+            Expr::Stmt(block) => return self.block_node(block),
             Expr::InterpolatedString(items, _) | Expr::Array(items, _) => {
                 items.iter_mut().for_each(|item| self.expression(item))
             }
-            Expr::And(items, _) | Expr::Or(items, _) | Expr::Coalesce(items, _) => {
-                items.iter_mut().for_each(|item| self.expression(item));
-            }
+            Expr::Coalesce(items, _) => items.iter_mut().for_each(|item| self.expression(item)),
             Expr::Map(entries, _) => entries.0.iter_mut().for_each(|(_, value)| self.expression(value)),
-            Expr::Stmt(block) => self.block(block),
             Expr::FnCall(call, position) => match self.call(call, *position) {
-                Some(shortcut) => *expression = shortcut,
+                Some(node) => return node,
                 None => call.args.iter_mut().for_each(|argument| self.expression(argument)),
             },
             // A lone call, such as `this.jump()`, has nothing to gain.
@@ -153,14 +143,17 @@ impl<S: Shortcuts> Rewriter<'_, S> {
                 self.expression(&mut pair.rhs);
             }
             Expr::MethodCall(call, _) => call.args.iter_mut().for_each(|argument| self.expression(argument)),
-            Expr::Dot(..) | Expr::Index(..) => {
-                *expression = self.chain(Chain::new(expression.take(), None, None), position)
-            }
+            Expr::Dot(..) | Expr::Index(..) => return self.chain(Chain::new(expression, None, None)),
             _ => {}
         }
+        Node::Rhai(expression)
     }
 
-    fn call(&self, call: &mut FnCallExpr, position: Position) -> Option<Expr> {
+    fn call(&self, call: &mut FnCallExpr, position: Position) -> Option<Node<S::Shortcut>> {
+        if let Some(operator) = OPERATORS.iter().find(|&&operator| call.op_token.is_some() && call.name == operator) {
+            let operands = self.inputs(call.args.drain(..));
+            return Some(Node::Operator(operator, (call.clone(), position).into(), operands));
+        }
         // `key in map` is `map.contains(key)`.
         if call.op_token.is_some()
             && call.name == "contains"
@@ -169,25 +162,38 @@ impl<S: Shortcuts> Rewriter<'_, S> {
             let container = call.args.remove(0);
             let hashes = FnCallHashes::from_native_only(call.hashes.native());
             let method = Expr::MethodCall(FnCallExpr { hashes, op_token: None, ..call.clone() }.into(), position);
-            return Some(self.chain(Chain::new(container, None, Some(method)), position));
+            return Some(self.chain(Chain::new(container, None, Some(method))));
         }
         let shortcut = self.0.call(&call.name, call.args.len(), position).filter(|_| !call.capture_parent_scope)?;
-        Some(self.node(shortcut, call.args.drain(..).collect(), position))
+        Some(Node::Shortcut(shortcut, self.inputs(call.args.drain(..))))
     }
 
-    fn chain(&self, (chain, inputs): (Chain, Vec<Expr>), position: Position) -> Expr {
-        self.node(self.0.chain(chain), inputs, position)
+    fn chain(&self, (chain, inputs): (Chain, Vec<Expr>)) -> Node<S::Shortcut> {
+        Node::Shortcut(self.0.chain(chain), self.inputs(inputs.into_iter()))
     }
 
-    fn node(&self, shortcut: S::Shortcut, mut inputs: Vec<Expr>, position: Position) -> Expr {
-        inputs.iter_mut().for_each(|input| self.expression(input));
-        let custom = CustomExpr {
-            inputs: inputs.into_iter().collect(),
-            tokens: [MARK.into()].into_iter().collect(),
-            state: Dynamic::from(Rc::new(shortcut)),
-            scope_may_be_changed: false,
-            self_terminated: false,
+    fn inputs(&self, inputs: impl Iterator<Item = Expr>) -> Vec<Node<S::Shortcut>> {
+        let input = |input| match input {
+            Expr::IntegerConstant(whole, _) => Node::Value(whole.into()),
+            Expr::FloatConstant(decimal, _) => Node::Value((*decimal).into()),
+            Expr::BoolConstant(answer, _) => Node::Value(answer.into()),
+            Expr::StringConstant(text, _) => Node::Value(text.into()),
+            other => self.node(other),
         };
-        Expr::Custom(custom.into(), position)
+        inputs.map(input).collect()
     }
+}
+
+fn for_rhai<S: 'static>(position: Position, node: Node<S>) -> Expr {
+    if let Node::Rhai(expression) = node {
+        return expression;
+    }
+    let custom = CustomExpr {
+        inputs: Default::default(),
+        tokens: [MARK.into()].into_iter().collect(),
+        state: Dynamic::from(Rc::new(node)),
+        scope_may_be_changed: false,
+        self_terminated: false,
+    };
+    Expr::Custom(custom.into(), position)
 }

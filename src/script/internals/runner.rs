@@ -4,21 +4,16 @@ use std::any::TypeId;
 use std::rc::Rc;
 
 use rhai::{
-    Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FuncRegistration, GlobalRuntimeState, ImmutableString,
-    Module, Position, RhaiFunc, Scope, Token,
+    Caches, Dynamic, Engine, EvalAltResult, EvalContext, FuncRegistration, GlobalRuntimeState, ImmutableString, Module,
+    RhaiFunc, Scope, Token,
 };
 use rustc_hash::FxHashMap;
 
+use super::direct::{Code, RhaiResult, RunsShortcuts};
 use crate::world::Handle;
 
-pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
-
-/// An expression, or a function's body.
-#[derive(Clone)]
-pub struct Code {
-    pub(super) tree: Rc<Expr>,
-    pub start: Position,
-}
+/// A list that holds a few values without allocating.
+pub type Values = rhai::StaticVec<Dynamic>;
 
 /// Rhai's state for one script. Scripts cannot share one: it would run another's helper of the same name.
 pub struct Runner {
@@ -46,10 +41,10 @@ impl Runner {
     }
 
     #[inline]
-    pub fn run(&mut self, engine: &Engine, code: &Code) -> RhaiResult {
+    pub fn run(&mut self, engine: &Engine, host: &impl RunsShortcuts, code: &Code) -> RhaiResult {
         let this = Some(&mut self.this).filter(|this| !this.is_unit());
         let mut context = EvalContext::new(engine, &mut self.global, &mut self.caches, &mut self.scope, this);
-        context.eval_expression_tree(&(&*code.tree).into()).or_else(|error| match *error {
+        code.run(host, &mut context).or_else(|error| match *error {
             EvalAltResult::Return(value, _) => Ok(value),
             _ => Err(error),
         })

@@ -9,7 +9,7 @@ use crate::physics::Slot;
 use crate::script::api::{Accessor, resolve};
 use crate::script::compiled::Outcome;
 use crate::script::host::{Host, Mode};
-use crate::script::internals::{Chain, Context, Link, RhaiResult, Root};
+use crate::script::internals::{Chain, Context, Link, RhaiResult, Root, calculate};
 use crate::script::language::to_script_error;
 use crate::world::{Edit, Handle, Stored, handle_of};
 
@@ -237,22 +237,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The usual sums. Rhai does the others, and reports an overflow.
+/// What `left += right` or the like leaves, if that is a usual sum.
 #[inline]
-fn arithmetic(left: &Dynamic, operator: &str, right: &Dynamic) -> Option<Dynamic> {
-    if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
-        return match operator {
-            "+=" => left.checked_add(right).map(Dynamic::from_int),
-            "-=" => left.checked_sub(right).map(Dynamic::from_int),
-            _ => None,
-        };
-    }
-    let (left, right) =
-        (left.as_float().ok()?, right.as_float().or_else(|_| right.as_int().map(|whole| whole as f64)).ok()?);
-    match operator {
-        "+=" => Some((left + right).into()),
-        "-=" => Some((left - right).into()),
-        "*=" => Some((left * right).into()),
-        _ => None,
-    }
+fn arithmetic(left: &Dynamic, assignment: &str, right: &Dynamic) -> Option<Dynamic> {
+    calculate(left, assignment.strip_suffix('=')?, right)
 }

@@ -6,4 +6,4 @@ mod access;
 mod items;
 mod node;
 
-pub use node::{ShortcutMaker, register};
+pub use node::ShortcutMaker;

@@ -1,16 +1,14 @@
 //! The kinds of shortcut: making them, and running them.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, EvalAltResult, Position};
+use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::access::Access;
 use super::items::QUICK_METHODS;
 use crate::script::api::Overload;
 use crate::script::host::Host;
-use crate::script::internals::{
-    Chain, Context, Function, Receiver, RhaiResult, Shortcuts, Values, evaluate_inputs, register_shortcuts,
-};
+use crate::script::internals::{Chain, Context, Function, Receiver, RhaiResult, RunsShortcuts, Shortcuts};
 use crate::script::language::to_script_error;
 use crate::world::Handle;
 
@@ -51,20 +49,21 @@ impl Shortcuts for ShortcutMaker<'_> {
     }
 }
 
-pub fn register(engine: &mut Engine, host: &Weak<Host>) {
-    let host = host.clone();
-    register_shortcuts(engine, move |shortcut: &Shortcut, context, inputs| {
-        let mut values = Values::new();
-        evaluate_inputs(context, inputs, &mut values)?;
-        let host = host.upgrade().ok_or("the host is gone")?;
+impl RunsShortcuts for Host {
+    type Shortcut = Shortcut;
+
+    #[inline]
+    fn count_operation(&self) {
+        self.budget().spend(1);
+    }
+
+    #[inline]
+    fn run_shortcut(&self, shortcut: &Shortcut, context: &mut Context, inputs: &[Dynamic]) -> RhaiResult {
         match shortcut {
-            Shortcut::Access(access) => access.run(&host, context, &values),
+            Shortcut::Access(access) => access.run(self, context, inputs),
             Shortcut::Call(overload, position) => {
-                let result = if host.budget().is_exceeded() {
-                    Err(host.budget().error())
-                } else {
-                    overload.call(&host, &values)
-                };
+                let result =
+                    if self.budget().is_exceeded() { Err(self.budget().error()) } else { overload.call(self, inputs) };
                 result.map_err(|mistake| {
                     let mut error = to_script_error(mistake);
                     error.set_position(*position);
@@ -73,10 +72,10 @@ pub fn register(engine: &mut Engine, host: &Weak<Host>) {
             }
             Shortcut::Helper { function, shadows_a_method } => {
                 let result = if *shadows_a_method { run_shadowed_method(function, context) } else { None };
-                result.unwrap_or_else(|| function.body.run_in(context))
+                result.unwrap_or_else(|| function.body.run(self, context))
             }
         }
-    });
+    }
 }
 
 /// With a helper `push(dir)` for entities, `list.push(x)` must still be the list's. `None` if the helper is meant.
