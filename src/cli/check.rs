@@ -10,6 +10,7 @@ use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
 use crate::script::Role;
 use crate::sim::{Options, Replay};
+use crate::tools::search::levels_to_solve;
 
 /// `options` give what each level's run remembers.
 pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> Result<(), Failure> {
@@ -31,6 +32,7 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
         findings.retain(|finding| finding.message() != error.message());
         findings.push(error);
     }
+    findings.extend(levels_to_solve(&content).err().map(Diagnostic::into_warning));
     let trial = LevelTrial::new(&host, &content, options);
     for name in content.program.levels.names() {
         findings.extend_from_slice(content.program.levels.warnings(name));

@@ -7,6 +7,7 @@ use super::language::MAX_CALL_DEPTH;
 use super::names::unknown_variable;
 use super::program::Program;
 use crate::files::Diagnostic;
+use crate::world::Handle;
 
 pub fn advise(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).help(help.into())
@@ -119,5 +120,6 @@ fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
 }
 
 fn plain_types(text: &str) -> String {
+    let text = text.replace(std::any::type_name::<Handle>(), "an entity");
     text.replace("&str | ImmutableString | String", "string").replace("i64", "whole number").replace("f64", "decimal")
 }

@@ -67,3 +67,9 @@ fn only_a_character_outside_latin_1_gets_a_warning_and_only_once() {
     assert_mentions(&render(&first.warnings), &["`♥`", "Latin-1"]);
     assert_mentions(&pixelstep(scene(hearts).on_disk().path(), &["check"]).stdout, &["0 errors, 1 warning"]);
 }
+
+#[test]
+fn an_entity_is_drawn_as_text_the_way_that_it_prints() {
+    let drawn = draws(r##"draw_text(this, text_width(this), 0, "#ffffff");"##);
+    assert!(matches!(&drawn[..], [Draw::Text { text, at: (48, 0), .. }] if &**text == "thing #1"));
+}

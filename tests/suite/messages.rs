@@ -23,6 +23,12 @@ fn reading_a_field_of_an_entity_that_is_not_yet_created_says_so() {
 }
 
 #[test]
+fn an_entity_for_a_condition_is_called_that() {
+    let error = player(r#"fn create() { if find("player") {} }"#).try_start().err().unwrap();
+    assert_mentions(&error, &["player.rhai:1:18", "but this is an entity", "alive(e)"]);
+}
+
+#[test]
 fn a_mistake_in_the_value_of_a_break_is_a_warning() {
     for (value, named) in
         [("nosuch(1)", "unknown function `nosuch`"), ("loop { break nosuch; }", "unknown variable `nosuch`")]

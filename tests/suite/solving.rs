@@ -180,6 +180,7 @@ fn a_misspelt_level_is_refused_before_any_search() {
     let game = scene(FLAT)
         .file("scripts/game.rhai", "const controls = #{ dash: [] }; const solve_goals = #{ test: \"endng\" };");
     assert_fails(pixelstep(game.on_disk().path(), &["solve"]), &["solve_goals", "did you mean `ending`"]);
+    assert_mentions(&pixelstep(game.on_disk().path(), &["check"]).stderr, &["warning", "solve_goals"]);
 }
 
 const REACHING: &str = "level test\n5 left\nreach find(\"player\").coins == 1\nexpect level_name() == \"test\"\n\

@@ -6,7 +6,7 @@ use crate::files::Diagnostic;
 use crate::physics::{MAX_DISTANCE, Slot};
 use crate::script::compiled::Outcome;
 use crate::script::host::{Host, Mode};
-use crate::world::{Color, Handle, describe};
+use crate::world::{Color, Handle, describe, handle_of};
 
 /// A value of the wrong type. The caller adds whose value it is.
 #[cold]
@@ -89,6 +89,14 @@ pub fn color(value: &Dynamic) -> Outcome<Color> {
 #[inline]
 pub fn resolve(host: &Host, handle: Handle) -> Outcome<Slot> {
     host.world().resolve(handle).ok_or_else(|| gone(handle))
+}
+
+/// As it is printed or drawn: an entity is its kind and its id.
+pub fn shown(host: &Host, value: &Dynamic) -> String {
+    let Some(handle) = handle_of(value) else { return value.to_string() };
+    let world = host.world();
+    let kind = world.resolve(handle).map(|slot| world.entity(slot).kind);
+    format!("{} #{}", kind.map_or("destroyed entity", |kind| kind.as_str()), handle.id)
 }
 
 #[cold]

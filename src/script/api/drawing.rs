@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::call::{Call, Options};
-use super::convert::{between, bounded, color, expected, number, pixel, text};
+use super::convert::{between, bounded, color, expected, number, pixel, shown, text};
 use super::declaration::Access::{Draws, Nothing};
 use super::declaration::{Declaration, declare};
 use crate::files::did_you_mean;
@@ -69,7 +69,7 @@ pub const DRAWING: &[Declaration] = &[
         "text_width(text: ?, scale: int = 1) -> int",
         "The width of its longest line, in pixels.",
         |call| {
-            let longest = call.any(0).to_string().lines().map(|line| line.chars().count()).max().unwrap_or(0);
+            let longest = shown(call.host, &call.any(0)).lines().map(|line| line.chars().count()).max().unwrap_or(0);
             Ok((longest as i64 * i64::from(GLYPH_WIDTH * call.get_or(1, text_scale, 1)?)).into())
         },
     ),
@@ -118,7 +118,7 @@ fn draw_sprite(call: &Call) -> Outcome<Dynamic> {
 }
 
 fn draw_text(call: &Call) -> Outcome<Dynamic> {
-    let (text, (x, y), color) = (call.any(0).to_string(), call.point(1)?, call.get(3, color)?);
+    let (text, (x, y), color) = (shown(call.host, &call.any(0)), call.point(1)?, call.get(3, color)?);
     call.host.spend(text.len() as u64 * 16)?;
     if !call.any(4).is_map() {
         return draw(call, Draw::Text { text: text.into(), at: (x, y), scale: call.get_or(4, text_scale, 1)?, color });

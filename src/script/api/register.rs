@@ -7,7 +7,7 @@ use rhai::{Dynamic, Engine, Module};
 
 use super::accessors::Accessor;
 use super::catalogue::OVERLOADS;
-use super::convert::{resolve, text};
+use super::convert::{resolve, shown, text};
 use super::maths::accept_whole_numbers;
 use crate::script::compiled::Outcome;
 use crate::script::host::Host;
@@ -76,10 +76,7 @@ fn register_entity_type(engine: &mut Engine, host: &Weak<Host>) {
     for name in ["to_string", "to_debug"] {
         let host = host.clone();
         engine.register_fn(name, move |handle: &mut Handle| {
-            let kind = host
-                .upgrade()
-                .and_then(|host| host.world().resolve(*handle).map(|slot| host.world().entity(slot).kind));
-            format!("{} #{}", kind.map_or("destroyed entity", |kind| kind.as_str()), handle.id)
+            host.upgrade().map(|host| shown(&host, &Dynamic::from(*handle))).unwrap_or_default()
         });
     }
 }
