@@ -81,6 +81,7 @@ fn statement() -> impl Strategy<Value = String> {
             "@.set(\"j\", #);",
             "@.clear();",
             "@.reverse();",
+            "({ @ }).reverse();",
             "log += [@.to_string().len()];",
             "let copy = @; copy += 1; log += [copy, @];",
             "for item in [@] { log += [item]; }",

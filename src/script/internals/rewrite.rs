@@ -105,14 +105,14 @@ impl<S: Shortcuts> Rewriter<'_, S> {
     }
 
     fn block_node(&self, block: &mut StmtBlock) -> Node<S::Shortcut> {
-        let declares = block.iter().any(|statement| matches!(statement, Stmt::Var(..)));
         let node = |statement: &mut Stmt| {
             let position = statement.position();
             let alone = |statement| Node::Rhai(Expr::Stmt(StmtBlock::new([statement], position, position).into()));
             self.statement(statement).unwrap_or_else(|| alone(statement.take()))
         };
         let mut nodes: Vec<_> = block.statements_mut().iter_mut().map(node).collect();
-        if nodes.len() == 1 && !declares { nodes.remove(0) } else { Node::Block(nodes) }
+        // Without its block, a `let` would outlive it, and `{ list }.clear()` would clear the variable.
+        if matches!(nodes[..], [] | [Node::Rhai(_)] | [_, _, ..]) { Node::Block(nodes) } else { nodes.remove(0) }
     }
 
     fn test(&self, expression: &mut Expr) -> Test<S::Shortcut> {
