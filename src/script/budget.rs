@@ -61,6 +61,14 @@ impl Budget {
         self.spent.get() < self.next_review.get() || self.review()
     }
 
+    /// Once the budget is exceeded, it stays so.
+    #[inline]
+    pub fn refund(&self, operations: u64) {
+        if !self.is_exceeded() {
+            self.spent.set(self.spent.get().saturating_sub(operations));
+        }
+    }
+
     /// Counts one of Rhai's own operations. False once it must stop, wherever it is.
     #[inline]
     pub fn may_continue(&self) -> bool {

@@ -18,6 +18,8 @@ pub type Context<'a, 's, 'ps, 'g, 'c, 't> = EvalContext<'a, 's, 'ps, 'g, 'c, 't>
 pub trait RunsShortcuts: 'static {
     type Shortcut: 'static;
     fn count_operation(&self);
+    /// Takes back those that Rhai counts only because of a trip to or from a node. No script may cost more than in plain Rhai.
+    fn refund_operations(&self, count: usize);
     fn run_shortcut(&self, shortcut: &Self::Shortcut, context: &mut Context, inputs: &[Dynamic]) -> RhaiResult;
 }
 
@@ -49,7 +51,10 @@ pub(super) struct Test<S>(pub Node<S>, pub Position);
 pub fn register_shortcuts<R: RunsShortcuts>(engine: &mut Engine, runner: Weak<R>) {
     let run = move |context: &mut Context, _: &[Expression], state: &Dynamic| {
         let node = state.read_lock::<Rc<Node<R::Shortcut>>>().ok_or("this shortcut is of another type")?;
-        node.run(&*runner.upgrade().ok_or("the host is gone")?, context)
+        let runner = runner.upgrade().ok_or("the host is gone")?;
+        // Rhai has counted this node already.
+        runner.refund_operations(usize::from(node.is_counted()));
+        node.run(&*runner, context)
     };
     engine.register_custom_syntax_with_state_raw(MARK, |_, _, _| Ok(None), false, run);
 }
@@ -62,8 +67,12 @@ impl Code {
 }
 
 impl<S> Node<S> {
+    fn is_counted(&self) -> bool {
+        !matches!(self, Node::Block(_) | Node::Rhai(_))
+    }
+
     fn run(&self, runner: &impl RunsShortcuts<Shortcut = S>, context: &mut Context) -> RhaiResult {
-        if !matches!(self, Node::Rhai(_)) {
+        if self.is_counted() {
             runner.count_operation();
         }
         match self {
@@ -95,7 +104,10 @@ impl<S> Node<S> {
                     ("-", [value]) => calculate(value, "*", &Dynamic::NEGATIVE_ONE),
                     _ => None,
                 };
-                result.map_or_else(|| leave_to_rhai(call, context, values), Ok)
+                result.map(Ok).unwrap_or_else(|| {
+                    runner.refund_operations(1 + values.len());
+                    leave_to_rhai(call, context, values)
+                })
             }),
             // A `let` leaves its variable for the rest of the block.
             #[expect(deprecated, reason = "Rhai's way of saying that it may change")]

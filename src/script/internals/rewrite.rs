@@ -54,10 +54,20 @@ impl<S: Shortcuts> Rewriter<'_, S> {
         *expression = for_rhai(expression.position(), self.node(expression.take()));
     }
 
+    /// For a block that Rhai runs, such as a loop's. It keeps its statements, so that they count as they do in Rhai.
     fn block(&self, block: &mut StmtBlock) {
-        let position = block.position();
-        let whole = Stmt::Expr(for_rhai(position, self.block_node(block)).into());
-        *block = StmtBlock::new([whole], position, position);
+        for statement in block.statements_mut() {
+            let position = statement.position();
+            match statement {
+                Stmt::If(flow, _) => self.flow(flow),
+                Stmt::Block(inner) => self.block(inner),
+                _ => {
+                    if let Some(node) = self.statement(statement) {
+                        *statement = Stmt::Expr(for_rhai(position, node).into());
+                    }
+                }
+            }
+        }
     }
 
     fn flow(&self, flow: &mut FlowControl) {
@@ -77,7 +87,7 @@ impl<S: Shortcuts> Rewriter<'_, S> {
             }
             Stmt::Block(block) => return Some(self.block_node(block)),
             Stmt::Expr(value) => return Some(self.node(value.take())),
-            Stmt::FnCall(call, position) => return Some(self.node(Expr::FnCall(call.clone(), *position))),
+            Stmt::FnCall(call, position) => return self.call(call, *position),
             Stmt::While(flow, _) | Stmt::Do(flow, ..) | Stmt::TryCatch(flow, _) => self.flow(flow),
             Stmt::For(parts, _) => self.flow(&mut parts.2),
             Stmt::Switch(parts, _) => {
@@ -112,7 +122,8 @@ impl<S: Shortcuts> Rewriter<'_, S> {
         };
         let mut nodes: Vec<_> = block.statements_mut().iter_mut().map(node).collect();
         // Without its block, a `let` would outlive it, and `{ list }.clear()` would clear the variable.
-        if matches!(nodes[..], [] | [Node::Rhai(_)] | [_, _, ..]) { Node::Block(nodes) } else { nodes.remove(0) }
+        let needs_block = nodes.len() != 1 || matches!(nodes[0], Node::Rhai(_));
+        if needs_block { Node::Block(nodes) } else { nodes.remove(0) }
     }
 
     fn test(&self, expression: &mut Expr) -> Test<S::Shortcut> {
@@ -132,10 +143,11 @@ impl<S: Shortcuts> Rewriter<'_, S> {
             }
             Expr::Coalesce(items, _) => items.iter_mut().for_each(|item| self.expression(item)),
             Expr::Map(entries, _) => entries.0.iter_mut().for_each(|(_, value)| self.expression(value)),
-            Expr::FnCall(call, position) => match self.call(call, *position) {
-                Some(node) => return node,
-                None => call.args.iter_mut().for_each(|argument| self.expression(argument)),
-            },
+            Expr::FnCall(call, position) => {
+                if let Some(node) = self.call(call, *position) {
+                    return node;
+                }
+            }
             // A lone call, such as `this.jump()`, has nothing to gain.
             Expr::Dot(pair, ..) if matches!(&pair.rhs, Expr::MethodCall(call, _) if !self.0.speeds_up_method(&call.name)) =>
             {
@@ -149,6 +161,7 @@ impl<S: Shortcuts> Rewriter<'_, S> {
         Node::Rhai(expression)
     }
 
+    /// `None` if it stays Rhai's, with shortcuts in its arguments.
     fn call(&self, call: &mut FnCallExpr, position: Position) -> Option<Node<S::Shortcut>> {
         if let Some(operator) = OPERATORS.iter().find(|&&operator| call.op_token.is_some() && call.name == operator) {
             let operands = self.inputs(call.args.drain(..));
@@ -164,7 +177,11 @@ impl<S: Shortcuts> Rewriter<'_, S> {
             let method = Expr::MethodCall(FnCallExpr { hashes, op_token: None, ..call.clone() }.into(), position);
             return Some(self.chain(Chain::new(container, None, Some(method))));
         }
-        let shortcut = self.0.call(&call.name, call.args.len(), position).filter(|_| !call.capture_parent_scope)?;
+        let Some(shortcut) = self.0.call(&call.name, call.args.len(), position).filter(|_| !call.capture_parent_scope)
+        else {
+            call.args.iter_mut().for_each(|argument| self.expression(argument));
+            return None;
+        };
         Some(Node::Shortcut(shortcut, self.inputs(call.args.drain(..))))
     }
 

@@ -58,6 +58,11 @@ impl RunsShortcuts for Host {
     }
 
     #[inline]
+    fn refund_operations(&self, count: usize) {
+        self.budget().refund(count as u64);
+    }
+
+    #[inline]
     fn run_shortcut(&self, shortcut: &Shortcut, context: &mut Context, inputs: &[Dynamic]) -> RhaiResult {
         match shortcut {
             Shortcut::Access(access) => access.run(self, context, inputs),
@@ -71,6 +76,8 @@ impl RunsShortcuts for Host {
                 })
             }
             Shortcut::Helper { function, shadows_a_method } => {
+                // For the statement and the node that stand in for its body.
+                self.refund_operations(2);
                 let result = if *shadows_a_method { run_shadowed_method(function, context) } else { None };
                 result.unwrap_or_else(|| function.body.run(self, context))
             }
