@@ -379,3 +379,10 @@ fn the_melonjs_sample_has_its_player_slope_and_one_ways() {
     assert_eq!(walk(&level, Shape { x: 1380, y: 980, w: 35, h: 88 }, 150), 910);
     assert!(level.terrain.at(700, 910).one_way && !level.terrain.at(700, 911).any());
 }
+
+#[test]
+fn of_two_properties_that_differ_in_letter_case_the_lower_case_one_wins() {
+    let both = r#"<property name="speed" value="1"/><property name="Speed" value="2"/>"#;
+    let level = level(object_map("", &format!(r#"<object type="lift"><properties>{both}</properties></object>"#)));
+    assert_eq!(level.placements[0].props[..], [("speed".to_owned(), Prop::Text("1".to_owned()))]);
+}

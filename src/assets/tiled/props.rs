@@ -20,7 +20,9 @@ pub enum Property {
 /// Those of `owner`, on top of those that it inherits.
 pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
     let own = owner.all("properties").flat_map(|properties| properties.all("property"));
-    let own = own.map(|property| (property.get("name").unwrap_or_default().to_owned(), read_value(property)));
+    // In order of name, so that of `Speed` and `speed` on one owner, the lower-case one wins.
+    let own: BTreeMap<_, _> =
+        own.map(|property| (property.get("name").unwrap_or_default().to_owned(), read_value(property))).collect();
     let by_name: BTreeMap<_, _> =
         inherited.into_iter().chain(own).map(|property| (property.0.to_ascii_lowercase(), property)).collect();
     by_name.into_values().collect()
