@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, Position};
 
-use super::survey::{Survey, Surveys};
+use super::survey::Survey;
 use crate::files::Diagnostic;
 use crate::script::api::{Binding, functions_named};
 use crate::script::{Function, Host, Operand, Program, Role, Script};
@@ -15,7 +15,9 @@ pub struct Checker<'a> {
     pub program: &'a Program,
     pub script: &'a Script,
     own: Survey<'a>,
-    pub surveys: &'a Surveys<'a>,
+    libraries: &'a Survey<'a>,
+    /// The other code that it runs with. For a library, whose helpers run as some kind, that includes every kind.
+    pub partners: &'a Survey<'a>,
     /// The paths of scripts that failed to load. What they might have defined gets the benefit of the doubt.
     pub broken: &'a [String],
     pub findings: Vec<Diagnostic>,
@@ -25,16 +27,24 @@ impl<'a> Checker<'a> {
     pub fn new(
         host: &'a Host,
         program: &'a Program,
-        surveys: &'a Surveys,
+        libraries: &'a Survey,
         script: &'a Script,
         broken: &'a [String],
     ) -> Checker<'a> {
-        Checker { host, program, script, own: Survey::of([script]), surveys, broken, findings: Vec::new() }
+        Checker {
+            host,
+            program,
+            script,
+            own: Survey::of([script]),
+            libraries,
+            partners: libraries,
+            broken,
+            findings: Vec::new(),
+        }
     }
 
-    /// The code that it runs with. A library's helper runs as some kind, and may call that kind's own.
     pub fn related(&self) -> impl Iterator<Item = &Survey<'a>> {
-        [&self.own, if self.is_library() { &self.surveys.all } else { &self.surveys.libraries }].into_iter()
+        [&self.own, self.partners].into_iter()
     }
 
     /// The script functions of that name that it can call.
@@ -52,7 +62,7 @@ impl<'a> Checker<'a> {
 
     /// The API's functions of that name, unless it is a newer one that the game has taken for its own.
     pub fn api_functions(&self, name: &str) -> impl Iterator<Item = &'static Binding> {
-        let is_taken = self.own.functions.contains_key(name) || self.surveys.libraries.functions.contains_key(name);
+        let is_taken = self.own.functions.contains_key(name) || self.libraries.functions.contains_key(name);
         functions_named(name).filter(move |binding| binding.is_reserved || !is_taken)
     }
 

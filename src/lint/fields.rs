@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
+use super::survey::Survey;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, BUILT_IN_FIELDS};
 use crate::script::{Receiver, check_name};
@@ -29,8 +30,7 @@ const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
     ("z_index", "write `this.depth`; higher is further back"),
 ];
 
-pub fn check_fields(checker: &mut Checker) {
-    let everywhere = &checker.surveys.all;
+pub fn check_fields(checker: &mut Checker, everywhere: &Survey) {
     let mut seen = FxHashSet::default();
     let fields = checker.script.outlines().flat_map(|outline| &outline.fields);
     for field in fields.filter(|field| field.receiver == Receiver::This) {

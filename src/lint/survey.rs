@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::script::{Function, Program, Receiver, Script};
+use crate::script::{Function, Receiver, Script};
 
 #[derive(Default)]
 pub struct Survey<'a> {
@@ -11,21 +11,6 @@ pub struct Survey<'a> {
     pub fields_read: FxHashSet<&'a str>,
     pub fields_written: FxHashSet<&'a str>,
     pub fields_written_on_others: FxHashSet<&'a str>,
-}
-
-/// What the checks of every script need, made once for all of them.
-pub struct Surveys<'a> {
-    pub libraries: Survey<'a>,
-    /// The libraries and the kinds.
-    pub all: Survey<'a>,
-}
-
-impl<'a> Surveys<'a> {
-    pub fn of(program: &'a Program) -> Surveys<'a> {
-        let libraries = || program.libraries.iter().map(|library| &**library);
-        let kinds = program.kinds.iter().map(|kind| &*kind.script);
-        Surveys { libraries: Survey::of(libraries()), all: Survey::of(libraries().chain(kinds)) }
-    }
 }
 
 impl<'a> Survey<'a> {

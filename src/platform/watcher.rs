@@ -97,7 +97,7 @@ impl WatchThread {
         let mut wait = Duration::ZERO;
         while self.mailbox.strong_count() > 0 {
             let announced = self.await_saves(wait);
-            // A save is in a hurry. What its look misses, the next poll finds.
+            // After an announced save, speed matters most. The next poll finds any change that kept its date and size.
             let files = self.look(if announced { Reread::None } else { Reread::Small });
             wait = POLL;
             let changed = files.changed_since(&self.delivered);

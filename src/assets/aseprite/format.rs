@@ -105,7 +105,7 @@ struct AseParser<'a> {
     palette: Rc<Palette>,
     /// Beside the newer chunk, the older ones are only there for old programs.
     has_new_palette: bool,
-    /// In old files, that byte of a layer is padding.
+    /// In old files, a layer's opacity byte is only padding.
     has_layer_opacity: bool,
     /// For a frame that gives no time of its own.
     usual_milliseconds: u16,
