@@ -11,7 +11,7 @@ use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, assert_mentions, pixelstep};
 
-const REPLAYS: [(&str, &str); 8] = [
+const REPLAYS: [(&str, &str); 13] = [
     ("sample", "meadow"),
     ("sample", "mill"),
     ("sample", "cave"),
@@ -20,16 +20,20 @@ const REPLAYS: [(&str, &str); 8] = [
     ("recipes", "door"),
     ("recipes", "ladder"),
     ("recipes", "turret"),
+    ("53a1b1c/sample", "meadow"),
+    ("53a1b1c/sample", "mill"),
+    ("53a1b1c/sample", "cave"),
+    ("53a1b1c/sample", "ending"),
+    ("53a1b1c/inn", "round"),
 ];
 
 fn folder_of(game: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(game)
 }
 
-/// The released sample, with the files of `game` over it.
 pub fn released(game: &str) -> Scene {
     let mut scene = Scene { files: Default::default(), options: Default::default() };
-    for layer in ["sample", game] {
+    for layer in (game == "recipes").then_some("sample").into_iter().chain([game]) {
         let files = Folder::new(&folder_of(layer)).scan_folders(&["scripts", "assets", "tests"]);
         files.under("").for_each(|path| scene.files.insert(path, files.bytes(path).unwrap()));
     }
@@ -81,6 +85,16 @@ fn released_games_pass_their_own_tests_with_no_warning() {
     assert_mentions(&pixelstep(game.path(), &["test"]).stdout, &["8 passed, 0 failed"]);
     let summary = pixelstep(game.path(), &["sim", "--replay", "tests/replays/mill.replay"]).stdout;
     assert_mentions(&pinned("sample", "mill"), &[&format!("{} traces", summary.trim_end())]);
+}
+
+#[test]
+fn the_second_releases_games_pass_their_own_tests_and_lack_only_their_sounds() {
+    for (game, passed) in [("53a1b1c/sample", "4 passed, 0 failed"), ("53a1b1c/inn", "1 passed, 0 failed")] {
+        let output = pixelstep(&folder_of(game), &["test"]);
+        assert_mentions(&output.stdout, &[passed]);
+        let warnings = released(game).start().game.warnings();
+        assert!(warnings.iter().all(|warning| warning.message().starts_with("there is no sound")), "{warnings:?}");
+    }
 }
 
 #[test]

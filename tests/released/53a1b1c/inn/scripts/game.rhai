@@ -1,0 +1,3 @@
+const first_level = "yard";
+const controls = #{ menu: ["enter"] };
+const save_name = "inn";
