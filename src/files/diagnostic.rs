@@ -59,6 +59,8 @@ pub struct Diagnostic(Box<Details>);
 struct Details {
     severity: Severity,
     message: String,
+    /// A script's `try` cannot catch it.
+    is_over_limit: bool,
     /// From the game's folder; empty if no file is at fault.
     path: String,
     place: Option<Place>,
@@ -87,6 +89,13 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).into_warning()
+    }
+
+    /// Such as "this level is over the limit of 50,000 entities".
+    pub fn over_limit(subject: &str, limit: &str) -> Diagnostic {
+        let mut error = Diagnostic::error(format!("{subject} over the limit of {limit}"));
+        error.0.is_over_limit = true;
+        error
     }
 
     pub fn into_warning(mut self) -> Diagnostic {
@@ -155,6 +164,10 @@ impl Diagnostic {
 
     pub fn is_usage(&self) -> bool {
         self.0.severity == Severity::Usage
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.0.is_over_limit
     }
 
     pub fn has_file(&self) -> bool {
