@@ -1,10 +1,9 @@
-//! Prints the table in docs/performance.md. `cargo bench -- NAME` runs one group of rows.
+//! Prints a table of times and memory, which docs/limits.md quotes from. `cargo bench -- NAME` runs one group of rows.
 
 mod growth;
 mod large_game;
 mod live;
 mod measure;
-mod mill;
 mod moves;
 #[path = "../../src/sample.rs"]
 mod sample;
@@ -14,10 +13,9 @@ mod window;
 
 use pixelstep::internals::platform::with_deep_stack;
 
-const GROUPS: [(&str, fn()); 11] = [
+const GROUPS: [(&str, fn()); 10] = [
     ("moves", moves::rows),
     ("ticks", ticks::rows),
-    ("mill", mill::rows),
     ("items", growth::item_rows),
     ("crowds", growth::crowd_rows),
     ("window", window::rows),
