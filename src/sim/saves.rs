@@ -1,4 +1,4 @@
-//! What `save` keeps, as a file. docs/saves.md describes the format.
+//! What `save` keeps, as a file. docs/scripting.md describes the format.
 
 use rhai::Dynamic;
 use serde_json::{Map, Value, json};
