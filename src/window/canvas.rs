@@ -7,8 +7,7 @@ use macroquad::prelude as mq;
 use super::atlas::Atlas;
 use crate::assets::Picture;
 use crate::physics::Rect;
-pub use crate::script::font::LINE_HEIGHT;
-use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, UNKNOWN_GLYPH, glyph_of};
+use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT, UNKNOWN_GLYPH, glyph_of};
 use crate::world::Color;
 
 const GLYPHS_A_ROW: i32 = 16;
@@ -34,38 +33,6 @@ pub struct Canvas {
     waiting_batches: u32,
     /// What is on the surface being drawn to, in the coordinates that callers use.
     visible: Rect,
-}
-
-/// In interface units.
-pub struct Mouse {
-    pub x: i32,
-    pub y: i32,
-    /// In the window's own pixels.
-    pub pixel: (i32, i32),
-    pub is_down: bool,
-    /// Whoever acts on a click takes it.
-    pub clicked: bool,
-}
-
-impl Mouse {
-    pub fn read() -> Mouse {
-        let (x, y) = mq::mouse_position();
-        let pixel = ((x * mq::screen_dpi_scale()) as i32, (y * mq::screen_dpi_scale()) as i32);
-        let (is_down, clicked) =
-            (mq::is_mouse_button_down(mq::MouseButton::Left), mq::is_mouse_button_pressed(mq::MouseButton::Left));
-        Mouse { x: pixel.0 / interface_scale(), y: pixel.1 / interface_scale(), pixel, is_down, clicked }
-    }
-
-    pub fn is_over(&self, area: Rect) -> bool {
-        area.overlaps(Rect::pixel(self.x, self.y))
-    }
-
-    /// From 0 at the left of `track` to 1 at its right.
-    pub fn fraction_along(&self, track: Rect) -> f64 {
-        let scale = interface_scale();
-        (f64::from(self.pixel.0 - track.left * scale) / f64::from(((track.right - track.left) * scale).max(1)))
-            .clamp(0.0, 1.0)
-    }
 }
 
 /// In real pixels, whatever the display's density.

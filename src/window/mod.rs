@@ -5,15 +5,12 @@ mod app;
 mod atlas;
 mod canvas;
 pub mod exported;
-mod figure;
 mod ground;
 mod keyboard;
-#[cfg(not(target_family = "wasm"))]
-mod launch;
 #[cfg(not(target_family = "wasm"))]
 mod overlays;
 mod scene;
 mod viewport;
 
 #[cfg(not(target_family = "wasm"))]
-pub use launch::play;
+pub use app::play;

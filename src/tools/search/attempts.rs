@@ -172,7 +172,7 @@ impl<'e, 'a> Attempt<'e, 'a> {
             Verdict::Met => explorer.found = Some(explorer.tester.route_of(self.path.keys())),
             Verdict::Astray => {}
             Verdict::Failed(error) => {
-                explorer.runaway_scripts += u32::from(error.message().contains("ran over the limit"));
+                explorer.runaway_scripts += u32::from(error.is_over_limit());
                 explorer.error.get_or_insert_with(|| (error, self.path.keys()));
             }
         }

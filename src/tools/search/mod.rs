@@ -12,15 +12,17 @@ mod front;
 mod goal;
 mod levels;
 mod moves;
-mod replay_lines;
+pub(super) mod replay_lines;
 mod route;
 mod scout;
 mod shortening;
 mod tester;
 mod touches;
+mod way_watch;
 
 pub use explorer::{DEFAULT_TICKS, Explorer};
 pub use levels::{Solution, in_parallel, levels_to_solve, solve_level};
 pub use replay_lines::{resolve_reaches, run_checks};
 pub use route::Route;
 pub use scout::{Scout, Survey, Way};
+pub use way_watch::WayWatch;

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::layout::SIDE_WIDTH;
-use super::widgets::{MARGIN, Scroll, Ui};
+use super::widgets::{MARGIN, SIDE_WIDTH, Scroll, Ui};
 use crate::physics::{BodyType, Rect, Slot};
+use crate::script::font::LINE_HEIGHT;
 use crate::sim::fields_json;
 use crate::tools::{Profile, Session};
-use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, LINE_HEIGHT, wrap};
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, wrap};
 use crate::window::viewport::Viewport;
 use crate::world::{Color, World};
 

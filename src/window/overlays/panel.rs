@@ -1,13 +1,12 @@
 //! F3: the constants of one kind, and for the player, the jump that they give.
 
 use super::field::{Editing, Field, Gesture};
-use super::layout::BUTTON_ROW;
-use super::widgets::{BUTTON, MARGIN, Scroll, Ui, button_width};
+use super::widgets::{BUTTON, BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
-use crate::script::font::GLYPH_WIDTH;
+use crate::script::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
-use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, LINE_HEIGHT, TRACK, text_width, wrap};
+use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, TRACK, text_width, wrap};
 use crate::world::Name;
 
 const HEADER_HEIGHT: i32 = 2 * BUTTON_ROW + 3;

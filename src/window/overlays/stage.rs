@@ -1,8 +1,7 @@
 //! The game's picture, with hitboxes and trails over it. Paused, it can be panned and zoomed.
 
 use super::inspector::draw_hitboxes;
-use super::trails::draw_preview;
-use super::way::draw_way;
+use super::trails::{draw_preview, draw_way};
 use super::widgets::{MARGIN, Ui, button_width};
 use crate::physics::{Rect, Slot};
 use crate::tools::search::Survey;

@@ -1,15 +1,51 @@
 //! Buttons and sliders. Each is drawn and answers the mouse in one call.
 
-use macroquad::input::mouse_wheel;
+use macroquad::prelude as mq;
 
 use crate::physics::Rect;
-use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, LINE_HEIGHT, Mouse, TRACK, text_width};
+use crate::script::font::LINE_HEIGHT;
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TRACK, interface_scale, text_width};
 use crate::world::Color;
 
 pub const MARGIN: i32 = 4;
 pub const BACKDROP: Color = Color([0x17, 0x14, 0x2b, 0xff]);
 pub const BUTTON: Color = Color([0x2c, 0x2b, 0x4a, 0xff]);
 const BUTTON_HEIGHT: i32 = LINE_HEIGHT + 1;
+pub const BUTTON_ROW: i32 = 13;
+/// Of the tool that is beside the game.
+pub const SIDE_WIDTH: i32 = 160;
+
+/// In interface units.
+pub struct Mouse {
+    pub x: i32,
+    pub y: i32,
+    /// In the window's own pixels.
+    pub pixel: (i32, i32),
+    pub is_down: bool,
+    /// Whoever acts on a click takes it.
+    pub clicked: bool,
+}
+
+impl Mouse {
+    pub fn read() -> Mouse {
+        let (x, y) = mq::mouse_position();
+        let pixel = ((x * mq::screen_dpi_scale()) as i32, (y * mq::screen_dpi_scale()) as i32);
+        let (is_down, clicked) =
+            (mq::is_mouse_button_down(mq::MouseButton::Left), mq::is_mouse_button_pressed(mq::MouseButton::Left));
+        Mouse { x: pixel.0 / interface_scale(), y: pixel.1 / interface_scale(), pixel, is_down, clicked }
+    }
+
+    pub fn is_over(&self, area: Rect) -> bool {
+        area.overlaps(Rect::pixel(self.x, self.y))
+    }
+
+    /// From 0 at the left of `track` to 1 at its right.
+    pub fn fraction_along(&self, track: Rect) -> f64 {
+        let scale = interface_scale();
+        (f64::from(self.pixel.0 - track.left * scale) / f64::from(((track.right - track.left) * scale).max(1)))
+            .clamp(0.0, 1.0)
+    }
+}
 
 /// One frame's canvas and mouse.
 pub struct Ui<'a> {
@@ -29,7 +65,7 @@ impl Ui<'_> {
 
     /// 1 if the wheel turned toward the user over `area`, and -1 if away.
     pub fn wheel(&self, area: Rect) -> i32 {
-        let turn = if self.mouse.is_over(area) { mouse_wheel().1 } else { 0.0 };
+        let turn = if self.mouse.is_over(area) { mq::mouse_wheel().1 } else { 0.0 };
         i32::from(turn < 0.0) - i32::from(turn > 0.0)
     }
 

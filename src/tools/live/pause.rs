@@ -1,8 +1,7 @@
 //! A paused game: its preview, and steps along that preview which leave the history as it is.
 
 use super::game::Game;
-use super::preview::Preview;
-use super::selection::Selection;
+use super::preview::{Preview, Selection};
 use crate::physics::Slot;
 use crate::script::Host;
 use crate::sim::Moment;

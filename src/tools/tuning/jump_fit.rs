@@ -6,12 +6,8 @@
 
 use std::rc::Rc;
 
-use super::constant_id::{ConstantId, Literals};
+use super::constants::{ConstantId, Literals, literal_of, saved_literal, with_digits, with_its_libraries};
 use super::jump::{Jump, JumpFigure};
-use super::least_squares::least_squares;
-use super::slider::{literal_of, with_digits};
-use super::tunable::with_its_libraries;
-use super::write_back::saved_literal;
 use crate::assets::PLAYER;
 use crate::content::{Content, is_whole_literal};
 use crate::files::Diagnostic;
@@ -363,4 +359,30 @@ impl Fitter<'_> {
     fn is_close_enough(&self, jump: Jump) -> bool {
         JumpFigure::ALL.into_iter().all(|figure| self.miss(jump, figure) <= 1.0 || self.weights[figure as usize] < 1.0)
     }
+}
+
+/// Keeps the system solvable when the columns do not span all three equations.
+const DAMPING: f64 = 1e-6;
+
+/// The smallest multiples of `columns` whose sum comes nearest to `wanted`.
+pub fn least_squares(columns: &[[f64; 3]], wanted: [f64; 3]) -> Vec<f64> {
+    // With the columns as A: solve (A Aᵀ + damping) y = wanted, and the answer is Aᵀ y.
+    let mut rows = [[0.0; 4]; 3];
+    for (i, row) in rows.iter_mut().enumerate() {
+        for (j, cell) in row[..3].iter_mut().enumerate() {
+            *cell = columns.iter().map(|column| column[i] * column[j]).sum();
+        }
+        row[i] += DAMPING;
+        row[3] = wanted[i];
+    }
+    // The matrix is positive definite, so elimination needs no swaps.
+    for i in 0..3 {
+        let pivot = rows[i].map(|cell| cell / rows[i][i]);
+        for row in &mut rows {
+            let factor = row[i];
+            *row = std::array::from_fn(|j| row[j] - factor * pivot[j]);
+        }
+        rows[i] = pivot;
+    }
+    columns.iter().map(|column| (0..3).map(|i| column[i] * rows[i][3]).sum()).collect()
 }

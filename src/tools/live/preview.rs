@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::encounters::Encounters;
 use super::game::Game;
-use super::jump;
-use super::migrate::migrated;
-use super::selection::Selection;
+use super::migration::migrated;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Slot};
 use crate::sim::{Moment, TICKS_PER_SECOND};
-use crate::world::{Input, Name, World};
+use crate::tools::tuning::jump::full_speed;
+use crate::world::{Handle, Input, Name, World};
 
 /// In ticks: how long keys stay held for the player to land, and how far to look into a replay.
 const LONGEST_JUMP: u64 = 5 * TICKS_PER_SECOND;
@@ -135,7 +134,7 @@ fn running_jump(game: &Game, moment: &mut Moment) -> Plan {
     };
     let player = world.entity_mut(slot);
     let direction = if player.look.facing < 0 { "left" } else { "right" };
-    if let Ok(speed) = jump::full_speed(&game.host, &moment.content) {
+    if let Ok(speed) = full_speed(&game.host, &moment.content) {
         player.velocity[0] = if player.look.facing < 0 { -speed } else { speed };
     }
     // So that `jump` is a fresh press.
@@ -247,5 +246,24 @@ impl Trail {
 
     pub fn is_teleport(from: (i32, i32), to: (i32, i32)) -> bool {
         (to.0 - from.0).abs().max((to.1 - from.1).abs()) > LONGEST_STRIDE
+    }
+}
+
+/// A handle alone would not do, since each start of a level numbers its entities afresh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Selection {
+    handle: Handle,
+    kind: Name,
+    level_starts: u64,
+}
+
+impl Selection {
+    pub fn of(world: &World, slot: Slot) -> Selection {
+        Selection { handle: world.handle(slot), kind: world.entity(slot).kind, level_starts: world.level_starts }
+    }
+
+    /// Its slot, if it is alive in that world.
+    pub fn find(self, world: &World) -> Option<Slot> {
+        world.living(self.handle).filter(|&slot| Selection::of(world, slot) == self)
     }
 }

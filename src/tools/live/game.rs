@@ -1,17 +1,17 @@
 //! A run of a game: the present moment, the past behind it, and the newest files that loaded.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
-use super::migrate::migrated;
-use super::profile::Profile;
-use super::search::resolve_reaches;
+use super::migration::migrated;
 use super::timeline::Timeline;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
-use crate::script::{Effects, Host, Outcome};
-use crate::sim::{Moment, Options, Replay, Start};
-use crate::world::{Input, World};
+use crate::script::{Effects, Host, Kind, Outcome};
+use crate::sim::{Moment, Options, Replay, Start, Stopwatch};
+use crate::tools::search::replay_lines::resolve_reaches;
+use crate::world::{Input, Name, World};
 
 pub struct Game {
     pub host: Rc<Host>,
@@ -26,7 +26,7 @@ pub struct Game {
     pub opening: Effects,
     pub(super) timeline: Timeline,
     pub(super) first_level: String,
-    pub(super) seed: u64,
+    pub seed: u64,
 }
 
 impl Game {
@@ -147,5 +147,33 @@ impl Game {
     pub(super) fn take_over(&mut self) {
         let tick = self.world().tick;
         self.timeline.takeover = Some(self.timeline.takeover.map_or(tick, |earlier| earlier.min(tick)));
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Profile {
+    pub total: Duration,
+    /// By the index of each kind.
+    pub kinds: Vec<(Name, Duration)>,
+    hook_started: Option<Instant>,
+}
+
+impl Profile {
+    pub fn time_tick(&mut self, moment: &mut Moment, host: &Host, input: &Input) -> (Outcome<()>, Effects) {
+        let started = Instant::now();
+        self.kinds = moment.content.program.kinds.iter().map(|kind| (kind.name, Duration::ZERO)).collect();
+        let result = moment.tick(host, input, Some(self));
+        self.total = started.elapsed();
+        result
+    }
+}
+
+impl Stopwatch for Profile {
+    fn start(&mut self) {
+        self.hook_started = Some(Instant::now());
+    }
+
+    fn stop(&mut self, kind: &Kind) {
+        self.kinds[kind.index].1 += self.hook_started.take().map_or(Duration::ZERO, |started| started.elapsed());
     }
 }

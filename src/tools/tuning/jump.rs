@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::slider::number_in;
+use super::constants::number_in;
 use crate::assets::{Level, PLAYER, parse_text_level};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source};
@@ -159,7 +159,7 @@ fn flat_level() -> Outcome<Rc<Level>> {
 }
 
 /// The player's `xvel` after a run-up on flat ground.
-pub(super) fn full_speed(host: &Host, content: &Rc<Content>) -> Outcome<f64> {
+pub fn full_speed(host: &Host, content: &Rc<Content>) -> Outcome<f64> {
     Ok(Trial::standing(host, content)?.steady(&["right"])?.player()?.1)
 }
 

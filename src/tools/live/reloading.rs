@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use super::constant_id::{ConstantId, Literals};
-use super::event::Event;
 use super::game::Game;
-use super::write_back::{literal_in, saved_literal};
 use crate::content::{Overrides, is_whole_literal};
 use crate::files::{Diagnostic, Files};
 use crate::platform::{Folder, Watcher};
-use crate::script::compile;
+use crate::script::{Effects, Sound, compile};
 use crate::sim::Options;
+use crate::tools::tuning::constants::{ConstantId, Literals, literal_in, saved_literal};
 
 pub struct Reloader {
     /// Why the newest files did not load.
@@ -134,4 +132,22 @@ fn list_of(paths: &[String]) -> String {
         return paths.join(", ");
     }
     format!("{} and {} more", paths[..MOST_NAMES].join(", "), paths.len() - MOST_NAMES)
+}
+
+/// Something for the window to show, sound or print.
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    /// A notice, for the window and the terminal.
+    Report(String),
+    Mistake(Diagnostic),
+    Print(String),
+    Sound(Sound),
+    Trace(String),
+}
+
+impl Event {
+    pub(super) fn all_of(effects: Effects) -> impl Iterator<Item = Event> {
+        let sounds = effects.sounds.into_iter().map(Event::Sound);
+        effects.prints.into_iter().map(Event::Print).chain(sounds)
+    }
 }

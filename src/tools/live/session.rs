@@ -4,22 +4,19 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::constant_id::{ConstantId, Literals};
-use super::driver::Driver;
-use super::event::Event;
-use super::game::Game;
+use super::game::{Game, Profile};
 use super::pause::Pause;
-use super::preview::Preview;
+use super::preview::{Preview, Selection};
 use super::recording::Recording;
-use super::reloader::Reloader;
-use super::selection::Selection;
-use super::speed::Speed;
+use super::reloading::{Event, Reloader};
 use crate::content::Settings;
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
 use crate::platform::{Folder, SaveFile};
 use crate::sim::saves::encode;
-use crate::sim::{Moment, Options};
+use crate::sim::{Buttons, Moment, Options, Pacer, trace_lines};
+use crate::tools::tuning::constants::{ConstantId, Literals};
+use crate::world::{Input, Name};
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
 const TICKING_TIME: Duration = Duration::from_millis(25);
@@ -104,7 +101,7 @@ impl Session {
     }
 
     /// Loads what the tools have just written, without waiting for the watcher.
-    pub(super) fn rescan(&mut self) {
+    pub fn rescan(&mut self) {
         let files = self.game.as_ref().and_then(|game| Folder::of(&game.content.files)).map(Folder::scan);
         if files.is_some_and(|files| self.reloader.load(&mut self.game, files, &mut self.events)) {
             self.note_new_content();
@@ -112,7 +109,7 @@ impl Session {
     }
 
     /// Gives constants other values at once, without touching their files.
-    pub(super) fn try_literals(&mut self, literals: &Literals) -> Result<(), Vec<Diagnostic>> {
+    pub fn try_literals(&mut self, literals: &Literals) -> Result<(), Vec<Diagnostic>> {
         let Some(game) = &mut self.game else { return Ok(()) };
         let before = game.content.clone();
         self.reloader.try_literals(game, literals)?;
@@ -122,7 +119,7 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn tried_literal(&self, id: &ConstantId) -> Option<&str> {
+    pub fn tried_literal(&self, id: &ConstantId) -> Option<&str> {
         self.reloader.tried_literal(id)
     }
 
@@ -280,5 +277,104 @@ impl Session {
             further.extend(self.driver.retry.clone());
         }
         Some(Recording::of(self.game.as_ref()?, &further))
+    }
+}
+
+#[derive(Default)]
+pub struct Driver {
+    pub buttons: Buttons,
+    /// Filled in by each tick while it is `Some`.
+    pub profile: Option<Profile>,
+    pub traced: Vec<Name>,
+    /// No tick runs after this one.
+    pub last_tick: Option<u64>,
+    /// Why the game holds, until the next save.
+    pub(super) error: Option<Diagnostic>,
+    /// The input of the tick that failed.
+    pub(super) retry: Option<Input>,
+    /// A script has called `quit()`, and nothing has been done about it yet.
+    pub(super) has_quit: bool,
+}
+
+impl Driver {
+    pub(super) fn is_finished(&self, game: &Game) -> bool {
+        self.last_tick.is_some_and(|last| game.world().tick >= last)
+    }
+
+    /// Runs one tick, unless the game is holding. True if it ran.
+    pub(super) fn tick(&mut self, game: &mut Game, events: &mut Vec<Event>) -> bool {
+        if self.error.is_some() || self.is_finished(game) {
+            self.buttons.forget_taps();
+            return false;
+        }
+        let input = match self.retry.take() {
+            Some(input) => input,
+            None => self.next_input(game, false, events),
+        };
+        let level = game.world().level_name.clone();
+        let (result, effects) = game.tick(&input, self.profile.as_mut());
+        if result.is_ok() {
+            events.extend(trace_lines(game.world(), &self.traced).into_iter().map(Event::Trace));
+        }
+        if game.world().level_name != level {
+            let warnings = game.content.program.levels.warnings(&game.world().level_name);
+            events.extend(warnings.iter().cloned().map(Event::Mistake));
+        }
+        self.has_quit = effects.quits && result.is_ok();
+        events.extend(Event::all_of(effects));
+        let Err(error) = result else { return true };
+        events.push(Event::Mistake(error.clone()));
+        self.error = Some(error);
+        self.retry = Some(input);
+        false
+    }
+
+    /// Makes the next tick restart the level.
+    pub(super) fn plan_restart(&mut self, game: &mut Game, events: &mut Vec<Event>) {
+        self.error = None;
+        self.retry = Some(self.next_input(game, true, events));
+    }
+
+    /// The replay's, until the player does anything.
+    fn next_input(&mut self, game: &mut Game, restarts: bool, events: &mut Vec<Event>) -> Input {
+        let keys = self.buttons.next_input(&game.content.settings);
+        let replayed = game.next_replay_input().cloned();
+        if keys.actions().is_empty() && !restarts {
+            return replayed.unwrap_or(keys);
+        }
+        if replayed.is_some() {
+            events.push(Event::Report(format!("you took over from the replay after tick {}", game.world().tick)));
+        }
+        game.take_over();
+        if restarts { keys.restarting() } else { keys }
+    }
+}
+
+const FACTORS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+const REAL_TIME: usize = 3;
+
+pub struct Speed {
+    /// In [`FACTORS`].
+    index: usize,
+    pacer: Pacer,
+}
+
+impl Default for Speed {
+    fn default() -> Speed {
+        Speed { index: REAL_TIME, pacer: Pacer::default() }
+    }
+}
+
+impl Speed {
+    pub fn factor(&self) -> f64 {
+        FACTORS[self.index]
+    }
+
+    pub fn change(&mut self, steps: isize) {
+        self.index = self.index.saturating_add_signed(steps).min(FACTORS.len() - 1);
+    }
+
+    pub(super) fn ticks_for(&mut self, frame: Duration) -> u32 {
+        self.pacer.ticks_for(frame, self.factor())
     }
 }

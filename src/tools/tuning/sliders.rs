@@ -1,12 +1,14 @@
-//! Constants as the tuning panel shows them, and which of them belong to a kind.
+//! Constants as the tuning panel shows them, and the round values that a drag or a nudge can give them.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::constant_id::ConstantId;
-use super::slider::{Slider, literal_of, number_in};
+use super::constants::{ConstantId, literal_of, number_in};
 use crate::content::{Content, is_whole_literal, value_spans};
-use crate::script::{Program, Script};
+use crate::script::Script;
+
+/// A drag has at most this many stops, and a nudge is finer still.
+const STOPS: f64 = 100.0;
+const NUDGES: f64 = 500.0;
 
 #[derive(Clone, Debug)]
 pub struct Tunable {
@@ -81,26 +83,6 @@ impl Tunable {
     }
 }
 
-/// A script, and the libraries whose helpers it calls, directly or through other helpers.
-pub(super) fn with_its_libraries<'a>(script: &'a Script, program: &'a Program) -> Vec<&'a Script> {
-    let mut scripts = vec![script];
-    let mut seen: BTreeSet<&str> = script.functions.iter().map(|function| function.name.as_str()).collect();
-    let mut waiting: Vec<_> = script.outlines().collect();
-    while let Some(outline) = waiting.pop() {
-        for call in outline.calls.iter().filter(|call| seen.insert(&call.name)) {
-            for library in &program.libraries {
-                for helper in library.functions.iter().filter(|helper| helper.name == call.name) {
-                    waiting.push(&helper.outline);
-                    scripts.push(library);
-                }
-            }
-        }
-    }
-    scripts[1..].sort_by_key(|library| &library.path);
-    scripts.dedup_by_key(|script| script.path.clone());
-    scripts
-}
-
 fn comment_of<'a>(text: &'a str, value: &Range<usize>) -> &'a str {
     let after = text[value.end..].lines().next().and_then(|rest| rest.split_once("//")).map(|(_, comment)| comment);
     let above = || text[..value.start].rsplit('\n').nth(1)?.trim().strip_prefix("//");
@@ -116,4 +98,68 @@ fn split_range(comment: &str) -> (String, Option<(f64, f64)>) {
     };
     let words: Vec<&str> = comment.split_whitespace().filter(|word| range_in(word).is_none()).collect();
     (words.join(" ").trim_end_matches([',', ';']).to_owned(), comment.split_whitespace().find_map(range_in))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slider {
+    pub low: f64,
+    pub high: f64,
+    pub is_whole: bool,
+}
+
+impl Slider {
+    /// From zero to a round number at least twice the value.
+    pub fn around(value: f64, is_whole: bool) -> Slider {
+        let least = match (is_whole, value == 0.0) {
+            (true, _) => 10.0,
+            (false, true) => 1.0,
+            (false, false) => 1e-9,
+        };
+        let end = round_up((value.abs() * 2.0).clamp(least, 1e15));
+        if value < 0.0 { Slider { low: -end, high: 0.0, is_whole } } else { Slider { low: 0.0, high: end, is_whole } }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    /// How far along `value` is, from 0 to 1.
+    pub fn fraction_of(&self, value: f64) -> f64 {
+        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    pub fn value_at(&self, fraction: f64) -> f64 {
+        self.low + (self.high - self.low) * fraction.clamp(0.0, 1.0)
+    }
+
+    /// The gap between the stops of a drag.
+    pub(super) fn step(&self) -> f64 {
+        let step = round_up((self.high - self.low) / STOPS);
+        if self.is_whole { step.max(1.0) } else { step }
+    }
+
+    /// The stop nearest to a point `fraction` of the way along.
+    pub fn literal_at(&self, fraction: f64) -> String {
+        let stop = (self.value_at(fraction) / self.step()).round() * self.step();
+        literal_of(stop.clamp(self.low, self.high), self.is_whole)
+    }
+
+    /// The next round value above `value`, or below. It may leave the range.
+    pub fn nudged(&self, value: f64, upward: bool) -> String {
+        // Without it, 0.17 might count as a hair under 170 thousandths.
+        const HAIR: f64 = 1e-6;
+        let step = if self.is_whole { 1.0 } else { power_of_ten_below((self.high - self.low) / NUDGES) };
+        let count = if upward { (value / step + HAIR).floor() + 1.0 } else { (value / step - HAIR).ceil() - 1.0 };
+        literal_of(count * step, self.is_whole)
+    }
+}
+
+fn power_of_ten_below(value: f64) -> f64 {
+    10_f64.powf((value.log10() + 1e-9).floor())
+}
+
+/// To 1, 2 or 5 times a power of ten.
+fn round_up(value: f64) -> f64 {
+    let power = power_of_ten_below(value);
+    [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= value * (1.0 - 1e-9)).unwrap_or(10.0) * power
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::event::Event;
-use super::game::Game;
-use super::search::{Scout, Survey, Way};
-use super::session::Session;
+use super::scout::{Scout, Survey, Way};
 use crate::content::Content;
 use crate::sim::{Options, memory_text};
+use crate::tools::live::game::Game;
+use crate::tools::live::reloading::Event;
+use crate::tools::live::session::Session;
 use crate::world::Memory;
 
 #[derive(Default)]

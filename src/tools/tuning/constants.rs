@@ -1,0 +1,146 @@
+//! The constants of scripts: naming one, reading its literal, and writing another in its place.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use crate::content::{Content, constant_named, is_whole_literal, span_of};
+use crate::files::{Diagnostic, Files, Source, splice_encoded, stem};
+use crate::platform::{Folder, check_writable, rewrite};
+use crate::script::{Host, Outcome, Program, Script, TUNING_FILE, compile};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConstantId {
+    pub path: String,
+    pub name: String,
+}
+
+/// Values as script text.
+pub type Literals = BTreeMap<ConstantId, String>;
+
+impl ConstantId {
+    pub fn new(script: &Script, name: &str) -> ConstantId {
+        ConstantId { path: script.path.to_string(), name: name.to_owned() }
+    }
+
+    /// The constant that `--set` means by `key`.
+    pub fn from_key(program: &Program, key: &str) -> Outcome<ConstantId> {
+        constant_named(program, key).map(|(script, name)| ConstantId::new(script, name))
+    }
+
+    /// The shortest name for it that `--set` takes.
+    pub fn key(&self, program: &Program) -> String {
+        let ConstantId { path, name } = self;
+        if path.eq_ignore_ascii_case(TUNING_FILE) {
+            return name.clone();
+        }
+        let short = format!("{}.{name}", stem(path));
+        if ConstantId::from_key(program, &short).is_ok() {
+            return short;
+        }
+        let without_extension = path.rsplit_once('.').map_or(path.as_str(), |(start, _)| start);
+        format!("{}.{name}", without_extension.trim_start_matches("scripts/"))
+    }
+
+    /// Whether an override's key means this constant.
+    pub fn has_key(&self, program: &Program, key: &str) -> bool {
+        ConstantId::from_key(program, key).is_ok_and(|other| other == *self)
+    }
+
+    /// Its value in use, if that is a number.
+    pub(super) fn number(&self, content: &Content) -> Option<f64> {
+        let value = content.program.constants.get(&self.name, Some(&self.path))?.to_dynamic();
+        value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).ok()
+    }
+}
+
+pub fn literal_in<'a>(script: &'a Script, name: &str) -> Option<&'a str> {
+    Some(&script.source.text[span_of(script, name).ok()?])
+}
+
+/// As its file has it, whatever overrides it.
+pub fn saved_literal<'a>(program: &'a Program, id: &ConstantId) -> Option<&'a str> {
+    literal_in(program.script(&id.path)?, &id.name)
+}
+
+/// The bytes of a script with one constant's literal replaced, and nothing else.
+pub fn write_literal(host: &Host, file: &[u8], id: &ConstantId, literal: &str) -> Outcome<Vec<u8>> {
+    let script = compile(host, Source::decode(&id.path, file))?;
+    let span = span_of(&script, &id.name)?;
+    if is_whole_literal(&script.source.text[span.clone()]).is_none() {
+        return Err(Diagnostic::error(format!("`{}` is no longer a plain number", id.name)));
+    }
+    Ok(splice_encoded(file, span, literal))
+}
+
+/// Writes into the folder that `files` came from. If any of the scripts is broken or read-only, none is changed.
+pub fn save_literals(host: &Host, files: &Files, literals: &Literals) -> Outcome<()> {
+    let Some(folder) = Folder::of(files) else {
+        return Err(Diagnostic::error("the built-in game has no files; `pixelstep new DIR` gives an editable copy"));
+    };
+    let edited = |path: &str, file: &[u8]| -> io::Result<Vec<u8>> {
+        let mut file = file.to_vec();
+        for (id, literal) in literals.iter().filter(|(id, _)| id.path == path) {
+            file = write_literal(host, &file, id, literal).map_err(|error| io::Error::other(error.message()))?;
+        }
+        Ok(file)
+    };
+    let would_change = |path: &str| -> io::Result<bool> {
+        let on_disk = folder.root().join(path);
+        let file = std::fs::read(&on_disk)?;
+        if edited(path, &file)? == file {
+            return Ok(false);
+        }
+        check_writable(&on_disk).map(|()| true)
+    };
+    let failure = |path: &str, cause: io::Error| Diagnostic::error(format!("cannot write {path}: {cause}"));
+
+    let mut to_write = Vec::new();
+    for path in literals.keys().map(|id| id.path.as_str()).collect::<BTreeSet<_>>() {
+        if would_change(path).map_err(|cause| failure(path, cause))? {
+            to_write.push(path);
+        }
+    }
+    for path in to_write {
+        rewrite(&folder.root().join(path), |file| edited(path, file)).map_err(|cause| failure(path, cause))?;
+    }
+    Ok(())
+}
+
+pub(super) fn with_digits(value: f64, significant: usize) -> f64 {
+    format!("{value:.*e}", significant - 1).parse().unwrap_or(value)
+}
+
+/// A number as a script writes it, without the stray digits that arithmetic leaves.
+pub(super) fn literal_of(value: f64, is_whole: bool) -> String {
+    if is_whole {
+        return (value.round() as i64).to_string();
+    }
+    // Adding zero turns -0 into 0.
+    let text = (with_digits(value, 14) + 0.0).to_string();
+    if text.contains('.') { text } else { text + ".0" }
+}
+
+/// A plain literal, or what someone types for one: `0,25` too.
+pub(super) fn number_in(text: &str) -> Option<f64> {
+    text.trim().replace('_', "").replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A script, and the libraries whose helpers it calls, directly or through other helpers.
+pub(super) fn with_its_libraries<'a>(script: &'a Script, program: &'a Program) -> Vec<&'a Script> {
+    let mut scripts = vec![script];
+    let mut seen: BTreeSet<&str> = script.functions.iter().map(|function| function.name.as_str()).collect();
+    let mut waiting: Vec<_> = script.outlines().collect();
+    while let Some(outline) = waiting.pop() {
+        for call in outline.calls.iter().filter(|call| seen.insert(&call.name)) {
+            for library in &program.libraries {
+                for helper in library.functions.iter().filter(|helper| helper.name == call.name) {
+                    waiting.push(&helper.outline);
+                    scripts.push(library);
+                }
+            }
+        }
+    }
+    scripts[1..].sort_by_key(|library| &library.path);
+    scripts.dedup_by_key(|script| script.path.clone());
+    scripts
+}
