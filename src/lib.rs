@@ -50,6 +50,7 @@ pub use window::exported::play_in_page;
 pub mod internals {
     pub use crate::cli::export::run_exported;
     pub use crate::cli::run;
+    pub use crate::window::Framing;
     pub use crate::window::exported::{Bundle, Launch, Run};
 
     pub mod assets {

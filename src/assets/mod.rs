@@ -20,5 +20,5 @@ pub use picture::Picture;
 pub use scenery::{Piece, Scenery};
 pub use sprite::{Frame, Sprite};
 pub use sprites::Sprites;
-pub use text::parse_text_level;
+pub use text::{TILE, parse_text_level};
 pub use vocabulary::Vocabulary;

@@ -8,7 +8,7 @@ use super::level::{Level, MAX_ENTITIES, PLAYER, Placement};
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
 use crate::physics::{MAX_LEVEL_SIDE, Material, Rect, TerrainBuilder};
 
-const TILE: i32 = 16;
+pub const TILE: i32 = 16;
 const MOST_TILES_A_SIDE: usize = (MAX_LEVEL_SIDE / TILE) as usize;
 /// One wrong character usually means many.
 const MOST_ERRORS: usize = 10;

@@ -10,7 +10,7 @@ use super::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
-use crate::tools::{ConstantId, Fit, Jump, JumpFigure, JumpReport, Wish, constants_to_vary, save_literals};
+use crate::tools::{ConstantId, Fit, Jump, JumpFigure, JumpReport, JumpTarget, constants_to_vary, save_literals};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("wish").args(["height", "apex", "distance"]).multiple(true)))]
@@ -46,7 +46,7 @@ fn figure(text: &str) -> Result<i32, &'static str> {
 pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> {
     let (host, content) = arguments.game.load(built_in)?;
     let figures = JumpReport::measure(&host, &content)?;
-    let mut wish = Wish::keeping(figures.held);
+    let mut wish = JumpTarget::keeping(figures.held);
     for (figure, asked) in JumpFigure::ALL.into_iter().zip([arguments.height, arguments.apex, arguments.distance]) {
         if let Some(value) = asked {
             wish.ask(figure, value);
@@ -58,7 +58,7 @@ pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> 
     if arguments.json { out(as_json(figures)) } else { out(as_text(figures)) }
 }
 
-fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Wish) -> Result<(), Failure> {
+fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: JumpTarget) -> Result<(), Failure> {
     let varied = constants_to_vary(content, &arguments.vary)?;
     let fit = Fit::find(host, content, &varied, wish)?;
     let figures = JumpReport::measure(host, &fit.content)?;

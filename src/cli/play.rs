@@ -36,15 +36,15 @@ pub fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> 
         }
         None => {}
     }
-    session.driver.traced = arguments.run.traced();
-    session.driver.last_tick = arguments.run.ticks;
+    session.traced = arguments.run.traced();
+    session.last_tick = arguments.run.ticks;
     let mut console = Console::default();
     let record = arguments.record.clone();
     let on_quit = move |session: &Session| {
         finish_playing(session, record.as_deref(), played.as_deref()).map_or_else(Failure::report, |()| 0)
     };
-    let cause = window::play(session, move |event| console.show(event), on_quit);
-    Err(Diagnostic::error(format!("cannot open a window ({cause}); `pixelstep sim` runs a game without one")).into())
+    window::play(session, move |event| console.show(event), on_quit);
+    Ok(())
 }
 
 fn finish_playing(session: &Session, record: Option<&Path>, played: Option<&Path>) -> Result<(), Failure> {

@@ -7,7 +7,7 @@ use macroquad::prelude as mq;
 use super::atlas::Atlas;
 use crate::assets::Picture;
 use crate::physics::Rect;
-use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT, UNKNOWN_GLYPH, glyph_of};
+use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT, UNKNOWN_GLYPH, glyph_of, wrap_text};
 use crate::world::Color;
 
 const GLYPHS_A_ROW: i32 = 16;
@@ -15,6 +15,8 @@ const GLYPHS_A_ROW: i32 = 16;
 const MOST_WAITING_BATCHES: u32 = 8;
 /// The interface is scaled up by the most that leaves it this much room.
 const SMALLEST_INTERFACE: (i32, i32) = (480, 270);
+/// Round the text on a card.
+pub const CARD_MARGIN: i32 = 3;
 
 pub const PAPER: Color = Color([0x17, 0x14, 0x2b, 0xec]);
 pub const INK: Color = Color([0xff, 0xf4, 0xdc, 0xff]);
@@ -56,19 +58,16 @@ pub fn text_width(text: &str) -> i32 {
     text.chars().count() as i32 * GLYPH_WIDTH
 }
 
-/// Breaks text into lines no wider than `width`, at spaces where it can.
-pub fn wrap(text: &str, width: i32) -> Vec<String> {
-    let columns = (width / GLYPH_WIDTH).max(1) as usize;
-    let mut lines = Vec::new();
-    for mut rest in text.lines() {
-        while let Some((limit, _)) = rest.char_indices().nth(columns) {
-            let end = rest[..limit].rfind(' ').filter(|&space| space > limit / 2).map_or(limit, |space| space + 1);
-            lines.push(rest[..end].to_owned());
-            rest = &rest[end..];
-        }
-        lines.push(rest.to_owned());
-    }
-    lines
+/// How many characters fit in that width.
+pub fn columns_in(width: i32) -> usize {
+    (width / GLYPH_WIDTH).max(1) as usize
+}
+
+pub type TextLine = (String, Color);
+
+/// Breaks text into lines no wider than `width`.
+pub fn wrap(text: &str, width: i32, color: Color) -> Vec<TextLine> {
+    wrap_text(text, columns_in(width)).into_iter().map(|line| (line.to_owned(), color)).collect()
 }
 
 pub fn corners(rect: Rect) -> [(f32, f32); 4] {
@@ -129,7 +128,7 @@ impl Canvas {
     }
 
     pub fn textured(&mut self, texture: Option<mq::Texture2D>, source: Rect, to: [(f32, f32); 4], Color(color): Color) {
-        // Sampling a hair inside the source keeps a neighbouring tile from bleeding in.
+        // Sampling just inside the source keeps a neighbouring tile from bleeding in.
         const INSET: [(f32, f32); 4] = [(0.01, 0.01), (-0.01, 0.01), (-0.01, -0.01), (0.01, -0.01)];
         let size = texture.as_ref().map_or(mq::Vec2::ONE, mq::Texture2D::size);
         let origin = mq::vec2(self.visible.left as f32, self.visible.top as f32);
@@ -219,18 +218,20 @@ impl Canvas {
     }
 
     /// Lines of text on a card, whose size [`card_size`] gives.
-    pub fn card(&mut self, lines: &[(String, Color)], left: i32, top: i32, paper: Color) {
+    pub fn card(&mut self, lines: &[TextLine], left: i32, top: i32, paper: Color) {
         let (width, height) = card_size(lines);
         self.rect(Rect::sized(left, top, width, height), paper);
+        self.lines(lines, left + CARD_MARGIN, top + CARD_MARGIN);
+    }
+
+    pub fn lines(&mut self, lines: &[TextLine], left: i32, top: i32) {
         for (row, (line, color)) in (0..).zip(lines) {
-            self.text(line, left + CARD_MARGIN, top + CARD_MARGIN + row * LINE_HEIGHT, *color);
+            self.text(line, left, top + row * LINE_HEIGHT, *color);
         }
     }
 }
 
-pub const CARD_MARGIN: i32 = 3;
-
-pub fn card_size(lines: &[(String, Color)]) -> (i32, i32) {
+pub fn card_size(lines: &[TextLine]) -> (i32, i32) {
     let widest = lines.iter().map(|(line, _)| text_width(line)).max().unwrap_or(0);
     (widest + 2 * CARD_MARGIN, lines.len() as i32 * LINE_HEIGHT + CARD_MARGIN + 1)
 }

@@ -4,13 +4,14 @@
 mod app;
 mod atlas;
 mod canvas;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 pub mod exported;
 mod ground;
 mod keyboard;
 #[cfg(not(target_family = "wasm"))]
 mod overlays;
 mod scene;
-mod viewport;
 
 #[cfg(not(target_family = "wasm"))]
-pub use app::play;
+pub use {app::play, overlays::stage::Framing};

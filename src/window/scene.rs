@@ -1,9 +1,8 @@
-//! Draws the game at its own size.
+//! Draws the game at its own size, and enlarges that picture into the window.
 
 use std::rc::Rc;
 
 use macroquad::prelude as mq;
-use macroquad::prelude::Vec2;
 
 use super::canvas::{Canvas, PAPER, corners};
 use super::ground::Ground;
@@ -18,44 +17,52 @@ const DEFAULT_BACKGROUND: Color = Color([0x29, 0x36, 0x6f, 0xff]);
 /// A background sprite scrolls this many times slower than the level.
 const BACKGROUND_DISTANCE: i32 = 8;
 
-/// What to draw of a moment.
-#[derive(Clone, Copy)]
-pub struct Shot {
-    /// In the level's pixels.
-    pub view: Rect,
-    pub shows_hud: bool,
-    /// The terrain as it collides, over whatever it looks like.
-    pub outlines_terrain: bool,
-}
+const COPY_VERTICES: &str = "#version 100
+attribute vec3 position; attribute vec2 texcoord; varying highp vec2 uv; uniform mat4 Projection;
+void main() { gl_Position = Projection * vec4(position, 1); uv = texcoord; }";
+/// Translucent drawing leaves the picture's own alpha below 1, which must not darken it.
+const COPY_PIXELS: &str = "#version 100
+varying highp vec2 uv; uniform sampler2D Texture;
+void main() { gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1); }";
 
 pub struct Scene {
+    pub shows_hud: bool,
+    /// Draws the terrain as it collides, over whatever it looks like.
+    pub outlines_terrain: bool,
+    /// From a draw hook, in the last frame.
+    pub error: Option<Diagnostic>,
+    /// What draw hooks have printed, and the mistakes not told before, until they are taken.
+    pub prints: Vec<String>,
+    pub mistakes: Vec<Diagnostic>,
     target: Option<mq::RenderTarget>,
+    opaque_copy: Option<mq::Material>,
     hooks: DrawHooks,
     ground: Ground,
     placeholder: Rc<Picture>,
-    /// From a draw hook, in the last frame.
-    pub error: Option<Diagnostic>,
-    /// What draw hooks have printed, and the mistakes that are news, until they are taken.
-    pub prints: Vec<String>,
-    pub mistakes: Vec<Diagnostic>,
 }
 
-impl Scene {
-    pub fn new() -> Scene {
+impl Default for Scene {
+    fn default() -> Scene {
+        let shader = mq::ShaderSource::Glsl { vertex: COPY_VERTICES, fragment: COPY_PIXELS };
         Scene {
-            target: None,
-            hooks: DrawHooks::default(),
-            ground: Ground::default(),
-            placeholder: Picture::placeholder().into(),
+            shows_hud: true,
+            outlines_terrain: false,
             error: None,
             prints: Vec::new(),
             mistakes: Vec::new(),
+            target: None,
+            opaque_copy: mq::load_material(shader, mq::MaterialParams::default()).ok(),
+            hooks: DrawHooks::default(),
+            ground: Ground::default(),
+            placeholder: Picture::placeholder().into(),
         }
     }
+}
 
-    /// Gives a picture with one pixel for each of the view's.
-    pub fn draw(&mut self, canvas: &mut Canvas, host: &Host, moment: &mut Moment, shot: Shot) -> mq::Texture2D {
-        let (view, uses_pivots) = (shot.view, moment.content.settings.sprite_pivots);
+impl Scene {
+    /// Leaves the canvas aimed at the window's own pixels.
+    pub fn draw(&mut self, canvas: &mut Canvas, host: &Host, moment: &mut Moment, viewport: &Viewport) {
+        let (view, uses_pivots) = (viewport.view, moment.content.settings.sprite_pivots);
         let drawing = self.hooks.draw(host, &mut moment.world, &moment.content.program, view);
         self.prints.extend(drawing.prints);
         self.mistakes.extend(drawing.warnings);
@@ -76,18 +83,23 @@ impl Scene {
                 canvas.picture(&piece.picture, piece.source, piece.corners, Color(piece.tint))
             });
         }
-        if shot.outlines_terrain {
+        if self.outlines_terrain {
             self.ground.draw_outline(canvas, moment, view);
         }
         self.draw_all(canvas, &drawing.over_tiles, uses_pivots);
         // The level's edges are walls, and should not look like open sky.
         let beyond_edges = [Rect { right: -1, ..view }, Rect { left: world.terrain().width(), ..view }];
         beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
-        if shot.shows_hud {
+        if self.shows_hud {
             canvas.aim(Some(&target), (0, 0), 1);
             self.draw_all(canvas, &drawing.hud, uses_pivots);
         }
-        target.texture
+
+        canvas.aim(None, (0, 0), 1);
+        self.opaque_copy.iter().for_each(mq::gl_use_material);
+        let whole = Rect::sized(0, 0, view.width(), view.height());
+        canvas.textured(Some(target.texture), whole, corners(viewport.to_window(view)), Color::WHITE);
+        mq::gl_use_default_material();
     }
 
     fn target_for(&mut self, view: Rect) -> mq::RenderTarget {
@@ -127,6 +139,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
     }
 }
 
+/// Draws a sprite or a box on its foot: mirrored, stretched, turned and tinted.
 pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, placeholder: &Rc<Picture>, uses_pivots: bool) {
     let quad = quad_of(figure, uses_pivots);
     let [a, b, c, d] = quad.map(|(x, y)| Rect::pixel(x as i32, y as i32));
@@ -169,16 +182,58 @@ fn quad_of(Figure { art, shape, is_mirrored, style }: &Figure, uses_pivots: bool
         Some((x, y)) => Rect::sized(if *is_mirrored { x - w } else { -x }, -y, w, h),
         None => Shape { x: 0, y: 0, w, h }.rect(),
     };
-    let scale = Vec2::new(style.scale.0 as f32, style.scale.1 as f32);
-    let mut quad = corners(from_foot).map(|corner| (Vec2::from(corner) * scale).round());
+    let scale = mq::Vec2::new(style.scale.0 as f32, style.scale.1 as f32);
+    let mut quad = corners(from_foot).map(|corner| (mq::Vec2::from(corner) * scale).round());
     if *is_mirrored {
         quad = [quad[1], quad[0], quad[3], quad[2]];
     }
     if style.angle != 0.0 {
         let (centre, turn) =
-            ((quad[0] + quad[2]) / 2.0, Vec2::from_angle(style.angle.rem_euclid(360.0).to_radians() as f32));
+            ((quad[0] + quad[2]) / 2.0, mq::Vec2::from_angle(style.angle.rem_euclid(360.0).to_radians() as f32));
         quad = quad.map(|corner| centre + turn.rotate(corner - centre));
     }
-    let foot = Vec2::new((shape.x + style.offset.0) as f32, (shape.y + style.offset.1) as f32);
+    let foot = mq::Vec2::new((shape.x + style.offset.0) as f32, (shape.y + style.offset.1) as f32);
     quad.map(|corner| (foot + corner).into())
+}
+
+/// Where the level is in the window.
+pub struct Viewport {
+    /// In the level's pixels.
+    pub view: Rect,
+    /// Of the view, in the window's pixels.
+    top_left: (i32, i32),
+    /// A whole number, or one over a whole number.
+    pub scale: f64,
+}
+
+impl Viewport {
+    /// Centred in `area` of the window.
+    pub fn new(view: Rect, scale: f64, area: Rect) -> Viewport {
+        let margin = |room: i32, side: i32| (room - (f64::from(side) * scale) as i32) / 2;
+        let left = area.left + margin(area.width(), view.width());
+        let top = area.top + margin(area.height(), view.height());
+        Viewport { view, scale, top_left: (left, top) }
+    }
+
+    /// The window's pixels that show `area` of the level.
+    pub fn to_window(&self, area: Rect) -> Rect {
+        // Whatever is this far out of view only needs to stay out of view.
+        const FAR: i32 = 1 << 16;
+        let scaled = |offset: i32| (f64::from(offset.clamp(-FAR, FAR)) * self.scale).floor() as i32;
+        let x = |x: i32| self.top_left.0 + scaled(x - self.view.left);
+        let y = |y: i32| self.top_left.1 + scaled(y - self.view.top);
+        let (left, top) = (x(area.left), y(area.top));
+        Rect::new(left, top, left.max(x(area.right + 1) - 1), top.max(y(area.bottom + 1) - 1))
+    }
+
+    pub fn to_level(&self, (x, y): (i32, i32)) -> (i32, i32) {
+        let unscaled = |offset: i32| (f64::from(offset) / self.scale).floor() as i32;
+        (self.view.left + unscaled(x - self.top_left.0), self.view.top + unscaled(y - self.top_left.1))
+    }
+}
+
+/// The largest whole scale at which `size` fits in `room`, or else 1/2, 1/3 and so on. Those keep the pixels even.
+pub fn scale_to_fit(size: (i32, i32), room: (i32, i32)) -> f64 {
+    let exact = (f64::from(room.0.max(1)) / f64::from(size.0)).min(f64::from(room.1.max(1)) / f64::from(size.1));
+    if exact >= 1.0 { exact.floor() } else { 1.0 / (1.0 / exact).ceil() }
 }

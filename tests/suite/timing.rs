@@ -16,22 +16,25 @@ fn the_same_keys_at_any_frame_rate_give_the_same_game_in_the_same_time() {
     let scene = Scene::sample("P.......\n########");
     let mut expected = scene.start();
     expected.hold(20, "right").hold(30, "right jump").hold(40, "left").wait(30);
-    // How long the frames last, in 1/720 s.
-    for frames in [&[24][..], &[12], &[5], &[3], &[1, 9, 20, 10]] {
+    // How long the frames last, in 1/720 s, and the most ticks that one of them runs.
+    for (frames, most_ticks) in [(&[120][..], 10), (&[24], 2), (&[12], 1), (&[5], 1), (&[3], 1), (&[1, 9, 20, 10], 2)] {
         let mut session = scene.session();
-        let mut time = 0;
+        // Or a busy machine could cut a frame of several ticks short.
+        session.ticking_time = Duration::MAX;
+        let (mut time, mut most_in_a_frame) = (0, 0);
         for &frame in frames.iter().cycle() {
             for (_, key, is_down) in KEYS.into_iter().filter(|(sixths, ..)| sixths * 120 == time) {
                 session.set_button(key, is_down);
             }
-            // A busy machine may cut a frame of several ticks short, so each frame here has at most one.
-            let pieces = u32::div_ceil(frame, 12);
-            (0..pieces).for_each(|_| session.advance(Duration::from_secs(1) * frame / pieces / 720));
+            let before = session.shown().unwrap().world.tick;
+            session.advance(Duration::from_secs(1) * frame / 720);
+            most_in_a_frame = most_in_a_frame.max(session.shown().unwrap().world.tick - before);
             time += frame;
             if time == 2 * 720 {
                 break;
             }
         }
+        assert_eq!(most_in_a_frame, most_ticks, "{frames:?}");
         assert_eq!(
             session.shown().unwrap().world.complete_state(),
             expected.game.world().complete_state(),
@@ -106,7 +109,7 @@ fn losing_focus_lets_go_of_every_key() {
     session.set_button("right", true);
     session.tick();
     assert_eq!(session.game.as_ref().unwrap().world().input, holding("right"));
-    session.driver.buttons.release_all();
+    session.buttons.release_all();
     session.tick();
     assert_eq!(session.game.as_ref().unwrap().world().input, holding(""));
 }

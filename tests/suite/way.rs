@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Source;
-use pixelstep::internals::tools::search::Way;
-use pixelstep::internals::tools::{Session, WayWatch};
+use pixelstep::internals::tools::search::SearchStatus;
+use pixelstep::internals::tools::{LiveSearch, Session};
 
 use crate::support::{Scene, assert_mentions, take_reports};
 
@@ -18,12 +18,12 @@ fn corridor(speed: i32) -> Scene {
         .kind("exit", "fn touch_player(player) { load_level(\"next\"); }")
 }
 
-fn verdict(watch: &mut WayWatch, session: &mut Session) -> Way {
+fn verdict(watch: &mut LiveSearch, session: &mut Session) -> SearchStatus {
     let started = Instant::now();
     loop {
         watch.update(session, true);
-        if !matches!(watch.survey.way, Way::Sought | Way::InDoubt) {
-            return watch.survey.way;
+        if !matches!(watch.survey.status, SearchStatus::Sought | SearchStatus::InDoubt) {
+            return watch.survey.status;
         }
         assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
         std::thread::sleep(Duration::from_millis(5));
@@ -32,16 +32,16 @@ fn verdict(watch: &mut WayWatch, session: &mut Session) -> Way {
 
 #[test]
 fn a_change_that_loses_the_way_says_so_and_so_does_one_that_brings_it_back() {
-    let (mut session, mut watch) = (corridor(2).session(), WayWatch::default());
-    assert_eq!(verdict(&mut watch, &mut session), Way::Found);
+    let (mut session, mut watch) = (corridor(2).session(), LiveSearch::default());
+    assert_eq!(verdict(&mut watch, &mut session), SearchStatus::Found);
     assert_eq!(take_reports(&mut session), "");
 
     session.reload(corridor(0).files);
-    assert_eq!(verdict(&mut watch, &mut session), Way::Lost);
+    assert_eq!(verdict(&mut watch, &mut session), SearchStatus::Lost);
     assert_mentions(&take_reports(&mut session), &["this change loses the way through `test`", "(24, 16)"]);
 
     session.reload(corridor(1).files);
-    assert_eq!(verdict(&mut watch, &mut session), Way::Found);
+    assert_eq!(verdict(&mut watch, &mut session), SearchStatus::Found);
     assert_mentions(&take_reports(&mut session), &["a way through `test` is found again"]);
 }
 
@@ -49,14 +49,14 @@ fn a_change_that_loses_the_way_says_so_and_so_does_one_that_brings_it_back() {
 fn the_search_starts_with_what_the_game_remembered_on_arrival() {
     let mut scene = corridor(2);
     scene.options.remembered.push(("can_walk".to_owned(), "false".to_owned()));
-    assert_eq!(verdict(&mut WayWatch::default(), &mut scene.session()), Way::NotFound);
+    assert_eq!(verdict(&mut LiveSearch::default(), &mut scene.session()), SearchStatus::NotFound);
 }
 
 #[test]
 fn nothing_is_searched_until_it_is_wanted() {
-    let (mut session, mut watch) = (corridor(2).session(), WayWatch::default());
+    let (mut session, mut watch) = (corridor(2).session(), LiveSearch::default());
     watch.update(&mut session, false);
-    assert_eq!(watch.survey.way, Way::Unknown);
+    assert_eq!(watch.survey.status, SearchStatus::Unknown);
 }
 
 #[test]

@@ -19,7 +19,7 @@ struct Created {
     own: Fields,
 }
 
-/// `None` for an entity that does not live through its `create()`.
+/// One run of `create()` on a scratch copy. `None` if the entity destroyed itself.
 type Attempt = Outcome<Option<Created>>;
 
 /// `new` is `old` under newer content. Only the entities in `slots` are updated.
@@ -69,7 +69,8 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), first_scratch_i
     Ok(())
 }
 
-/// A `create()` may need what is gone by now, or another's new field; the level's start has both.
+/// Tries the failed attempts again in a fresh start of the level. A `create()` may look for an entity that is gone by
+/// now, or read a field that the same edit gives to another.
 fn retry_at_level_start(
     host: &Host,
     old: &Moment,
@@ -169,7 +170,7 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, first_scr
         let holds_scratch_entity = || new.any_handle(&|handle| handle.id >= first_scratch_id);
         let takes_new_value = match (old, entity.field(name)) {
             (_, None) => true,
-            (Some(old), Some(now)) => old != new && is_still(old, now) && !holds_scratch_entity(),
+            (Some(old), Some(now)) => old != new && is_unchanged(old, now) && !holds_scratch_entity(),
             (None, Some(_)) => false,
         };
         if takes_new_value {
@@ -180,8 +181,8 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, first_scr
     }
 }
 
-/// `2.0` is still `2`, for a field that arithmetic has passed through.
-fn is_still(start: &Stored, now: &Stored) -> bool {
+/// `2` and `2.0` count as the same, since arithmetic turns one into the other.
+fn is_unchanged(start: &Stored, now: &Stored) -> bool {
     match (start, now) {
         (Stored::Plain(start), Stored::Plain(now))
             if let (Ok(whole), Ok(decimal)) = (start.as_int(), now.as_float()) =>

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::migration::migrated;
 use super::timeline::Timeline;
-use crate::content::{Content, Overrides};
+use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::platform::new_host;
 use crate::script::{Effects, Host, Kind, Outcome};
@@ -88,7 +88,7 @@ impl Game {
         };
         if result.is_ok() {
             self.timeline.inputs.push(input, 1);
-            self.timeline.keep_up(&self.now);
+            self.timeline.snapshot_if_due(&self.now);
         } else {
             effects.sounds.clear();
             self.now = self.timeline.rebuild(&self.host, self.history().1);
@@ -96,7 +96,8 @@ impl Game {
         (result, effects)
     }
 
-    fn branch(&mut self, next: Moment) {
+    /// Makes `next` the present, and forgets the ticks that came after it.
+    pub(super) fn branch(&mut self, next: Moment) {
         self.timeline.branch_from(&next);
         if !Rc::ptr_eq(&next.content, &self.now.content) {
             self.timeline.first_reload.get_or_insert(next.world.tick);
@@ -111,24 +112,6 @@ impl Game {
         if !self.is_in_the_past() && !Rc::ptr_eq(&self.now.content, &self.content) {
             self.branch(migrated(&self.now, &self.host, &self.content)?);
         }
-        Ok(())
-    }
-
-    /// Takes all of `files` or, on any error, none.
-    pub fn reload(&mut self, files: Files, overrides: &Overrides) -> Result<(), Vec<Diagnostic>> {
-        let content = Rc::new(Content::load(&self.host, files, overrides, &self.content)?);
-        // A level that was broken in the same way before does not hold up work on the rest.
-        let errors_of = |content: &Content, name| content.program.levels.get(name).err();
-        let newly_broken =
-            |name| errors_of(&content, name).filter(|errors| errors_of(&self.content, name).as_ref() != Some(errors));
-        let errors: Vec<_> = content.program.levels.names().filter_map(newly_broken).flatten().collect();
-        if !errors.is_empty() {
-            return Err(errors);
-        }
-        if !self.is_in_the_past() {
-            self.branch(migrated(&self.now, &self.host, &content).map_err(|error| vec![error])?);
-        }
-        self.content = content;
         Ok(())
     }
 
@@ -150,6 +133,7 @@ impl Game {
     }
 }
 
+/// Where the last tick's time went.
 #[derive(Clone, Default)]
 pub struct Profile {
     pub total: Duration,
@@ -159,7 +143,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn time_tick(&mut self, moment: &mut Moment, host: &Host, input: &Input) -> (Outcome<()>, Effects) {
+    fn time_tick(&mut self, moment: &mut Moment, host: &Host, input: &Input) -> (Outcome<()>, Effects) {
         let started = Instant::now();
         self.kinds = moment.content.program.kinds.iter().map(|kind| (kind.name, Duration::ZERO)).collect();
         let result = moment.tick(host, input, Some(self));

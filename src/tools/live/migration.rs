@@ -17,6 +17,7 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
         return Ok(next);
     }
     let (program, name) = (&content.program, &old.world.level_name);
+    // The level's file is gone.
     if !program.levels.names().any(|level| *level == **name) {
         let first = content.first_level()?;
         next.simulate(host, || start_level_named(host, first))?;
@@ -24,6 +25,8 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
         return Ok(next);
     }
     let level = level_named(program, name)?;
+
+    // Entities take their new sprites, and vanish if their script is gone.
     for &slot in old.world.order() {
         let entity = next.world.entity_mut(slot);
         entity.look.find_sprite(&program.sprites);
@@ -32,6 +35,8 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
         }
     }
     next.world.sweep();
+
+    // An edit to `create()` reaches the living. An edit to how the level plays also restarts it, but for those that stay.
     if Rc::ptr_eq(&level, &old.world.level)
         || level.plays_like(&old.world.level) && level.origin == old.world.level.origin
     {
@@ -46,7 +51,7 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
     Ok(next)
 }
 
-/// Those that an edit to the level does not start afresh.
+/// The entities that an edit to the level does not start afresh: the player, what it spawned, and survivors.
 fn staying(world: &World) -> Vec<Slot> {
     let mut slots = world.player().map(|player| world.with_all_that_it_made(player)).unwrap_or_default();
     slots.retain(|&slot| !world.entity(slot).persists);
@@ -67,7 +72,7 @@ fn restart_round_the_player(moment: &mut Moment, host: &Host, level: &Rc<Level>)
     Ok(())
 }
 
-/// What stays does not run its `create()` again, so it would not set these a second time.
+/// What stays does not run its `create()` again, so it would not set up the camera a second time.
 fn keep_the_camera(old: &World, world: &mut World, (dx, dy): (i32, i32)) {
     world.camera.centre = old.camera.centre.map(|(x, y)| (x + dx, y + dy));
     let room = old.camera.room.map(|room| Rect::sized(room.left + dx, room.top + dy, room.width(), room.height()));
@@ -84,7 +89,8 @@ fn keep_the_camera(old: &World, world: &mut World, (dx, dy): (i32, i32)) {
     world.update_camera();
 }
 
-/// `now` has the new constants, and `before` the old. It finds out by trying both on copies.
+/// Whether a change of constants shows only once the level starts again. `now` has the new constants, and `before`
+/// the old. It finds out by trying both on copies.
 pub fn needs_restart(host: &Host, now: &Moment, before: &Rc<Content>) -> Outcome<bool> {
     let started_with = |content: &Rc<Content>| -> Outcome<Moment> {
         let mut fresh = Moment { world: now.world.clone(), content: content.clone() };

@@ -1,13 +1,11 @@
 //! A game that is edited while it runs. `session.rs` plays it, and `reloading.rs` says what a save sets off.
 
 mod edited_create;
-pub mod encounters;
-pub mod framing;
 pub mod game;
 pub mod migration;
 mod pause;
 pub mod preview;
 pub mod recording;
-pub mod reloading;
+mod reloading;
 pub mod session;
 mod timeline;

@@ -23,7 +23,7 @@ impl Pause {
         let preview = Preview::new(game, &game.now, selection);
         let reached = preview.start.clone();
         Pause {
-            shown: with_first_looks(&reached, &game.host),
+            shown: with_newborn_sprites(&reached, &game.host),
             preview,
             before_edits: game.now.clone(),
             steps: 0,
@@ -36,17 +36,17 @@ impl Pause {
         self.preview = Preview::new(game, &self.before_edits, selection);
         let steps = std::mem::take(&mut self.steps);
         self.reached = self.preview.start.clone();
-        self.walk_to(game, steps);
+        self.step_to(game, steps);
     }
 
     /// Steps along the new trail. False if it is already at that end.
-    pub fn walk(&mut self, game: &Game, ticks: i64) -> bool {
+    pub fn step(&mut self, game: &Game, ticks: i64) -> bool {
         let before = self.steps;
-        self.walk_to(game, before.saturating_add_signed(ticks as isize));
+        self.step_to(game, before.saturating_add_signed(ticks as isize));
         self.steps != before
     }
 
-    fn walk_to(&mut self, game: &Game, steps: usize) {
+    fn step_to(&mut self, game: &Game, steps: usize) {
         let inputs = self.preview.new.first_inputs(game, steps);
         if inputs.len() < self.steps {
             self.reached = self.preview.start.clone();
@@ -57,7 +57,7 @@ impl Pause {
             _ = game.host.without_backstop(|| self.reached.tick(&game.host, input, None));
         }
         self.steps = inputs.len();
-        self.shown = with_first_looks(&self.reached, &game.host);
+        self.shown = with_newborn_sprites(&self.reached, &game.host);
     }
 
     /// The input of each step taken.
@@ -65,7 +65,8 @@ impl Pause {
         &self.preview.new.inputs[..self.steps]
     }
 
-    pub fn make_steps_real(self, game: &mut Game) {
+    /// Plays the steps for real, so that the game goes on from the moment shown.
+    pub fn resume(self, game: &mut Game) {
         let host = game.host.clone();
         let takeover = game.timeline.takeover;
         for input in self.steps() {
@@ -78,20 +79,20 @@ impl Pause {
     }
 }
 
-/// An entity that picks its sprite as it steps has none on the tick of its birth, so it borrows its next.
-fn with_first_looks(moment: &Moment, host: &Host) -> Moment {
-    let is_bare = |world: &World, slot: Slot| {
+/// An entity that picks its sprite as it steps has none on the tick of its birth, so it is shown with that of the next tick.
+fn with_newborn_sprites(moment: &Moment, host: &Host) -> Moment {
+    let has_no_sprite_yet = |world: &World, slot: Slot| {
         world.entity(slot).birth.tick == world.time.elapsed && world.entity(slot).look.sprite_name.is_none()
     };
     let world = &moment.world;
-    let bare: Vec<Slot> = world.order().iter().copied().filter(|&slot| is_bare(world, slot)).collect();
+    let newborn: Vec<Slot> = world.order().iter().copied().filter(|&slot| has_no_sprite_yet(world, slot)).collect();
     let mut shown = moment.clone();
-    if bare.is_empty() {
+    if newborn.is_empty() {
         return shown;
     }
     let mut next = moment.clone();
     if next.tick(host, &Input::default(), None).0.is_ok() {
-        for slot in bare.into_iter().filter(|&slot| Selection::of(world, slot).find(&next.world).is_some()) {
+        for slot in newborn.into_iter().filter(|&slot| Selection::of(world, slot).find(&next.world).is_some()) {
             shown.world.entity_mut(slot).look = next.world.entity(slot).look.clone();
         }
     }

@@ -3,11 +3,14 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::encounters::Encounters;
+use rustc_hash::FxHashMap;
+
 use super::game::Game;
 use super::migration::migrated;
+use crate::assets::Sprite;
 use crate::files::Diagnostic;
-use crate::physics::{Rect, Slot};
+use crate::physics::{BodyType, Rect, Shape, Slot};
+use crate::script::Program;
 use crate::sim::{Moment, TICKS_PER_SECOND};
 use crate::tools::tuning::jump::full_speed;
 use crate::world::{Handle, Input, Name, World};
@@ -39,22 +42,24 @@ pub struct Trail {
     pub encounters: Encounters,
     /// What ended it early.
     pub error: Option<Diagnostic>,
-    /// Of each tick.
+    /// The input of each tick.
     pub(super) inputs: Vec<Input>,
     /// How many points the view should frame, once that is known.
     framed: Option<usize>,
     has_flown: bool,
-    ahead: Option<LookAhead>,
+    /// `None` once the trail has ended.
+    simulation: Option<Simulation>,
 }
 
-struct LookAhead {
+/// The copy of the game that a trail is being drawn from.
+struct Simulation {
     moment: Moment,
     player: Option<Selection>,
     selected: Option<Selection>,
-    plan: Plan,
+    source: InputSource,
 }
 
-enum Plan {
+enum InputSource {
     /// The recorded input, and also each reload as it happened.
     History,
     /// The recorded input, then the replay's, and then the last of those until the player lands.
@@ -66,37 +71,37 @@ enum Plan {
 impl Preview {
     /// `before_edits` is the tick paused at, as it first was.
     pub fn new(game: &Game, before_edits: &Moment, selected: Option<Selection>) -> Preview {
-        let with_newest_plan = |mut moment: Moment| {
+        let trail_from = |mut moment: Moment| {
             let has_keys = known_input(game, moment.world.tick + 1).is_some();
-            let plan = if has_keys { Plan::KnownKeys } else { running_jump(game, &mut moment) };
-            Trail::start(moment, selected, plan)
+            let source = if has_keys { InputSource::KnownKeys } else { running_jump(game, &mut moment) };
+            Trail::start(moment, selected, source)
         };
         let old = if game.is_in_the_past() {
-            Trail::start(game.now.clone(), selected, Plan::History)
+            Trail::start(game.now.clone(), selected, InputSource::History)
         } else if Rc::ptr_eq(&before_edits.content, &game.content) {
             Trail::default()
         } else {
-            with_newest_plan(before_edits.clone())
+            trail_from(before_edits.clone())
         };
         match migrated(&game.now, &game.host, &game.content) {
-            Ok(start) => Preview { new: with_newest_plan(start.clone()), start, old },
+            Ok(start) => Preview { new: trail_from(start.clone()), start, old },
             Err(error) => {
-                let stub = Trail::start(game.now.clone(), selected, Plan::History);
-                Preview { start: game.now.clone(), new: Trail { error: Some(error), ahead: None, ..stub }, old }
+                let stub = Trail::start(game.now.clone(), selected, InputSource::History);
+                Preview { start: game.now.clone(), new: Trail { error: Some(error), simulation: None, ..stub }, old }
             }
         }
     }
 
     pub fn is_complete(&self) -> bool {
-        self.new.ahead.is_none() && self.old.ahead.is_none()
+        self.new.simulation.is_none() && self.old.simulation.is_none()
     }
 
     /// Lengthens the trails for about `time`, and by at least one tick.
     pub fn advance(&mut self, game: &Game, time: Duration) {
         let started = Instant::now();
         while !self.is_complete() {
-            let old_is_behind = self.old.ahead.is_some() && self.old.inputs.len() < self.new.inputs.len();
-            if old_is_behind || self.new.ahead.is_none() {
+            let old_is_behind = self.old.simulation.is_some() && self.old.inputs.len() < self.new.inputs.len();
+            if old_is_behind || self.new.simulation.is_none() {
                 self.old.extend(game);
             } else {
                 self.new.extend(game);
@@ -115,7 +120,7 @@ impl Preview {
 
     /// Whether [`Preview::area`] has stopped growing.
     pub fn is_area_known(&self) -> bool {
-        [&self.new, &self.old].iter().all(|trail| trail.framed.is_some() || trail.ahead.is_none())
+        [&self.new, &self.old].iter().all(|trail| trail.framed.is_some() || trail.simulation.is_none())
     }
 }
 
@@ -125,12 +130,12 @@ fn known_input(game: &Game, tick: u64) -> Option<&Input> {
     game.timeline.inputs.at(tick).or_else(|| game.replay.inputs.at(tick).filter(|_| is_replayed))
 }
 
-/// Brings the player to full speed, the way that it faces.
-fn running_jump(game: &Game, moment: &mut Moment) -> Plan {
+/// For when no keys are known: sets the player to full speed, the way that it faces, and holds that way and `jump`.
+fn running_jump(game: &Game, moment: &mut Moment) -> InputSource {
     let world = &mut moment.world;
     let last_tick = world.tick + LONGEST_JUMP;
     let Some(slot) = world.player() else {
-        return Plan::Hold { input: Input::default(), has_risen: false, last_tick };
+        return InputSource::Hold { input: Input::default(), has_risen: false, last_tick };
     };
     let player = world.entity_mut(slot);
     let direction = if player.look.facing < 0 { "left" } else { "right" };
@@ -139,7 +144,7 @@ fn running_jump(game: &Game, moment: &mut Moment) -> Plan {
     }
     // So that `jump` is a fresh press.
     world.input = Input::holding([Name::new(direction)]);
-    Plan::Hold { input: Input::holding([direction, "jump"].map(Name::new)), has_risen: false, last_tick }
+    InputSource::Hold { input: Input::holding([direction, "jump"].map(Name::new)), has_risen: false, last_tick }
 }
 
 fn foot(world: &World, slot: Slot) -> (i32, i32) {
@@ -147,7 +152,7 @@ fn foot(world: &World, slot: Slot) -> (i32, i32) {
     (shape.x, shape.y)
 }
 
-impl LookAhead {
+impl Simulation {
     fn player(&self) -> Option<Slot> {
         self.player?.find(&self.moment.world)
     }
@@ -164,8 +169,8 @@ impl LookAhead {
     fn next_input(&mut self, game: &Game) -> Option<Input> {
         let tick = self.moment.world.tick;
         let is_in_the_air = self.is_in_the_air();
-        match &mut self.plan {
-            Plan::History => {
+        match &mut self.source {
+            InputSource::History => {
                 if let Some(reloaded) = game.timeline.snapshot_at(tick)
                     && !Rc::ptr_eq(&reloaded.content, &self.moment.content)
                 {
@@ -175,12 +180,12 @@ impl LookAhead {
                 }
                 game.timeline.inputs.at(tick + 1).cloned()
             }
-            Plan::KnownKeys => known_input(game, tick + 1).cloned().or_else(|| {
+            InputSource::KnownKeys => known_input(game, tick + 1).cloned().or_else(|| {
                 let input = Input::holding(known_input(game, tick)?.actions().iter().copied());
-                self.plan = Plan::Hold { input, has_risen: true, last_tick: tick + LONGEST_JUMP };
+                self.source = InputSource::Hold { input, has_risen: true, last_tick: tick + LONGEST_JUMP };
                 self.next_input(game)
             }),
-            Plan::Hold { input, has_risen, last_tick } => {
+            InputSource::Hold { input, has_risen, last_tick } => {
                 let has_landed = *has_risen && !is_in_the_air;
                 *has_risen |= is_in_the_air;
                 (!has_landed && tick < *last_tick).then(|| input.clone())
@@ -190,15 +195,20 @@ impl LookAhead {
 }
 
 impl Trail {
-    fn start(moment: Moment, selected: Option<Selection>, plan: Plan) -> Trail {
+    fn start(moment: Moment, selected: Option<Selection>, source: InputSource) -> Trail {
         let player = moment.world.player().map(|slot| Selection::of(&moment.world, slot));
         let mut trail = Trail { encounters: Encounters::starting_from(&moment.world), ..Trail::default() };
-        trail.go_on_from(LookAhead { moment, player, selected: selected.filter(|&other| Some(other) != player), plan });
+        trail.add_points(Simulation {
+            moment,
+            player,
+            selected: selected.filter(|&other| Some(other) != player),
+            source,
+        });
         trail
     }
 
     /// Adds the points of the tick that `run` is at. The trail ends once it has nothing to follow.
-    fn go_on_from(&mut self, run: LookAhead) {
+    fn add_points(&mut self, run: Simulation) {
         let world = &run.moment.world;
         self.points.extend(run.player().map(|slot| foot(world, slot)));
         self.selected_points.extend(run.selected().map(|slot| foot(world, slot)));
@@ -210,12 +220,12 @@ impl Trail {
         }
         self.has_flown |= run.is_in_the_air();
         if run.player().is_some() || run.selected().is_some() {
-            self.ahead = Some(run);
+            self.simulation = Some(run);
         }
     }
 
     fn extend(&mut self, game: &Game) {
-        let Some(mut run) = self.ahead.take() else { return };
+        let Some(mut run) = self.simulation.take() else { return };
         let Some(input) = run.next_input(game) else { return };
         if let Some(player) = run.player() {
             self.encounters.before_tick(&mut run.moment, player);
@@ -229,12 +239,12 @@ impl Trail {
             self.encounters.after_tick(&run.moment.world, player);
         }
         self.inputs.push(input);
-        self.go_on_from(run);
+        self.add_points(run);
     }
 
     /// Fewer if the trail is shorter.
     pub(super) fn first_inputs(&mut self, game: &Game, count: usize) -> &[Input] {
-        while self.inputs.len() < count && self.ahead.is_some() {
+        while self.inputs.len() < count && self.simulation.is_some() {
             self.extend(game);
         }
         &self.inputs[..count.min(self.inputs.len())]
@@ -249,7 +259,8 @@ impl Trail {
     }
 }
 
-/// A handle alone would not do, since each start of a level numbers its entities afresh.
+/// An entity that is followed from tick to tick. A handle alone would not do, since
+/// each start of a level numbers its entities afresh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Selection {
     handle: Handle,
@@ -266,4 +277,108 @@ impl Selection {
     pub fn find(self, world: &World) -> Option<Slot> {
         world.living(self.handle).filter(|&slot| Selection::of(world, slot) == self)
     }
+}
+
+/// How far from the player, in pixels, something can be and still meet it within a tick.
+const ENCOUNTER_REACH: i32 = 32;
+/// What a touch destroys was last seen a tick earlier, up to this many pixels short of it.
+const LAST_STEP: i32 = 4;
+/// More would hide the level.
+const MOST_ENCOUNTERS: usize = 100;
+
+/// An entity as it looks at one tick.
+#[derive(Clone)]
+pub struct Appearance {
+    pub shape: Shape,
+    pub sprite: Option<Rc<Sprite>>,
+    pub frame: usize,
+    pub is_mirrored: bool,
+}
+
+impl Appearance {
+    fn of(world: &World, slot: Slot) -> Appearance {
+        let (shape, look) = (world.space.body(slot).shape, &world.entity(slot).look);
+        Appearance { shape, sprite: look.sprite.clone(), frame: look.frame as usize, is_mirrored: look.facing < 0 }
+    }
+}
+
+/// The start or the end of a contact with something that is by then not where the paused game shows it.
+pub struct Encounter {
+    pub player: Appearance,
+    pub other: Appearance,
+}
+
+/// What the player will touch or ride along a trail, as it will be then.
+#[derive(Default)]
+pub struct Encounters {
+    pub found: Vec<Encounter>,
+    /// Round the player, before the tick that is running.
+    nearby: Vec<(Handle, Appearance)>,
+    /// By id: what was in contact in the last tick.
+    touching: FxHashMap<u32, Encounter>,
+    /// By id: where each entity is drawn already.
+    drawn_at: FxHashMap<u32, Shape>,
+}
+
+impl Encounters {
+    pub(super) fn starting_from(world: &World) -> Encounters {
+        let place = |&slot: &Slot| (world.entity(slot).id, world.space.body(slot).shape);
+        Encounters { drawn_at: world.order().iter().map(place).collect(), ..Encounters::default() }
+    }
+
+    pub(super) fn before_tick(&mut self, moment: &mut Moment, player: Slot) {
+        let world = &mut moment.world;
+        let around = world.space.body(player).rect().grown(ENCOUNTER_REACH);
+        self.nearby.clear();
+        for slot in world.space.overlapping(around, |slot, _| slot != player) {
+            let (kind, player_kind) = (world.entity(slot).kind, world.entity(player).kind);
+            let program = &moment.content.program;
+            // Dust and the like would only clutter the view.
+            let body = world.space.body(slot);
+            let is_intangible = body.ghost && body.body_type == BodyType::Actor;
+            if !is_intangible || reacts(program, kind, player_kind) || reacts(program, player_kind, kind) {
+                self.nearby.push((world.handle(slot), Appearance::of(world, slot)));
+            }
+        }
+    }
+
+    pub(super) fn after_tick(&mut self, world: &World, player: Slot) {
+        let mut earlier = std::mem::take(&mut self.touching);
+        for (handle, mut other) in std::mem::take(&mut self.nearby) {
+            let mut margin = LAST_STEP;
+            if let Some(slot) = world.living(handle) {
+                other.shape = world.space.body(slot).shape;
+                margin = 1;
+            }
+            if !world.space.body(player).rect().grown(margin).overlaps(other.shape.rect()) {
+                continue;
+            }
+            let encounter = || Encounter { player: Appearance::of(world, player), other: other.clone() };
+            if earlier.remove(&handle.id).is_none() {
+                self.add(handle.id, encounter());
+            }
+            self.touching.insert(handle.id, encounter());
+        }
+        for (id, parting) in earlier {
+            self.add(id, parting);
+        }
+    }
+
+    fn add(&mut self, id: u32, encounter: Encounter) {
+        let shape = encounter.other.shape;
+        let is_drawn_there = self.drawn_at.get(&id).is_some_and(|drawn| {
+            (drawn.x - shape.x).abs() < shape.w.max(2) / 2 && (drawn.y - shape.y).abs() < shape.h.max(2) / 2
+        });
+        if !is_drawn_there && self.found.len() < MOST_ENCOUNTERS {
+            self.drawn_at.insert(id, shape);
+            self.found.push(encounter);
+        }
+    }
+}
+
+fn reacts(program: &Program, kind: Name, to: Name) -> bool {
+    program.kind(kind).is_some_and(|kind| {
+        let hooks = &kind.script.hooks;
+        hooks.touch.is_some() || hooks.touches.iter().any(|(other, _)| *other == to)
+    })
 }

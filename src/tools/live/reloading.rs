@@ -1,129 +1,143 @@
-//! Keeps a game on the newest files that load, and on the values being tried for its constants.
+//! What a save sets off, in the order that it happens:
+//!
+//! 1. [`Session::poll`] gets the game's files from the watcher.
+//! 2. [`Game::reload`] loads new `Content` from them, with any constants that a slider is overriding.
+//! 3. `migration.rs` carries a copy of the world over to that content.
+//! 4. The copy becomes the present. If step 2 or 3 failed, nothing has changed, and the errors are reported.
+//!
+//! While the past is shown, steps 3 and 4 wait until play resumes. Only the preview uses the new content at once.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::game::Game;
-use crate::content::{Overrides, is_whole_literal};
+use super::migration::migrated;
+use super::session::{Event, Session};
+use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
-use crate::platform::{Folder, Watcher};
-use crate::script::{Effects, Sound, compile};
-use crate::sim::Options;
-use crate::tools::tuning::constants::{ConstantId, Literals, literal_in, saved_literal};
+use crate::platform::Folder;
+use crate::script::compile;
+use crate::tools::tuning::constants::{
+    ConstantId, Literals, UnsavedValue, check_is_plain_number, literal_in, saved_literal,
+};
 
-pub struct Reloader {
-    /// Why the newest files did not load.
-    pub errors: Vec<Diagnostic>,
-    /// The newest on disk, good or not.
-    files: Files,
-    watcher: Option<Watcher>,
-    options: Options,
-    tried: BTreeMap<ConstantId, TriedValue>,
-}
-
-/// A value that is in use, but not in its file.
-#[derive(Clone)]
-struct TriedValue {
-    key: String,
-    literal: String,
-    /// Once the file has anything else, the file wins.
-    in_file: String,
-}
-
-fn overrides_with(given: &Overrides, tried: &BTreeMap<ConstantId, TriedValue>) -> Overrides {
-    let mut overrides = given.clone();
-    overrides.extend(tried.values().map(|value| (value.key.clone(), value.literal.clone())));
-    overrides
-}
-
-impl Reloader {
-    pub fn new(files: &Files, options: Options) -> Reloader {
-        let watcher = Folder::of(files).map(|folder| Watcher::new(folder, files));
-        Reloader { errors: Vec::new(), files: files.clone(), watcher, options, tried: BTreeMap::new() }
+impl Session {
+    /// Reloads if any file has been saved.
+    pub fn poll(&mut self) {
+        let Some(watcher) = &self.watcher else { return };
+        self.events.extend(watcher.notice().map(Event::Report));
+        if let Some(files) = watcher.changes() {
+            self.reload(files);
+        }
     }
 
-    /// The files, if any has been saved.
-    pub fn poll(&self, events: &mut Vec<Event>) -> Option<Files> {
-        let watcher = self.watcher.as_ref()?;
-        events.extend(watcher.notice().map(Event::Report));
-        watcher.changes()
-    }
-
-    /// Loads `files` if they differ from the last, and reports which did. True if the game has them now.
-    pub fn reload(&mut self, game: &mut Option<Game>, files: Files, events: &mut Vec<Event>) -> bool {
+    /// Loads `files` if they differ from the last, and reports which did.
+    pub fn reload(&mut self, files: Files) {
         let started = Instant::now();
         let just_saved = files.changed_since(&self.files);
         if just_saved.is_empty() {
-            return false;
+            return;
         }
-        // A mended script lets in all that was saved while it was broken.
-        let waiting = game.as_ref().map(|game| files.changed_since(&game.content.files)).unwrap_or_default();
+        // Mending a script also brings in all that was saved while it was broken.
+        let waiting = self.game.as_ref().map(|game| files.changed_since(&game.content.files)).unwrap_or_default();
         let names = list_of(if waiting.is_empty() { &just_saved } else { &waiting });
-        let before_warnings = events.len();
-        if !self.load(game, files, events) {
-            return false;
+        let before_warnings = self.events.len();
+        self.load(files);
+        if self.load_errors.is_empty() {
+            let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+            self.events.insert(before_warnings, Event::Report(format!("reloaded {names} in {milliseconds:.1} ms")));
         }
-        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-        events.insert(before_warnings, Event::Report(format!("reloaded {names} in {milliseconds:.1} ms")));
-        true
     }
 
-    /// Starts the game if there is none yet. True if it has the files now.
-    pub fn load(&mut self, game: &mut Option<Game>, files: Files, events: &mut Vec<Event>) -> bool {
+    /// Loads what the tools have just written, without waiting for the watcher.
+    pub fn rescan(&mut self) {
+        if let Some(files) = self.game.as_ref().and_then(|game| Folder::of(&game.content.files)).map(Folder::scan) {
+            self.load(files);
+        }
+    }
+
+    /// Reloads the game, or starts it if there is none yet. Reports the errors, and the warnings that are new.
+    pub(super) fn load(&mut self, files: Files) {
         self.files = files.clone();
-        let old_warnings = game.as_ref().map(Game::warnings).unwrap_or_default();
-        let result = match game {
-            Some(game) => self.update(game, files),
-            None => Game::load(files, &self.options).map(|started| *game = Some(started)),
+        let old_warnings = self.game.as_ref().map(Game::warnings).unwrap_or_default();
+        let mut unsaved = self.unsaved.clone();
+        let result = match &mut self.game {
+            Some(game) => {
+                // Once the user edits a constant in its file, the file wins.
+                unsaved.retain(|id, value| {
+                    let script = files.source(&id.path).and_then(|source| compile(&game.host, source));
+                    script.is_ok_and(|script| literal_in(&script, &id.name) == Some(&value.in_file))
+                });
+                game.reload(files, &overrides_with(&self.options.overrides, &unsaved))
+            }
+            None => Game::load(files, &self.options).map(|game| self.game = Some(game)),
         };
-        self.errors = result.err().unwrap_or_default();
-        events.extend(self.errors.iter().cloned().map(Event::Mistake));
-        let Some(game) = game.as_mut().filter(|_| self.errors.is_empty()) else { return false };
+        self.load_errors = result.err().unwrap_or_default();
+        self.events.extend(self.load_errors.iter().cloned().map(Event::Mistake));
+        let Some(game) = self.game.as_mut().filter(|_| self.load_errors.is_empty()) else { return };
         let new_warnings = game.warnings().into_iter().filter(|warning| !old_warnings.contains(warning));
-        events.extend(new_warnings.map(Event::Mistake));
-        events.extend(Event::all_of(std::mem::take(&mut game.opening)));
-        true
+        self.events.extend(new_warnings.map(Event::Mistake));
+        self.events.extend(Event::all_of(std::mem::take(&mut game.opening)));
+        self.unsaved = unsaved;
+        self.note_new_content();
     }
 
-    fn update(&mut self, game: &mut Game, files: Files) -> Result<(), Vec<Diagnostic>> {
-        let mut tried = self.tried.clone();
-        tried.retain(|id, value| {
-            let script = files.source(&id.path).and_then(|source| compile(&game.host, source));
-            script.is_ok_and(|script| literal_in(&script, &id.name) == Some(&value.in_file))
-        });
-        game.reload(files, &overrides_with(&self.options.overrides, &tried))?;
-        self.tried = tried;
-        Ok(())
-    }
-
-    /// Puts values in use, in place of any from `--set`, without touching their files.
-    pub fn try_literals(&mut self, game: &mut Game, literals: &Literals) -> Result<(), Vec<Diagnostic>> {
+    /// Reloads with other values for constants, in place of any from `--set`, without touching their files.
+    pub fn try_literals(&mut self, literals: &Literals) -> Result<(), Vec<Diagnostic>> {
+        let Some(game) = &mut self.game else { return Ok(()) };
         let program = game.content.program.clone();
-        let mut given = self.options.overrides.clone();
-        let mut tried = self.tried.clone();
+        let (mut given, mut unsaved) = (self.options.overrides.clone(), self.unsaved.clone());
         for (id, literal) in literals {
             given.retain(|key, _| !id.has_key(&program, key));
-            tried.remove(id);
+            unsaved.remove(id);
             if let Some(in_file) = saved_literal(&program, id).filter(|in_file| in_file != literal) {
-                if is_whole_literal(in_file).is_none() {
-                    return Err(vec![Diagnostic::error(format!("`{}` is no longer a plain number", id.name))]);
-                }
-                let value = TriedValue { key: id.key(&program), literal: literal.clone(), in_file: in_file.to_owned() };
-                tried.insert(id.clone(), value);
+                check_is_plain_number(id, in_file).map_err(|error| vec![error])?;
+                let value =
+                    UnsavedValue { key: id.key(&program), literal: literal.clone(), in_file: in_file.to_owned() };
+                unsaved.insert(id.clone(), value);
             }
         }
-        let overrides = overrides_with(&given, &tried);
+        let overrides = overrides_with(&given, &unsaved);
         if overrides != game.content.overrides {
             game.reload(game.content.files.clone(), &overrides)?;
+            self.note_new_content();
         }
         self.options.overrides = given;
-        self.tried = tried;
+        self.unsaved = unsaved;
         Ok(())
     }
 
-    pub fn tried_literal(&self, id: &ConstantId) -> Option<&str> {
-        self.tried.get(id).map(|value| value.literal.as_str())
+    /// The value that [`Session::try_literals`] put in use, until the file has it too.
+    pub fn unsaved_literal(&self, id: &ConstantId) -> Option<&str> {
+        self.unsaved.get(id).map(|value| value.literal.as_str())
     }
+}
+
+impl Game {
+    /// Takes all of `files` or, on any error, none.
+    pub fn reload(&mut self, files: Files, overrides: &Overrides) -> Result<(), Vec<Diagnostic>> {
+        let content = Rc::new(Content::load(&self.host, files, overrides, &self.content)?);
+        // A level that was broken in the same way before does not hold up work on the rest.
+        let errors_of = |content: &Content, name| content.program.levels.get(name).err();
+        let newly_broken =
+            |name| errors_of(&content, name).filter(|errors| errors_of(&self.content, name).as_ref() != Some(errors));
+        let errors: Vec<_> = content.program.levels.names().filter_map(newly_broken).flatten().collect();
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        if !self.is_in_the_past() {
+            self.branch(migrated(&self.now, &self.host, &content).map_err(|error| vec![error])?);
+        }
+        self.content = content;
+        Ok(())
+    }
+}
+
+fn overrides_with(given: &Overrides, unsaved: &BTreeMap<ConstantId, UnsavedValue>) -> Overrides {
+    let mut overrides = given.clone();
+    overrides.extend(unsaved.values().map(|value| (value.key.clone(), value.literal.clone())));
+    overrides
 }
 
 fn list_of(paths: &[String]) -> String {
@@ -132,22 +146,4 @@ fn list_of(paths: &[String]) -> String {
         return paths.join(", ");
     }
     format!("{} and {} more", paths[..MOST_NAMES].join(", "), paths.len() - MOST_NAMES)
-}
-
-/// Something for the window to show, sound or print.
-#[derive(Debug, PartialEq)]
-pub enum Event {
-    /// A notice, for the window and the terminal.
-    Report(String),
-    Mistake(Diagnostic),
-    Print(String),
-    Sound(Sound),
-    Trace(String),
-}
-
-impl Event {
-    pub(super) fn all_of(effects: Effects) -> impl Iterator<Item = Event> {
-        let sounds = effects.sounds.into_iter().map(Event::Sound);
-        effects.prints.into_iter().map(Event::Print).chain(sounds)
-    }
 }

@@ -1,6 +1,7 @@
-//! A game being played live: it follows saves, holds on errors, pauses and scrubs. The window
+//! A game being played live: it follows saves, stops at errors, pauses and scrubs. The window
 //! only feeds it keys and time, and shows the result.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -8,52 +9,86 @@ use super::game::{Game, Profile};
 use super::pause::Pause;
 use super::preview::{Preview, Selection};
 use super::recording::Recording;
-use super::reloading::{Event, Reloader};
 use crate::content::Settings;
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
-use crate::platform::{Folder, SaveFile};
+use crate::platform::{Folder, SaveFile, Watcher};
+use crate::script::{Effects, Sound};
 use crate::sim::saves::encode;
 use crate::sim::{Buttons, Moment, Options, Pacer, trace_lines};
-use crate::tools::tuning::constants::{ConstantId, Literals};
+use crate::tools::tuning::constants::{ConstantId, UnsavedValue};
 use crate::world::{Input, Name};
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
 const TICKING_TIME: Duration = Duration::from_millis(25);
 const PREVIEW_TIME: Duration = Duration::from_millis(8);
+/// Slow motion and fast forward, as multiples of real time.
+const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 /// In the game's folder.
 const SAVES_FILE: &str = ".saves.json";
 
+/// Something for the window to show, sound or print.
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    /// A notice, for the window and the terminal.
+    Report(String),
+    Mistake(Diagnostic),
+    Print(String),
+    Sound(Sound),
+    Trace(String),
+}
+
+impl Event {
+    pub(super) fn all_of(effects: Effects) -> impl Iterator<Item = Event> {
+        let sounds = effects.sounds.into_iter().map(Event::Sound);
+        effects.prints.into_iter().map(Event::Print).chain(sounds)
+    }
+}
+
+#[derive(Default)]
 pub struct Session {
     /// `None` until the files first load.
     pub game: Option<Game>,
+    /// They gather until the window takes them.
     pub events: Vec<Event>,
-    pub driver: Driver,
-    pub speed: Speed,
-    reloader: Reloader,
+    pub buttons: Buttons,
+    /// Filled in by each tick while it is `Some`.
+    pub profile: Option<Profile>,
+    /// The kinds that each tick gives trace lines for.
+    pub traced: Vec<Name>,
+    /// No tick runs after this one.
+    pub last_tick: Option<u64>,
+    /// One of [`SPEEDS`].
+    pub speed: f64,
+    /// Once a frame's ticks have taken this long, the rest are dropped, so that the window still answers.
+    pub ticking_time: Duration,
+    pacer: Pacer,
     pause: Option<Pause>,
     selection: Option<Selection>,
     save_file: Option<SaveFile>,
+    run_error: Option<Diagnostic>,
+    /// Used for the next tick in place of the keys: the input of a tick that failed, or a restart.
+    pending_input: Option<Input>,
+
+    // For `reloading.rs`.
+    pub(super) options: Options,
+    pub(super) watcher: Option<Watcher>,
+    /// The newest on disk, whether they loaded or not.
+    pub(super) files: Files,
+    pub(super) load_errors: Vec<Diagnostic>,
+    pub(super) unsaved: BTreeMap<ConstantId, UnsavedValue>,
 }
 
 impl Session {
     pub fn open(files: Files, options: Options) -> Session {
-        let mut session = Session {
-            game: None,
-            events: Vec::new(),
-            driver: Driver::default(),
-            speed: Speed::default(),
-            reloader: Reloader::new(&files, options),
-            pause: None,
-            selection: None,
-            save_file: None,
-        };
-        session.reloader.load(&mut session.game, files, &mut session.events);
+        let watcher = Folder::of(&files).map(|folder| Watcher::new(folder, &files));
+        let mut session = Session { options, watcher, speed: 1.0, ticking_time: TICKING_TIME, ..Session::default() };
+        session.load(files);
         session
     }
 
-    /// Starts with what the game has saved, and keeps what it saves, unless it is built in or a replay plays it.
+    /// Also reads and writes the game's saves, unless the game is built in or a replay is playing.
     pub fn open_with_saves(files: Files, mut options: Options) -> Session {
         let Some(folder) = Folder::of(&files).filter(|_| options.replay.is_none()) else {
             return Session::open(files, options);
@@ -79,53 +114,17 @@ impl Session {
 
     /// Why the newest files did not load.
     pub fn load_errors(&self) -> &[Diagnostic] {
-        &self.reloader.errors
+        &self.load_errors
     }
 
-    /// Why the next tick failed. The game holds until the next save.
+    /// Why the next tick failed. The game is stopped until the next save.
     pub fn run_error(&self) -> Option<&Diagnostic> {
-        self.driver.error.as_ref()
-    }
-
-    /// Applies any saves.
-    pub fn poll(&mut self) {
-        if let Some(files) = self.reloader.poll(&mut self.events) {
-            self.reload(files);
-        }
-    }
-
-    pub fn reload(&mut self, files: Files) {
-        if self.reloader.reload(&mut self.game, files, &mut self.events) {
-            self.note_new_content();
-        }
-    }
-
-    /// Loads what the tools have just written, without waiting for the watcher.
-    pub fn rescan(&mut self) {
-        let files = self.game.as_ref().and_then(|game| Folder::of(&game.content.files)).map(Folder::scan);
-        if files.is_some_and(|files| self.reloader.load(&mut self.game, files, &mut self.events)) {
-            self.note_new_content();
-        }
-    }
-
-    /// Gives constants other values at once, without touching their files.
-    pub fn try_literals(&mut self, literals: &Literals) -> Result<(), Vec<Diagnostic>> {
-        let Some(game) = &mut self.game else { return Ok(()) };
-        let before = game.content.clone();
-        self.reloader.try_literals(game, literals)?;
-        if !Rc::ptr_eq(&before, &game.content) {
-            self.note_new_content();
-        }
-        Ok(())
-    }
-
-    pub fn tried_literal(&self, id: &ConstantId) -> Option<&str> {
-        self.reloader.tried_literal(id)
+        self.run_error.as_ref()
     }
 
     /// A failed tick may now work, and the preview may differ.
-    fn note_new_content(&mut self) {
-        self.driver.error = None;
+    pub(super) fn note_new_content(&mut self) {
+        self.run_error = None;
         self.refresh_preview();
     }
 
@@ -135,61 +134,100 @@ impl Session {
         }
     }
 
-    /// Whether the game's controls use that key.
-    pub fn is_bound(&self, button: &str) -> bool {
-        self.game.as_ref().is_some_and(|game| game.content.settings.binds(button))
+    /// The game's, or the defaults until it has loaded.
+    pub fn settings(&self) -> Settings {
+        self.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default()
     }
 
     /// A key or pad button went down or up.
     pub fn set_button(&mut self, button: &str, is_down: bool) {
-        match &self.game {
-            Some(game) => self.driver.buttons.set(button, is_down, &game.content.settings),
-            None => self.driver.buttons.set(button, is_down, &Settings::default()),
-        }
+        self.buttons.set(button, is_down, &self.settings());
+    }
+
+    /// To the next speed up or down.
+    pub fn change_speed(&mut self, steps: isize) {
+        let index = SPEEDS.partition_point(|&speed| speed < self.speed);
+        self.speed = SPEEDS[index.saturating_add_signed(steps).min(SPEEDS.len() - 1)];
     }
 
     /// Runs what is due in a frame of that length: ticks, or a slice of the preview.
     pub fn advance(&mut self, frame: Duration) {
         self.events.extend(self.save_file.as_mut().and_then(SaveFile::poll).map(Event::Report));
         if let (Some(game), Some(pause)) = (&self.game, &mut self.pause) {
-            self.driver.buttons.forget_taps();
+            self.buttons.forget_taps();
             return pause.preview.advance(game, PREVIEW_TIME);
         }
         let started = Instant::now();
-        for _ in 0..self.speed.ticks_for(frame) {
-            if !self.tick() || self.is_paused() || started.elapsed() > TICKING_TIME {
+        for _ in 0..self.pacer.ticks_for(frame, self.speed) {
+            if !self.tick() || self.is_paused() || started.elapsed() > self.ticking_time {
                 break;
             }
         }
     }
 
-    /// Runs one tick, unless the game is holding. True if it ran.
+    /// Runs one tick, unless the game is stopped by an error or has finished. True if it ran.
     pub fn tick(&mut self) -> bool {
-        let Some(game) = &mut self.game else {
-            self.driver.buttons.forget_taps();
+        if self.run_error.is_some() || self.is_finished() {
+            self.buttons.forget_taps();
+            return false;
+        }
+        let input = self.pending_input.take().or_else(|| self.next_input(false));
+        let (Some(game), Some(input)) = (&mut self.game, input) else {
+            self.buttons.forget_taps();
             return false;
         };
-        let has_run = self.driver.tick(game, &mut self.events);
-        if has_run && let Some(save_file) = &mut self.save_file {
-            save_file.keep(&game.world().saves);
+        let level = game.world().level_name.clone();
+        let (result, effects) = game.tick(&input, self.profile.as_mut());
+        if let Err(error) = result {
+            self.events.extend(Event::all_of(effects));
+            self.events.push(Event::Mistake(error.clone()));
+            self.run_error = Some(error);
+            self.pending_input = Some(input);
+            return false;
         }
-        if std::mem::take(&mut self.driver.has_quit) {
+
+        let (world, quits) = (game.world(), effects.quits);
+        self.events.extend(trace_lines(world, &self.traced).into_iter().map(Event::Trace));
+        if world.level_name != level {
+            let warnings = game.content.program.levels.warnings(&world.level_name);
+            self.events.extend(warnings.iter().cloned().map(Event::Mistake));
+        }
+        self.events.extend(Event::all_of(effects));
+        if let Some(save_file) = &mut self.save_file {
+            save_file.keep(&world.saves);
+        }
+        if quits {
             self.report("the game called quit(), which would close an exported game");
             self.set_paused(true);
         }
-        has_run
+        true
+    }
+
+    /// The replay's input, until the user presses a key or restarts the level. `None` if there is no game.
+    fn next_input(&mut self, restarts: bool) -> Option<Input> {
+        let game = self.game.as_mut()?;
+        let keys = self.buttons.next_input(&game.content.settings);
+        let replayed = game.next_replay_input().cloned();
+        if keys.actions().is_empty() && !restarts {
+            return replayed.or(Some(keys));
+        }
+        if replayed.is_some() {
+            self.events.push(Event::Report(format!("you took over from the replay after tick {}", game.world().tick)));
+        }
+        game.take_over();
+        Some(if restarts { keys.restarting() } else { keys })
     }
 
     pub fn is_finished(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| self.driver.is_finished(game))
+        self.game.as_ref().zip(self.last_tick).is_some_and(|(game, last)| game.world().tick >= last)
     }
 
+    /// A restart is the input of a tick, so that it is recorded and can be scrubbed over.
     pub fn restart_level(&mut self) {
         let was_paused = self.is_paused();
         self.set_paused(false);
-        if let Some(game) = &mut self.game {
-            self.driver.plan_restart(game, &mut self.events);
-        }
+        self.run_error = None;
+        self.pending_input = self.next_input(true);
         self.tick();
         self.set_paused(was_paused || self.is_paused());
     }
@@ -204,7 +242,7 @@ impl Session {
         if paused {
             self.pause.get_or_insert_with(|| Pause::new(game, self.selection));
         } else if let Some(pause) = self.pause.take() {
-            pause.make_steps_real(game);
+            pause.resume(game);
         }
     }
 
@@ -213,8 +251,8 @@ impl Session {
         let Some(game) = &mut self.game else { return };
         let (oldest, newest) = game.history();
         if tick.clamp(oldest, newest) != game.world().tick {
-            self.driver.error = game.seek(tick).err();
-            self.driver.retry = None;
+            self.run_error = game.seek(tick).err();
+            self.pending_input = None;
             self.pause = None;
         }
         self.pause.take_if(|pause| !pause.steps().is_empty());
@@ -227,7 +265,7 @@ impl Session {
         self.set_paused(true);
         let (Some(game), Some(pause)) = (&self.game, &mut self.pause) else { return };
         let is_edited = !Rc::ptr_eq(&game.now.content, &game.content);
-        if is_edited && pause.walk(game, ticks) {
+        if is_edited && pause.step(game, ticks) {
             return;
         }
         if ticks > 0 && pause.shown.world.tick >= game.history().1 {
@@ -273,108 +311,9 @@ impl Session {
     /// The run up to the tick shown, and the tick after it if that failed.
     pub fn recording(&self) -> Option<Recording> {
         let mut further = self.pause.as_ref().map(|pause| pause.steps().to_vec()).unwrap_or_default();
-        if self.driver.error.is_some() {
-            further.extend(self.driver.retry.clone());
+        if self.run_error.is_some() {
+            further.extend(self.pending_input.clone());
         }
         Some(Recording::of(self.game.as_ref()?, &further))
-    }
-}
-
-#[derive(Default)]
-pub struct Driver {
-    pub buttons: Buttons,
-    /// Filled in by each tick while it is `Some`.
-    pub profile: Option<Profile>,
-    pub traced: Vec<Name>,
-    /// No tick runs after this one.
-    pub last_tick: Option<u64>,
-    /// Why the game holds, until the next save.
-    pub(super) error: Option<Diagnostic>,
-    /// The input of the tick that failed.
-    pub(super) retry: Option<Input>,
-    /// A script has called `quit()`, and nothing has been done about it yet.
-    pub(super) has_quit: bool,
-}
-
-impl Driver {
-    pub(super) fn is_finished(&self, game: &Game) -> bool {
-        self.last_tick.is_some_and(|last| game.world().tick >= last)
-    }
-
-    /// Runs one tick, unless the game is holding. True if it ran.
-    pub(super) fn tick(&mut self, game: &mut Game, events: &mut Vec<Event>) -> bool {
-        if self.error.is_some() || self.is_finished(game) {
-            self.buttons.forget_taps();
-            return false;
-        }
-        let input = match self.retry.take() {
-            Some(input) => input,
-            None => self.next_input(game, false, events),
-        };
-        let level = game.world().level_name.clone();
-        let (result, effects) = game.tick(&input, self.profile.as_mut());
-        if result.is_ok() {
-            events.extend(trace_lines(game.world(), &self.traced).into_iter().map(Event::Trace));
-        }
-        if game.world().level_name != level {
-            let warnings = game.content.program.levels.warnings(&game.world().level_name);
-            events.extend(warnings.iter().cloned().map(Event::Mistake));
-        }
-        self.has_quit = effects.quits && result.is_ok();
-        events.extend(Event::all_of(effects));
-        let Err(error) = result else { return true };
-        events.push(Event::Mistake(error.clone()));
-        self.error = Some(error);
-        self.retry = Some(input);
-        false
-    }
-
-    /// Makes the next tick restart the level.
-    pub(super) fn plan_restart(&mut self, game: &mut Game, events: &mut Vec<Event>) {
-        self.error = None;
-        self.retry = Some(self.next_input(game, true, events));
-    }
-
-    /// The replay's, until the player does anything.
-    fn next_input(&mut self, game: &mut Game, restarts: bool, events: &mut Vec<Event>) -> Input {
-        let keys = self.buttons.next_input(&game.content.settings);
-        let replayed = game.next_replay_input().cloned();
-        if keys.actions().is_empty() && !restarts {
-            return replayed.unwrap_or(keys);
-        }
-        if replayed.is_some() {
-            events.push(Event::Report(format!("you took over from the replay after tick {}", game.world().tick)));
-        }
-        game.take_over();
-        if restarts { keys.restarting() } else { keys }
-    }
-}
-
-const FACTORS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-const REAL_TIME: usize = 3;
-
-pub struct Speed {
-    /// In [`FACTORS`].
-    index: usize,
-    pacer: Pacer,
-}
-
-impl Default for Speed {
-    fn default() -> Speed {
-        Speed { index: REAL_TIME, pacer: Pacer::default() }
-    }
-}
-
-impl Speed {
-    pub fn factor(&self) -> f64 {
-        FACTORS[self.index]
-    }
-
-    pub fn change(&mut self, steps: isize) {
-        self.index = self.index.saturating_add_signed(steps).min(FACTORS.len() - 1);
-    }
-
-    pub(super) fn ticks_for(&mut self, frame: Duration) -> u32 {
-        self.pacer.ticks_for(frame, self.factor())
     }
 }

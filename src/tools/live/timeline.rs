@@ -7,13 +7,13 @@ use crate::script::Host;
 use crate::sim::{InputLog, Moment, TICKS_PER_SECOND};
 
 const HISTORY: u64 = 60 * TICKS_PER_SECOND;
-/// Ticks between the passing snapshots, which keep an undo or the next scrub step short.
+/// Ticks between temporary snapshots. They are kept only near the tick shown, to make an undo or a scrub step quick.
 const SHORT_STRIDE: u64 = 8;
 
 struct Snapshot {
-    /// What the next tick ran from, so after any reload.
+    /// What the next tick ran from. If the files were reloaded at this tick, it is the moment after that.
     moment: Moment,
-    is_passing: bool,
+    is_temporary: bool,
 }
 
 pub struct Timeline {
@@ -35,7 +35,7 @@ fn stride(moment: &Moment) -> u64 {
 impl Timeline {
     pub fn new(start: &Moment) -> Timeline {
         Timeline {
-            snapshots: [Snapshot { moment: start.clone(), is_passing: false }].into(),
+            snapshots: [Snapshot { moment: start.clone(), is_temporary: false }].into(),
             inputs: InputLog::default(),
             first_reload: None,
             takeover: None,
@@ -66,19 +66,19 @@ impl Timeline {
         self.first_reload.take_if(|first| *first > tick);
         self.takeover.take_if(|takeover| *takeover > tick);
         self.snapshots.truncate(self.count_before(tick));
-        self.snapshots.push_back(Snapshot { moment: now.clone(), is_passing: false });
+        self.snapshots.push_back(Snapshot { moment: now.clone(), is_temporary: false });
     }
 
     /// Takes a snapshot of the newest moment if one is due.
-    pub fn keep_up(&mut self, now: &Moment) {
+    pub fn snapshot_if_due(&mut self, now: &Moment) {
         let tick = now.world.tick;
         let age = |snapshot: Option<&Snapshot>| tick - snapshot.map_or(0, |snapshot| snapshot.moment.world.tick);
         if age(self.snapshots.back()) < SHORT_STRIDE {
             return;
         }
-        self.snapshots.retain(|snapshot| !snapshot.is_passing);
-        let is_passing = age(self.snapshots.back()) < stride(now);
-        self.snapshots.push_back(Snapshot { moment: now.clone(), is_passing });
+        self.snapshots.retain(|snapshot| !snapshot.is_temporary);
+        let is_temporary = age(self.snapshots.back()) < stride(now);
+        self.snapshots.push_back(Snapshot { moment: now.clone(), is_temporary });
         while self.snapshots.get(1).is_some_and(|second| age(Some(second)) >= HISTORY) {
             self.snapshots.pop_front();
         }
@@ -90,13 +90,13 @@ impl Timeline {
         let mut moment = self.snapshots[self.count_before(tick + u64::from(is_newest)).max(1) - 1].moment.clone();
         let (start, spacing) = (moment.world.tick, SHORT_STRIDE.max(stride(&moment) / 16));
         if tick > start + spacing {
-            self.snapshots.retain(|snapshot| !snapshot.is_passing || snapshot.moment.world.tick == start);
+            self.snapshots.retain(|snapshot| !snapshot.is_temporary || snapshot.moment.world.tick == start);
         }
         while moment.world.tick < tick {
             if moment.world.tick > start && (moment.world.tick - start).is_multiple_of(spacing) {
                 self.snapshots.insert(
                     self.count_before(moment.world.tick),
-                    Snapshot { moment: moment.clone(), is_passing: true },
+                    Snapshot { moment: moment.clone(), is_temporary: true },
                 );
             }
             let input = self.inputs.at(moment.world.tick + 1).cloned().unwrap_or_default();

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::changes::{TILE, hash_of};
+use super::changes::hash_of;
 use super::controls::{Controls, Keys};
 use super::explorer::Explorer;
 use super::front::{Aim, Node, Path};
-use super::moves::{Hints, Mover, Pad};
+use super::moves::{Hints, Mover, Playable};
 use super::route::{Spot, cost_of_tick};
 use super::tester::Verdict;
+use crate::assets::TILE;
 use crate::sim::Moment;
 use crate::world::{Random, World};
 
@@ -88,9 +89,9 @@ impl<'e, 'a> Attempt<'e, 'a> {
         let hints =
             Hints { lean, tries, is_near_a_platform: self.platforms_near() != 0, is_at_a_thing: self.is_at_a_thing() };
         let had_player = self.now.world.player().is_some();
-        let mut mover = Mover { pad: self, random };
+        let mut mover = Mover { game: self, random };
         let result = mover.make_a_move(hints);
-        if mover.pad.is_halted || result.is_some() && mover.pad.now.world.time.is_paused {
+        if mover.game.is_halted || result.is_some() && mover.game.now.world.time.is_paused {
             mover.sit_through(|world| world.time.is_paused || had_player && world.player().is_none())?;
         } else {
             result?;
@@ -180,7 +181,7 @@ impl<'e, 'a> Attempt<'e, 'a> {
     }
 }
 
-impl Pad for Attempt<'_, '_> {
+impl Playable for Attempt<'_, '_> {
     fn press(&mut self, keys: Keys) -> Option<()> {
         let (was_paused, had_player) = (self.now.world.time.is_paused, self.now.world.player().is_some());
         self.is_halted = false;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::assets::PLAYER;
+use crate::assets::TILE;
 use crate::physics::Slot;
 use crate::world::{Name, Stored, World};
 
@@ -22,7 +23,6 @@ const MOST_TOLD_APART: usize = 8;
 const MOST_ITEMS: usize = 16;
 /// A field of the player that has gone back to its first value this often is part of how it moves.
 const MOST_UNDOINGS: u32 = 10;
-pub const TILE: i32 = 16;
 
 pub fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)

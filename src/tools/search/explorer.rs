@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, Arrival, Choice};
-use super::changes::{Baseline, TILE, hash_of};
+use super::changes::{Baseline, hash_of};
 use super::controls::Keys;
 use super::distances::Distances;
 use super::front::{Aim, Path, Sighting};
@@ -13,6 +13,7 @@ use super::goal::{Goal, reacts_to_player};
 use super::route::{Route, Spot};
 use super::tester::{Tester, Verdict};
 use super::touches::Touches;
+use crate::assets::TILE;
 use crate::files::Diagnostic;
 use crate::physics::Slot;
 use crate::script::Host;

@@ -7,7 +7,7 @@ use super::route::Spot;
 use crate::world::{Random, World};
 
 /// A game in play. Like the functions here, `press` gives `None` once there is no point in going on.
-pub trait Pad {
+pub trait Playable {
     fn press(&mut self, keys: Keys) -> Option<()>;
     fn world(&self) -> &World;
     fn spot(&self) -> Spot;
@@ -16,7 +16,7 @@ pub trait Pad {
 }
 
 pub struct Mover<'a, P> {
-    pub pad: &'a mut P,
+    pub game: &'a mut P,
     pub random: Random,
 }
 
@@ -31,23 +31,23 @@ pub struct Hints {
     pub is_at_a_thing: bool,
 }
 
-impl<P: Pad> Mover<'_, P> {
+impl<P: Playable> Mover<'_, P> {
     pub fn make_a_move(&mut self, hints: Hints) -> Option<()> {
         let is_fresh = hints.tries < 3.0;
         let follows_lean = hints.lean.0 != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
         let dir = if follows_lean { hints.lean.0 } else { self.side() };
-        let (held, jump, down) = (self.pad.held(), self.pad.controls().jump, self.pad.controls().down);
+        let (held, jump, down) = (self.game.held(), self.game.controls().jump, self.game.controls().down);
         let urge_to_act = match (hints.is_at_a_thing, is_fresh) {
             (false, true) => 0.03,
             _ => 0.42,
         };
-        let holds_an_action = self.pad.controls().others.iter().any(|action| held & action != 0);
-        if !self.pad.spot().is_steady {
+        let holds_an_action = self.game.controls().others.iter().any(|action| held & action != 0);
+        if !self.game.spot().is_steady {
             self.fly(dir, self.toward(dir) | held & jump)
         } else if holds_an_action && is_fresh && self.chance(0.5) {
             self.keep_on(held)
         } else if hints.lean.1 > 0 && self.chance(0.3) {
-            self.pad.press(down)?;
+            self.game.press(down)?;
             self.hold(down | jump, 2..=2, |_| false)?;
             self.land(0)
         } else if self.chance(if hints.is_near_a_platform { 0.15 } else { 0.03 }) {
@@ -75,19 +75,19 @@ impl<P: Pad> Mover<'_, P> {
 
     /// Taps one and waits to see what comes of it, or holds one, alone or with others.
     fn use_an_action(&mut self, dir: i32, lean_y: i32) -> Option<()> {
-        let (forward, up) = (self.toward(dir), self.pad.controls().up);
+        let (forward, up) = (self.toward(dir), self.game.controls().up);
         let action = if lean_y < 0 && up != 0 && self.chance(0.3) { up } else { self.other_action() };
         if self.chance(0.6) {
             self.hold(forward, 1..=6, |_| false)?;
         }
         if self.chance(0.5) {
-            let entities = self.pad.world().next_id();
+            let entities = self.game.world().next_id();
             self.hold(action, 2..=2, |_| false)?;
             // What it made may have a fuse.
-            let ticks = if self.pad.world().next_id() > entities { 60..=150 } else { 2..=30 };
+            let ticks = if self.game.world().next_id() > entities { 60..=150 } else { 2..=30 };
             return self.hold(0, ticks, |_| false);
         }
-        let keys = action | self.maybe(0.4, forward) | self.maybe(0.3, self.pad.controls().jump);
+        let keys = action | self.maybe(0.4, forward) | self.maybe(0.3, self.game.controls().jump);
         let keys = keys | if self.chance(0.2) { self.other_action() } else { 0 };
         self.hold(keys, 4..=60, is_stuck())?;
         self.land(forward)
@@ -102,19 +102,19 @@ impl<P: Pad> Mover<'_, P> {
     }
 
     fn leap(&mut self, dir: i32) -> Option<()> {
-        let (forward, jump) = (self.toward(dir), self.pad.controls().jump);
+        let (forward, jump) = (self.toward(dir), self.game.controls().jump);
         if self.chance(0.15) {
-            self.hold(self.toward(-dir), 2..=20, |pad| is_at_an_edge(pad, -dir))?;
+            self.hold(self.toward(-dir), 2..=20, |game| is_at_an_edge(game, -dir))?;
         }
         if self.chance(0.5) {
-            self.hold(forward, 40..=40, |pad| is_at_an_edge(pad, dir))?;
+            self.hold(forward, 40..=40, |game| is_at_an_edge(game, dir))?;
             // Over the last pixels, and into any coyote time.
             self.hold(forward, 0..=9, |_| false)?;
         } else if self.chance(0.5) {
             self.hold(forward, 1..=16, |_| false)?;
         }
-        if self.pad.held() & jump != 0 {
-            self.pad.press(forward)?;
+        if self.game.held() & jump != 0 {
+            self.game.press(forward)?;
         }
         let keys = jump | self.maybe(0.85, forward);
         self.hold(keys, 2..=2, |_| false)?;
@@ -123,20 +123,20 @@ impl<P: Pad> Mover<'_, P> {
 
     /// Steers, lets go of jump, jumps again off walls or off nothing, and tries other actions, until it lands.
     fn fly(&mut self, mut dir: i32, mut keys: Keys) -> Option<()> {
-        let jump = self.pad.controls().jump;
+        let jump = self.game.controls().jump;
         let kicks = self.chance(0.3);
         for _ in 0..10 {
             let ticks = if self.chance(0.45) { 90..=90 } else { 1..=36 };
-            self.hold(keys, ticks, |pad| pad.spot().is_steady || kicks && is_at_a_wall(pad, dir))?;
-            if self.pad.spot().is_steady {
+            self.hold(keys, ticks, |game| game.spot().is_steady || kicks && is_at_a_wall(game, dir))?;
+            if self.game.spot().is_steady {
                 break;
             }
-            let is_kicking = kicks && is_at_a_wall(self.pad, dir);
+            let is_kicking = kicks && is_at_a_wall(self.game, dir);
             if is_kicking || self.chance(0.15) {
-                self.pad.press(keys & !jump)?;
+                self.game.press(keys & !jump)?;
                 dir = if is_kicking && self.chance(0.7) { -dir } else { dir };
                 keys = self.toward(dir) | jump;
-                self.pad.press(keys)?;
+                self.game.press(keys)?;
             } else if self.chance(0.4) {
                 keys |= self.other_action();
             } else if self.chance(0.3) {
@@ -150,14 +150,14 @@ impl<P: Pad> Mover<'_, P> {
     }
 
     fn land(&mut self, keys: Keys) -> Option<()> {
-        if self.pad.spot().is_steady { Some(()) } else { self.hold(keys, 90..=90, |pad| pad.spot().is_steady) }
+        if self.game.spot().is_steady { Some(()) } else { self.hold(keys, 90..=90, |game| game.spot().is_steady) }
     }
 
     /// For some number of `ticks`, or until `is_done` after one of them.
     fn hold(&mut self, keys: Keys, ticks: RangeInclusive<usize>, mut is_done: impl FnMut(&P) -> bool) -> Option<()> {
         for _ in 0..ticks.start() + self.below(ticks.end() - ticks.start() + 1) {
-            self.pad.press(keys)?;
-            if is_done(self.pad) {
+            self.game.press(keys)?;
+            if is_done(self.game) {
                 break;
             }
         }
@@ -166,26 +166,26 @@ impl<P: Pad> Mover<'_, P> {
 
     /// Waits out a fade, or taps through a dialogue or a title. `None` if the game still `is_halted` after that.
     pub fn sit_through(&mut self, is_halted: impl Fn(&World) -> bool) -> Option<()> {
-        self.hold(0, 120..=120, |pad| !is_halted(pad.world()))?;
+        self.hold(0, 120..=120, |game| !is_halted(game.world()))?;
         for _ in 0..30 {
-            if !is_halted(self.pad.world()) {
+            if !is_halted(self.game.world()) {
                 return Some(());
             }
-            let keys = if self.chance(0.3) { self.pad.controls().jump } else { self.other_action() };
-            self.pad.press(keys)?;
-            self.hold(0, 5..=5, |pad| !is_halted(pad.world()))?;
+            let keys = if self.chance(0.3) { self.game.controls().jump } else { self.other_action() };
+            self.game.press(keys)?;
+            self.hold(0, 5..=5, |game| !is_halted(game.world()))?;
         }
         None
     }
 
     fn other_action(&mut self) -> Keys {
-        let index = self.below(self.pad.controls().others.len());
-        let keys = self.pad.controls().others.get(index).copied().unwrap_or(0);
-        if self.pad.controls().opens_a_menu(keys) { self.maybe(0.1, keys) } else { keys }
+        let index = self.below(self.game.controls().others.len());
+        let keys = self.game.controls().others.get(index).copied().unwrap_or(0);
+        if self.game.controls().opens_a_menu(keys) { self.maybe(0.1, keys) } else { keys }
     }
 
     fn toward(&self, dir: i32) -> Keys {
-        self.pad.controls().toward(dir)
+        self.game.controls().toward(dir)
     }
 
     fn side(&mut self) -> i32 {
@@ -206,22 +206,22 @@ impl<P: Pad> Mover<'_, P> {
 }
 
 /// A test for each tick, which is true once the player has not moved for a few.
-fn is_stuck<P: Pad>() -> impl FnMut(&P) -> bool {
+fn is_stuck<P: Playable>() -> impl FnMut(&P) -> bool {
     let (mut last, mut still) = (Spot::default(), 0);
-    move |pad| {
-        still = if pad.spot() == last { still + 1 } else { 0 };
-        last = pad.spot();
+    move |game| {
+        still = if game.spot() == last { still + 1 } else { 0 };
+        last = game.spot();
         still > 6
     }
 }
 
-fn is_at_a_wall(pad: &impl Pad, dir: i32) -> bool {
-    pad.world().player().is_some_and(|player| pad.world().space.wall_on_side(player, dir))
+fn is_at_a_wall(game: &impl Playable, dir: i32) -> bool {
+    game.world().player().is_some_and(|player| game.world().space.wall_on_side(player, dir))
 }
 
 /// At a wall, or about to run out of ground. A slope down is not an edge.
-fn is_at_an_edge(pad: &impl Pad, dir: i32) -> bool {
-    let Spot { x, y, .. } = pad.spot();
-    let is_ground = |below: i32| pad.world().space.ground_at(x + 2 * dir, y + below);
-    !is_ground(0) && !is_ground(12) || is_at_a_wall(pad, dir)
+fn is_at_an_edge(game: &impl Playable, dir: i32) -> bool {
+    let Spot { x, y, .. } = game.spot();
+    let is_ground = |below: i32| game.world().space.ground_at(x + 2 * dir, y + below);
+    !is_ground(0) && !is_ground(12) || is_at_a_wall(game, dir)
 }

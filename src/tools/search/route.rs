@@ -1,7 +1,7 @@
 //! Keys for each tick, and where they take the player.
 
-use super::changes::TILE;
 use super::controls::{Controls, Keys};
+use crate::assets::TILE;
 use crate::content::Content;
 use crate::sim::InputLog;
 use crate::world::World;

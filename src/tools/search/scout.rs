@@ -21,7 +21,7 @@ const TICKS_UNTIL_DOUBT: u64 = 100_000;
 const TICKS_OF_ROAMING: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Way {
+pub enum SearchStatus {
     /// Nothing is being searched: none was asked for, the game does not load, or `solve_goals` skips the level.
     #[default]
     Unknown,
@@ -36,11 +36,11 @@ pub enum Way {
 
 /// What a search has found so far. Places are in the level's pixels.
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub struct SearchReport {
     pub level: String,
-    pub way: Way,
+    pub status: SearchStatus,
     pub searched: u64,
-    /// The top left corner of each square, of side [`Survey::TILE`], that the player has been in.
+    /// The top left corner of each square, of side `TILE`, that the player has been in.
     pub tiles: Vec<(i32, i32)>,
     /// The player's foot at each tick of the route. Unless the way is found, it is the last route that worked.
     pub route: Vec<(i32, i32)>,
@@ -50,14 +50,10 @@ pub struct Survey {
     pub error: Option<Diagnostic>,
 }
 
-impl Survey {
-    pub const TILE: i32 = super::changes::TILE;
-}
-
 /// The newest survey, and the number of the request that may replace it.
-type Board = Mutex<(u64, Arc<Survey>)>;
+type Board = Mutex<(u64, Arc<SearchReport>)>;
 
-fn lock(board: &Board) -> MutexGuard<'_, (u64, Arc<Survey>)> {
+fn lock(board: &Board) -> MutexGuard<'_, (u64, Arc<SearchReport>)> {
     board.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -93,7 +89,10 @@ impl Scout {
         let level = options.level.clone().unwrap_or_default();
         // Keeping the old route in sight spares a flicker at each move of a slider.
         let route = if board.1.level == level { board.1.route.clone() } else { Vec::new() };
-        *board = (board.0 + 1, Arc::new(Survey { level, way: Way::Sought, route, ..Survey::default() }));
+        *board = (
+            board.0 + 1,
+            Arc::new(SearchReport { level, status: SearchStatus::Sought, route, ..SearchReport::default() }),
+        );
         _ = self.requests.send(Request { number: board.0, files, options });
     }
 
@@ -103,7 +102,7 @@ impl Scout {
     }
 
     /// Cheap enough for every frame.
-    pub fn survey(&self) -> Arc<Survey> {
+    pub fn survey(&self) -> Arc<SearchReport> {
         lock(&self.board).1.clone()
     }
 }
@@ -125,15 +124,15 @@ struct Worker {
 impl Worker {
     fn serve(&mut self, request: Request) {
         let (number, level) = (request.number, request.options.level.clone().unwrap_or_default());
-        let mut survey = Survey { level, ..Survey::default() };
+        let mut survey = SearchReport { level, ..SearchReport::default() };
         if let Err(errors) = self.search(request, &mut survey) {
-            survey.way = Way::Unknown;
+            survey.status = SearchStatus::Unknown;
             survey.error = errors.into_iter().find(Diagnostic::is_error);
         }
         self.post(number, &survey);
     }
 
-    fn post(&self, number: u64, survey: &Survey) {
+    fn post(&self, number: u64, survey: &SearchReport) {
         let survey = Arc::new(survey.clone());
         let mut board = lock(&self.board);
         if board.0 == number {
@@ -141,7 +140,7 @@ impl Worker {
         }
     }
 
-    fn search(&mut self, request: Request, survey: &mut Survey) -> Result<(), Vec<Diagnostic>> {
+    fn search(&mut self, request: Request, survey: &mut SearchReport) -> Result<(), Vec<Diagnostic>> {
         let Request { number, files, options } = request;
         self.content = Rc::new(Content::load(&self.host, files, &options.overrides, &self.content)?);
         if !levels_to_solve(&self.content).map_err(|error| vec![error])?.contains(&survey.level) {
@@ -150,20 +149,20 @@ impl Worker {
         let guide = self.last_way.clone().filter(|(level, _)| *level == survey.level).map(|(_, route)| route);
         let had_a_way = guide.is_some();
         let guide = guide.unwrap_or_default();
-        survey.way = Way::Sought;
+        survey.status = SearchStatus::Sought;
         survey.route = points_of(&guide);
         let mut go_on = |explorer: &Explorer| {
-            let is_newly_found = explorer.found.is_some() && survey.way != Way::Found;
+            let is_newly_found = explorer.found.is_some() && survey.status != SearchStatus::Found;
             survey.tiles.extend_from_slice(&explorer.tiles[survey.tiles.len()..]);
             if is_newly_found || explorer.searched() >= survey.searched + TICKS_BETWEEN_REPORTS {
                 survey.searched = explorer.searched();
                 survey.furthest = explorer.furthest();
                 if let Some(route) = &explorer.found {
-                    survey.way = Way::Found;
+                    survey.status = SearchStatus::Found;
                     survey.route = points_of(route);
                     survey.furthest = None;
                 } else if had_a_way && survey.searched >= TICKS_UNTIL_DOUBT {
-                    survey.way = Way::InDoubt;
+                    survey.status = SearchStatus::InDoubt;
                 }
                 self.post(number, survey);
             }
@@ -173,20 +172,20 @@ impl Worker {
         survey.searched = solution.searched;
         survey.error = solution.error.map(|(error, _)| error);
         if solution.to.is_some() {
-            survey.way = Way::Found;
+            survey.status = SearchStatus::Found;
             survey.route = points_of(&solution.route);
             self.last_way = Some((survey.level.clone(), solution.route));
             self.post(number, survey);
             self.roam(number, &options, survey)?;
         } else {
-            survey.way = if had_a_way { Way::Lost } else { Way::NotFound };
+            survey.status = if had_a_way { SearchStatus::Lost } else { SearchStatus::NotFound };
             survey.furthest = solution.furthest;
         }
         Ok(())
     }
 
     /// A quick search sees little beside its route, so this looks for the other places that the player can get to.
-    fn roam(&self, number: u64, options: &Options, survey: &mut Survey) -> Result<(), Vec<Diagnostic>> {
+    fn roam(&self, number: u64, options: &Options, survey: &mut SearchReport) -> Result<(), Vec<Diagnostic>> {
         let start = Start::new(&self.host, &self.content, options)?;
         let nowhere = Goal::Leave { to: Some("") };
         let mut explorer = Explorer::new(&self.host, &start.moment, nowhere, start.seed, TICKS_OF_ROAMING);

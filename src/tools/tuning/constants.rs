@@ -17,6 +17,16 @@ pub struct ConstantId {
 /// Values as script text.
 pub type Literals = BTreeMap<ConstantId, String>;
 
+/// A constant's value that is in use, but not in its file.
+#[derive(Clone)]
+pub struct UnsavedValue {
+    /// The constant's name as an override.
+    pub key: String,
+    pub literal: String,
+    /// What the file had when this was put in use.
+    pub in_file: String,
+}
+
 impl ConstantId {
     pub fn new(script: &Script, name: &str) -> ConstantId {
         ConstantId { path: script.path.to_string(), name: name.to_owned() }
@@ -62,13 +72,19 @@ pub fn saved_literal<'a>(program: &'a Program, id: &ConstantId) -> Option<&'a st
     literal_in(program.script(&id.path)?, &id.name)
 }
 
+/// The tools replace only a number, and never an expression that the user has put in its place.
+pub fn check_is_plain_number(id: &ConstantId, in_file: &str) -> Outcome<()> {
+    match is_whole_literal(in_file) {
+        Some(_) => Ok(()),
+        None => Err(Diagnostic::error(format!("`{}` is no longer a plain number", id.name))),
+    }
+}
+
 /// The bytes of a script with one constant's literal replaced, and nothing else.
 pub fn write_literal(host: &Host, file: &[u8], id: &ConstantId, literal: &str) -> Outcome<Vec<u8>> {
     let script = compile(host, Source::decode(&id.path, file))?;
     let span = span_of(&script, &id.name)?;
-    if is_whole_literal(&script.source.text[span.clone()]).is_none() {
-        return Err(Diagnostic::error(format!("`{}` is no longer a plain number", id.name)));
-    }
+    check_is_plain_number(id, &script.source.text[span.clone()])?;
     Ok(splice_encoded(file, span, literal))
 }
 
@@ -106,6 +122,7 @@ pub fn save_literals(host: &Host, files: &Files, literals: &Literals) -> Outcome
     Ok(())
 }
 
+/// Rounded to that many significant digits.
 pub(super) fn with_digits(value: f64, significant: usize) -> f64 {
     format!("{value:.*e}", significant - 1).parse().unwrap_or(value)
 }

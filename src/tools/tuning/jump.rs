@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::constants::number_in;
-use crate::assets::{Level, PLAYER, parse_text_level};
+use crate::assets::{Level, PLAYER, TILE, parse_text_level};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::physics::Shape;
@@ -13,8 +13,7 @@ use crate::sim::{Kept, Moment, TICKS_PER_SECOND, start_level};
 use crate::world::{Input, Name, World};
 
 const WHILE_MEASURING: &str = "while measuring the jump on an empty level";
-/// In pixels.
-const TILE: f64 = 16.0;
+/// The size of the empty level, in tiles.
 const FLOOR_TILES: usize = 2000;
 const FLOOR_DEPTH: usize = 4;
 const SKY_TILES: usize = 25;
@@ -61,7 +60,7 @@ impl JumpFigure {
 
     /// How many of that make the unit that designers think in: a second or a tile.
     fn large_unit(self) -> f64 {
-        if self == JumpFigure::Apex { TICKS_PER_SECOND as f64 } else { TILE }
+        if self == JumpFigure::Apex { TICKS_PER_SECOND as f64 } else { f64::from(TILE) }
     }
 
     /// Such as "3.1 tiles" or "0.35 s".
@@ -78,7 +77,7 @@ impl JumpFigure {
 
     /// Where a drag to `value` stops: at a whole tick, or at the pixel nearest to a tenth of a tile.
     pub fn stop_near(self, value: f64) -> i32 {
-        let step = if self == JumpFigure::Apex { 1.0 } else { TILE / 10.0 };
+        let step = if self == JumpFigure::Apex { 1.0 } else { f64::from(TILE) / 10.0 };
         ((value / step).round() * step).round() as i32
     }
 
@@ -132,7 +131,11 @@ impl JumpReport {
             }
         };
         let with_tiles = |old: Jump, new: Jump| {
-            format!("px, {:.1} → {}", f64::from(old.height) / TILE, JumpFigure::Height.in_large_units(new.height))
+            format!(
+                "px, {:.1} → {}",
+                f64::from(old.height) / f64::from(TILE),
+                JumpFigure::Height.in_large_units(new.height)
+            )
         };
         compare("height ", self.held.height, new.held.height, &with_tiles(self.held, new.held));
         compare("apex ", self.held.apex, new.held.apex, "ticks");
@@ -163,6 +166,7 @@ pub fn full_speed(host: &Host, content: &Rc<Content>) -> Outcome<f64> {
     Ok(Trial::standing(host, content)?.steady(&["right"])?.player()?.1)
 }
 
+/// The player, alone on the empty level.
 #[derive(Clone)]
 struct Trial<'a> {
     host: &'a Host,

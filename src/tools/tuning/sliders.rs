@@ -100,6 +100,7 @@ fn split_range(comment: &str) -> (String, Option<(f64, f64)>) {
     (words.join(" ").trim_end_matches([',', ';']).to_owned(), comment.split_whitespace().find_map(range_in))
 }
 
+/// The range of a slider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slider {
     pub low: f64,
@@ -146,10 +147,10 @@ impl Slider {
 
     /// The next round value above `value`, or below. It may leave the range.
     pub fn nudged(&self, value: f64, upward: bool) -> String {
-        // Without it, 0.17 might count as a hair under 170 thousandths.
-        const HAIR: f64 = 1e-6;
+        // Without it, 0.17 might count as just under 170 thousandths.
+        const EPSILON: f64 = 1e-6;
         let step = if self.is_whole { 1.0 } else { power_of_ten_below((self.high - self.low) / NUDGES) };
-        let count = if upward { (value / step + HAIR).floor() + 1.0 } else { (value / step - HAIR).ceil() - 1.0 };
+        let count = if upward { (value / step + EPSILON).floor() + 1.0 } else { (value / step - EPSILON).ceil() - 1.0 };
         literal_of(count * step, self.is_whole)
     }
 }

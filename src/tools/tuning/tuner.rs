@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::constants::{ConstantId, Literals, save_literals, saved_literal, with_its_libraries};
 use super::jump::{Jump, JumpFigure, JumpReport};
-use super::jump_fit::{Fit, Wish, constants_to_vary};
+use super::jump_fit::{Fit, JumpTarget, constants_to_vary};
 use super::sliders::{Slider, Tunable};
 use crate::assets::PLAYER;
 use crate::content::Content;
@@ -18,7 +18,7 @@ use crate::world::Name;
 
 #[derive(Default)]
 pub struct Tuner {
-    pub jump: JumpGauge,
+    pub jump: JumpControls,
     /// What `tunables` was made from.
     content: Rc<Content>,
     /// By the path of each script.
@@ -26,7 +26,7 @@ pub struct Tuner {
     /// Each entry holds the literals that one undo or redo brings back.
     undos: Vec<Literals>,
     redos: Vec<Literals>,
-    /// How things were before the change that is under way.
+    /// The literals and the content from before the change that is under way.
     before: Option<(Literals, Rc<Content>)>,
     failed_to_save: BTreeSet<ConstantId>,
 }
@@ -74,7 +74,7 @@ impl Tuner {
 
     /// Whether its value is in use, but its file could not be written.
     pub fn is_unsaved(&self, session: &Session, id: &ConstantId) -> bool {
-        self.failed_to_save.contains(id) && session.tried_literal(id).is_some()
+        self.failed_to_save.contains(id) && session.unsaved_literal(id).is_some()
     }
 
     /// Puts a value in use, as a drag does. One that the scripts refuse, such as a zero that they divide by, is passed over.
@@ -116,12 +116,10 @@ impl Tuner {
 
     pub fn redo(&mut self, session: &mut Session) {
         self.let_go(session);
-        let Some(literals) = self.redos.pop() else { return };
-        if !self.try_or_report(session, &literals) {
-            self.redos.push(literals);
-        }
-        let undo = self.save(session);
-        self.undos.extend(undo);
+        // A redo is an undo with the two stacks exchanged.
+        std::mem::swap(&mut self.undos, &mut self.redos);
+        self.undo(session);
+        std::mem::swap(&mut self.undos, &mut self.redos);
     }
 
     /// The literals that would put every constant back as it was when the window opened.
@@ -160,7 +158,7 @@ impl Tuner {
 
     /// The one being tried, or else the file's.
     fn literal(&self, session: &Session, id: &ConstantId) -> Option<String> {
-        session.tried_literal(id).or_else(|| saved_literal(&self.content.program, id)).map(str::to_owned)
+        session.unsaved_literal(id).or_else(|| saved_literal(&self.content.program, id)).map(str::to_owned)
     }
 
     /// Writes the change under way into its files. Gives the literals from before it, if any differ.
@@ -196,21 +194,23 @@ impl Tuner {
     }
 }
 
+/// The panel's sliders for the jump: its figures now, and those asked for.
 #[derive(Default)]
-pub struct JumpGauge {
+pub struct JumpControls {
     pub figures: Option<Outcome<JumpReport>>,
     /// What they were measured with.
     content: Rc<Content>,
+    /// The figures that the user was last told of.
     reported: Option<JumpReport>,
     /// The last figures asked for, and the jump that came of it, which may be a pixel off. While the
-    /// jump is still that, the next wish starts from those figures, so that such pixels do not add up.
-    granted: Option<([i32; 3], Jump)>,
+    /// jump is still that, the next target starts from those figures, so that such pixels do not add up.
+    last_fit: Option<([i32; 3], Jump)>,
     /// The end of each figure's slider.
     ends: [i32; 3],
 }
 
-impl JumpGauge {
-    pub(super) fn measure(&mut self, game: &Game) {
+impl JumpControls {
+    fn measure(&mut self, game: &Game) {
         if Rc::ptr_eq(&self.content, &game.content) {
             return;
         }
@@ -229,7 +229,7 @@ impl JumpGauge {
     }
 
     /// How the jump has changed since this was last called, if it has.
-    pub(super) fn take_change(&mut self) -> Option<String> {
+    fn take_change(&mut self) -> Option<String> {
         let new = *self.figures.as_ref()?.as_ref().ok()?;
         self.reported.replace(new)?.describe_change(&new)
     }
@@ -238,24 +238,24 @@ impl JumpGauge {
         Slider { low: 0.0, high: f64::from(self.ends[figure as usize]), is_whole: true }
     }
 
-    /// What a nudge starts from.
-    pub fn aim(&self, figure: JumpFigure) -> i32 {
-        match self.granted {
+    /// The figure as last asked for, or else as measured. A nudge starts from it.
+    pub fn target(&self, figure: JumpFigure) -> i32 {
+        match self.last_fit {
             Some((asked, jump)) if Some(jump) == self.held() => asked[figure as usize],
             _ => self.held().map_or(0, |held| held.get(figure)),
         }
     }
 
-    pub(super) fn fit(&mut self, game: &Game, figure: JumpFigure, value: i32) -> Outcome<Literals> {
+    fn fit(&mut self, game: &Game, figure: JumpFigure, value: i32) -> Outcome<Literals> {
         self.measure(game);
-        let mut wish = Wish { figures: JumpFigure::ALL.map(|figure| self.aim(figure)), asked: [false; 3] };
-        wish.ask(figure, value.max(1));
+        let mut target = JumpTarget { figures: JumpFigure::ALL.map(|figure| self.target(figure)), asked: [false; 3] };
+        target.ask(figure, value.max(1));
         let varied = constants_to_vary(&game.content, &[])?;
-        let fit = Fit::find(&game.host, &game.content, &varied, wish)?;
+        let fit = Fit::find(&game.host, &game.content, &varied, target)?;
         if !fit.is_close_enough {
             return Err(Diagnostic::error(format!("no such jump was found; the nearest has {}", fit.jump)));
         }
-        self.granted = Some((wish.figures, fit.jump));
+        self.last_fit = Some((target.figures, fit.jump));
         Ok(fit.literals)
     }
 }

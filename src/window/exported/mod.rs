@@ -3,7 +3,7 @@
 mod bundle;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
-mod player;
+mod frontend;
 mod run;
 #[cfg(target_family = "wasm")]
 mod web;

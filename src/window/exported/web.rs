@@ -3,7 +3,7 @@
 use macroquad::window::{Conf, next_frame};
 
 use super::bundle::Bundle;
-use super::player::Player;
+use super::frontend::Frontend;
 use super::run::{Launch, Run};
 use crate::files::{Diagnostic, Source};
 use crate::platform::{browser, new_host};
@@ -32,17 +32,17 @@ async fn play() -> Result<(), Vec<Diagnostic>> {
     };
     let (host, bundle) = (new_host(), Bundle::decode(&browser::game()).map_err(|error| vec![error])?);
     let content = bundle.load(&host)?;
-    let mut player = Player::new(Run::start(host, &content, &bundle.save_name, &launch)?);
+    let mut frontend = Frontend::new(Run::start(host, &content, &bundle.save_name, &launch)?);
     // With both a replay and an end, only the result is wanted.
     if launch.replay.is_some() && launch.ticks.is_some() {
-        player.speed = FASTEST;
+        frontend.speed = FASTEST;
     }
     let mut last_frame = browser::frame_time();
     loop {
         let elapsed = browser::frame_time().saturating_sub(last_frame);
         last_frame += elapsed;
-        let result = player.frame(elapsed, browser::has_focus());
-        let run = &mut player.run;
+        let result = frontend.frame(elapsed, browser::has_focus());
+        let run = &mut frontend.run;
         if result.is_err() || run.is_over() {
             run.finish();
         }

@@ -7,8 +7,8 @@ use crate::physics::{BodyType, Rect, Slot};
 use crate::script::font::LINE_HEIGHT;
 use crate::sim::fields_json;
 use crate::tools::{Profile, Session};
-use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, wrap};
-use crate::window::viewport::Viewport;
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TextLine, wrap};
+use crate::window::scene::Viewport;
 use crate::world::{Color, World};
 
 const COSTLIEST_KINDS: usize = 3;
@@ -30,37 +30,27 @@ pub fn draw_hitboxes(canvas: &mut Canvas, world: &mut World, viewport: &Viewport
     }
 }
 
-#[derive(Default)]
-pub struct Inspector {
-    scroll: Scroll,
-}
+/// In as many columns as `area` has room for.
+pub fn show_inspector(ui: &mut Ui, session: &Session, area: Rect, scroll: &mut Scroll) {
+    ui.backdrop(area);
+    let (Some(profile), Some(shown)) = (&session.profile, session.shown()) else { return };
+    let world = &shown.world;
+    let mut entries = session.selected().or(world.player()).map(|slot| describe(world, slot)).unwrap_or_default();
+    entries.extend(describe_memory(world));
+    entries.extend(describe_time(profile, world));
 
-impl Inspector {
-    /// In as many columns as `area` has room for.
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, area: Rect) {
-        ui.backdrop(area);
-        let (Some(profile), Some(shown)) = (&session.driver.profile, session.shown()) else { return };
-        let world = &shown.world;
-        let mut entries = session.selected().or(world.player()).map(|slot| describe(world, slot)).unwrap_or_default();
-        entries.extend(describe_memory(world));
-        entries.extend(describe_time(profile, world));
-
-        let columns = (area.width() / SIDE_WIDTH).max(1);
-        let rows = ((area.height() - MARGIN) / LINE_HEIGHT).max(1);
-        let width = area.width() / columns;
-        let mut lines = Vec::new();
-        for (text, color) in entries {
-            lines.extend(wrap(&text, width - 2 * MARGIN).into_iter().map(|line| (line, color)));
-        }
-        self.scroll.show(ui, area, lines.len().saturating_sub((rows * columns) as usize), lines.len());
-        for (index, (line, color)) in (0..rows * columns).zip(&lines[self.scroll.first..]) {
-            let left = area.left + MARGIN + index / rows * width;
-            ui.canvas.text(line, left, area.top + MARGIN + index % rows * LINE_HEIGHT, *color);
-        }
+    let columns = (area.width() / SIDE_WIDTH).max(1);
+    let rows = ((area.height() - MARGIN) / LINE_HEIGHT).max(1);
+    let width = area.width() / columns;
+    let lines: Vec<_> = entries.iter().flat_map(|(text, color)| wrap(text, width - 2 * MARGIN, *color)).collect();
+    scroll.show(ui, area, lines.len().saturating_sub((rows * columns) as usize), lines.len());
+    for (index, (line, color)) in (0..rows * columns).zip(&lines[scroll.first..]) {
+        let left = area.left + MARGIN + index / rows * width;
+        ui.canvas.text(line, left, area.top + MARGIN + index % rows * LINE_HEIGHT, *color);
     }
 }
 
-fn describe_memory(world: &World) -> Vec<(String, Color)> {
+fn describe_memory(world: &World) -> Vec<TextLine> {
     let mut lines = Vec::new();
     if !world.memory.is_empty() {
         lines.push((format!("{} remembered", world.memory.size()), ACCENT));
@@ -71,7 +61,7 @@ fn describe_memory(world: &World) -> Vec<(String, Color)> {
     lines
 }
 
-fn describe_time(profile: &Profile, world: &World) -> Vec<(String, Color)> {
+fn describe_time(profile: &Profile, world: &World) -> Vec<TextLine> {
     let mut kinds: Vec<_> = profile.kinds.iter().filter(|(_, time)| !time.is_zero()).collect();
     kinds.sort_by_key(|(_, time)| Reverse(*time));
     let milliseconds = |time: std::time::Duration| time.as_secs_f64() * 1000.0;
@@ -83,7 +73,7 @@ fn describe_time(profile: &Profile, world: &World) -> Vec<(String, Color)> {
     [(total, ACCENT)].into_iter().chain(kinds.iter().take(COSTLIEST_KINDS).map(line)).collect()
 }
 
-fn describe(world: &World, slot: Slot) -> Vec<(String, Color)> {
+fn describe(world: &World, slot: Slot) -> Vec<TextLine> {
     let (entity, space) = (world.entity(slot), &world.space);
     let (shape, ground) = (space.body(slot).shape, space.ground_contact(slot));
     let sensors = [
@@ -104,15 +94,11 @@ fn describe(world: &World, slot: Slot) -> Vec<(String, Color)> {
         (format!("fract {:>6.2} {:>6.2}", entity.fraction[0], entity.fraction[1]), INK),
         (if sensors.is_empty() { "no sensor is true".to_owned() } else { sensors.join(" ") }, ACCENT),
     ];
-    lines.extend(
-        space
-            .carrier(slot)
-            .map(|carrier| (format!("rides {} #{}", world.entity(carrier).kind, world.entity(carrier).id), INK)),
-    );
-    lines.extend(
-        fields_json(entity)
-            .iter()
-            .map(|(name, value)| (format!("{name} {:.LONGEST_VALUE$}", value.to_string()), FAINT)),
-    );
+    if let Some(carrier) = space.carrier(slot).map(|carrier| world.entity(carrier)) {
+        lines.push((format!("rides {} #{}", carrier.kind, carrier.id), INK));
+    }
+    for (name, value) in fields_json(entity) {
+        lines.push((format!("{name} {:.LONGEST_VALUE$}", value.to_string()), FAINT));
+    }
     lines
 }

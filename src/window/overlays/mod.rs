@@ -1,12 +1,11 @@
 //! The tools, as the window shows them. What they do is in `tools/`.
 
-mod field;
+mod bar;
 mod inspector;
-mod messages;
+mod number_input;
 mod panel;
-mod scrubber;
 mod shortcuts;
-mod stage;
+pub(super) mod stage;
 mod trails;
 mod widgets;
 pub(super) mod workbench;

@@ -1,6 +1,6 @@
 //! F3: the constants of one kind, and for the player, the jump that they give.
 
-use super::field::{Editing, Field, Gesture};
+use super::number_input::{Gesture, NumberId, NumberInput};
 use super::widgets::{BUTTON, BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
@@ -20,7 +20,7 @@ const ORIGINAL_WIDTH: i32 = 9 * GLYPH_WIDTH;
 pub struct Panel {
     pub is_open: bool,
     pub tuner: Tuner,
-    pub editing: Editing,
+    pub input: NumberInput,
     /// It outlasts the entity that was clicked, which may be stomped or restarted.
     kind: Name,
     scroll: Scroll,
@@ -45,18 +45,20 @@ impl Row {
     }
 }
 
-impl Panel {
-    pub fn new() -> Panel {
+impl Default for Panel {
+    fn default() -> Panel {
         Panel {
             is_open: false,
             tuner: Tuner::default(),
-            editing: Editing::default(),
+            input: NumberInput::default(),
             kind: Name::new(PLAYER),
             scroll: Scroll::default(),
             wanted: None,
         }
     }
+}
 
+impl Panel {
     pub fn turn_to(&mut self, kind: Name) {
         if std::mem::replace(&mut self.kind, kind) != kind {
             self.scroll.first = 0;
@@ -65,16 +67,16 @@ impl Panel {
 
     /// Applies what was typed, and ends a drag. It must run even while the panel is closed.
     pub fn finish_edits(&mut self, ui: &Ui, session: &mut Session) {
-        if ui.mouse.clicked && self.editing.is_typing() {
-            self.editing.confirm();
+        if ui.mouse.clicked && self.input.is_typing() {
+            self.input.confirm();
         }
-        if let Some((field, text)) = self.editing.entered.take()
-            && self.enter(session, field, &text).is_none()
+        if let Some((number, text)) = self.input.entered.take()
+            && self.enter(session, number, &text).is_none()
         {
             session.report(format!("not changed: `{text}` is not a number that fits there"));
         }
-        if self.editing.is_dragging() && !ui.mouse.is_down {
-            self.editing.let_go();
+        if self.input.is_dragging() && !ui.mouse.is_down {
+            self.input.let_go();
             self.tuner.let_go(session);
             if let Some((figure, value)) = self.wanted.take() {
                 self.tuner.ask_for_jump(session, figure, value);
@@ -82,11 +84,11 @@ impl Panel {
         }
     }
 
-    fn enter(&mut self, session: &mut Session, field: Field, text: &str) -> Option<()> {
-        match field {
-            Field::Figure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, false)?),
-            Field::LargeFigure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, true)?),
-            Field::Constant(id) => {
+    fn enter(&mut self, session: &mut Session, number: NumberId, text: &str) -> Option<()> {
+        match number {
+            NumberId::Figure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, false)?),
+            NumberId::LargeFigure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, true)?),
+            NumberId::Constant(id) => {
                 let tunable = self.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
                 self.tuner.set(session, &Literals::from([(id, tunable.typed(text)?)]));
             }
@@ -140,16 +142,14 @@ impl Panel {
                 tip = label;
             }
         }
-        if self.editing.is_typing() {
+        if self.input.is_typing() {
             tip = "Type a number and Enter. Esc leaves it as it is.";
         }
         // A long label grows upward, over the last rows.
-        let lines = wrap(tip, inside.width() + GLYPH_WIDTH);
+        let lines = wrap(tip, inside.width() + GLYPH_WIDTH, FAINT);
         let footer = Rect { top: (area.bottom - 2 - lines.len() as i32 * LINE_HEIGHT).min(list.bottom + 1), ..area };
         ui.backdrop(footer);
-        for (index, line) in (0..).zip(&lines) {
-            ui.canvas.text(line, inside.left, footer.top + 3 + index * LINE_HEIGHT, FAINT);
-        }
+        ui.canvas.lines(&lines, inside.left, footer.top + 3);
     }
 
     fn show_header(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
@@ -182,7 +182,7 @@ impl Panel {
     }
 
     fn rows(&self, width: i32) -> Vec<Row> {
-        let text = |text: &str| wrap(text, width).into_iter().map(Row::Text).collect::<Vec<_>>();
+        let text = |text: &str| wrap(text, width, FAINT).into_iter().map(|(line, _)| Row::Text(line));
         let mut rows = Vec::new();
         match self.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
             Some(Ok(figures)) => {
@@ -215,15 +215,15 @@ impl Panel {
         let small = if figure == JumpFigure::Apex { format!("{value} ticks") } else { format!("{value}px") };
         let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
         ui.canvas.text(figure.name(), row.left, row.top + 1, INK);
-        self.editing.value(ui, Field::Figure(figure), &small, (small_right, row.top + 1), color);
-        self.editing.value(ui, Field::LargeFigure(figure), &large, (row.right, row.top + 1), color);
+        self.input.value(ui, NumberId::Figure(figure), &small, (small_right, row.top + 1), color);
+        self.input.value(ui, NumberId::LargeFigure(figure), &large, (row.right, row.top + 1), color);
 
         let slider = self.tuner.jump.slider(figure);
         let area = Rect { top: row.top + LINE_HEIGHT, ..row };
-        match self.editing.slider(ui, Field::Figure(figure), area, slider.fraction_of(f64::from(value))) {
+        match self.input.slider(ui, NumberId::Figure(figure), area, slider.fraction_of(f64::from(value))) {
             Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction)))),
-            Some(Gesture::Nudge(upward)) => {
-                let value = self.tuner.jump.aim(figure) + if upward { 1 } else { -1 };
+            Some(Gesture::Nudge { upward }) => {
+                let value = self.tuner.jump.target(figure) + if upward { 1 } else { -1 };
                 self.tuner.ask_for_jump(session, figure, value);
             }
             None => {}
@@ -238,20 +238,20 @@ impl Panel {
             ui.canvas.text(&name, row.left, row.top + 1, FAINT);
             return ui.canvas.text(&value, row.right + 1 - text_width(&value), row.top + 1, FAINT);
         };
-        let field = Field::Constant(tunable.id.clone());
+        let number = NumberId::Constant(tunable.id.clone());
         let color = if tunable.is_changed() { ACCENT } else { INK };
         ui.canvas.text(&name, row.left, row.top + 1, INK);
-        self.editing.value(ui, field.clone(), &value, (row.right, row.top + 1), color);
+        self.input.value(ui, number.clone(), &value, (row.right, row.top + 1), color);
 
         let area = Rect { top: row.top + LINE_HEIGHT, right: row.right - ORIGINAL_WIDTH - 2, ..row };
         let mut chosen = None;
-        match self.editing.slider(ui, field, area, slider.fraction_of(tunable.value)) {
+        match self.input.slider(ui, number, area, slider.fraction_of(tunable.value)) {
             Some(Gesture::Drag(fraction)) => {
                 if let Some(literal) = tunable.literal_at(fraction) {
                     self.tuner.drag(session, &tunable.id, &literal);
                 }
             }
-            Some(Gesture::Nudge(upward)) => chosen = tunable.nudged(upward),
+            Some(Gesture::Nudge { upward }) => chosen = tunable.nudged(upward),
             None => {}
         }
         if self.tuner.is_unsaved(session, &tunable.id) {

@@ -13,13 +13,13 @@ pub enum Shortcut {
     Help,
     Inspect,
     Tune,
-    Way,
+    Search,
     Restart,
     Record,
     Pause,
     /// Ticks forward.
     Step(i64),
-    /// Steps faster.
+    /// Speeds up by that many notches.
     Speed(isize),
     Undo,
     Redo,
@@ -30,13 +30,13 @@ pub const BUTTONS: [(&str, Shortcut); 6] = [
     ("F1 help", Shortcut::Help),
     ("F2 inspect", Shortcut::Inspect),
     ("F3 tune", Shortcut::Tune),
-    ("F4 way", Shortcut::Way),
+    ("F4 way", Shortcut::Search),
     ("F5 restart", Shortcut::Restart),
     ("F9 record", Shortcut::Record),
 ];
 
 /// For the help.
-pub const EXPLANATIONS: [(&str, &str); 12] = [
+const EXPLANATIONS: [(&str, &str); 12] = [
     ("F1", "this help"),
     ("F2", "hitboxes, tick time; click to inspect"),
     ("F3", "tuning panel; Ctrl+Z undo, Ctrl+Y redo"),
@@ -65,7 +65,7 @@ impl Shortcut {
             (_, KeyCode::F1) => Shortcut::Help,
             (_, KeyCode::F2) => Shortcut::Inspect,
             (_, KeyCode::F3) => Shortcut::Tune,
-            (_, KeyCode::F4) => Shortcut::Way,
+            (_, KeyCode::F4) => Shortcut::Search,
             (_, KeyCode::F5) => Shortcut::Restart,
             (_, KeyCode::F9) => Shortcut::Record,
             (_, KeyCode::F6 | KeyCode::P) => Shortcut::Pause,
@@ -89,6 +89,7 @@ pub fn draw_help(canvas: &mut Canvas, settings: &Settings, area: Rect) {
     canvas.card(&lines, (area.width() - width).max(0) / 2, (area.height() - height).max(0) / 2, BACKDROP);
 }
 
+/// The line of keys that the window opens with.
 pub fn hint(settings: &Settings) -> String {
     let (moves, others) = settings.controls.split_at(4);
     let moves: String = moves.iter().filter_map(|(_, buttons)| keys_of(buttons).next()).collect();

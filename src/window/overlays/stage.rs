@@ -1,23 +1,25 @@
-//! The game's picture, with hitboxes and trails over it. Paused, it can be panned and zoomed.
+//! The game's picture, with hitboxes, trails and any error over it. Paused, it can be panned and zoomed.
 
 use super::inspector::draw_hitboxes;
 use super::trails::{draw_preview, draw_way};
 use super::widgets::{MARGIN, Ui, button_width};
+use crate::files::Diagnostic;
 use crate::physics::{Rect, Slot};
-use crate::tools::search::Survey;
-use crate::tools::{Event, Framing, Session, scale_to_fit};
-use crate::window::canvas::{ACCENT, Canvas, INK};
-use crate::window::scene::{Scene, Shot};
-use crate::window::viewport::{Enlarger, Viewport};
-use crate::world::World;
+use crate::script::font::LINE_HEIGHT;
+use crate::sim::Moment;
+use crate::tools::search::SearchReport;
+use crate::tools::{Event, Preview, Session};
+use crate::window::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, card_size, columns_in, wrap};
+use crate::window::scene::{Scene, Viewport, scale_to_fit};
+use crate::world::{Color, World};
 
 /// In the window's pixels: how near a box a click must be, and how far the mouse moves before it is a drag.
 const REACH: f64 = 8.0;
 const DRAG_THRESHOLD: i32 = 4;
 
+#[derive(Default)]
 pub struct Stage {
     pub scene: Scene,
-    enlarger: Enlarger,
     /// While paused.
     framing: Option<Framing>,
     /// Where the mouse was last, while its button is down, and whether it has been dragged.
@@ -25,16 +27,12 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new() -> Stage {
-        Stage { scene: Scene::new(), enlarger: Enlarger::new(), framing: None, grab: None }
-    }
-
     /// `area` is in the window's own pixels.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
         session: &mut Session,
-        survey: Option<&Survey>,
+        survey: Option<&SearchReport>,
         area: Rect,
     ) -> Option<Viewport> {
         let host = session.game.as_ref()?.host.clone();
@@ -50,11 +48,10 @@ impl Stage {
             self.framing = None;
             Viewport::new(shown.world.view(size), usual_scale, area)
         };
-        let is_inspecting = session.driver.profile.is_some();
-        let shot =
-            Shot { view: viewport.view, shows_hud: viewport.scale == usual_scale, outlines_terrain: is_inspecting };
-        let picture = self.scene.draw(canvas, &host, session.shown_mut()?, shot);
-        self.enlarger.show(canvas, picture, &viewport);
+        let is_inspecting = session.profile.is_some();
+        self.scene.shows_hud = viewport.scale == usual_scale;
+        self.scene.outlines_terrain = is_inspecting;
+        self.scene.draw(canvas, &host, session.shown_mut()?, &viewport);
         session.events.extend(self.scene.prints.drain(..).map(Event::Print));
         session.events.extend(self.scene.mistakes.drain(..).map(Event::Mistake));
 
@@ -124,6 +121,29 @@ impl Stage {
     }
 }
 
+const BANNER: Color = Color([0x5a, 0x14, 0x2a, 0xff]);
+
+/// Shows the most pressing error across the top of the game.
+pub fn draw_banner(canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>, screen: Rect) {
+    let preview_error = session.preview().and_then(|preview| preview.new.error.as_ref());
+    let (error, status) = match (session.load_errors().first(), session.run_error(), preview_error, draw_error) {
+        (Some(error), ..) if session.game.is_none() => (error, "Save a fix, and the game starts."),
+        (Some(error), ..) => (error, "The last good version is still playing. Save a fix to load it."),
+        (_, Some(error), ..) => (error, "The tick was undone. Save a fix to try it again; F5 restarts the level."),
+        (_, _, Some(error), _) => (error, "This is where the preview ends."),
+        (.., Some(error)) => (error, "The game plays on."),
+        _ => return,
+    };
+    let room = screen.width() - 2 * CARD_MARGIN;
+    let mut lines = wrap(&error.render_to_fit(columns_in(room)), room, INK);
+    lines.truncate((screen.height() * 2 / 3 / LINE_HEIGHT) as usize);
+    let others = session.load_errors().iter().skip(1).filter(|error| error.is_error()).count();
+    lines.extend((others > 0).then(|| (format!("The terminal shows {others} more."), FAINT)));
+    lines.extend(wrap(status, room, ACCENT));
+    canvas.rect(Rect { bottom: card_size(&lines).1, ..screen }, BANNER);
+    canvas.card(&lines, 0, 0, Color([0; 4]));
+}
+
 /// The nearest, and of those the smallest, so that a coin in front of a platform can be picked.
 fn entity_at(world: &mut World, viewport: &Viewport, pixel: (i32, i32)) -> Option<Slot> {
     let (x, y) = viewport.to_level(pixel);
@@ -133,4 +153,106 @@ fn entity_at(world: &mut World, viewport: &Viewport, pixel: (i32, i32)) -> Optio
         let area = world.space.body(slot).rect();
         (-area.depth_in(point).min(1), i64::from(area.width()) * i64::from(area.height()))
     })
+}
+
+/// Screen pixels for each of the level's.
+const SMALLEST_SCALE: f64 = 0.5;
+const LARGEST_SCALE: f64 = 16.0;
+/// Kept in view round the trails, in the level's pixels.
+const TRAIL_MARGIN: i32 = 16;
+
+/// What part of the level a paused game shows, and how large.
+pub struct Framing {
+    pub scale: f64,
+    /// In the level's pixels.
+    centre: (f64, f64),
+    /// In screen pixels.
+    room: (i32, i32),
+    /// The tick shown when it was last panned or zoomed. From then on it stops framing the trails.
+    moved_by_hand: Option<u64>,
+    tick: u64,
+}
+
+impl Framing {
+    /// As the game's own camera has it.
+    pub fn new(shown: &Moment, room: (i32, i32)) -> Framing {
+        let size = shown.content.settings.view_size;
+        let view = shown.world.view(size);
+        let centre = (f64::from(view.left + size.0 / 2), f64::from(view.top + size.1 / 2));
+        Framing { scale: scale_to_fit(size, room), centre, room, moved_by_hand: None, tick: shown.world.tick }
+    }
+
+    /// In the level's pixels.
+    pub fn view(&self) -> Rect {
+        let side = |room: i32| ((f64::from(room) / self.scale) as i32).max(1);
+        let (width, height) = (side(self.room.0), side(self.room.1));
+        Rect::sized(self.centre.0.round() as i32 - width / 2, self.centre.1.round() as i32 - height / 2, width, height)
+    }
+
+    /// Moves and zooms no more than it must to show the player and the trails, so that a slider's effect stands out.
+    pub fn follow(&mut self, shown: &Moment, preview: &Preview, room: (i32, i32)) {
+        let world = &shown.world;
+        self.room = room;
+        self.tick = world.tick;
+        let size = shown.content.settings.view_size;
+        let player = world.player().map(|slot| world.space.body(slot).rect());
+        if let Some(tick) = &mut self.moved_by_hand {
+            // Scrubbing must still not lose the player.
+            if std::mem::replace(tick, world.tick) != world.tick {
+                self.bring_into_view(player.unwrap_or(world.view(size)).grown(TRAIL_MARGIN));
+            }
+            return;
+        }
+        let area = match player.into_iter().chain(preview.area()).reduce(Rect::union) {
+            Some(area) => area.grown(TRAIL_MARGIN),
+            None => world.view(size),
+        };
+        let usual = scale_to_fit(size, room);
+        let scale_with =
+            |spare: i32| scale_to_fit((area.width() + spare, area.height() + spare), room).clamp(usual.min(1.0), usual);
+        let old_scale = self.scale;
+        self.scale = self.scale.min(scale_with(0));
+        // Zooming back in needs room to spare, or the view would flicker between two scales.
+        if preview.is_area_known() {
+            self.scale = self.scale.max(scale_with(TRAIL_MARGIN));
+        }
+        if self.scale != old_scale {
+            self.centre = (f64::from(area.left + area.width() / 2), f64::from(area.top + area.height() / 2));
+        }
+        self.bring_into_view(area);
+        self.keep_within(world.terrain().width(), world.terrain().height());
+        if let Some(player) = player {
+            self.bring_into_view(player);
+        }
+    }
+
+    fn bring_into_view(&mut self, area: Rect) {
+        let view = self.view();
+        self.centre.0 += f64::from((area.right - view.right).max(0).min(area.left - view.left));
+        self.centre.1 += f64::from((area.bottom - view.bottom).max(0).min(area.top - view.top));
+    }
+
+    /// Shows nothing beside or below the level that it need not.
+    fn keep_within(&mut self, width: i32, height: i32) {
+        let view = self.view();
+        let spare = width - view.width();
+        let left = if spare < 0 { spare / 2 } else { view.left.clamp(0, spare) };
+        self.centre.0 += f64::from(left - view.left);
+        self.centre.1 += f64::from((height - 1 - view.bottom).min(0));
+    }
+
+    /// Drags the level by that many screen pixels.
+    pub fn pan(&mut self, (dx, dy): (i32, i32)) {
+        self.centre.0 -= f64::from(dx) / self.scale;
+        self.centre.1 -= f64::from(dy) / self.scale;
+        self.moved_by_hand = Some(self.tick);
+    }
+
+    /// One step in or out. What is `offset` screen pixels from the centre stays where it is.
+    pub fn zoom(&mut self, inward: bool, offset: (i32, i32)) {
+        let scale = if inward { self.scale.floor() + 1.0 } else { self.scale.ceil() - 1.0 };
+        self.pan((-offset.0, -offset.1));
+        self.scale = scale.clamp(SMALLEST_SCALE.min(self.scale), LARGEST_SCALE.max(self.scale));
+        self.pan(offset);
+    }
 }

@@ -1,13 +1,13 @@
 //! Paths drawn over the game: the preview's trails, and F4's route. They are in the window's own pixels, so that
 //! two that are one level pixel apart can be told apart.
 
+use crate::assets::TILE;
 use crate::physics::{Rect, Shape};
 use crate::script::{Art, Figure, Style};
-use crate::tools::search::{Survey, Way};
-use crate::tools::{Likeness, Preview, Trail};
+use crate::tools::search::{SearchReport, SearchStatus};
+use crate::tools::{Appearance, Preview, Trail};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, interface_scale};
-use crate::window::scene::draw_figure;
-use crate::window::viewport::Viewport;
+use crate::window::scene::{Viewport, draw_figure};
 use crate::world::Color;
 
 const OLD_TRAIL: Color = Color([0xb2, 0xbd, 0xd2, 0x90]);
@@ -18,8 +18,8 @@ pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport)
     let Preview { new, old, start } = preview;
     let uses_pivots = start.content.settings.sprite_pivots;
     for encounter in &new.encounters.found {
-        draw_likeness(canvas, &encounter.other, viewport, uses_pivots);
-        draw_likeness(canvas, &encounter.player, viewport, uses_pivots);
+        draw_translucent(canvas, &encounter.other, viewport, uses_pivots);
+        draw_translucent(canvas, &encounter.player, viewport, uses_pivots);
     }
     draw_trail(canvas, &old.selected_points, viewport, OLD_TRAIL);
     draw_trail(canvas, &old.points, viewport, OLD_TRAIL);
@@ -31,11 +31,11 @@ pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport)
 }
 
 /// Its sprite, seen through. A script may draw more than that, so a larger box is outlined too.
-fn draw_likeness(canvas: &mut Canvas, likeness: &Likeness, viewport: &Viewport, uses_pivots: bool) {
-    let Likeness { shape, is_mirrored, .. } = *likeness;
+fn draw_translucent(canvas: &mut Canvas, appearance: &Appearance, viewport: &Viewport, uses_pivots: bool) {
+    let Appearance { shape, is_mirrored, .. } = *appearance;
     let outline = viewport.to_window(shape.rect());
-    let Some(sprite) = &likeness.sprite else { return canvas.outline(outline, TO_COME) };
-    let frame = likeness.frame % sprite.frames.len();
+    let Some(sprite) = &appearance.sprite else { return canvas.outline(outline, TO_COME) };
+    let frame = appearance.frame % sprite.frames.len();
     let foot = viewport.to_window(Rect::pixel(shape.x, shape.y));
     let figure = Figure {
         art: Art::Frame(sprite.clone(), frame),
@@ -72,10 +72,11 @@ const OLD_ROUTE: Color = Color([0xb2, 0xbd, 0xd2, 0x90]);
 /// In interface units.
 const MARK_RADIUS: i32 = 4;
 
-pub fn draw_way(canvas: &mut Canvas, survey: &Survey, viewport: &Viewport) {
+/// F4: where the player can get to, the route through the level, and where the way ends.
+pub fn draw_way(canvas: &mut Canvas, survey: &SearchReport, viewport: &Viewport) {
     let view = viewport.view;
     for &(x, y) in &survey.tiles {
-        let tile = Rect::sized(x, y, Survey::TILE, Survey::TILE);
+        let tile = Rect::sized(x, y, TILE, TILE);
         if tile.overlaps(view) {
             let (left, top) = (tile.left.max(view.left), tile.top.max(view.top));
             let in_view = Rect::new(left, top, tile.right.min(view.right), tile.bottom.min(view.bottom));
@@ -87,13 +88,15 @@ pub fn draw_way(canvas: &mut Canvas, survey: &Survey, viewport: &Viewport) {
         (dot.left, dot.top)
     };
     let is_in_view = |(x, y): (i32, i32)| view.overlaps(Rect::pixel(x, y - 1));
-    let color = if survey.way == Way::Found { ROUTE } else { OLD_ROUTE };
+    let color = if survey.status == SearchStatus::Found { ROUTE } else { OLD_ROUTE };
     for &[from, to] in survey.route.array_windows() {
         if from != to && is_in_view(from) && is_in_view(to) && !Trail::is_teleport(from, to) {
             draw_thick_line(canvas, in_window(from), in_window(to), color);
         }
     }
-    if let (Some(end), Way::InDoubt | Way::Lost | Way::NotFound) = (survey.furthest, survey.way) {
+    if let (Some(end), SearchStatus::InDoubt | SearchStatus::Lost | SearchStatus::NotFound) =
+        (survey.furthest, survey.status)
+    {
         // Out of view, the cross waits at the edge that is nearest to it.
         let radius = MARK_RADIUS * interface_scale();
         let (inside, (x, y)) = (viewport.to_window(view).grown(-radius), in_window(end));

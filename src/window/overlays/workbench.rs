@@ -4,74 +4,58 @@ use std::time::Duration;
 
 use macroquad::input::KeyCode;
 
-use super::inspector::Inspector;
-use super::messages::{Notices, draw_banner};
+use super::bar::{Notices, Scrubber};
+use super::inspector::show_inspector;
 use super::panel::Panel;
-use super::scrubber::Scrubber;
 use super::shortcuts::{BUTTONS, Shortcut, draw_help, hint};
-use super::stage::Stage;
-use super::widgets::{BUTTON_ROW, MARGIN, Mouse, SIDE_WIDTH, Ui};
+use super::stage::{Stage, draw_banner};
+use super::widgets::{BUTTON_ROW, MARGIN, Mouse, SIDE_WIDTH, Scroll, Ui};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
 use crate::script::font::LINE_HEIGHT;
-use crate::tools::search::Way;
-use crate::tools::{Event, Profile, Session, WayWatch, scale_to_fit};
+use crate::tools::search::SearchStatus;
+use crate::tools::{LiveSearch, Profile, Session};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, interface, interface_scale, window_size};
-use crate::window::keyboard::{KeyEvent, key_name};
+use crate::window::keyboard::KeyEvent;
+use crate::window::scene::scale_to_fit;
 use crate::world::Name;
 
 const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
     Drag to pan, wheel to zoom, click to pick an entity.";
 
+#[derive(Default)]
 pub struct Workbench {
     stage: Stage,
     panel: Panel,
-    inspector: Inspector,
+    inspector_scroll: Scroll,
     scrubber: Scrubber,
-    notices: Notices,
-    way: WayWatch,
-    shows_way: bool,
+    pub notices: Notices,
+    search: LiveSearch,
+    shows_search: bool,
     shows_help: bool,
 }
 
 impl Workbench {
-    pub fn new() -> Workbench {
-        Workbench {
-            stage: Stage::new(),
-            panel: Panel::new(),
-            inspector: Inspector::default(),
-            scrubber: Scrubber::default(),
-            notices: Notices::default(),
-            way: WayWatch::default(),
-            shows_way: false,
-            shows_help: false,
-        }
-    }
-
     pub fn update(&mut self, session: &mut Session, frame: Duration) {
         self.panel.tuner.update(session);
-        self.way.update(session, self.shows_way || self.panel.is_open);
+        self.search.update(session, self.shows_search || self.panel.is_open);
         self.scrubber.scrub_while_held(session, frame);
-    }
-
-    pub fn hear(&mut self, event: &Event) {
-        self.notices.hear(event);
     }
 
     /// True if the game and the window should not hear of it.
     pub fn takes_key(&mut self, session: &mut Session, event: &KeyEvent) -> bool {
-        if self.panel.editing.takes_key(event) {
+        if self.panel.input.takes_key(event) {
             return true;
         }
         match *event {
             KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => return std::mem::take(&mut self.shows_help),
-            KeyEvent::Down(stroke) if stroke.key == KeyCode::P && session.is_bound(&key_name(stroke.key)) => {}
+            KeyEvent::Down(stroke) if stroke.key == KeyCode::P && session.settings().binds("p") => {}
             KeyEvent::Down(stroke) => match Shortcut::of(stroke) {
                 // With the panel closed, these may be the game's keys.
                 Some(Shortcut::Undo | Shortcut::Redo) if !self.panel.is_open => {}
                 Some(shortcut) => {
                     if !stroke.is_repeat {
-                        self.obey(session, shortcut, Some(stroke.key));
+                        self.run_shortcut(session, shortcut, Some(stroke.key));
                     }
                     return true;
                 }
@@ -84,12 +68,12 @@ impl Workbench {
         false
     }
 
-    fn obey(&mut self, session: &mut Session, shortcut: Shortcut, key: Option<KeyCode>) {
+    fn run_shortcut(&mut self, session: &mut Session, shortcut: Shortcut, key: Option<KeyCode>) {
         match shortcut {
             Shortcut::Help => self.shows_help = !self.shows_help,
-            Shortcut::Inspect => session.driver.profile = session.driver.profile.is_none().then(Profile::default),
+            Shortcut::Inspect => session.profile = session.profile.is_none().then(Profile::default),
             Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
-            Shortcut::Way => self.shows_way = !self.shows_way,
+            Shortcut::Search => self.shows_search = !self.shows_search,
             Shortcut::Restart => session.restart_level(),
             Shortcut::Record => match session.recording().map(|recording| recording.save_as_new()) {
                 Some(Ok(report)) => session.report(report),
@@ -98,7 +82,7 @@ impl Workbench {
             },
             Shortcut::Pause => session.set_paused(!session.is_paused()),
             Shortcut::Step(direction) => self.scrubber.start(session, direction, key),
-            Shortcut::Speed(steps) => session.speed.change(steps),
+            Shortcut::Speed(steps) => session.change_speed(steps),
             Shortcut::Undo => self.panel.tuner.undo(session),
             Shortcut::Redo => self.panel.tuner.redo(session),
         }
@@ -107,21 +91,21 @@ impl Workbench {
     fn is_open(&self, session: &Session, tool: Shortcut) -> bool {
         match tool {
             Shortcut::Help => self.shows_help,
-            Shortcut::Inspect => session.driver.profile.is_some(),
+            Shortcut::Inspect => session.profile.is_some(),
             Shortcut::Tune => self.panel.is_open,
-            Shortcut::Way => self.shows_way,
+            Shortcut::Search => self.shows_search,
             _ => false,
         }
     }
 
     /// Draws a frame, and answers the mouse.
     pub fn show(&mut self, canvas: &mut Canvas, session: &mut Session) {
-        let settings = session.game.as_ref().map(|game| game.content.settings.clone()).unwrap_or_default();
+        let settings = session.settings();
         let mut docked = vec![Shortcut::Tune, Shortcut::Inspect];
         docked.retain(|&tool| self.is_open(session, tool));
         let layout = Layout::new(settings.view_size, docked.len());
 
-        let viewport = self.stage.draw(canvas, session, self.shows_way.then_some(&self.way.survey), layout.stage);
+        let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search.survey), layout.stage);
         let ui = &mut Ui { canvas, mouse: Mouse::read() };
         self.panel.finish_edits(ui, session);
         if let Some(viewport) = viewport.filter(|_| session.is_paused() || !docked.is_empty()) {
@@ -139,14 +123,14 @@ impl Workbench {
         for (&tool, &area) in docked.iter().zip(&layout.docks) {
             match tool {
                 Shortcut::Tune => self.panel.show(ui, session, area),
-                _ => self.inspector.show(ui, session, area),
+                _ => show_inspector(ui, session, area, &mut self.inspector_scroll),
             }
         }
 
         ui.backdrop(layout.notices.union(layout.buttons));
-        let is_way_lost = matches!(self.way.survey.way, Way::InDoubt | Way::Lost);
-        let hint = if (self.shows_way || is_way_lost) && session.game.is_some() {
-            self.way.status()
+        let is_way_lost = matches!(self.search.survey.status, SearchStatus::InDoubt | SearchStatus::Lost);
+        let hint = if (self.shows_search || is_way_lost) && session.game.is_some() {
+            self.search.summary()
         } else if session.is_paused() {
             PAUSED_HINT.to_owned()
         } else {
@@ -157,12 +141,12 @@ impl Workbench {
         let mut left = MARGIN;
         for (label, shortcut) in BUTTONS {
             let color = match shortcut {
-                Shortcut::Way if is_way_lost => ALARM,
+                Shortcut::Search if is_way_lost => ALARM,
                 _ if self.is_open(session, shortcut) => ACCENT,
                 _ => INK,
             };
             if ui.button(label, &mut left, layout.buttons.top, color) {
-                self.obey(session, shortcut, None);
+                self.run_shortcut(session, shortcut, None);
             }
         }
         self.stage.show_buttons(ui, layout.buttons);
@@ -178,7 +162,7 @@ const BAR_HEIGHT: i32 = NOTICES_HEIGHT + 2 * BUTTON_ROW;
 const SHORTEST_TRAY: i32 = 6 * LINE_HEIGHT;
 const NARROWEST_BAR: i32 = 480;
 
-/// In interface units, but for the stage.
+/// Shares out the window, so that no tool covers the game or another tool. In interface units, but for the stage.
 pub struct Layout {
     /// Where the game goes, in the window's own pixels.
     pub stage: Rect,

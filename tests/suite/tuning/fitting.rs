@@ -1,6 +1,6 @@
 //! Measuring the jump, and finding the constants for another, on players of several makes.
 
-use pixelstep::internals::tools::{Fit, Jump, JumpFigure, Wish, constants_to_vary};
+use pixelstep::internals::tools::{Fit, Jump, JumpFigure, JumpTarget, constants_to_vary};
 
 use crate::support::{Scene, TUNING, assert_mentions};
 
@@ -58,12 +58,12 @@ fn held(scene: &Scene) -> Jump {
 #[track_caller]
 fn fit(scene: &Scene, vary: &str, figures: [i32; 3]) -> Fit {
     let game = scene.start().game;
-    let mut wish = Wish::keeping(held(scene));
+    let mut target = JumpTarget::keeping(held(scene));
     for (figure, value) in JumpFigure::ALL.into_iter().zip(figures).filter(|(_, value)| *value > 0) {
-        wish.ask(figure, value);
+        target.ask(figure, value);
     }
     let names: Vec<_> = vary.split_whitespace().map(str::to_owned).collect();
-    let fit = Fit::find(&game.host, &game.content, &constants_to_vary(&game.content, &names).unwrap(), wish).unwrap();
+    let fit = Fit::find(&game.host, &game.content, &constants_to_vary(&game.content, &names).unwrap(), target).unwrap();
     let mut changed = scene.clone();
     for (id, literal) in &fit.literals {
         changed = changed.set(&id.key(&game.content.program), literal);
@@ -131,7 +131,7 @@ fn with_too_few_constants_the_figures_left_out_give_way() {
 }
 
 #[test]
-fn a_wish_out_of_reach_ends_within_the_budget() {
+fn a_target_out_of_reach_ends_within_the_budget() {
     for figures in [[3, 200, 5], [900_000, 1, 900_000], [1, 900_000, 1]] {
         assert!(!fit(&Scene::sample("#"), "", figures).is_close_enough);
     }

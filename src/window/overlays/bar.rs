@@ -1,14 +1,16 @@
-//! The timeline's row of the bar, and scrubbing while a key or button is held.
+//! The bar under the game: the latest notices, the timeline and the speed. Also scrubbing while a key is held.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use macroquad::input::KeyCode;
 
 use super::widgets::{MARGIN, Ui, button_width};
 use crate::physics::Rect;
+use crate::script::font::LINE_HEIGHT;
 use crate::sim::{Pacer, TICKS_PER_SECOND};
-use crate::tools::Session;
-use crate::window::canvas::{ACCENT, FAINT, INK, text_width};
+use crate::tools::{Event, Session};
+use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, text_width, wrap};
+use crate::world::Color;
 
 /// A held key starts to scrub after the first, and scrubs faster after the second.
 const REPEAT_AFTER: Duration = Duration::from_millis(250);
@@ -90,16 +92,57 @@ impl Scrubber {
 
 /// At the right of `area`. Gives where it starts.
 fn show_speed(ui: &mut Ui, session: &mut Session, area: Rect) -> i32 {
-    let (factor, top) = (session.speed.factor(), area.top + 1);
+    let (factor, top) = (session.speed, area.top + 1);
     let start = area.right - MARGIN - 2 * button_width("+") - text_width("×0.25") - 3;
     let mut left = start;
     if ui.button("-", &mut left, top, INK) {
-        session.speed.change(-1);
+        session.change_speed(-1);
     }
     ui.canvas.text(&format!("{:^5}", format!("×{factor}")), left, top + 1, if factor == 1.0 { FAINT } else { ACCENT });
     left += text_width("×0.25") + 2;
     if ui.button("+", &mut left, top, INK) {
-        session.speed.change(1);
+        session.change_speed(1);
     }
     start
+}
+
+const NOTICE_TIME: Duration = Duration::from_secs(8);
+const MOST_NOTICES: usize = 2;
+
+/// Each with its colour, and the time that it came.
+#[derive(Default)]
+pub struct Notices(Vec<(String, Color, Instant)>);
+
+impl Notices {
+    pub fn add(&mut self, event: &Event) {
+        let (text, color) = match event {
+            Event::Report(text) => (text.clone(), INK),
+            Event::Mistake(warning) if !warning.is_error() => (format!("warning: {}", warning.one_line()), ACCENT),
+            _ => return,
+        };
+        // What was said of older files no longer holds.
+        if text.starts_with("reloaded") || text.starts_with("saved") {
+            self.0.clear();
+        }
+        self.0.push((text, color, Instant::now()));
+        self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES));
+    }
+
+    /// With nothing to tell, it shows `hint`.
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, hint: &str) {
+        self.0.retain(|(_, _, since)| since.elapsed() < NOTICE_TIME);
+        let mut notices: Vec<_> = self.0.iter().map(|(text, color, _)| (text.as_str(), *color)).collect();
+        if notices.is_empty() {
+            notices.push((hint, FAINT));
+        }
+        // Each gets its share of the lines, and the terminal has the rest.
+        let share = (area.height() / LINE_HEIGHT) as usize / notices.len();
+        let mut top = area.top + 2;
+        for (text, color) in notices {
+            for (line, color) in wrap(text, area.width() - MARGIN, color).iter().take(share) {
+                canvas.text(line, area.left + MARGIN, top, *color);
+                top += LINE_HEIGHT;
+            }
+        }
+    }
 }

@@ -14,8 +14,9 @@ use crate::world::Color;
 const DRAG_THRESHOLD: i32 = 3;
 const LONGEST_TYPED: usize = 12;
 
+/// Which of the panel's numbers.
 #[derive(Clone, PartialEq)]
-pub enum Field {
+pub enum NumberId {
     Constant(ConstantId),
     /// In pixels or ticks.
     Figure(JumpFigure),
@@ -24,28 +25,29 @@ pub enum Field {
 }
 
 pub enum Gesture {
-    /// Upward or not.
-    Nudge(bool),
+    Nudge {
+        upward: bool,
+    },
     /// To that fraction of the slider.
     Drag(f64),
 }
 
-/// The field that the mouse or the keyboard is busy with.
+/// The number that the mouse or the keyboard is busy with.
 #[derive(Default)]
-pub struct Editing {
+pub struct NumberInput {
     drag: Option<Drag>,
-    typing: Option<(Field, String)>,
+    typing: Option<(NumberId, String)>,
     /// What Enter has confirmed, until it is taken.
-    pub entered: Option<(Field, String)>,
+    pub entered: Option<(NumberId, String)>,
 }
 
 struct Drag {
-    field: Field,
+    number: NumberId,
     grabbed_at: i32,
     has_moved: bool,
 }
 
-impl Editing {
+impl NumberInput {
     /// While a number is being typed, it takes every press.
     pub fn takes_key(&mut self, event: &KeyEvent) -> bool {
         let Some((_, text)) = &mut self.typing else { return false };
@@ -79,30 +81,30 @@ impl Editing {
     }
 
     /// A value that ends at `right`. A click starts typing another.
-    pub fn value(&mut self, ui: &mut Ui, field: Field, shown: &str, (right, top): (i32, i32), color: Color) {
-        if let Some((_, text)) = self.typing.as_ref().filter(|(typed, _)| *typed == field) {
+    pub fn value(&mut self, ui: &mut Ui, number: NumberId, shown: &str, (right, top): (i32, i32), color: Color) {
+        if let Some((_, text)) = self.typing.as_ref().filter(|(typed, _)| *typed == number) {
             let text = format!("{text}_");
             let width = text_width(&text).max(text_width(shown));
             ui.canvas.rect(Rect::new(right - width, top - 1, right + 1, top + LINE_HEIGHT - 2), ACCENT);
             ui.canvas.text(&text, right + 1 - text_width(&text), top, BACKDROP);
         } else if ui.link(shown, right, top, color) {
-            self.typing = Some((field, String::new()));
+            self.typing = Some((number, String::new()));
         }
     }
 
     /// A slider between a `-` and a `+`.
-    pub fn slider(&mut self, ui: &mut Ui, field: Field, area: Rect, fraction: f64) -> Option<Gesture> {
+    pub fn slider(&mut self, ui: &mut Ui, number: NumberId, area: Rect, fraction: f64) -> Option<Gesture> {
         let (mut left, mut right) = (area.left, area.right + 1 - button_width("+"));
         let track = Rect { left: left + button_width("-") + 3, right: right - 4, ..area };
         let lowered = ui.button("-", &mut left, area.top, INK);
         let raised = ui.button("+", &mut right, area.top, INK);
-        let is_held = self.drag.as_ref().is_some_and(|drag| drag.field == field);
+        let is_held = self.drag.as_ref().is_some_and(|drag| drag.number == number);
         if ui.slider(track, fraction, is_held) {
-            self.drag = Some(Drag { field, grabbed_at: ui.mouse.pixel.0, has_moved: false });
+            self.drag = Some(Drag { number, grabbed_at: ui.mouse.pixel.0, has_moved: false });
         } else if let Some(drag) = self.drag.as_mut().filter(|_| is_held) {
             drag.has_moved |= (ui.mouse.pixel.0 - drag.grabbed_at).abs() >= DRAG_THRESHOLD;
             return drag.has_moved.then(|| Gesture::Drag(ui.mouse.fraction_along(track)));
         }
-        (lowered || raised).then_some(Gesture::Nudge(raised))
+        (lowered || raised).then_some(Gesture::Nudge { upward: raised })
     }
 }

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::scout::{Scout, Survey, Way};
+use super::scout::{Scout, SearchReport, SearchStatus};
 use crate::content::Content;
 use crate::sim::{Options, memory_text};
 use crate::tools::live::game::Game;
-use crate::tools::live::reloading::Event;
-use crate::tools::live::session::Session;
+use crate::tools::live::session::{Event, Session};
 use crate::world::Memory;
 
 #[derive(Default)]
-pub struct WayWatch {
+pub struct LiveSearch {
     /// What the search has found so far.
-    pub survey: Arc<Survey>,
+    pub survey: Arc<SearchReport>,
     /// Its thread starts when it is first wanted.
     scout: Option<Scout>,
     /// The version and the level that the survey is of.
@@ -27,7 +26,7 @@ pub struct WayWatch {
     was_lost: bool,
 }
 
-impl WayWatch {
+impl LiveSearch {
     /// Call it for every frame. It never waits for the search.
     pub fn update(&mut self, session: &mut Session, is_wanted: bool) {
         let Some(game) = &session.game else { return };
@@ -75,22 +74,22 @@ impl WayWatch {
         Ok(())
     }
 
-    fn announce(&mut self, before: &Survey, session: &mut Session) {
-        let Survey { level, way, error, .. } = &*self.survey;
+    fn announce(&mut self, before: &SearchReport, session: &mut Session) {
+        let SearchReport { level, status, error, .. } = &*self.survey;
         if let Some(error) = error.clone().filter(|_| before.error.is_none()) {
             session.events.push(Event::Mistake(error.into_warning().note(format!("met in a search of `{level}`"))));
         }
-        if *way == before.way {
+        if *status == before.status {
             return;
         }
-        match way {
-            Way::InDoubt | Way::Lost => {
+        match status {
+            SearchStatus::InDoubt | SearchStatus::Lost => {
                 self.was_lost = true;
-                session.report(self.status());
+                session.report(self.summary());
             }
             // The change may have come before the first search had ended.
-            Way::NotFound if !std::mem::replace(&mut self.was_lost, true) => session.report(self.status()),
-            Way::Found if std::mem::take(&mut self.was_lost) => {
+            SearchStatus::NotFound if !std::mem::replace(&mut self.was_lost, true) => session.report(self.summary()),
+            SearchStatus::Found if std::mem::take(&mut self.was_lost) => {
                 session.report(format!("a way through `{level}` is found again"));
             }
             _ => {}
@@ -98,18 +97,18 @@ impl WayWatch {
     }
 
     /// One sentence on how the search stands.
-    pub fn status(&self) -> String {
-        let Survey { level, searched, route, furthest, .. } = &*self.survey;
+    pub fn summary(&self) -> String {
+        let SearchReport { level, searched, route, furthest, .. } = &*self.survey;
         let end = furthest.map(|(x, y)| format!(": it ends at ({x}, {y})")).unwrap_or_default();
-        match self.survey.way {
-            Way::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
-            Way::Unknown if level.is_empty() => String::new(),
-            Way::Unknown => format!("`solve_goals` skips `{level}`"),
-            Way::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
-            Way::InDoubt => format!("this change may have lost the way through `{level}`; still looking"),
-            Way::Found => format!("there is a way through `{level}`, of {} ticks", route.len()),
-            Way::Lost => format!("this change loses the way through `{level}`{end}"),
-            Way::NotFound => format!("no way found through `{level}`{end}"),
+        match self.survey.status {
+            SearchStatus::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
+            SearchStatus::Unknown if level.is_empty() => String::new(),
+            SearchStatus::Unknown => format!("`solve_goals` skips `{level}`"),
+            SearchStatus::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
+            SearchStatus::InDoubt => format!("this change may have lost the way through `{level}`; still looking"),
+            SearchStatus::Found => format!("there is a way through `{level}`, of {} ticks", route.len()),
+            SearchStatus::Lost => format!("this change loses the way through `{level}`{end}"),
+            SearchStatus::NotFound => format!("no way found through `{level}`{end}"),
         }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use macroquad::prelude as mq;
-
 use super::run::Run;
 use crate::physics::Rect;
 use crate::platform::{Audio, Gamepads};
@@ -11,10 +9,9 @@ use crate::script::Outcome;
 use crate::sim::Pacer;
 use crate::window::canvas::{Canvas, window_size};
 use crate::window::keyboard::{KeyEvent, Keyboard, key_name};
-use crate::window::scene::{Scene, Shot};
-use crate::window::viewport::{Enlarger, Viewport};
+use crate::window::scene::{Scene, Viewport, scale_to_fit};
 
-pub struct Player {
+pub struct Frontend {
     pub run: Run,
     /// 1 for real time.
     pub speed: f64,
@@ -22,27 +19,25 @@ pub struct Player {
     keyboard: Keyboard,
     canvas: Canvas,
     scene: Scene,
-    enlarger: Enlarger,
     audio: Audio,
     gamepads: Gamepads,
 }
 
-impl Player {
-    pub fn new(run: Run) -> Player {
-        Player {
+impl Frontend {
+    pub fn new(run: Run) -> Frontend {
+        Frontend {
             run,
             speed: 1.0,
             pacer: Pacer::default(),
             keyboard: Keyboard::new(),
             canvas: Canvas::new(),
-            scene: Scene::new(),
-            enlarger: Enlarger::new(),
+            scene: Scene::default(),
             audio: Audio::open(),
             gamepads: Gamepads::open(),
         }
     }
 
-    /// Without the focus the game holds, unless a replay is playing it. Any error ends the game.
+    /// Without the focus the game waits, unless a replay is playing it. Any error ends the game.
     pub fn frame(&mut self, elapsed: Duration, has_focus: bool) -> Outcome<()> {
         self.read_devices();
         if has_focus || self.run.is_replaying() {
@@ -82,17 +77,10 @@ impl Player {
     }
 
     fn draw(&mut self) -> Outcome<()> {
-        mq::clear_background(mq::BLACK);
-        let view = self.run.now.world.view(self.run.now.content.settings.view_size);
-        let shot = Shot { view, shows_hud: true, outlines_terrain: false };
-        let picture = self.scene.draw(&mut self.canvas, &self.run.host, &mut self.run.now, shot);
-        let (width, height) = window_size();
-        // Whole multiples, or whole fractions, keep the pixels even.
-        let scale = match (width / view.width()).min(height / view.height()) {
-            0 => 1.0 / f64::from(((view.width() - 1) / width).max((view.height() - 1) / height) + 1),
-            times => f64::from(times),
-        };
-        self.enlarger.show(&mut self.canvas, picture, &Viewport::new(view, scale, Rect::sized(0, 0, width, height)));
+        let (size, (width, height)) = (self.run.now.content.settings.view_size, window_size());
+        let whole = Rect::sized(0, 0, width, height);
+        let viewport = Viewport::new(self.run.now.world.view(size), scale_to_fit(size, (width, height)), whole);
+        self.scene.draw(&mut self.canvas, &self.run.host, &mut self.run.now, &viewport);
         self.run.messages.append(&mut self.scene.prints);
         self.scene.mistakes.clear();
         self.scene.error.take().map_or(Ok(()), Err)
