@@ -1,5 +1,12 @@
 //! Boxes in whole pixels; y grows downward.
 
+/// The longest side of a level, in pixels.
+pub const MAX_LEVEL_SIDE: i32 = 65_536;
+/// The longest side of a body, in pixels.
+pub const MAX_BODY_SIDE: i32 = 4_096;
+/// The largest position, distance or speed, in pixels. Sums of a few still fit an `i32`.
+pub const MAX_DISTANCE: i32 = 100_000_000;
+
 /// A box whose four edges are all inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
@@ -31,6 +38,11 @@ impl Rect {
 
     pub fn height(self) -> i32 {
         self.bottom - self.top + 1
+    }
+
+    #[inline]
+    pub fn offset(self, dx: i32, dy: i32) -> Rect {
+        Rect::new(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
     }
 
     /// With `margin` more on every side.

@@ -1,128 +1,10 @@
 //! Questions about a body's surroundings. None of them moves anything.
 
-use super::body::{Body, BodyType, Carrier, Ride, Slot};
-use super::geometry::{Rect, Shape};
-use super::space::Space;
-use super::terrain::Contact;
-
-/// What stops a step: a body, or terrain if `None`.
-pub(super) type Blocker = Option<Slot>;
+use super::geometry::Rect;
+use super::space::{Body, BodyType, Slot, Space};
+use super::terrain::{Contact, Terrain};
 
 impl Space {
-    /// Whether a step by the body in `slot` enters the one in `wall`, or goes deeper into it.
-    fn goes_into(&self, slot: Slot, wall: Slot, from: Shape, to: Shape) -> bool {
-        let rect = self.bodies[wall].rect();
-        let depth = |shape: Shape| match shape.rect().depth_in(rect) {
-            depth if depth > 0 && !self.lets_corner_in(wall, rect, slot, shape) => depth,
-            _ => 0,
-        };
-        depth(to) > depth(from)
-    }
-
-    /// Whether `platform`'s top holds up the body in `slot`, when that is `shape` and of that type.
-    fn supports(&self, platform: Slot, slot: Slot, shape: Shape, body_type: BodyType) -> bool {
-        let under = &self.bodies[platform];
-        let rect = under.rect();
-        rect.top == shape.y
-            && rect.shares_columns(shape.rect())
-            && self.contains(platform)
-            && match under.body_type {
-                BodyType::Actor => false,
-                // With its foot over a ramp, a body sinks onto that.
-                BodyType::Solid => {
-                    !self.lets_corner_in(platform, rect, slot, shape.offset(0, 1))
-                        || self.terrain.at(shape.x, shape.y).any()
-                }
-                BodyType::Jumpthrough => {
-                    body_type != BodyType::Jumpthrough
-                        && !self.dropping.contains(&(self.refer_to(slot), self.refer_to(platform)))
-                }
-            }
-    }
-
-    pub(super) fn supports_actor(&self, platform: Slot, slot: Slot) -> bool {
-        self.supports(platform, slot, self.bodies[slot].shape, BodyType::Actor)
-    }
-
-    pub(super) fn rests_on(&self, slot: Slot, platform: Slot) -> bool {
-        let body = &self.bodies[slot];
-        !body.ghost && self.supports(platform, slot, body.shape, body.body_type)
-    }
-
-    /// The oldest platform that stops a step from `from` to `to` by a body of that type.
-    #[inline]
-    pub(super) fn platform_against(&self, slot: Slot, body_type: BodyType, from: Shape, to: Shape) -> Option<Slot> {
-        self.platform_in(to.rect(), |other, platform| {
-            let lands_on_it = to.y > from.y && from.y == platform.rect().top;
-            // A solid and a jumpthrough are walls to each other.
-            let is_wall = platform.body_type == BodyType::Solid || body_type == BodyType::Solid;
-            other != slot
-                && if lands_on_it {
-                    self.supports(other, slot, from, body_type)
-                } else {
-                    is_wall && self.goes_into(slot, other, from, to)
-                }
-        })
-    }
-
-    /// Whether terrain stops a step from `from` to `to` by a body of that type.
-    #[inline]
-    pub(super) fn terrain_against(&self, body_type: BodyType, from: Shape, to: Shape) -> bool {
-        self.charge(1 + (to.w * to.h / 1024) as u64);
-        self.terrain.blocks(from, to)
-            || to.y > from.y && body_type != BodyType::Jumpthrough && self.terrain.one_way_under(from)
-    }
-
-    /// Tries one step of the body in `slot` as an actor at `from`.
-    #[inline]
-    pub(super) fn try_step(&self, slot: Slot, from: Shape, dx: i32, dy: i32) -> Result<(), Blocker> {
-        let to = from.offset(dx, dy);
-        match self.platform_against(slot, BodyType::Actor, from, to) {
-            Some(platform) => Err(Some(platform)),
-            None if self.terrain_against(BodyType::Actor, from, to) => Err(None),
-            None => Ok(()),
-        }
-    }
-
-    /// Tries an actor's sideways step, and gives its change of height: -1 up a ramp, else 0.
-    #[inline]
-    pub(super) fn try_stride(&self, slot: Slot, dir: i32, do_slope: bool) -> Result<i32, Blocker> {
-        let from = self.bodies[slot].shape;
-        match self.try_step(slot, from, dir, 0) {
-            Err(None) if do_slope && self.terrain.only_ramp_holds(from.offset(dir, 0), dir) => {
-                self.try_step(slot, from, dir, -1).map(|()| -1)
-            }
-            Ok(()) if do_slope && self.meets_stairs(slot, dir) && self.try_step(slot, from, dir, -1).is_ok() => Ok(-1),
-            result => result.map(|()| 0),
-        }
-    }
-
-    /// Whether a sideways step takes a body that is on the ground into a leaning one-way, at its feet.
-    #[inline]
-    pub(super) fn meets_stairs(&self, slot: Slot, dir: i32) -> bool {
-        let Body { shape, body_type, .. } = self.bodies[slot];
-        self.terrain.stairs.rise_in(shape.offset(dir, 0).rect(), dir)
-            && body_type != BodyType::Jumpthrough
-            && self.terrain.one_way_under(shape.offset(dir, -1))
-            && self.on_ground(slot)
-    }
-
-    /// Whether a body that stepped sideways from `from` has left a ramp or stairs one pixel below it.
-    pub(super) fn ramp_falls_away(&self, slot: Slot, from: Shape) -> bool {
-        let Body { shape, body_type, .. } = self.bodies[slot];
-        let grounded = |at: Shape| {
-            let below = at.offset(0, 1);
-            self.terrain_against(body_type, at, below) || self.platform_against(slot, body_type, at, below).is_some()
-        };
-        let below = shape.offset(0, 1);
-        let left_stairs =
-            || body_type != BodyType::Jumpthrough && self.terrain.stairs.rise_in(from.floor(), from.x - shape.x);
-        !grounded(shape)
-            && grounded(from)
-            && grounded(below)
-            && (self.terrain.ground(from).soft || self.terrain.ground(below).soft || left_stairs())
-    }
-
     pub fn on_ground(&self, slot: Slot) -> bool {
         self.try_step(slot, self.bodies[slot].shape, 0, 1).is_err()
     }
@@ -132,7 +14,7 @@ impl Space {
     }
 
     pub fn wall_on_side(&self, slot: Slot, dir: i32) -> bool {
-        dir != 0 && self.try_stride(slot, dir.signum(), true).is_err()
+        dir != 0 && self.try_side_step(slot, dir.signum(), true).is_err()
     }
 
     /// Which kinds of ground the body stands on. A solid counts as wall, a jumpthrough as one-way.
@@ -187,58 +69,6 @@ impl Space {
         })
     }
 
-    /// The body that carries this one: the one chosen before while it is still under the box.
-    pub fn carrier(&self, slot: Slot) -> Option<Slot> {
-        match self.choose_carrier(slot) {
-            Carrier::Body(carrier) => Some(carrier as Slot),
-            Carrier::Unchosen | Carrier::Terrain => None,
-        }
-    }
-
-    fn choose_carrier(&self, slot: Slot) -> Carrier {
-        let Body { shape, body_type, ride: Ride { carrier, .. }, .. } = self.bodies[slot];
-        let on_terrain = || self.terrain_against(body_type, shape, shape.offset(0, 1));
-        match carrier {
-            Carrier::Body(kept) if self.rests_on(slot, kept as Slot) => return carrier,
-            Carrier::Terrain if on_terrain() => return carrier,
-            _ => {}
-        }
-        let body_in = |area| self.platform_in(area, |other, _| self.rests_on(slot, other));
-        let as_carrier = |other: Slot| Carrier::Body(other as u32);
-        let terrain_under_foot = self.terrain.at(shape.x, shape.y).any();
-        match body_in(Rect::pixel(shape.x, shape.y)) {
-            Some(other) if !terrain_under_foot => as_carrier(other),
-            _ if on_terrain() => Carrier::Terrain,
-            _ => body_in(shape.floor()).map_or(Carrier::Unchosen, as_carrier),
-        }
-    }
-
-    /// The bodies that stand on `platform`, whatever carries them, oldest first.
-    pub(super) fn standing_on(&mut self, platform: Slot) -> Vec<Slot> {
-        let mut found = self.on_top_of(self.bodies[platform].rect());
-        found.retain(|&slot| self.rests_on(slot, platform));
-        found
-    }
-
-    /// The bodies that `platform` carries directly, oldest first.
-    pub fn riders(&mut self, platform: Slot) -> Vec<Slot> {
-        if !self.bodies[platform].is_platform() {
-            return Vec::new();
-        }
-        let mut riders = self.on_top_of(self.bodies[platform].rect());
-        if riders.is_empty() {
-            return riders;
-        }
-        riders.retain(|&slot| {
-            if !self.rests_on(slot, platform) {
-                return false;
-            }
-            self.bodies[slot].ride.carrier = self.choose_carrier(slot);
-            self.bodies[slot].ride.carrier == Carrier::Body(platform as u32)
-        });
-        riders
-    }
-
     /// The offset to the nearest spot straight above where the body is inside nothing.
     pub fn free_spot_above(&self, slot: Slot) -> (i32, i32) {
         let rect = self.bodies[slot].rect();
@@ -256,4 +86,63 @@ impl Space {
         let mut offsets = (0..=SEARCH_RADIUS).flat_map(ring);
         offsets.find(|&(dx, dy)| !self.wall_at(slot, dx, dy)).unwrap_or_else(|| self.free_spot_above(slot))
     }
+
+    /// The downhill side, -1 or 1, if all that the body stands on leans that way by more than 45°.
+    /// Otherwise 0, as for a body that is wedged between two faces. Such a face is wall or one-way,
+    /// in steps one pixel wide.
+    pub fn steep_side(&self, slot: Slot) -> i32 {
+        let shape = self.bodies[slot].shape;
+        let floor = shape.floor();
+        let ground = self.ground_contact(slot);
+        let is_on_platform = || self.platform_in(floor, |other, _| self.supports_actor(other, slot)).is_some();
+        if !ground.any() || ground.slope || is_on_platform() {
+            return 0;
+        }
+        self.charge(1 + shape.w as u64 / 16);
+        let mut sides = (floor.left..=floor.right)
+            .filter(|&x| self.terrain.at(x, shape.y).any())
+            .map(|x| downhill_side(&self.terrain, x, shape.y));
+        let side = sides.next().unwrap_or(0);
+        if side != 0 && sides.all(|other| other == side) { side } else { 0 }
+    }
+}
+
+/// How many pixels down to look for a face's next step.
+const DEEPEST_STEP: i32 = 64;
+
+/// Of one pixel of ground; 0 unless it is steep.
+fn downhill_side(terrain: &Terrain, x: i32, y: i32) -> i32 {
+    let is_steep = |dir| {
+        if terrain.at(x, y).is_solid() { is_steep_wall(terrain, x, y, dir) } else { is_steep_line(terrain, x, y, dir) }
+    };
+    i32::from(is_steep(1)) - i32::from(is_steep(-1))
+}
+
+/// Whether the pixel is a step of a face that falls in direction `dir`, or is the top of one.
+fn is_steep_wall(terrain: &Terrain, x: i32, y: i32, dir: i32) -> bool {
+    let is_solid = |x, y| terrain.at(x, y).is_solid();
+    let is_edge = |x, y| terrain.at(x, y).wall && !is_solid(x, y - 1) && !is_solid(x + dir, y);
+    let is_step = |x, y| is_edge(x, y) && is_solid(x - dir, y - 1);
+    let next_row = || (y + 1..=y + DEEPEST_STEP).find(|&row| is_solid(x + dir, row));
+    is_step(x, y) || is_edge(x, y) && next_row().is_some_and(|row| is_step(x + dir, row))
+}
+
+/// Likewise for a one-way. A line just over 45° has a step of two pixels only now and then.
+fn is_steep_line(terrain: &Terrain, x: i32, y: i32, dir: i32) -> bool {
+    const COLUMNS_TO_FOLLOW: i32 = 16;
+    let is_one_way = |x, y| terrain.at(x, y).one_way;
+    // Downhill if `way` is 1, and uphill if it is -1.
+    let has_long_step = |way: i32| {
+        for along in 0..COLUMNS_TO_FOLLOW {
+            let (column, row) = (x + (along + 1) * dir * way, y + along * way);
+            match (0..=DEEPEST_STEP).find(|step| is_one_way(column, row + step * way)) {
+                Some(1) => {}
+                // A level one-way further on is not part of the line.
+                Some(step) => return step > 1 && !is_one_way(column + dir * way, row + step * way),
+                None => return false,
+            }
+        }
+        false
+    };
+    !is_one_way(x - 1, y) && !is_one_way(x + 1, y) && (has_long_step(1) || has_long_step(-1))
 }

@@ -1,14 +1,101 @@
-//! The terrain and all the bodies in it.
+//! The terrain, and all the bodies in it.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Body, BodyRef, Ride, Slot};
-use super::platforms::Platforms;
-use super::search::LazyGrid;
+use super::geometry::{Rect, Shape};
+use super::grid::PlatformGrid;
+use super::queries::LazyGrid;
 use super::terrain::Terrain;
+
+/// A body's place in its [`Space`]. The caller chooses it, and may reuse it after removal.
+pub type Slot = usize;
+
+/// What a body is to others. Solids and jumpthroughs together are *platforms*.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyType {
+    /// Nothing.
+    Actor,
+    /// A wall.
+    Solid,
+    /// A one-way.
+    Jumpthrough,
+}
+
+/// What moves a body that stands on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Carrier {
+    #[default]
+    Unchosen,
+    Terrain,
+    Body(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// Lower is older. Ties between bodies go to the oldest.
+    pub id: u32,
+    pub shape: Shape,
+    pub body_type: BodyType,
+    /// Passes through terrain, and is never carried or pushed.
+    pub ghost: bool,
+    /// The foot as the tick began.
+    pub previous: (i32, i32),
+    /// Any number. A search can be kept to the bodies of one group.
+    pub group: u32,
+    pub(super) present: bool,
+    /// How many bodies have been removed from its slot.
+    pub(super) generation: u32,
+    /// A bit for each [`LazyGrid`] that already lists this body as changed.
+    pub(super) noted: u8,
+    pub(super) ride: Ride,
+}
+
+/// What platforms have done with a body in this tick, so that the order they move in does not matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Ride {
+    pub carrier: Carrier,
+    /// The carrier that has taken it sideways; no other may.
+    pub swept_by: Option<u32>,
+    /// Pixels that solids have pushed it to the right, which its carrier need not take it again.
+    pub pushed: i32,
+}
+
+impl Body {
+    pub fn new(id: u32, shape: Shape) -> Body {
+        Body {
+            id,
+            shape,
+            body_type: BodyType::Actor,
+            ghost: false,
+            previous: (shape.x, shape.y),
+            group: 0,
+            present: true,
+            generation: 0,
+            noted: 0,
+            ride: Ride::default(),
+        }
+    }
+
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        self.shape.rect()
+    }
+
+    #[inline]
+    pub fn is_platform(&self) -> bool {
+        self.body_type != BodyType::Actor
+    }
+}
+
+/// Refers to the body in a slot until that body is removed, so that removal need not seek references out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct BodyRef {
+    pub slot: Slot,
+    pub generation: u32,
+}
 
 /// A solid (`by`) was stopped because it could not push or lift `body`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +113,11 @@ pub struct Space {
     pub(super) raised: Raised,
     /// A body may be here several times.
     pub(super) crushes: Vec<Crush>,
-    /// Platforms whose riders, and theirs, have all chosen a carrier since any body last changed.
-    pub(super) settled: FxHashSet<Slot>,
-    /// Whether a body has changed since `settled` was last added to.
-    pub(super) unsettled: bool,
-    pub(super) platforms: Platforms,
+    /// A cache: the platforms whose riders, and theirs, have all chosen a carrier.
+    pub(super) riders_chosen: FxHashSet<Slot>,
+    /// Whether a body has changed since `riders_chosen` was last added to, so that it must be emptied.
+    pub(super) is_riders_chosen_stale: bool,
+    pub(super) platforms: PlatformGrid,
     /// Of all the bodies together, by group, and by the height of their feet.
     pub(super) grids: [LazyGrid; 3],
     work: Cell<u64>,
@@ -55,8 +142,8 @@ impl Clone for Space {
             dropping: self.dropping.clone(),
             raised: self.raised.clone(),
             crushes: Vec::new(),
-            settled: FxHashSet::default(),
-            unsettled: false,
+            riders_chosen: FxHashSet::default(),
+            is_riders_chosen_stale: false,
             platforms: self.platforms.clone(),
             grids: if self.bodies.len() <= MOST_BODIES_TO_COPY_GRIDS { self.grids.clone() } else { Default::default() },
             work: Cell::new(0),
@@ -66,7 +153,7 @@ impl Clone for Space {
 
 impl Space {
     pub fn new(terrain: Rc<Terrain>) -> Space {
-        Space { platforms: Platforms::new(terrain.width(), terrain.height()), terrain, ..Space::default() }
+        Space { platforms: PlatformGrid::new(terrain.width(), terrain.height()), terrain, ..Space::default() }
     }
 
     pub fn terrain(&self) -> &Terrain {
@@ -134,10 +221,11 @@ impl Space {
         self.relist(slot);
     }
 
+    /// Tells the grids that a body has changed.
     #[inline(always)]
     fn relist(&mut self, slot: Slot) {
         let body = &mut self.bodies[slot];
-        self.unsettled = true;
+        self.is_riders_chosen_stale = true;
         let noted_by_all = (1 << self.grids.len()) - 1;
         if body.noted != noted_by_all {
             for (which, grid) in self.grids.iter_mut().enumerate() {
@@ -156,7 +244,7 @@ impl Space {
     pub fn begin_tick(&mut self) {
         self.end_finished_drops();
         self.raised = Raised::default();
-        self.unsettled = true;
+        self.is_riders_chosen_stale = true;
         for body in &mut self.bodies {
             body.previous = (body.shape.x, body.shape.y);
             body.ride = Ride::default();

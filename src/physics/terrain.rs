@@ -10,7 +10,6 @@ use std::ops::BitOr;
 use super::bitboard::{Bitboard, Clearance};
 use super::geometry::{Rect, Shape};
 use super::mask::{CELL, Mask, cell_of, columns};
-use super::stairs::Stairs;
 
 /// The pixels of one 16 × 16 square. Equal cells are stored once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -85,13 +84,13 @@ pub struct Terrain {
 }
 
 /// A cell that a box reaches into, and the pixel at its top left.
-struct Visit<'a> {
+struct PlacedCell<'a> {
     cell: &'a Cell,
     left: i32,
     top: i32,
 }
 
-impl Visit<'_> {
+impl PlacedCell<'_> {
     /// The part of `area` that this cell can touch, for a body whose foot is at `foot`.
     #[inline]
     fn exposed(&self, area: Rect, foot: Shape) -> Mask {
@@ -127,7 +126,7 @@ impl Terrain {
         let has_ramps = cells.iter().any(|cell| (cell.soft[0] | cell.soft[1]).any());
         let mut terrain = Terrain { width, height, columns, rows, grid, cells, has_ramps, ..Terrain::default() };
         let stairs = terrain.find_stairs();
-        for (x, y) in stairs.edges() {
+        for &(y, _, x) in &stairs.edges {
             solid_by_row.mark(cell_of(x), cell_of(y), false);
             soft_by_row.mark(cell_of(x), cell_of(y), false);
         }
@@ -174,13 +173,13 @@ impl Terrain {
 
     /// Calls `found` on each cell under `area` that is not empty, until it gives true.
     #[inline]
-    fn search(&self, area: Rect, mut found: impl FnMut(Visit, u32) -> bool) -> bool {
+    fn search(&self, area: Rect, mut found: impl FnMut(PlacedCell, u32) -> bool) -> bool {
         let columns = cell_of(area.left).max(0)..(cell_of(area.right) + 1).min(self.columns);
         for row in cell_of(area.top).max(0)..(cell_of(area.bottom) + 1).min(self.rows) {
             for column in columns.clone() {
                 let index = self.grid[(row * self.columns + column) as usize];
                 let (left, top) = (column * CELL, row * CELL);
-                if index != EMPTY && found(Visit { cell: &self.cells[index as usize], left, top }, index) {
+                if index != EMPTY && found(PlacedCell { cell: &self.cells[index as usize], left, top }, index) {
                     return true;
                 }
             }
@@ -198,7 +197,7 @@ impl Terrain {
     #[inline]
     pub fn holds(&self, shape: Shape) -> bool {
         let rect = shape.rect();
-        self.past_edge(rect) || self.search(rect, |visit, index| index == WALL || visit.solid_in(shape).any())
+        self.past_edge(rect) || self.search(rect, |placed, index| index == WALL || placed.solid_in(shape).any())
     }
 
     /// Whether the step from `from` to `to` hits a wall or a slope. A body that is already
@@ -240,8 +239,8 @@ impl Terrain {
     fn pixels_inside(&self, shape: Shape, part: Rect) -> u32 {
         let past_edges = (-part.left).max(0) + (part.right + 1 - self.width).max(0);
         let mut count = (past_edges.min(part.width()) * part.height()) as u32;
-        self.search(part, |visit, _| {
-            count += (visit.cell.solid & visit.exposed(part, shape)).count();
+        self.search(part, |placed, _| {
+            count += (placed.cell.solid & placed.exposed(part, shape)).count();
             false
         });
         count
@@ -252,9 +251,9 @@ impl Terrain {
         let rect = shape.rect();
         let (left, right) = if dir > 0 { (shape.x, rect.right) } else { (rect.left, shape.x) };
         !self.past_edge(rect)
-            && !self.search(rect, |visit, _| {
-                let side = Mask([columns(left - visit.left, right - visit.left); 16]);
-                (visit.solid_in(shape) & !(visit.cell.soft[uphill(dir)] & side)).any()
+            && !self.search(rect, |placed, _| {
+                let side = Mask([columns(left - placed.left, right - placed.left); 16]);
+                (placed.solid_in(shape) & !(placed.cell.soft[uphill(dir)] & side)).any()
             })
     }
 
@@ -262,7 +261,7 @@ impl Terrain {
     #[inline]
     pub fn one_way_under(&self, shape: Shape) -> bool {
         let floor = shape.floor();
-        self.search(floor, |visit, _| (visit.cell.one_way & visit.exposed(floor, shape.offset(0, 1))).any())
+        self.search(floor, |placed, _| (placed.cell.one_way & placed.exposed(floor, shape.offset(0, 1))).any())
     }
 
     /// What stops a step down.
@@ -270,10 +269,10 @@ impl Terrain {
         let below = shape.offset(0, 1);
         let mut ground = Contact::default();
         let blocked = self.blocks(shape, below);
-        self.search(below.rect(), |visit, _| {
-            let cell = visit.cell;
-            let solid = if blocked { visit.solid_in(below) } else { Mask::default() };
-            let one_way = cell.one_way & visit.exposed(shape.floor(), below);
+        self.search(below.rect(), |placed, _| {
+            let cell = placed.cell;
+            let solid = if blocked { placed.solid_in(below) } else { Mask::default() };
+            let one_way = cell.one_way & placed.exposed(shape.floor(), below);
             ground.slope |= (solid & cell.slope).any();
             ground.wall |= (solid & !cell.slope).any();
             ground.one_way |= one_way.any();
@@ -324,5 +323,40 @@ impl Terrain {
             return Clearance::default();
         }
         self.filled_by_column.clear_run((rect.top, rect.bottom), (rect.left, rect.right), n)
+    }
+}
+
+/// One-ways that lean. They are painted as stairs: level treads, each one pixel above the last.
+/// A box rests on the highest tread under it, and steps up when it walks into the next.
+#[derive(Debug, Default, PartialEq)]
+pub struct Stairs {
+    /// The first pixel of each tread, for a walk up to the left and for one up to the right. Each is a
+    /// row, a direction and a column, and they are sorted.
+    edges: Vec<(i32, i32, i32)>,
+}
+
+impl Stairs {
+    /// `ends` lists each `(x, y, dir)` where a one-way may end in direction `dir`.
+    pub fn find(ends: impl Iterator<Item = (i32, i32, i32)>, is_one_way: impl Fn(i32, i32) -> bool) -> Stairs {
+        let mut edges = Vec::new();
+        for (x, y, dir) in ends {
+            if !is_one_way(x + dir, y) && is_one_way(x + dir, y - 1) && !is_one_way(x, y - 1) {
+                let mut start = x;
+                while is_one_way(start - dir, y) {
+                    start -= dir;
+                }
+                edges.extend([(y, dir, start), (y - 1, dir, x + dir)]);
+            }
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        Stairs { edges }
+    }
+
+    /// Whether the bottom row of `area` holds the edge of a tread that leads up in direction `dir`.
+    #[inline]
+    pub fn rise_in(&self, area: Rect, dir: i32) -> bool {
+        let next = self.edges.partition_point(|&edge| edge < (area.bottom, dir, area.left));
+        self.edges.get(next).is_some_and(|&edge| edge <= (area.bottom, dir, area.right))
     }
 }

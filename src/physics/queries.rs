@@ -1,9 +1,8 @@
 //! Which bodies are in a box.
 
-use super::body::{Body, Slot};
 use super::geometry::Rect;
 use super::grid::Grid;
-use super::space::Space;
+use super::space::{Body, Slot, Space};
 
 /// A grid that is brought up to date only when asked, so that a move pays almost nothing for it.
 #[derive(Clone, Debug, Default)]

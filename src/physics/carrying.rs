@@ -1,18 +1,18 @@
 //! A platform's move, which takes along all that it carries or pushes.
 //!
-//! Each pixel step is a trial. The platform and its riders step front first, so that none is in
-//! another's way. If a rider is blocked, the trial is run again without it, from the first step
-//! that this could change.
+//! The platform, its riders and theirs are a *stack*. For each pixel they step front first, so that none
+//! is in another's way. If a rider is blocked, the steps that it could have affected are undone and
+//! taken again without it.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
 
-use super::body::{Body, BodyType, Carrier, Ride, Slot};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::geometry::Shape;
-use super::lineup::Lineup;
-use super::sensors::Blocker;
-use super::space::{Crush, Space};
+use super::movement::Blocker;
+use super::space::{Body, BodyType, Carrier, Crush, Ride, Slot, Space};
 
-/// The bodies that a trial has moved, as they were before.
+/// The bodies that a step has moved so far, as they were before.
 type Undo = Vec<(Slot, Shape, Ride)>;
 
 impl Space {
@@ -20,62 +20,60 @@ impl Space {
     pub(super) fn move_platform(&mut self, slot: Slot, (dx, dy): (i32, i32), do_slope: bool) -> Result<(), Blocker> {
         let mut remaining = (dx + dy).abs();
         let (dx, dy) = (dx.signum(), dy.signum());
-        let mut result = if dy > 0 { self.try_sinking(slot) } else { Ok(()) };
+        let mut result = if dy > 0 { self.check_not_held_up(slot) } else { Ok(()) };
         while remaining > 0 {
             if result.is_ok() {
-                result = self.step_convoy(slot, dx, dy, do_slope, &mut Undo::new());
+                result = self.step_stack(slot, dx, dy, do_slope, &mut Undo::new());
             }
-            // A rider that pins a body is only left behind, unless that stops the whole convoy.
+            // A rider that pins a body is only left behind, unless that stops the whole stack.
             if !matches!(result, Err(Some(_))) {
                 self.crushes.clear();
             }
             result?;
             remaining -= 1;
-            remaining -= self.leap(slot, dx, dy, remaining);
+            remaining -= self.skip_empty_stretch(slot, dx, dy, remaining);
         }
         Ok(())
     }
 
-    /// Fails as a step down would if the platform is held up, but without lining up its convoy:
-    /// each crate of a stack may try to fall in every tick.
-    fn try_sinking(&mut self, slot: Slot) -> Result<(), Blocker> {
+    /// Fails as a step down would if the platform is held up, but without gathering its stack:
+    /// each crate of a pile may try to fall in every tick.
+    fn check_not_held_up(&mut self, slot: Slot) -> Result<(), Blocker> {
         let Err(blocker) = self.try_platform_step(slot, 0, 1) else { return Ok(()) };
-        if std::mem::take(&mut self.unsettled) {
-            self.settled = FxHashSet::default();
+        if std::mem::take(&mut self.is_riders_chosen_stale) {
+            self.riders_chosen = FxHashSet::default();
         }
         // Even a move that fails makes the riders choose their carriers.
         let mut waiting = vec![slot];
         while let Some(carrier) = waiting.pop() {
-            if self.bodies[carrier].is_platform() && self.settled.insert(carrier) {
+            if self.bodies[carrier].is_platform() && self.riders_chosen.insert(carrier) {
                 waiting.extend(self.riders(carrier));
             }
         }
         Err(blocker)
     }
 
-    /// Moves a whole convoy through a long empty stretch at once, and gives the distance.
-    fn leap(&mut self, slot: Slot, dx: i32, dy: i32, mut distance: i32) -> i32 {
-        const SHORTEST_LEAP: i32 = 32;
-        if distance < SHORTEST_LEAP {
+    /// Moves a whole stack through a long empty stretch at once, and gives the distance.
+    fn skip_empty_stretch(&mut self, slot: Slot, dx: i32, dy: i32, mut distance: i32) -> i32 {
+        const SHORTEST_SKIP: i32 = 32;
+        if distance < SHORTEST_SKIP {
             return 0;
         }
-        let lineup = self.line_up(slot, dx, dy, &FxHashSet::default());
-        let bodies = || lineup.members().map(|member| &self.bodies[member.slot]);
+        let stack = self.gather_stack(slot, dx, dy, &FxHashSet::default());
+        let bodies = || stack.members().map(|member| &self.bodies[member.slot]);
         if bodies().any(|body| body.ride.pushed * dx > 0) {
             return 0;
         }
-        // With a margin for what stands on the convoy, and for ramps just under it.
+        // With a margin for what stands on the stack, and for ramps just under it.
         let bounds =
             bodies().fold(self.bodies[slot].rect(), |bounds, body| bounds.union(body.rect())).swept(0, -1).swept(0, 2);
         if !bodies().all(|body| body.ghost) {
             distance = self.run_before_terrain(bounds, dx * distance, dy * distance, true);
         }
-        while distance >= SHORTEST_LEAP {
-            if self
-                .overlapping(bounds.swept(dx * distance, dy * distance), |other, _| !lineup.contains(other))
-                .is_empty()
-            {
-                lineup.members().for_each(|member| self.shift(member.slot, dx * distance, dy * distance));
+        while distance >= SHORTEST_SKIP {
+            let swept = bounds.swept(dx * distance, dy * distance);
+            if self.overlapping(swept, |other, _| !stack.contains(other)).is_empty() {
+                stack.members().for_each(|member| self.shift(member.slot, dx * distance, dy * distance));
                 return distance;
             }
             distance /= 4;
@@ -84,19 +82,20 @@ impl Space {
     }
 
     /// The platform and all that it would take along but `left_out`, front first.
-    fn line_up(&mut self, platform: Slot, dx: i32, dy: i32, left_out: &FxHashSet<Slot>) -> Lineup {
-        let mut lineup = Lineup::gather(platform, |carrier| {
+    fn gather_stack(&mut self, platform: Slot, dx: i32, dy: i32, left_out: &FxHashSet<Slot>) -> Stack {
+        let mut stack = Stack::gather(platform, |carrier| {
             let mut riders = self.taken_along(carrier, dx, dy);
             riders.retain(|rider| !left_out.contains(rider));
             riders
         });
-        lineup.sort_by_key(|slot| {
+        stack.sort_by_key(|slot| {
             let shape = self.bodies[slot].shape;
             -(shape.rect().left * dx + shape.y * dy)
         });
-        lineup
+        stack
     }
 
+    /// The bodies that a step of `carrier` moves directly.
     fn taken_along(&mut self, carrier: Slot, dx: i32, dy: i32) -> Vec<Slot> {
         if !self.bodies[carrier].is_platform() {
             return Vec::new();
@@ -110,26 +109,21 @@ impl Space {
         riders
     }
 
+    /// The riders of `carrier` that another platform has lifted off it in this tick.
     pub(super) fn raised_off(&self, carrier: Slot) -> impl Iterator<Item = Slot> {
         let riders = self.raised.riders_of.get(&self.refer_to(carrier)).into_iter().flatten();
         riders.filter(|&&rider| self.is_current(rider)).map(|rider| rider.slot)
     }
 
-    fn step_convoy(
-        &mut self,
-        platform: Slot,
-        dx: i32,
-        dy: i32,
-        do_slope: bool,
-        undo: &mut Undo,
-    ) -> Result<(), Blocker> {
+    /// One pixel of a platform's move. On failure, nothing has moved.
+    fn step_stack(&mut self, platform: Slot, dx: i32, dy: i32, do_slope: bool, undo: &mut Undo) -> Result<(), Blocker> {
         let (mut left_out, start) = (FxHashSet::default(), undo.len());
         let follows_slopes = |slot| dx != 0 && (do_slope || slot != platform);
         loop {
-            let mut lineup = self.line_up(platform, dx, dy, &left_out);
-            let trial = self.trial(&mut lineup, (dx, dy), follows_slopes, &mut left_out, undo);
-            let Err((blocked, blocker)) = trial else {
-                self.note_rides(&lineup, dx, dy);
+            let mut stack = self.gather_stack(platform, dx, dy, &left_out);
+            let stepped = self.step_members(&mut stack, (dx, dy), follows_slopes, &mut left_out, undo);
+            let Err((blocked, blocker)) = stepped else {
+                self.note_rides(&stack, dx, dy);
                 return Ok(());
             };
             self.roll_back(undo, start);
@@ -154,36 +148,36 @@ impl Space {
     }
 
     /// Steps every member, and leaves out those that are blocked. Fails with one that is blocked if
-    /// it is the platform itself, or if the convoy must be lined up anew without it.
-    fn trial(
+    /// it is the platform itself, or if the stack must be gathered again without it.
+    fn step_members(
         &mut self,
-        lineup: &mut Lineup,
+        stack: &mut Stack,
         (dx, dy): (i32, i32),
         follows_slopes: impl Fn(Slot) -> bool,
         left_out: &mut FxHashSet<Slot>,
         undo: &mut Undo,
     ) -> Result<(), (Slot, Blocker)> {
-        let shapes_before: Vec<Shape> = lineup.members().map(|member| self.bodies[member.slot].shape).collect();
+        let shapes_before: Vec<Shape> = stack.members().map(|member| self.bodies[member.slot].shape).collect();
         let raised_before = self.raised.count;
         // The length of `undo` as each turn began.
         let mut turns = Vec::with_capacity(shapes_before.len());
         while turns.len() < shapes_before.len() {
             let turn = turns.len();
             turns.push(undo.len());
-            let Some(slot) = lineup.slot_at(turn) else { continue };
+            let Some(slot) = stack.slot_at(turn) else { continue };
             let Err(blocker) = self.step_member(slot, dx, dy, follows_slopes(slot), undo) else { continue };
-            // A body that was raised in this trial may now belong in the convoy.
+            // A body that was raised in this step may now belong in the stack.
             if self.raised.count != raised_before || self.is_exhausted() {
                 return Err((slot, blocker));
             }
-            let first_changed = lineup.leave_out(turn).ok_or((slot, blocker))?;
+            let first_changed = stack.leave_out(turn).ok_or((slot, blocker))?;
             left_out.insert(slot);
             self.roll_back(undo, turns[first_changed]);
             turns.truncate(first_changed);
         }
         // A platform goes downhill last, when its riders are above it again.
         for (turn, before) in shapes_before.into_iter().enumerate() {
-            let Some(slot) = lineup.slot_at(turn) else { continue };
+            let Some(slot) = stack.slot_at(turn) else { continue };
             let body = &self.bodies[slot];
             let is_level = body.is_platform() && !body.ghost && body.shape.y == before.y;
             if is_level && follows_slopes(slot) && self.ramp_falls_away(slot, before) {
@@ -191,14 +185,14 @@ impl Space {
                 for actor in self.actors_in_the_way(slot, 0, 1) {
                     _ = self.push(actor, dx, 0, undo);
                 }
-                self.step_convoy(slot, 0, 1, false, undo).map_err(|blocker| (slot, blocker))?;
+                self.step_stack(slot, 0, 1, false, undo).map_err(|blocker| (slot, blocker))?;
             }
         }
         Ok(())
     }
 
-    fn note_rides(&mut self, lineup: &Lineup, dx: i32, dy: i32) {
-        for member in lineup.members().filter(|member| member.slot != member.carrier) {
+    fn note_rides(&mut self, stack: &Stack, dx: i32, dy: i32) {
+        for member in stack.members().filter(|member| member.slot != member.carrier) {
             let ride = &mut self.bodies[member.slot].ride;
             if dx != 0 {
                 ride.swept_by = Some(member.carrier as u32);
@@ -220,7 +214,7 @@ impl Space {
         }
     }
 
-    /// Steps one body of a convoy. Those ahead of it have stepped already.
+    /// Steps one body of a stack. Those ahead of it have stepped already.
     fn step_member(&mut self, slot: Slot, dx: i32, dy: i32, do_slope: bool, undo: &mut Undo) -> Result<(), Blocker> {
         let Body { shape, body_type, ghost, ride, .. } = self.bodies[slot];
         self.charge(16);
@@ -239,10 +233,10 @@ impl Space {
             && self.terrain.only_ramp_holds(to, dx)
             && self.platform_against(slot, body_type, shape, to).is_none();
         if climbs {
-            self.step_convoy(slot, 0, -1, false, undo)?;
+            self.step_stack(slot, 0, -1, false, undo)?;
         } else if do_slope && !ghost && self.meets_stairs(slot, dx) {
             // With no room above, it passes through them.
-            _ = self.step_convoy(slot, 0, -1, false, undo);
+            _ = self.step_stack(slot, 0, -1, false, undo);
         }
         self.step_platform(slot, dx, dy, undo)
     }
@@ -315,5 +309,103 @@ impl Space {
         let gave_way = self.step_actor(actor, dx, dy, true).is_ok();
         self.bodies[actor].ride.pushed += if gave_way { dx } else { 0 };
         gave_way
+    }
+}
+
+struct Member {
+    slot: Slot,
+    /// The first to take it along. The platform at the root is its own.
+    carrier: Slot,
+    /// The members whose `carrier` it is.
+    riders: Range<usize>,
+    /// Another member would take it along too.
+    is_shared: bool,
+    is_left_out: bool,
+    /// Its place in the order of stepping.
+    turn: usize,
+}
+
+/// A platform and all that moves with it in one step: who takes whom along, and in what order they step.
+struct Stack {
+    /// The platform, then its riders, then theirs.
+    members: Vec<Member>,
+    /// Indices into `members`: by turn, and by the slots of all but the platform.
+    turns: Vec<usize>,
+    riders: FxHashMap<Slot, usize>,
+}
+
+impl Stack {
+    /// Finds the members. They have no turns until they are sorted.
+    fn gather(platform: Slot, mut taken_along_by: impl FnMut(Slot) -> Vec<Slot>) -> Stack {
+        let member =
+            |slot, carrier| Member { slot, carrier, riders: 0..0, is_shared: false, is_left_out: false, turn: 0 };
+        let mut members = vec![member(platform, platform)];
+        let mut riders = FxHashMap::default();
+        let mut next = 0;
+        while let Some(&Member { slot: carrier, .. }) = members.get(next) {
+            let (first, found) = (members.len(), taken_along_by(carrier));
+            members.reserve(found.len());
+            riders.reserve(found.len());
+            for slot in found.into_iter().filter(|&slot| slot != platform) {
+                let index = *riders.entry(slot).or_insert(members.len());
+                match members.get_mut(index) {
+                    Some(known) => known.is_shared |= known.carrier != carrier,
+                    None => members.push(member(slot, carrier)),
+                }
+            }
+            members[next].riders = first..members.len();
+            next += 1;
+        }
+        Stack { members, turns: Vec::new(), riders }
+    }
+
+    /// Gives each member its turn. Ties keep the order in which they were found.
+    fn sort_by_key(&mut self, key: impl Fn(Slot) -> i32) {
+        self.turns = (0..self.members.len()).collect();
+        self.turns.sort_by_key(|&index| key(self.members[index].slot));
+        for (turn, &index) in self.turns.iter().enumerate() {
+            self.members[index].turn = turn;
+        }
+    }
+
+    /// In turn, without those that are left out.
+    fn members(&self) -> impl Iterator<Item = &Member> {
+        self.turns.iter().map(|&index| &self.members[index]).filter(|member| !member.is_left_out)
+    }
+
+    /// Including those that are left out.
+    fn contains(&self, slot: Slot) -> bool {
+        slot == self.members[0].slot || self.riders.contains_key(&slot)
+    }
+
+    /// The member that steps in that turn, unless it is left out.
+    fn slot_at(&self, turn: usize) -> Option<Slot> {
+        let member = &self.members[self.turns[turn]];
+        (!member.is_left_out).then_some(member.slot)
+    }
+
+    /// Leaves out the member whose turn that is, with all that it takes along, and gives the first
+    /// of their turns. `None` if it is the platform itself, or if one of those riders has a second
+    /// carrier. The stack is then left half changed, and must be gathered again.
+    fn leave_out(&mut self, turn: usize) -> Option<usize> {
+        let index = self.turns[turn];
+        if index == 0 {
+            return None;
+        }
+        self.members[index].is_left_out = true;
+        let mut waiting: Vec<usize> = self.members[index].riders.clone().collect();
+        let mut first_turn = turn;
+        while let Some(index) = waiting.pop() {
+            let rider = &mut self.members[index];
+            if rider.is_left_out {
+                continue;
+            } else if rider.is_shared {
+                return None;
+            }
+            rider.is_left_out = true;
+            first_turn = first_turn.min(rider.turn);
+            waiting.extend(rider.riders.clone());
+        }
+        Some(first_turn)
     }
 }
