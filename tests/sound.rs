@@ -91,8 +91,6 @@ fn each_format_decodes_to_the_tone_and_no_padding() {
 
 #[test]
 fn a_file_that_cannot_be_played_is_told_why() {
-    let codebook = [b"BCV".as_slice(), &[32, 0], &[0, 0, 2]].concat();
-    let first_codebook = OGG.windows(3).position(|bytes| bytes == b"BCV").unwrap();
     for (file, cause) in [
         (Vec::new(), "neither WAV nor Ogg"),
         (b"ID3\x04".to_vec(), "MP3"),
@@ -102,7 +100,6 @@ fn a_file_that_cannot_be_played_is_told_why() {
         (patched(patched(tone(), 22, &[6]), 32, &[12]), "6 channels"),
         (tone()[..1000].to_vec(), "cut short"),
         (wav(8000, std::iter::empty()), "no sound"),
-        (with_checksums(patched(OGG.to_vec(), first_codebook, &codebook.repeat(200))), "codebooks are too large"),
     ] {
         let error = Clip::decode(&file).err().unwrap();
         assert!(error.contains(cause), "{error:?} should have {cause:?}");

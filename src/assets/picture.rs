@@ -1,4 +1,4 @@
-//! Pictures. A file is checked when it is loaded, and decoded when it is first drawn.
+//! Pictures and sprites. A file is checked when it is loaded, and decoded when it is first drawn.
 
 use std::cell::LazyCell;
 use std::fmt;
@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use png::{ColorType, Transformations};
 
-use crate::files::{Bytes, Diagnostic};
+use crate::files::{Bytes, Diagnostic, Limit};
 use crate::physics::Rect;
 
 /// The longest side of a picture, in pixels. Older graphics cards take no more.
-pub const MAX_PICTURE_SIDE: u32 = 8192;
+pub const PICTURE_SIDE: Limit = Limit::new(8192, "8,192 px a side");
 
 pub const DAMAGED: &str = "it is damaged or half-written";
 
@@ -106,9 +106,9 @@ impl fmt::Debug for LazyPicture {
 }
 
 /// Reads as far as the pixels.
-fn open_png(bytes: &[u8]) -> Result<png::Reader<&[u8]>, &'static str> {
+fn open_png(bytes: &[u8]) -> Result<png::Reader<&[u8]>, String> {
     if !bytes.starts_with(b"\x89PNG") {
-        return Err(if bytes.is_empty() { "it is empty" } else { "it is not a PNG file" });
+        return Err(if bytes.is_empty() { "it is empty" } else { "it is not a PNG file" }.to_owned());
     }
     let mut decoder = png::Decoder::new(bytes);
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -116,15 +116,13 @@ fn open_png(bytes: &[u8]) -> Result<png::Reader<&[u8]>, &'static str> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(|_| DAMAGED)?.size();
-    if width.max(height) > MAX_PICTURE_SIDE {
-        return Err("it is over the limit of 8,192 px a side");
-    }
+    PICTURE_SIDE.check_clause(width.max(height) as usize, "it is")?;
     let png = decoder.read_info().map_err(|_| DAMAGED)?;
     let info = png.info();
     // The decoder panics on a palette of any other length.
     let has_palette = info.palette.as_ref().is_some_and(|rgb| rgb.len() % 3 == 0 && rgb.len() <= 3 * 256);
     if info.color_type == ColorType::Indexed && !has_palette {
-        return Err(DAMAGED);
+        return Err(DAMAGED.to_owned());
     }
     Ok(png)
 }
@@ -155,4 +153,29 @@ pub fn cannot_show(path: &str, cause: &str) -> Diagnostic {
 
 pub fn stand_in_warning(error: Diagnostic, has_last_good: bool) -> Diagnostic {
     error.into_warning().note(if has_last_good { "its last good version is shown" } else { "a placeholder is shown" })
+}
+
+/// A picture cut into timed frames.
+#[derive(Debug)]
+pub struct Sprite {
+    pub(super) picture: Rc<LazyPicture>,
+    /// Never empty.
+    pub frames: Vec<Frame>,
+}
+
+impl Sprite {
+    /// Decodes it, the first time.
+    pub fn picture(&self) -> Rc<Picture> {
+        self.picture.decoded()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// Its pixels in the sprite's picture.
+    pub source: Rect,
+    /// How long it shows, at 60 a second; always more than 0.
+    pub ticks: f64,
+    /// The pivot of an Aseprite slice, in pixels from the frame's top left.
+    pub pivot: Option<(i32, i32)>,
 }

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::aseprite::read_aseprite;
-use super::picture::{LazyPicture, cannot_show, stand_in_warning};
-use super::sprite::{Frame, Sprite};
-use super::versions::{FileVersions, same_bytes};
-use crate::files::{Bytes, Diagnostic, Files, extension};
+use super::picture::{Frame, LazyPicture, Sprite, cannot_show, stand_in_warning};
+use crate::files::{Bytes, Diagnostic, FileVersions, Files, extension, same_bytes};
 use crate::physics::Rect;
 
 const FOLDER: &str = "assets/sprites/";
@@ -86,6 +84,11 @@ impl Sprites {
     /// In order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.by_name.keys().map(String::as_str)
+    }
+
+    /// The files that they are read from.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.versions.paths()
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {

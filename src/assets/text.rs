@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::legend::{self, LegendEntry};
-use super::level::{Level, MAX_ENTITIES, PLAYER, Placement};
-use crate::files::{Diagnostic, Source, did_you_mean, name_character};
+use super::level::{ENTITIES, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
+use crate::files::{Diagnostic, Limit, Source, did_you_mean, name_character};
 use crate::physics::{MAX_LEVEL_SIDE, Material, Rect, TerrainBuilder};
 
+/// The side of a text level's tile, in pixels.
 pub const TILE: i32 = 16;
-const MOST_TILES_A_SIDE: usize = (MAX_LEVEL_SIDE / TILE) as usize;
+const TILES_A_SIDE: Limit = Limit::new((MAX_LEVEL_SIDE / TILE) as usize, "65,536 px (4096 tiles) a side");
 /// One wrong character usually means many.
 const MOST_ERRORS: usize = 10;
 
@@ -58,7 +58,7 @@ impl TextLevelParser<'_> {
             if self.errors.len() >= MOST_ERRORS {
                 return;
             }
-            let entry = legend::parse_line(self.source, number, line).and_then(|entry| {
+            let entry = parse_legend_line(self.source, number, line).and_then(|entry| {
                 if self.legend.contains_key(&character) {
                     return Err(self.source.error(number, 1, format!("`{character}` is in the legend twice")));
                 }
@@ -85,18 +85,17 @@ impl TextLevelParser<'_> {
             return None;
         };
         let columns = widest.chars().count();
-        if columns.max(rows.len()) > MOST_TILES_A_SIDE {
-            let (line, column) =
-                rows.get(MOST_TILES_A_SIDE).map_or((widest_line, MOST_TILES_A_SIDE + 1), |&(line, _)| (line, 1));
-            let message = format!("this level is over the limit of 65,536 px ({MOST_TILES_A_SIDE} tiles) a side");
-            self.errors.push(self.source.error(line, column, message));
+        if let Err(error) = TILES_A_SIDE.check(columns.max(rows.len()), "this level is") {
+            let most = TILES_A_SIDE.most;
+            let (line, column) = rows.get(most).map_or((widest_line, most + 1), |&(line, _)| (line, 1));
+            self.errors.push(error.at(self.source, line, column));
             return None;
         }
         let mut terrain = TerrainBuilder::new(columns as i32 * TILE, rows.len() as i32 * TILE);
         for (row, &(line, text)) in (0..).zip(rows) {
             let characters: Vec<char> = text.chars().collect();
             let mut column = 0;
-            for run in characters.chunk_by(|a, b| a == b && legend::TERRAIN.contains(*a)) {
+            for run in characters.chunk_by(|a, b| a == b && TERRAIN.contains(*a)) {
                 let area = Rect::sized(column * TILE, row * TILE, run.len() as i32 * TILE, TILE);
                 match run[0] {
                     ' ' | '.' => {}
@@ -131,8 +130,8 @@ impl TextLevelParser<'_> {
         if let Some(LegendEntry { kind, props, .. }) = self.legend[&character].clone() {
             self.placements.push(Placement { kind, x: tile.left + TILE / 2, y: tile.bottom + 1, size: None, props });
         }
-        if self.placements.len() > MAX_ENTITIES {
-            self.errors.push(self.source.error(line, column, "this level is over the limit of 50,000 entities"));
+        if let Err(error) = ENTITIES.check(self.placements.len(), "this level is") {
+            self.errors.push(error.at(self.source, line, column));
         }
     }
 
@@ -140,7 +139,7 @@ impl TextLevelParser<'_> {
         if let Some((name, fix)) = name_character(character) {
             return self.source.error(line, column, format!("{name} in the level's grid")).help(fix.to_owned());
         }
-        let help = if character == ';' || legend::parse_line(self.source, line, row).is_ok() {
+        let help = if character == ';' || parse_legend_line(self.source, line, row).is_ok() {
             "the legend and comments go above a line of `---`, and the grid below it".to_owned()
         } else if character == 'p' {
             "the player is a capital `P`".to_owned()
@@ -160,4 +159,166 @@ fn paint_ramp(terrain: &mut TerrainBuilder, area: Rect, dir: i32) {
         let inset = (area.bottom - y) * tiles;
         if dir > 0 { (area.left + inset, area.right) } else { (area.left, area.right - inset) }
     });
+}
+
+/// The characters that a legend cannot redefine.
+const TERRAIN: &str = "#=/\\. ";
+const PROPS: Limit = Limit::new(256, "256 properties");
+const ARRAY_DEPTH: Limit = Limit::new(8, "8 deep");
+
+#[derive(Clone)]
+struct LegendEntry {
+    kind: Rc<str>,
+    kind_column: usize,
+    props: Rc<[(String, Prop)]>,
+}
+
+/// One line of the legend: `L = lift dx=48 label="up here" stops=[0, 48]`.
+fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<LegendEntry, Diagnostic> {
+    let mut cursor = LegendCursor { source, number, line, rest: line.trim_start() };
+    let start = cursor.rest;
+    let character = cursor.next().unwrap_or(' ');
+    if TERRAIN.contains(character) {
+        let error = cursor.error_at(start, format!("`{character}` is terrain, and cannot be in the legend"));
+        return Err(error.help("comments start with `;`, and the grid goes below the `---`".to_owned()));
+    }
+    if !cursor.skip('=') {
+        return Err(cursor.expected("`=` after one character").help("a legend line looks like `c = coin`".to_owned()));
+    }
+    cursor.skip_spaces();
+    let kind_column = cursor.column_of(cursor.rest);
+    let kind = cursor.word(" \t;").ok_or_else(|| cursor.expected("the name of a kind"))?.into();
+    let mut props: Vec<(String, Prop)> = Vec::new();
+    while cursor.skip_spaces().is_some_and(|next| next != ';') {
+        let start = cursor.rest;
+        if start.starts_with(['#', '/']) {
+            let error = cursor.expected("a property, such as `speed=0.5`");
+            return Err(error.help("comments start with `;`".to_owned()));
+        }
+        let name = cursor.word(" \t=,[]\"").ok_or_else(|| cursor.expected("a property, such as `speed=0.5`"))?;
+        if !cursor.skip('=') {
+            return Err(cursor
+                .error_at(start, format!("the property `{name}` has no value"))
+                .help(format!("write `{name}=value`, with quotes round any spaces")));
+        }
+        cursor.check(&PROPS, props.len() + 1, start, "this line is")?;
+        if props.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)) {
+            return Err(cursor.error_at(start, format!("the property `{name}` is given twice")));
+        }
+        props.push((name.to_owned(), cursor.value(0)?));
+        if let Some(after_comma) = cursor.rest.strip_prefix(',') {
+            if after_comma.starts_with(|next: char| next.is_ascii_digit()) {
+                return Err(cursor
+                    .error_at(cursor.rest, "a decimal comma")
+                    .help("use a point, as in `0.5`".to_owned()));
+            }
+            cursor.rest = after_comma;
+        }
+    }
+    Ok(LegendEntry { kind, kind_column, props: props.into() })
+}
+
+struct LegendCursor<'a> {
+    source: &'a Source,
+    number: usize,
+    line: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> LegendCursor<'a> {
+    fn column_of(&self, rest: &str) -> usize {
+        self.line[..self.line.len() - rest.len()].chars().count() + 1
+    }
+
+    fn error_at(&self, rest: &str, message: impl Into<String>) -> Diagnostic {
+        self.source.error(self.number, self.column_of(rest), message)
+    }
+
+    fn check(&self, limit: &Limit, amount: usize, rest: &str, subject: &str) -> Result<(), Diagnostic> {
+        limit.check(amount, subject).map_err(|error| error.at(self.source, self.number, self.column_of(rest)))
+    }
+
+    fn expected(&self, what: &str) -> Diagnostic {
+        match self.rest.chars().next().and_then(name_character) {
+            Some((name, fix)) => {
+                self.error_at(self.rest, format!("{name} where {what} should be")).help(fix.to_owned())
+            }
+            None => self.error_at(self.rest, format!("expected {what}")),
+        }
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let mut characters = self.rest.chars();
+        let next = characters.next();
+        self.rest = characters.as_str();
+        next
+    }
+
+    /// Gives the character after the spaces.
+    fn skip_spaces(&mut self) -> Option<char> {
+        self.rest = self.rest.trim_start();
+        self.rest.chars().next()
+    }
+
+    fn skip(&mut self, expected: char) -> bool {
+        self.skip_spaces() == Some(expected) && self.next().is_some()
+    }
+
+    fn word(&mut self, ends: &str) -> Option<&'a str> {
+        let length =
+            self.rest.find(|next| ends.contains(next) || name_character(next).is_some()).unwrap_or(self.rest.len());
+        let (word, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        Some(word).filter(|word| !word.is_empty())
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Prop, Diagnostic> {
+        self.skip_spaces();
+        let start = self.rest;
+        if self.skip('"') {
+            self.rest_of_text().ok_or_else(|| {
+                self.error_at(start, "this quote is never closed").help("end it with a straight quote: \"".to_owned())
+            })
+        } else if self.skip('[') {
+            let mut items = Vec::new();
+            while !self.skip(']') {
+                if self.rest.is_empty() {
+                    return Err(self.error_at(start, "this `[` is never closed"));
+                }
+                self.check(&ARRAY_DEPTH, depth + 1, start, "arrays nest")?;
+                items.push(self.value(depth + 1)?);
+                self.skip(',');
+            }
+            Ok(Prop::List(items))
+        } else {
+            let word = self.word(" \t,;[]=\"").ok_or_else(|| self.expected("a value"))?;
+            plain_value(word).ok_or_else(|| self.error_at(start, "this number is too large"))
+        }
+    }
+
+    fn rest_of_text(&mut self) -> Option<Prop> {
+        let mut text = String::new();
+        loop {
+            text.push(match self.next()? {
+                '"' => return Some(Prop::Text(text)),
+                '\\' => self.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped })?,
+                other => other,
+            });
+        }
+    }
+}
+
+/// `None` for a number that no decimal can hold.
+fn plain_value(word: &str) -> Option<Prop> {
+    if let Ok(truth) = word.to_lowercase().parse() {
+        Some(Prop::Bool(truth))
+    } else if let Ok(whole) = word.parse() {
+        Some(Prop::Whole(whole))
+    } else if let Ok(decimal) = word.parse::<f64>()
+        && word.contains(|character: char| character.is_ascii_digit())
+    {
+        decimal.is_finite().then_some(Prop::Decimal(decimal))
+    } else {
+        Some(Prop::Text(word.to_owned()))
+    }
 }

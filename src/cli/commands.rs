@@ -1,24 +1,82 @@
-//! Runs the command that the command line names.
+//! The command line, and what each command runs. With no command, it opens the window.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::arguments::{Command, parse};
-use super::console::{Failure, out};
-use super::{check, export, jump, new, play, simulate, solve};
-use crate::files::{Diagnostic, Files};
-use crate::platform::with_deep_stack;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use super::console::{Console, Failure, cannot_write, out, run_to_exit, say};
+use super::export::ExportArguments;
+use super::game_arguments::{RunArguments, StartArguments};
+use super::jump::JumpArguments;
+use super::solve::SolveArguments;
+use super::{check, export, jump, new, simulate, solve};
+use crate::files::{Diagnostic, Files, did_you_mean};
+use crate::platform::check_writable;
 use crate::script::api::{definitions, reference_page};
+use crate::tools::Session;
+use crate::window;
+
+/// A small platformer whose scripts reload as you play. With no command, it plays.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: PlayArguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the window, and reload files as they change
+    Play(PlayArguments),
+    /// Run the same simulation with no window, as fast as it goes
+    Sim(RunArguments),
+    /// Report every mistake that can be found without a player
+    Check(StartArguments),
+    /// Run the replays in tests/replays
+    Test(StartArguments),
+    /// Search for keys that finish each level
+    Solve(SolveArguments),
+    /// Measure the player's jump
+    Jump(JumpArguments),
+    /// Write the sample game to a folder; never overwrites a file
+    New { dir: PathBuf },
+    /// Write the game as one web page, or one program
+    Export(ExportArguments),
+    /// Print the script API as a Rhai definitions file
+    Api {
+        /// Print it as the manual's reference page instead
+        #[arg(long)]
+        markdown: bool,
+    },
+}
+
+fn parse() -> Result<Command, Failure> {
+    // Clap would take a misspelt command for a game's folder.
+    let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+    let commands: Vec<String> =
+        Arguments::command().get_subcommands().map(|command| command.get_name().to_owned()).collect();
+    if !commands.contains(&first)
+        && !first.starts_with('-')
+        && !Path::new(&first).exists()
+        && let Some(help) = did_you_mean(&first, &commands)
+    {
+        return Err(Failure::Usage(Diagnostic::error(format!("there is no command or game `{first}`")).help(help)));
+    }
+    let Arguments { command, play } = Arguments::parse();
+    Ok(command.unwrap_or(Command::Play(play)))
+}
 
 /// `built_in` is the game to fall back on, and for `new` to write.
 pub fn run(built_in: &Files) -> ExitCode {
-    let result = with_deep_stack(|| dispatch(parse()?, built_in));
-    let result = result.unwrap_or_else(|cause| Err(Diagnostic::error(format!("cannot start: {cause}")).into()));
-    result.map_or_else(Failure::report, |()| 0).into()
+    run_to_exit(|| dispatch(parse()?, built_in))
 }
 
 fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
     match command {
-        Command::Play(arguments) => play::play(&arguments, built_in),
+        Command::Play(arguments) => play(&arguments, built_in),
         Command::Sim(arguments) => simulate::sim(&arguments, built_in),
         Command::Check(arguments) => check::check(&arguments.game, &arguments.options(), built_in),
         Command::Test(arguments) => simulate::test(&arguments, built_in),
@@ -28,4 +86,47 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
         Command::New { dir } => new::new(&dir, built_in),
         Command::Api { markdown } => out(if markdown { reference_page() } else { definitions() }.trim_end()),
     }
+}
+
+#[derive(Args)]
+struct PlayArguments {
+    #[command(flatten)]
+    run: RunArguments,
+    /// On quitting, write the run as a replay file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
+    let (files, options) = (arguments.run.game.files(built_in)?, arguments.run.options()?);
+    if let Some(path) = &arguments.record {
+        check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
+    }
+    let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
+    let mut session = Session::open_with_saves(files, options);
+    // No save can mend the command line, or the replay.
+    let cannot_be_mended = |error: &Diagnostic| error.is_usage() || played.as_deref() == Some(Path::new(error.path()));
+    match &session.game {
+        Some(game) => arguments.run.check_traced_kinds(&game.content)?,
+        None if session.load_errors().iter().any(cannot_be_mended) => {
+            return Err(session.load_errors().to_vec().into());
+        }
+        None => {}
+    }
+    session.traced = arguments.run.traced();
+    session.last_tick = arguments.run.ticks;
+    let mut console = Console::default();
+    let record = arguments.record.clone();
+    let on_quit = move |session: &Session| {
+        finish_playing(session, record.as_deref(), played.as_deref()).map_or_else(Failure::report, |()| 0)
+    };
+    window::play(session, move |event| console.show(event), on_quit);
+    Ok(())
+}
+
+fn finish_playing(session: &Session, record: Option<&Path>, played: Option<&Path>) -> Result<(), Failure> {
+    if let (Some(path), Some(recording)) = (record, session.recording()) {
+        say(recording.save_as(path, played).map_err(|cause| cannot_write(path, &cause))?);
+    }
+    if session.game.is_none() || session.run_error().is_some() { Err(Failure::Reported) } else { Ok(()) }
 }

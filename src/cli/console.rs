@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use crate::files::Diagnostic;
+use crate::platform::with_deep_stack;
 use crate::tools::Event;
 
 /// From scripts, while the window is open. A slow terminal would otherwise stall it.
@@ -47,6 +49,13 @@ impl Failure {
         findings.iter().for_each(show_mistake);
         status
     }
+}
+
+/// Runs a whole command on a deep stack, and reports any failure.
+pub fn run_to_exit(command: impl FnOnce() -> Result<(), Failure> + Send) -> ExitCode {
+    let result = with_deep_stack(command);
+    let result = result.unwrap_or_else(|cause| Err(Diagnostic::error(format!("cannot start: {cause}")).into()));
+    result.map_or_else(Failure::report, |()| 0).into()
 }
 
 /// A line to standard output, at once.

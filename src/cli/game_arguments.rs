@@ -81,10 +81,9 @@ impl GameArguments {
             }
             Some(path) => {
                 let help = format!("`pixelstep new {}` writes one there", path.display());
-                Err(Failure::Usage(
-                    Diagnostic::error(format!("there is no game in {}: it has no scripts folder", path.display()))
-                        .help(help),
-                ))
+                let error =
+                    Diagnostic::error(format!("there is no game in {}: it has no scripts folder", path.display()));
+                Err(Failure::Usage(error.help(help)))
             }
             None => Ok(Path::new("scripts").is_dir().then(|| Folder::new(Path::new(".")))),
         }
@@ -127,13 +126,7 @@ impl StartArguments {
 
 impl RunArguments {
     pub fn options(&self) -> Result<Options, Failure> {
-        let read = |path: &PathBuf| match fs::read(path) {
-            Ok(bytes) => Ok(Source::decode(&path.to_string_lossy(), &bytes)),
-            Err(cause) => {
-                Err(Failure::Usage(Diagnostic::error(format!("cannot read the replay {}: {cause}", path.display()))))
-            }
-        };
-        let replay = self.replay.as_ref().map(read).transpose()?;
+        let replay = self.replay.as_deref().map(read_replay).transpose()?;
         let (overrides, remembered) = (self.game.overrides(), self.memory.remember.clone());
         Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides, remembered, saved: None })
     }
@@ -148,4 +141,10 @@ impl RunArguments {
             .try_for_each(|kind| content.program.kind_named(kind).map(drop))
             .map_err(|error| Failure::Usage(error.note("asked for by --trace")))
     }
+}
+
+pub fn read_replay(path: &Path) -> Result<Source, Failure> {
+    let unread =
+        |cause| Failure::Usage(Diagnostic::error(format!("cannot read the replay {}: {cause}", path.display())));
+    Ok(Source::decode(&path.to_string_lossy(), &fs::read(path).map_err(unread)?))
 }

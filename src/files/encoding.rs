@@ -23,18 +23,10 @@ fn detect(bytes: &[u8]) -> (Encoding, usize) {
     }
 }
 
+/// It differs from Latin-1 only from 0x80 to 0x9f. The five bytes that it leaves unused stay as they are.
 fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x80 => '€',
-        0x85 => '…',
-        0x91 => '‘',
-        0x92 => '’',
-        0x93 => '“',
-        0x94 => '”',
-        0x96 => '–',
-        0x97 => '—',
-        _ => char::from(byte),
-    }
+    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+    byte.checked_sub(0x80).and_then(|index| FROM_0X80.chars().nth(index.into())).unwrap_or(char::from(byte))
 }
 
 /// Gives each character of the text, and where it starts in `bytes`.

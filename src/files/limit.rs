@@ -23,4 +23,9 @@ impl Limit {
     pub fn error(&self, subject: &str) -> Diagnostic {
         Diagnostic::over_limit(subject, self.words)
     }
+
+    /// Likewise, where the error is a clause for a longer message.
+    pub fn check_clause(&self, amount: usize, subject: &str) -> Result<(), String> {
+        self.check(amount, subject).map_err(|error| error.message().to_owned())
+    }
 }

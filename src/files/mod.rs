@@ -3,11 +3,12 @@
 mod diagnostic;
 mod encoding;
 mod limit;
-mod paths;
 mod snapshot;
 
 pub use diagnostic::{Diagnostic, Source, did_you_mean};
 pub use encoding::{name_character, splice_encoded};
 pub use limit::Limit;
-pub use paths::{extension, is_absolute, is_game_file, is_hidden, resolve_path, stem};
-pub use snapshot::{Bytes, Contents, Files, Origin};
+pub use snapshot::{
+    Bytes, Contents, FileVersions, Files, Origin, extension, is_absolute, is_game_file, is_hidden, resolve_path,
+    same_bytes, stem,
+};

@@ -1,8 +1,9 @@
-//! A game's files at one moment.
+//! A game's files at one moment, and what their paths say about them.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::diagnostic::{Diagnostic, Source};
@@ -74,7 +75,7 @@ impl Files {
         let differs = |path: &&Arc<str>| {
             let old = older.entries.get(*path).or(fetched_then.get(*path));
             match (self.entries.get(*path), old) {
-                (Some(Ok(new)), Some(Ok(old))) => !Arc::ptr_eq(new, old) && new != old,
+                (Some(Ok(new)), Some(Ok(old))) => !same_bytes(new, old),
                 (new, old) => new != old,
             }
         };
@@ -84,5 +85,85 @@ impl Files {
     /// Whether `path` is missing, unreadable or empty, as it is half-way through many saves.
     pub fn is_blank(&self, path: &str) -> bool {
         !matches!(self.entries.get(path), Some(Ok(bytes)) if !bytes.is_empty())
+    }
+}
+
+/// Editors' swap, backup and temporary files all end in something else.
+const EXTENSIONS: [&str; 16] = [
+    "rhai", "txt", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "ldtk", "json", "png", "ase", "aseprite", "wav", "ogg",
+    "replay",
+];
+
+/// The part of a path after its last dot, in lower case.
+pub fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A path's last part, without its extension.
+pub fn stem(path: &str) -> &str {
+    Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+/// Hidden files, and the lock and autosave files of Emacs and office programs.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '#', '~'])
+}
+
+pub fn is_game_file(name: &str) -> bool {
+    !is_hidden(name) && EXTENSIONS.contains(&extension(name).as_str())
+}
+
+/// On any system, as a map may have been saved on another.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || matches!(path.get(1..3), Some(":/" | ":\\"))
+}
+
+/// Where a path that is written in the file `user` leads, from the game's folder. It has `..` only at its start.
+pub fn resolve_path(user: &str, written: &str) -> String {
+    let whole = if is_absolute(written) { written.to_owned() } else { format!("{user}/../{written}") };
+    let mut parts: Vec<&str> = Vec::new();
+    for part in whole.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    let root = if whole.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
+/// Quick for a file that has not been read again.
+pub fn same_bytes(a: &Bytes, b: &Bytes) -> bool {
+    Arc::ptr_eq(a, b) || a == b
+}
+
+/// Files as they were read, so that what was made of them can be kept until they change.
+/// A file that could not be read is `None`.
+#[derive(Clone, Debug, Default)]
+pub struct FileVersions(BTreeMap<String, Option<Bytes>>);
+
+impl FileVersions {
+    pub fn read(&mut self, files: &Files, path: &str) -> Result<Bytes, Diagnostic> {
+        let bytes = files.bytes(path);
+        self.0.insert(path.to_owned(), bytes.as_ref().ok().cloned());
+        bytes
+    }
+
+    /// In order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn changed_in(&self, files: &Files) -> Vec<&str> {
+        let changed = self.0.iter().filter(|(path, then)| match (then, files.bytes(path)) {
+            (Some(then), Ok(now)) => !same_bytes(then, &now),
+            (then, now) => then.is_some() || now.is_ok(),
+        });
+        changed.map(|(path, _)| path.as_str()).collect()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0.retain(|path, _| keep(path));
     }
 }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use crate::files::{Bytes, Contents, Files, Origin, is_game_file, is_hidden};
+use crate::files::{Bytes, Contents, Files, Limit, Origin, is_game_file, is_hidden};
 
 /// The folders that a running game is made of.
 pub(super) const GAME_FOLDERS: [&str; 2] = ["scripts", "assets"];
 
-const LARGEST_FILE: u64 = 64 << 20;
+const FILE_SIZE: Limit = Limit::new(64 << 20, "64 MiB");
 
 /// A game's folder on disk. Clones share what they have read.
 #[derive(Clone, Debug)]
@@ -132,15 +132,15 @@ impl Folder {
         let metadata = fs::metadata(&full).map_err(|error| error.to_string())?;
         if !metadata.is_file() {
             return Err("it is not an ordinary file".to_owned());
-        } else if metadata.len() > LARGEST_FILE {
-            return Err(format!("it is over the limit of {} MiB", LARGEST_FILE >> 20));
         }
-        let settled = metadata.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIMESTAMP_GRAIN));
+        FILE_SIZE.check_clause(metadata.len().try_into().unwrap_or(usize::MAX), "it is")?;
+        let trusted_time =
+            metadata.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIMESTAMP_GRAIN));
         let last = self.cache().last_read.get(path).cloned();
         let bytes = match last {
             Some((time, bytes))
                 if time.is_some()
-                    && time == settled
+                    && time == trusted_time
                     && bytes.len() as u64 == metadata.len()
                     && (reread == Reread::None || metadata.len() > LARGEST_SMALL_FILE) =>
             {
@@ -152,7 +152,7 @@ impl Folder {
                 last.map(|(_, bytes)| bytes).filter(|bytes| **bytes == *fresh).unwrap_or_else(|| fresh.into())
             }
         };
-        self.cache().last_read.insert(path.to_owned(), (settled, bytes.clone()));
+        self.cache().last_read.insert(path.to_owned(), (trusted_time, bytes.clone()));
         Ok(bytes)
     }
 }

@@ -4,17 +4,17 @@ mod folder;
 #[cfg_attr(not(any(windows, target_os = "macos", feature = "gamepad")), path = "no_gamepad.rs")]
 mod gamepad;
 mod save_file;
-mod signals;
 mod sound;
+mod storage;
 mod watchdog;
 mod watcher;
 mod writing;
 
 pub use folder::Folder;
 pub use gamepad::Gamepads;
-pub use save_file::{SaveFile, user_saves_path};
-pub use signals::{catch_stop_signals, is_asked_to_stop};
+pub use save_file::SaveFile;
 pub use sound::{Audio, Clip};
-pub use watchdog::{deep_thread, new_host, with_deep_stack};
+pub use storage::user_saves_path;
+pub use watchdog::{catch_stop_signals, deep_thread, is_asked_to_stop, new_host, with_deep_stack};
 pub use watcher::Watcher;
 pub use writing::{check_writable, rewrite, write_new, write_whole};

@@ -1,7 +1,8 @@
-//! The desktop's backstop: a deep stack, and limits on the time and memory of one run of scripts.
+//! What stops work from outside: limits on the stack, time and memory of one run of scripts, and Ctrl-C.
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -97,4 +98,24 @@ impl Backstop for Watchdog {
 fn resident_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok())
+}
+
+static ASKED_TO_STOP: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C, or another request to stop, is only noted, so that work can be saved. A second one
+/// ends the process.
+pub fn catch_stop_signals() {
+    const INTERRUPTED: i32 = 130;
+    // If it fails, the signals keep their usual meaning.
+    _ = ctrlc::set_handler(|| {
+        if ASKED_TO_STOP.swap(true, Ordering::Relaxed) {
+            // A closed terminal sends two at once, so the first still gets its time.
+            std::thread::sleep(std::time::Duration::from_secs(1));
+            std::process::exit(INTERRUPTED);
+        }
+    });
+}
+
+pub fn is_asked_to_stop() -> bool {
+    ASKED_TO_STOP.load(Ordering::Relaxed)
 }

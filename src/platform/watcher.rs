@@ -93,7 +93,7 @@ struct WatchThread {
 impl WatchThread {
     fn run(mut self) {
         // Contents that may be a save half done, and when they were first seen.
-        let mut doubtful: Option<(Files, Instant)> = None;
+        let mut unconfirmed: Option<(Files, Instant)> = None;
         let mut wait = Duration::ZERO;
         while self.mailbox.strong_count() > 0 {
             let announced = self.await_saves(wait);
@@ -102,10 +102,10 @@ impl WatchThread {
             wait = POLL;
             let changed = files.changed_since(&self.delivered);
             if changed.is_empty() {
-                doubtful = None;
+                unconfirmed = None;
                 continue;
             }
-            let since = doubtful
+            let since = unconfirmed
                 .take()
                 .filter(|(seen, _)| files.changed_since(seen).is_empty())
                 .map_or_else(Instant::now, |(_, since)| since);
@@ -117,7 +117,7 @@ impl WatchThread {
                 UNANNOUNCED_GRACE
             };
             if since.elapsed() < grace {
-                doubtful = Some((files, since));
+                unconfirmed = Some((files, since));
                 wait = UNANNOUNCED_GRACE;
             } else {
                 self.delivered = files.clone();
@@ -146,7 +146,7 @@ impl WatchThread {
             };
             if is_relevant(&event) {
                 if let Ok(event) = event {
-                    self.follow(event, &mut being_written);
+                    self.track_writes(event, &mut being_written);
                 }
                 let latest = *began.get_or_insert_with(Instant::now) + LONGEST_SAVE;
                 deadline = if being_written.is_empty() { latest.min(Instant::now() + QUIET) } else { latest };
@@ -158,7 +158,7 @@ impl WatchThread {
         began.is_some()
     }
 
-    fn follow(&mut self, event: Event, being_written: &mut BTreeSet<PathBuf>) {
+    fn track_writes(&mut self, event: Event, being_written: &mut BTreeSet<PathBuf>) {
         for path in event.paths {
             match event.kind {
                 EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSES => _ = being_written.insert(path),

@@ -2,56 +2,40 @@
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A file beside its target, which is deleted unless it takes the target's place.
-struct Draft(PathBuf);
+use tempfile::{Builder, NamedTempFile};
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        _ = fs::remove_file(&self.0);
-    }
+/// How many random letters are in a draft's name. Earlier releases put a number there.
+const DRAFT_LETTERS: usize = 16;
+
+/// Writes a file beside `target`, which is deleted unless it is renamed. It is locked for as long as it
+/// is open, to show that its writer is alive.
+fn write_draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let (prefix, folder) = (draft_prefix(target), target.parent().unwrap_or(target));
+    // `create_new` gives the usual permissions, where tempfile's own would be private.
+    let create = |path: &Path| File::create_new(path);
+    let draft = Builder::new().prefix(&prefix).rand_bytes(DRAFT_LETTERS).suffix(".tmp").make_in(folder, create)?;
+    let mut file = draft.as_file();
+    _ = file.try_lock();
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    Ok(draft)
 }
 
-impl Draft {
-    /// The file is locked for as long as it is open, to show that its writer is alive.
-    fn write(target: &Path, bytes: &[u8]) -> io::Result<(Draft, File)> {
-        let mut number = u64::from(std::process::id());
-        let (draft, mut file) = loop {
-            let path = target.with_file_name(format!("{}{number}.tmp", Draft::prefix(target)));
-            match File::create_new(&path) {
-                Ok(file) => break (Draft(path), file),
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                Err(error) => return Err(error),
-            }
-        };
-        _ = file.try_lock();
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        Ok((draft, file))
-    }
-
-    fn prefix(target: &Path) -> String {
-        format!(".{:.40}.", target.file_name().unwrap_or_default().to_string_lossy())
-    }
-
-    fn take_place_of(mut self, target: &Path) -> io::Result<()> {
-        fs::rename(&self.0, target)?;
-        // The name is free again, and may already be another writer's.
-        self.0.clear();
-        Ok(())
-    }
+fn draft_prefix(target: &Path) -> String {
+    format!(".{:.40}.", target.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Removes the drafts of a file that killed programs have left beside it.
 pub(super) fn remove_abandoned_drafts(path: &Path) {
     let Ok(target) = path.canonicalize().or_else(|_| std::path::absolute(path)) else { return };
     let Some(Ok(entries)) = target.parent().map(fs::read_dir) else { return };
-    let prefix = Draft::prefix(&target);
+    let prefix = draft_prefix(&target);
     for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let number = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp"));
-        if number.is_some_and(|number| number.parse::<u64>().is_ok())
+        let middle = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp"));
+        if middle.is_some_and(|middle| middle.len() == DRAFT_LETTERS || middle.parse::<u64>().is_ok())
             && entry.file_type().is_ok_and(|file_type| file_type.is_file())
             && File::open(entry.path()).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
         {
@@ -63,11 +47,11 @@ pub(super) fn remove_abandoned_drafts(path: &Path) {
 /// Writes or replaces a file in one step, even where that parts it from its hard links or its owner.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let (draft, file) = Draft::write(&target, bytes)?;
+    let draft = write_draft(&target, bytes)?;
     if target.is_file() {
-        can_stand_in(&file, &open_to_write(&target)?.metadata()?);
+        can_stand_in(draft.as_file(), &open_to_write(&target)?.metadata()?);
     }
-    draft.take_place_of(&target)
+    fs::rename(&draft, &target)
 }
 
 /// Writes a file that must not exist yet. On failure, nothing of it is left.
@@ -92,7 +76,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
         Ok(old) if old.is_dir() => Err(io::Error::other("it is a folder")),
         Ok(old) if old.is_file() => open_to_write(path).map(drop),
         Ok(_) => Ok(()),
-        Err(_) => Draft::write(path, &[]).map(drop),
+        Err(_) => write_draft(path, &[]).map(drop),
     }
 }
 
@@ -114,14 +98,14 @@ pub fn rewrite(path: &Path, change: impl Fn(&[u8]) -> io::Result<Vec<u8>>) -> io
         let old = open_to_write(&target)?.metadata()?;
         let before = fs::read(&target)?;
         let after = change(&before)?;
-        let draft = match Draft::write(&target, &after) {
-            Ok((draft, file)) => can_stand_in(&file, &old).then_some(draft),
+        let draft = match write_draft(&target, &after) {
+            Ok(draft) => can_stand_in(draft.as_file(), &old).then_some(draft),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => None,
             Err(error) => return Err(error),
         };
         if fs::read(&target)? == before {
             return match draft {
-                Some(draft) => draft.take_place_of(&target),
+                Some(draft) => fs::rename(&draft, &target),
                 None => overwrite(&target, &before, &after),
             };
         }

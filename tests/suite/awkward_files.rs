@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use pixelstep::internals::files::Source;
 use tempfile::TempDir;
 
 use crate::support::{Output, Scene, assert_mentions, pixelstep, write};
@@ -62,6 +63,13 @@ fn encodings_make_no_difference() {
         assert_harmless(|text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), unit));
         assert_harmless(|text| utf16(text, unit));
     }
+}
+
+#[test]
+fn every_letter_of_windows_1252_is_read() {
+    let bytes: Vec<u8> = (0x80..=0x9f).filter(|byte| ![0x81, 0x8d, 0x8f, 0x90, 0x9d].contains(byte)).collect();
+    assert_eq!(Source::decode("", &bytes).text, "€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ");
+    assert_eq!(Source::decode("", b"c\x9cur \xe9t\xe9\xff").text, "cœur étéÿ");
 }
 
 #[test]

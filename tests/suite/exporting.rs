@@ -99,6 +99,7 @@ fn files_from_outside_the_folder_come_along_without_their_paths() {
     );
     let map = serde_json::json!({
         "type": "map", "orientation": "orthogonal", "width": 1, "height": 2, "tilewidth": 16, "tileheight": 16,
+        "editorsettings": { "export": { "target": format!("{absolute}/out.tmx") } },
         "class": "a \" quote", "tilesets": [{ "firstgid": 1, "source": format!("{absolute}/secret.tsx") }],
         "layers": [
             { "type": "tilelayer", "name": "floor", "width": 1, "height": 2, "data": [0, 1] },

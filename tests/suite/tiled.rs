@@ -312,7 +312,7 @@ fn only_text_and_orthogonal_maps_are_listed_and_the_others_say_what_to_do() {
 
 #[test]
 fn mistakes_and_limits_are_reported_with_their_file_and_line() {
-    let huge_ramp = r#"<object><polygon points="0,0 900000,9 0,9"/></object>"#.repeat(2);
+    let huge_ramp = r#"<object><polygon points="0,0 900000,9 0,9"/></object>"#.repeat(5);
     for (map, place, cause) in [
         (map(4097, 1, ""), "a.tmx:1:", "65,536"),
         (tile_map("art", 1000, &vec![4; 51_000]), "a.tmx:2:", "50,000"),
@@ -324,11 +324,6 @@ fn mistakes_and_limits_are_reported_with_their_file_and_line() {
         (object_map("walls", &huge_ramp), "a.tmx", "limit of detail"),
         (tile_map("art", 2, &[1, 1]).replace("1,1", "1"), "a.tmx:2:", "fewer tiles"),
         (map(1, 1, r#"<layer width="5000" height="5000"><data>0</data></layer>"#), "a.tmx:2:", "20,000,000"),
-        (
-            object_map("", &format!(r#"<object><polygon points="{}"/></object>"#, "0,0 ".repeat(1_000_001))),
-            "a.tmx:2:",
-            "1,000,000 points",
-        ),
         (map(1, 1, &"<group>".repeat(100_000)), "a.tmx:2:", "64 deep"),
     ] {
         let mut files = files(map);

@@ -1,7 +1,128 @@
-//! Aseprite files: `format` reads one, and `flatten` makes sprites of its visible layers.
+//! Lays an Aseprite file's frames out in one picture, and makes a sprite for each tag. `format` reads the file.
 
 mod blend;
-mod flatten;
 mod format;
 
-pub use flatten::read_aseprite;
+use std::collections::HashSet;
+use std::io::Read;
+use std::rc::Rc;
+
+use flate2::bufread::ZlibDecoder;
+
+use self::blend::{blend, scaled};
+use self::format::{AseFile, AseTag, Cel, CelPixels, Palette, parse};
+use crate::assets::picture::{DAMAGED, Frame, LazyPicture, PICTURE_SIDE, Picture, Sprite};
+use crate::files::{Bytes, Limit};
+use crate::physics::Rect;
+
+const PAINTED_PIXELS: Limit = Limit::new(2 * PICTURE_SIDE.most * PICTURE_SIDE.most, "134 million pixels");
+const TAGGED_FRAMES: Limit = Limit::new(1_000_000, "1,000,000 frames");
+
+/// All frames as `name`, and each tag as `name/tag`. The error is a clause.
+pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Vec<(String, Sprite)>, String> {
+    let file = parse(bytes)?;
+    let (width, height) = check(&file)?;
+    let bytes = bytes.clone();
+    let picture = Rc::new(LazyPicture::new(width, height, move || paint(&parse(&bytes).ok()?, width, height)));
+    let frames: Vec<Frame> = (0..file.frames.len()).map(|index| frame(&file, index)).collect();
+    let mut sprites = Vec::new();
+    let mut tagged_frames = 0;
+    for tag in &file.tags {
+        let frames = frames_of(tag, &frames);
+        tagged_frames += frames.len();
+        TAGGED_FRAMES.check_clause(tagged_frames, "its tags together are")?;
+        sprites.push((format!("{name}/{}", tag.name), Sprite { picture: picture.clone(), frames }));
+    }
+    sprites.push((name.to_owned(), Sprite { picture, frames }));
+    Ok(sprites)
+}
+
+/// Frames are laid out in rows of this many.
+fn columns(file: &AseFile) -> usize {
+    (PICTURE_SIDE.most / file.width).clamp(1, file.frames.len())
+}
+
+/// Gives the size of the picture, if it can be painted.
+fn check(file: &AseFile) -> Result<(u32, u32), String> {
+    let (width, height) = (columns(file) * file.width, file.frames.len().div_ceil(columns(file)) * file.height);
+    let cels = || file.frames.iter().flat_map(|frame| &frame.cels).map(|cel| cel.pixels);
+    let painted = cels().map(|pixels| pixels.width.max(1) * pixels.height).fold(0, usize::saturating_add);
+    PICTURE_SIDE.check_clause(width.max(height), "its frames together are")?;
+    PAINTED_PIXELS.check_clause(painted, "the layers of all its frames together are")?;
+    // The only checksums are those of the compressed cels. Linked cels share their data.
+    let mut checked = HashSet::new();
+    for pixels in cels().filter(|pixels| checked.insert(pixels.data.as_ptr())) {
+        each_row(pixels, file.bytes_per_pixel, |_, _| {}).ok_or(DAMAGED)?;
+    }
+    Ok((width as u32, height as u32))
+}
+
+fn frame(file: &AseFile, index: usize) -> Frame {
+    let (left, top) = (index % columns(file) * file.width, index / columns(file) * file.height);
+    let pivots_so_far = &file.pivots[..file.pivots.partition_point(|&(from, _)| from <= index)];
+    Frame {
+        source: Rect::sized(left as i32, top as i32, file.width as i32, file.height as i32),
+        ticks: f64::from(file.frames[index].milliseconds.max(1)) * 60.0 / 1000.0,
+        pivot: pivots_so_far.last().and_then(|&(_, pivot)| pivot),
+    }
+}
+
+fn frames_of(tag: &AseTag, all: &[Frame]) -> Vec<Frame> {
+    // Aseprite can leave a tag reaching past the last frame.
+    let last = tag.last.min(all.len() - 1);
+    let mut frames = all[tag.first.min(last)..=last].to_vec();
+    if tag.is_reversed {
+        frames.reverse();
+    }
+    if tag.is_ping_pong {
+        let way_back: Vec<Frame> = frames.iter().skip(1).rev().skip(1).copied().collect();
+        frames.extend(way_back);
+    }
+    frames
+}
+
+fn paint(file: &AseFile, width: u32, height: u32) -> Option<Picture> {
+    let mut picture = Picture { width, height, rgba: vec![0; width as usize * height as usize * 4] };
+    for (index, each) in file.frames.iter().enumerate() {
+        for cel in &each.cels {
+            paint_cel(file, cel, *each.palette, frame(file, index).source, &mut picture)?;
+        }
+    }
+    Some(picture)
+}
+
+fn paint_cel(file: &AseFile, cel: &Cel, mut palette: Palette, area: Rect, picture: &mut Picture) -> Option<()> {
+    let layer = &file.layers[cel.layer];
+    let opacity = scaled(layer.opacity, cel.opacity);
+    if !layer.is_background {
+        palette[usize::from(file.transparent_index)] = [0; 4];
+    }
+    let width = picture.width as usize;
+    let canvas = picture.rgba.as_chunks_mut().0;
+    each_row(cel.pixels, file.bytes_per_pixel, |row, pixels| {
+        let y = area.top + i32::from(cel.top) + row;
+        for (x, pixel) in (area.left + i32::from(cel.left)..).zip(pixels.chunks_exact(file.bytes_per_pixel)) {
+            let color = match *pixel {
+                [red, green, blue, alpha] => [red, green, blue, alpha],
+                [grey, alpha] => [grey, grey, grey, alpha],
+                _ => palette[usize::from(pixel[0])],
+            };
+            if area.overlaps(Rect::pixel(x, y)) {
+                let under = &mut canvas[y as usize * width + x as usize];
+                *under = blend(*under, color, opacity, layer.blend_mode);
+            }
+        }
+    })
+}
+
+/// Unpacks a row at a time, so that no cel takes memory. `None` unless the data is exactly the cel.
+fn each_row(pixels: CelPixels, bytes_per_pixel: usize, mut visit: impl FnMut(i32, &[u8])) -> Option<()> {
+    let mut data: Box<dyn Read> =
+        if pixels.is_compressed { Box::new(ZlibDecoder::new(pixels.data)) } else { Box::new(pixels.data) };
+    let mut row = vec![0; pixels.width * bytes_per_pixel];
+    for y in 0..pixels.height as i32 {
+        data.read_exact(&mut row).ok()?;
+        visit(y, &row);
+    }
+    (data.read(&mut [0]).ok()? == 0).then_some(())
+}

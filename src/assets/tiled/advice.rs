@@ -1,11 +1,13 @@
 //! Warnings about a map that opens but will not play as its author meant, each with what mends it.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::model::{LayerContent, MapLayer, ObjectShape};
+use super::model::{LayerContent, MapLayer, ObjectShape, Point, whole, whole_point};
+use crate::assets::context::{Vocabulary, folded};
 use crate::assets::level::PLAYER;
-use crate::assets::vocabulary::{Vocabulary, folded};
 use crate::files::Diagnostic;
+use crate::physics::{Body, Moved, Rect, Shape, Space, Terrain};
 
 const MOST_NAMES: usize = 20;
 
@@ -18,11 +20,11 @@ pub fn nothing_collides(layers: &[MapLayer], vocabulary: &Vocabulary) -> Option<
     let likeliest = likeliest(filled.iter().map(|layer| layer.name.as_str()).collect(), &hints)?;
     let warning = Diagnostic::warning("nothing in this map collides");
     if filled.iter().any(|layer| layer.name == likeliest && layer.style.collides) {
-        let help = format!("all that the layer {} holds is outside the map, or is an entity", quoted(likeliest));
+        let help = format!("all that the layer {} holds is outside the map, or is an entity", literal(likeliest));
         return Some(warning.help(help));
     }
-    let mut solid: Vec<String> = vocabulary.solid_layers.iter().map(|name| quoted(name)).collect();
-    solid.push(quoted(likeliest));
+    let mut solid: Vec<String> = vocabulary.solid_layers.iter().map(|name| literal(name)).collect();
+    solid.push(literal(likeliest));
     let line = format!("const solid_layers = [{}];", solid.join(", "));
     Some(
         warning.help(format!("name its solid layers in scripts/game.rhai, as in: {line}")).note(list("layers", &names)),
@@ -38,8 +40,8 @@ pub fn no_player(names: &[String], vocabulary: &Vocabulary) -> Diagnostic {
             .help(format!("in Tiled, add a point of the class `{PLAYER}`; a shape in a colliding layer is terrain"));
     };
     let kept = vocabulary.kind_aliases.iter().filter(|(name, _)| folded(name) != folded(likeliest));
-    let mut aliases: Vec<String> = kept.map(|(name, kind)| format!("{}: {}", quoted(name), quoted(kind))).collect();
-    aliases.push(format!("{}: {}", quoted(likeliest), quoted(PLAYER)));
+    let mut aliases: Vec<String> = kept.map(|(name, kind)| format!("{}: {}", literal(name), literal(kind))).collect();
+    aliases.push(format!("{}: {}", literal(likeliest), literal(PLAYER)));
     let line = format!("const kind_aliases = #{{ {} }};", aliases.join(", "));
     warning.help(format!("name its start in scripts/game.rhai, as in: {line}")).note(list("classes and names", &names))
 }
@@ -77,11 +79,91 @@ fn likeliest<'a>(names: Vec<&'a str>, hints: &[&str]) -> Option<&'a str> {
 }
 
 fn list(what: &str, names: &[&str]) -> String {
-    let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|name| quoted(name)).collect();
+    let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|name| literal(name)).collect();
     format!("its {what} are {}{}", shown.join(", "), if names.len() > MOST_NAMES { " and more" } else { "" })
 }
 
-/// As a script would write it.
-fn quoted(name: &str) -> String {
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+/// As a script would write it: Rhai reads the escapes of JSON.
+fn literal(name: &str) -> String {
+    serde_json::Value::from(name).to_string()
+}
+
+/// How much of a map is searched.
+const MOST_ROW_PIXELS: i64 = 1_000_000;
+const MOST_RAMP_ENDS: usize = 20_000;
+
+/// Where shapes were not on whole pixels. Rounding them can leave a step or crack in a floor, too small to see.
+#[derive(Default)]
+pub struct Roundings {
+    /// For each flat edge that is not at a whole height, the row of pixels that it passes through.
+    rows: Vec<Rect>,
+    row_pixels: i64,
+    ramp_ends: Vec<(i32, i32)>,
+}
+
+impl Roundings {
+    pub fn add_edge(&mut self, a: Point, b: Point) {
+        if a.1 == b.1 && a.1.fract() != 0.0 {
+            let y = whole(a.1.floor());
+            self.rows.push(Rect::new(whole(a.0.min(b.0)), y, whole(a.0.max(b.0)) - 1, y));
+        } else if a.1 != b.1 && (a.1 - b.1).abs() < (a.0 - b.0).abs() + 0.5 {
+            let rounded = [a, b].into_iter().filter(|(x, y)| x.fract() != 0.0 || y.fract() != 0.0);
+            self.ramp_ends.extend(rounded.map(whole_point));
+        }
+    }
+
+    pub fn add_moved(&mut self, other: &Roundings, (dx, dy): (i32, i32)) {
+        for row in &other.rows {
+            if self.row_pixels > MOST_ROW_PIXELS {
+                break;
+            }
+            self.row_pixels += i64::from(row.width() + 1);
+            self.rows.push(row.offset(dx, dy));
+        }
+        let room = MOST_RAMP_ENDS - self.ramp_ends.len();
+        self.ramp_ends.extend(other.ramp_ends.iter().take(room).map(|(x, y)| (x + dx, y + dy)));
+    }
+
+    pub fn steps_in(&self, terrain: &Rc<Terrain>) -> BTreeSet<(i32, i32)> {
+        let mut steps = BTreeSet::new();
+        for &Rect { left, right, top: y, .. } in &self.rows {
+            let columns = left.max(1)..=(right + 1).min(terrain.width() - 1);
+            let stepped = columns.filter(|&x| is_step(terrain, x - 1, x, y) || is_step(terrain, x, x - 1, y));
+            steps.extend(stepped.map(|x| (x, y)));
+        }
+        let mut space = Space::new(terrain.clone());
+        let blocks = |&end: &(i32, i32)| {
+            [1, -1].into_iter().any(|dir| trips_at(&mut space, end, dir) || is_cracked(terrain, end, dir))
+        };
+        steps.extend(self.ramp_ends.iter().copied().filter(blocks));
+        steps
+    }
+}
+
+/// Whether column `high` is a flat floor at `y`, and column `low` one at a pixel below that.
+fn is_step(terrain: &Terrain, high: i32, low: i32, y: i32) -> bool {
+    let is_floor = |x, y| {
+        let here = terrain.at(x, y);
+        (here.wall || here.one_way) && !here.slope && !terrain.at(x, y - 1).any()
+    };
+    is_floor(high, y) && terrain.at(high, y).wall && is_floor(low, y + 1)
+}
+
+/// Whether a ramp that rises toward `dir` stops a pixel short of the floor it leads to. A wide body then meets that
+/// floor's corner.
+fn is_cracked(terrain: &Terrain, (x, y): (i32, i32), dir: i32) -> bool {
+    let crack = x.min(x + dir);
+    let at = |along: i32, down: i32| terrain.at(crack + dir * along, y + down);
+    at(-1, 1).slope && !at(0, 1).any() && at(1, 1).wall && !at(1, -2).any()
+}
+
+/// Whether a small body that walks over that point is stopped, but gets past once it is lifted a little.
+fn trips_at(space: &mut Space, (x, y): (i32, i32), dir: i32) -> bool {
+    const REACH: i32 = 5;
+    const LIFT: i32 = 2;
+    space.take_work();
+    space.insert(0, Body::new(1, Shape { x: x - dir * REACH, y: y - 2 * REACH, w: 4, h: 4 }));
+    let stands = !space.wall_at(0, 0, 0) && space.move_y(0, 4 * REACH) != Moved::Fully && space.steep_side(0) == 0;
+    let gets_past = |space: &mut Space| space.move_x(0, x + dir * REACH - space.body(0).shape.x, true) == Moved::Fully;
+    stands && !gets_past(space) && space.move_y(0, -LIFT) == Moved::Fully && gets_past(space)
 }

@@ -7,41 +7,39 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::advice;
-use super::contour::{Contour, corners, placer, whole_point};
-use super::element::error_at;
-use super::entities::{MapEntities, MapEntity};
-use super::model::{LayerContent, LayerStyle, MapCell, MapImage, MapObject, TileRef, TiledMap, Tileset};
-use super::terrain::{TerrainPainter, Tracing};
+use super::element::{error_at, locate};
+use super::model::{
+    Contour, LayerContent, LayerStyle, MapCell, MapImage, MapObject, ObjectShape, Point, TileRef, TiledMap, Tileset,
+    corners, extent, placer, to_props, whole, whole_point,
+};
+use super::terrain::{STAMP_COST, TerrainPainter, Tracing};
 use super::tile::{MissingArt, PLATFORM, PlacedTile, art_of, is_one_way, picture_to_draw};
-use crate::assets::level::{Level, PLAYER};
-use crate::assets::level_files::LevelFiles;
+use crate::assets::context::{LevelContext, NameLookup, folded};
+use crate::assets::level::{
+    Decal, DecalFrame, ENTITIES, Level, PLAYER, Parallax, Placement, Prop, Scenery, SparseGrid, TileGrid,
+};
 use crate::assets::picture::LazyPicture;
-use crate::assets::scenery::{Decal, DecalFrame, Parallax, Scenery, SparseGrid, TileGrid};
-use crate::assets::vocabulary::{Glossary, folded};
 use crate::files::{Diagnostic, Source, did_you_mean};
-
-const MOST_STAMPS: usize = 500_000;
+use crate::physics::MAX_BODY_SIDE;
 
 /// `origin` is how far the map's layers have been moved.
 pub fn build_level(
     map: &TiledMap,
     origin: (i32, i32),
     source: &Source,
-    glossary: &Glossary,
-    files: &mut LevelFiles,
+    context: &mut LevelContext,
 ) -> Result<Level, Diagnostic> {
     let mut builder = LevelBuilder {
         map,
         source,
-        glossary,
-        files,
+        lookup: context.lookup,
+        context,
         tiles_decide: !map.layers.iter().any(|layer| layer.style.collides),
         painter: TerrainPainter::new(map.size.0 as i32, map.size.1 as i32),
-        entities: MapEntities::default(),
+        entities: Vec::new(),
         scenery: Scenery::default(),
         placeholder: Rc::new(LazyPicture::placeholder()),
         animations: HashMap::new(),
-        stamp_count: 0,
         warned: HashSet::new(),
         unknown_names: Vec::new(),
     };
@@ -57,7 +55,8 @@ pub fn build_level(
             LayerContent::Image { .. } => {}
         }
         if builder.painter.is_over_limit() {
-            let error = error_at(source, layer.start, "this map's collision shapes are over the limit of detail");
+            let error =
+                locate(Diagnostic::over_limit("this map's tiles and shapes are", "detail"), source, layer.start);
             return Err(error.help("use fewer or smaller slanted shapes, or split the map".to_owned()));
         }
     }
@@ -67,17 +66,16 @@ pub fn build_level(
 struct LevelBuilder<'a, 'b> {
     map: &'a TiledMap,
     source: &'a Source,
-    glossary: &'a Glossary<'a>,
-    files: &'a mut LevelFiles<'b>,
+    lookup: &'b NameLookup<'b>,
+    context: &'a mut LevelContext<'b>,
     /// Where no layer collides, a tile's own properties can say that it does.
     tiles_decide: bool,
     painter: TerrainPainter,
-    entities: MapEntities<'a>,
+    entities: Vec<MapEntity<'a>>,
     scenery: Scenery,
     placeholder: Rc<LazyPicture>,
     /// By tileset and tile.
     animations: HashMap<(*const Tileset, u32), Rc<[DecalFrame]>>,
-    stamp_count: usize,
     warned: HashSet<String>,
     /// Classes and names that are no kind, as the map spells them.
     unknown_names: Vec<String>,
@@ -94,20 +92,20 @@ struct Stamp {
 
 impl<'a> LevelBuilder<'a, '_> {
     fn finish(mut self, origin: (i32, i32)) -> Level {
-        let vocabulary = self.glossary.vocabulary;
+        let vocabulary = self.lookup.vocabulary;
         let mut warnings = Vec::new();
-        if self.painter.amount_painted() == 0 {
+        if self.painter.painted == 0 {
             warnings.extend(advice::nothing_collides(&self.map.layers, vocabulary));
         }
-        let placements = self.entities.into_placements();
-        self.files.kinds.names.insert(PLAYER.to_owned());
+        let placements = placements_of(&self.entities);
+        self.context.inputs.kinds.insert(PLAYER.to_owned());
         if vocabulary.kinds.iter().any(|kind| kind == PLAYER) && !placements.iter().any(|each| &*each.kind == PLAYER) {
             warnings.push(advice::no_player(&self.unknown_names, vocabulary));
         }
         let (terrain, steps) = self.painter.build();
         warnings.extend(advice::hairline_steps(&steps, origin));
         // Added last, because the window shows only the last few warnings and these matter most.
-        self.files.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&self.source.path)));
+        self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&self.source.path)));
         self.scenery.background = self.map.background;
         self.scenery.parallax_origin = self.map.parallax_origin;
         Level { terrain, placements, scenery: self.scenery, origin }
@@ -117,14 +115,15 @@ impl<'a> LevelBuilder<'a, '_> {
         let (width, height) = (self.map.cell.0 as i32, self.map.cell.1 as i32);
         let origin = whole_point(style.offset);
         let (mut decals, mut grid) = (Vec::new(), SparseGrid::default());
-        let painted_before = self.painter.amount_painted();
+        let painted_before = self.painter.painted;
         let mut stamps = FxHashMap::default();
         for &MapCell { column, row, gid } in cells {
             let stamp = match stamps.entry(gid) {
                 Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(_) if self.painter.is_over_limit() => break,
                 Entry::Vacant(unknown) => {
                     let Some(tile) = self.map.tilesets.tile(gid) else { continue };
-                    unknown.insert(self.stamp(tile, style, start, &mut decals)?)
+                    unknown.insert(self.stamp(tile, style, start, &mut decals))
                 }
             };
             let (left, top) = (origin.0 + column * width, origin.1 + row * height);
@@ -135,7 +134,7 @@ impl<'a> LevelBuilder<'a, '_> {
             if let Some(kind) = stamp.kind.clone() {
                 let corners = stamp.placed.corners.map(|(x, y)| (x + f64::from(left), y + f64::from(top)));
                 let entity = MapEntity { kind, corners, tile: Some(stamp.placed.tile.clone()), object: None };
-                self.entities.add(entity).map_err(|message| error_at(self.source, start, message))?;
+                self.add_entity(entity, start)?;
             }
         }
         let grid = TileGrid { origin, cell_size: (width, height), backward: self.map.backward, decals, cells: grid };
@@ -143,22 +142,9 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    fn stamp(
-        &mut self,
-        tile: TileRef,
-        style: &LayerStyle,
-        start: usize,
-        decals: &mut Vec<Decal>,
-    ) -> Result<Stamp, Diagnostic> {
-        self.stamp_count += 1;
-        if self.stamp_count > MOST_STAMPS {
-            return Err(error_at(
-                self.source,
-                start,
-                "this map's layers are over the limit of 500,000 different tiles",
-            ));
-        }
-        let placed = PlacedTile::in_cell(tile, self.map.cell, self.files);
+    fn stamp(&mut self, tile: TileRef, style: &LayerStyle, start: usize, decals: &mut Vec<Decal>) -> Stamp {
+        self.painter.work += STAMP_COST;
+        let placed = PlacedTile::in_cell(tile, self.map.cell, self.context);
         let style = self.style_for(Some(&placed), style);
         let kind = self.kind_of(&[placed.class()], &style, start);
         let mut stamp = Stamp { placed, kind, tracing: Tracing::default(), decal: None };
@@ -169,7 +155,7 @@ impl<'a> LevelBuilder<'a, '_> {
                 decals.push(self.decal_of(&stamp.placed, style.tint_with(1.0), start));
             }
         }
-        Ok(stamp)
+        stamp
     }
 
     /// The layer's style, made to collide if the tile says so.
@@ -184,7 +170,7 @@ impl<'a> LevelBuilder<'a, '_> {
         in_file_order: bool,
         style: &LayerStyle,
     ) -> Result<(), Diagnostic> {
-        let painted_before = self.painter.amount_painted();
+        let painted_before = self.painter.painted;
         let mut decals = Vec::new();
         for object in objects {
             decals.extend(self.add_object(object, style)?.map(|decal| (object.position.1, decal)));
@@ -199,7 +185,7 @@ impl<'a> LevelBuilder<'a, '_> {
 
     /// Gives its decal, if it is scenery.
     fn add_object(&mut self, object: &'a MapObject, style: &LayerStyle) -> Result<Option<Decal>, Diagnostic> {
-        let placed = PlacedTile::of_object(object, style.offset, self.files);
+        let placed = PlacedTile::of_object(object, style.offset, self.context);
         let mut style = self.style_for(placed.as_ref(), style);
         style.one_way |= is_one_way(&object.class, &object.properties, &style);
         if placed.is_none()
@@ -216,7 +202,7 @@ impl<'a> LevelBuilder<'a, '_> {
             let own_box = || corners(object.size).map(placer(object, style.offset));
             let corners = placed.map_or_else(own_box, |placed| placed.corners);
             let entity = MapEntity { kind, corners, tile: object.tile.clone(), object: Some((object, style.offset)) };
-            self.entities.add(entity).map_err(|message| error_at(self.source, object.start, message))?;
+            self.add_entity(entity, object.start)?;
             return Ok(None);
         }
         let Some(placed) = placed else { return Ok(None) };
@@ -226,13 +212,26 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(is_shown.then(|| self.decal_of(&placed, style.tint_with(object.opacity), object.start)))
     }
 
+    fn add_entity(&mut self, entity: MapEntity<'a>, start: usize) -> Result<(), Diagnostic> {
+        let locate = |error| locate(error, self.source, start);
+        ENTITIES.check(self.entities.len() + 1, "this level is").map_err(locate)?;
+        if let (_, Some((width, height))) = entity.body()
+            && width.max(height) > MAX_BODY_SIDE
+        {
+            let subject = format!("this `{}` is {width} × {height} px,", entity.kind);
+            return Err(locate(Diagnostic::over_limit(&subject, "4,096 px a side")));
+        }
+        self.entities.push(entity);
+        Ok(())
+    }
+
     /// No parallax for a layer that added terrain: it must be drawn where it collides.
     fn parallax_of(&self, style: &LayerStyle, painted_before: usize) -> Parallax {
-        if self.painter.amount_painted() > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax }
+        if self.painter.painted > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax }
     }
 
     fn add_image(&mut self, image: &MapImage, repeat: (bool, bool), style: &LayerStyle) {
-        let picture = picture_to_draw(image, self.files).unwrap_or_else(|| self.placeholder.clone());
+        let picture = picture_to_draw(image, self.context).unwrap_or_else(|| self.placeholder.clone());
         let (left, top) = style.offset;
         let corners =
             corners((picture.width.into(), picture.height.into())).map(|(x, y)| whole_point((left + x, top + y)));
@@ -255,11 +254,11 @@ impl<'a> LevelBuilder<'a, '_> {
         let mut frames = Vec::new();
         let mut end = 0;
         for &(id, milliseconds) in animation.unwrap_or(&still) {
-            let (picture, source) = art_of(&tile.tileset, id, self.files).unwrap_or_else(|missing| {
+            let (picture, source) = art_of(&tile.tileset, id, self.context).unwrap_or_else(|missing| {
                 let name = &tile.tileset.name;
                 if matches!(missing, MissingArt::Tile) && self.is_first_warning(format!("tileset {name}")) {
                     let warning = error_at(self.source, start, format!("the tileset `{name}` has no tile {id}"));
-                    self.files.warnings.push(warning.into_warning().note("a placeholder is shown"));
+                    self.context.warnings.push(warning.into_warning().note("a placeholder is shown"));
                 }
                 (self.placeholder.clone(), self.placeholder.whole())
             });
@@ -274,24 +273,24 @@ impl<'a> LevelBuilder<'a, '_> {
         const MOST_UNKNOWN_NAMES: usize = 1000;
         let mut names = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
         for name in names.clone() {
-            let meant = self.glossary.unaliased(name);
-            let is_new = self.files.kinds.names.insert(folded(meant));
-            if let Some(kind) = self.glossary.kind(meant) {
+            let meant = self.lookup.unaliased(name);
+            let is_new = self.context.inputs.kinds.insert(folded(meant));
+            if let Some(kind) = self.lookup.kind(meant) {
                 return Some(kind);
             } else if is_new && self.unknown_names.len() < MOST_UNKNOWN_NAMES {
                 self.unknown_names.push(name.to_owned());
             }
         }
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;
-        let meant = self.glossary.unaliased(name);
+        let meant = self.lookup.unaliased(name);
         if self.is_first_warning(format!("kind {}", folded(meant))) {
-            let help = did_you_mean(meant, &self.glossary.vocabulary.kinds)
+            let help = did_you_mean(meant, &self.lookup.vocabulary.kinds)
                 .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{}.rhai", folded(meant)));
             let subject = if meant == name { "it".to_owned() } else { format!("its alias `{name}`") };
             let warning =
                 error_at(self.source, start, format!("there is no kind `{meant}`, so {subject} makes no entity"));
-            self.files.warnings.push(warning.into_warning().help(help));
-            self.files.kinds.warned_of.push(meant.to_owned());
+            self.context.warnings.push(warning.into_warning().help(help));
+            self.context.inputs.unknown_kinds.push(meant.to_owned());
         }
         None
     }
@@ -301,4 +300,57 @@ impl<'a> LevelBuilder<'a, '_> {
         let most = ((64 << 20) / self.source.text.len()).clamp(1, 100);
         self.warned.len() < most && self.warned.insert(subject)
     }
+}
+
+struct MapEntity<'a> {
+    kind: Rc<str>,
+    /// The corners of its box.
+    corners: [Point; 4],
+    /// The tile whose properties it starts from.
+    tile: Option<TileRef>,
+    /// Its object, and the offset of that object's layer.
+    object: Option<(&'a MapObject, Point)>,
+}
+
+impl MapEntity<'_> {
+    /// Its foot, and its size unless a side is 0.
+    fn body(&self) -> ((i32, i32), Option<(i32, i32)>) {
+        let (low, high) = extent(self.corners).unwrap_or_default();
+        let (width, height) = whole_point((high.0 - low.0, high.1 - low.1));
+        ((whole(low.0) + width / 2, whole(high.1)), (width > 0 && height > 0).then_some((width, height)))
+    }
+
+    fn props(&self, ids: &HashMap<u32, usize>) -> Rc<[(String, Prop)]> {
+        let of_tile = self.tile.iter().filter_map(TileRef::details).map(|details| &details.properties);
+        let own = self.object.iter().map(|(object, _)| &object.properties);
+        let mut props = to_props(of_tile.chain(own), ids);
+        if let Some((object, offset)) = self.object
+            && matches!(object.shape, ObjectShape::Polyline(_) | ObjectShape::Polygon(_))
+            && let Some(contour) = Contour::of(object, offset)
+        {
+            let pair = |(x, y): Point| Prop::List([x, y].map(|value| Prop::Whole(whole(value).into())).into());
+            props.retain(|(name, _)| !name.eq_ignore_ascii_case("path"));
+            props.push(("path".to_owned(), Prop::List(contour.points.into_iter().map(pair).collect())));
+        }
+        props.into()
+    }
+}
+
+/// Props are made last, as an object may refer to a later one.
+fn placements_of(entities: &[MapEntity]) -> Vec<Placement> {
+    let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id, index)));
+    // 0 is Tiled's reference to nothing.
+    let ids: HashMap<u32, usize> = objects.filter(|&(id, _)| id != 0).collect();
+    let mut of_tile = HashMap::new();
+    let place = |entity: &MapEntity| {
+        let props = match &entity.tile {
+            Some(tile) if entity.object.is_none_or(|(object, _)| object.properties.is_empty()) => {
+                of_tile.entry(tile.identity()).or_insert_with(|| entity.props(&ids)).clone()
+            }
+            _ => entity.props(&ids),
+        };
+        let ((x, y), size) = entity.body();
+        Placement { kind: entity.kind.clone(), x, y, size, props }
+    };
+    entities.iter().map(place).collect()
 }

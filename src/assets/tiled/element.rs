@@ -1,16 +1,24 @@
-//! A Tiled file as a tree, in the shape and with the names of its XML form.
+//! A Tiled file as a tree, in the shape and with the names of its XML form, and the reader of that form.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::files::{Diagnostic, Source};
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
+
+use crate::files::{Diagnostic, Limit, Source};
 
 /// Far enough for any map, and near enough that `f32` holds every whole pixel.
 pub const FARTHEST: f64 = 1_000_000.0;
-const DEEPEST: usize = 64;
-const MOST_PARTS: usize = 3_000_000;
+const DEPTH: Limit = Limit::new(64, "64 deep");
 
 pub const ENDS_TOO_SOON: &str = "this file ends too soon: it is damaged or half-written";
+
+/// The attributes, or JSON keys, in which Tiled writes a path.
+pub const PATH_KEYS: [&str; 4] = ["source", "template", "image", "target"];
+
+/// The paths that a file holds, each with the bytes of the text that are between its quotes.
+pub type WrittenPaths = Vec<(Range<usize>, String)>;
 
 pub struct Element<'a> {
     pub source: &'a Source,
@@ -31,15 +39,12 @@ impl<'a> Element<'a> {
         error_at(self.source, self.span.start, message)
     }
 
-    /// Refuses a tree that has grown too deep, or has too many elements and attributes.
-    pub fn check_limits(&self, depth: usize, parts: usize) -> Result<(), Diagnostic> {
-        if depth > DEEPEST {
-            Err(self.error(format!("this nests over the limit of {DEEPEST} deep")))
-        } else if parts > MOST_PARTS {
-            Err(self.error("this file is over the limit of 3,000,000 elements and attributes"))
-        } else {
-            Ok(())
-        }
+    pub fn check_depth(&self, depth: usize) -> Result<(), Diagnostic> {
+        self.check(&DEPTH, depth, "this nests")
+    }
+
+    pub fn check(&self, limit: &Limit, amount: usize, subject: &str) -> Result<(), Diagnostic> {
+        limit.check(amount, subject).map_err(|error| locate(error, self.source, self.span.start))
     }
 
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Element<'a>> {
@@ -97,7 +102,90 @@ impl<'a> Element<'a> {
     }
 }
 
-/// An error at the element that starts at that byte. It points past the `<` or `{`.
+/// Puts an error at the element that starts at that byte. It points past the `<` or `{`.
+pub fn locate(error: Diagnostic, source: &Source, start: usize) -> Diagnostic {
+    error.at_byte(source, source.text.floor_char_boundary(start + 1))
+}
+
 pub fn error_at(source: &Source, start: usize, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).at_byte(source, source.text.floor_char_boundary(start + 1))
+    locate(Diagnostic::error(message), source, start)
+}
+
+/// The bytes of the source's text that `part` is a slice of.
+pub fn span_of(source: &Source, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - source.text.as_ptr().addr();
+    start..start + part.len()
+}
+
+pub fn parse_xml<'a>(source: &'a Source, paths: &mut WrittenPaths) -> Result<Element<'a>, Diagnostic> {
+    let mut reader = quick_xml::Reader::from_str(&source.text);
+    // The elements whose closing tags are still to come, outermost first.
+    let mut open: Vec<Element> = Vec::new();
+    loop {
+        let start = reader.buffer_position() as usize;
+        let event = match reader.read_event() {
+            Ok(event) => event,
+            Err(_) if !source.text.get(start..).is_some_and(|rest| rest.contains('>')) => Event::Eof,
+            Err(error) => return Err(error_at(source, start, format!("this is not valid XML: {error}"))),
+        };
+        let span = start..reader.buffer_position() as usize;
+        let raw = source.text.get(span.clone()).unwrap_or_default();
+        match event {
+            Event::Start(_) | Event::Empty(_) => open.push(read_tag(source, span.clone(), open.len() + 1, paths)?),
+            Event::Text(_) | Event::GeneralRef(_) => add_text(open.last_mut(), unescape(raw)),
+            Event::CData(_) => {
+                add_text(open.last_mut(), raw.trim_start_matches("<![CDATA[").trim_end_matches("]]>").into())
+            }
+            Event::Eof => return Err(error_at(source, source.text.len(), ENDS_TOO_SOON)),
+            _ => {}
+        }
+        if matches!(event, Event::End(_) | Event::Empty(_))
+            && let Some(mut element) = open.pop()
+        {
+            element.span.end = span.end;
+            match open.last_mut() {
+                None => return Ok(element),
+                // Millions of tiles can be written as elements. They are kept as CSV, which is far smaller.
+                Some(parent) if element.name == "tile" && matches!(parent.name, "data" | "chunk") => {
+                    parent.text.to_mut().extend([element.get("gid").unwrap_or("0"), ","]);
+                }
+                Some(parent) => parent.children.push(element),
+            }
+        }
+    }
+}
+
+fn read_tag<'a>(
+    source: &'a Source,
+    span: Range<usize>,
+    depth: usize,
+    paths: &mut WrittenPaths,
+) -> Result<Element<'a>, Diagnostic> {
+    let tag = source.text.get(span.clone()).unwrap_or_default();
+    let inside = tag.trim_start_matches('<').trim_end_matches('>').trim_end_matches('/');
+    let name = inside.split(char::is_whitespace).next().unwrap_or_default();
+    let mut element = Element::new(source, span, name);
+    element.check_depth(depth)?;
+    // The check for repeated names takes quadratic time.
+    for attribute in Attributes::new(inside, name.len()).with_checks(false) {
+        let attribute = attribute.map_err(|error| element.error(format!("this is not valid XML: {error}")))?;
+        // quick-xml copies a value only when it is asked to unescape it.
+        let (key, Cow::Borrowed(raw)) = (attribute.key.into_inner(), attribute.value) else { continue };
+        if PATH_KEYS.contains(&key) {
+            paths.push((span_of(source, raw), unescape(raw).into_owned()));
+        }
+        element.attributes.push((key.into(), unescape(raw)));
+    }
+    Ok(element)
+}
+
+fn add_text<'a>(element: Option<&mut Element<'a>>, text: Cow<'a, str>) {
+    if let Some(element) = element.filter(|element| element.children.is_empty()) {
+        element.text += text;
+    }
+}
+
+/// An entity that is not known stays as it is written.
+fn unescape(raw: &str) -> Cow<'_, str> {
+    quick_xml::escape::unescape(raw).unwrap_or(raw.into())
 }

@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::element::{ENDS_TOO_SOON, Element};
+use super::element::{ENDS_TOO_SOON, Element, PATH_KEYS, WrittenPaths, span_of};
 use crate::files::{Diagnostic, Source};
 
 /// An object's values, as raw JSON.
 type JsonObject<'a> = BTreeMap<Cow<'a, str>, &'a str>;
 
 /// The root is named `map`, `tileset` or `template` if it is one, and is otherwise unnamed.
-pub fn parse_json(source: &Source) -> Result<Element<'_>, Diagnostic> {
+pub fn parse_json<'a>(source: &'a Source, paths: &mut WrittenPaths) -> Result<Element<'a>, Diagnostic> {
     let root: &RawValue = serde_json::from_str(&source.text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
@@ -23,7 +23,7 @@ pub fn parse_json(source: &Source) -> Result<Element<'_>, Diagnostic> {
             if error.is_eof() { ENDS_TOO_SOON.to_owned() } else { format!("this is not valid JSON: {cause}") };
         source.error(error.line(), error.column(), message)
     })?;
-    let mut translator = JsonTranslator { source, depth: 0, parts: 0 };
+    let mut translator = JsonTranslator { source, depth: 0, paths };
     let mut root = translator.element("", root.get())?;
     root.name = match root.get("type") {
         Some("map") if root.get("tilewidth").is_some() => "map",
@@ -35,37 +35,24 @@ pub fn parse_json(source: &Source) -> Result<Element<'_>, Diagnostic> {
     Ok(root)
 }
 
-struct JsonTranslator<'a> {
+struct JsonTranslator<'a, 'b> {
     source: &'a Source,
     depth: usize,
-    parts: usize,
+    paths: &'b mut WrittenPaths,
 }
 
-impl<'a> JsonTranslator<'a> {
+impl<'a> JsonTranslator<'a, '_> {
     /// An element with nothing in it, at the place of `json`.
-    fn blank(&mut self, name: &'a str, json: &'a str) -> Result<Element<'a>, Diagnostic> {
-        let start = json.as_ptr().addr() - self.source.text.as_ptr().addr();
-        let element = Element::new(self.source, start..start + json.len(), name);
-        self.parts += 1;
-        element.check_limits(self.depth, self.parts)?;
+    fn blank(&self, name: &'a str, json: &'a str) -> Result<Element<'a>, Diagnostic> {
+        let element = Element::new(self.source, span_of(self.source, json), name);
+        element.check_depth(self.depth)?;
         Ok(element)
-    }
-
-    /// Empty for anything but an object.
-    fn object(&mut self, json: Option<&'a str>) -> Result<JsonObject<'a>, Diagnostic> {
-        let mut object = JsonObject::new();
-        let mut parts = inside(json.unwrap_or_default(), '{');
-        while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
-            self.blank("", key)?;
-            object.insert(scalar(key), value);
-        }
-        Ok(object)
     }
 
     fn element(&mut self, name: &'a str, json: &'a str) -> Result<Element<'a>, Diagnostic> {
         self.depth += 1;
         let mut element = self.blank(name, json)?;
-        let object = self.object(Some(json))?;
+        let object = members(json);
         for (key, &value) in &object {
             if value != "null" {
                 self.add_member(&mut element, key.clone(), value, &object)?;
@@ -87,6 +74,9 @@ impl<'a> JsonTranslator<'a> {
         value: &'a str,
         object: &JsonObject<'a>,
     ) -> Result<(), Diagnostic> {
+        if PATH_KEYS.contains(&&*key) && value.starts_with('"') {
+            self.paths.push((span_of(self.source, &value[1..value.len() - 1]), scalar(value).into_owned()));
+        }
         let children = &mut parent.children;
         match &*key {
             "tilesets" => children.extend(self.elements("tileset", value)?),
@@ -102,15 +92,15 @@ impl<'a> JsonTranslator<'a> {
             "tiles" if value.starts_with('[') => children.extend(self.elements("tile", value)?),
             // Before Tiled 1.2, tiles and their properties were in two objects, by id.
             "tiles" => {
-                for (id, tile) in self.object(Some(value))? {
+                for (id, tile) in members(value) {
                     let mut tile = self.element("tile", tile)?;
                     tile.attributes.push(("id".into(), id));
                     children.push(tile);
                 }
             }
             "tileproperties" => {
-                let types = self.object(object.get("tilepropertytypes").copied())?;
-                for (id, properties) in self.object(Some(value))? {
+                let types = members(object.get("tilepropertytypes").unwrap_or(&""));
+                for (id, properties) in members(value) {
                     let mut tile = self.blank("tile", properties)?;
                     tile.children.push(self.properties(properties, types.get(&id).copied())?);
                     tile.attributes.push(("id".into(), id));
@@ -159,7 +149,7 @@ impl<'a> JsonTranslator<'a> {
     fn points(&mut self, name: &'a str, array: &'a str) -> Result<Element<'a>, Diagnostic> {
         let mut points = String::new();
         for point in inside(array, '[') {
-            let point = self.object(Some(point))?;
+            let point = members(point);
             points.extend([point.get("x").unwrap_or(&"0"), ",", point.get("y").unwrap_or(&"0"), " "]);
         }
         Ok(Element { attributes: vec![("points".into(), points.into())], ..self.blank(name, array)? })
@@ -172,8 +162,8 @@ impl<'a> JsonTranslator<'a> {
         for property in inside(json, '[') {
             properties.children.push(self.typed_property("property", property)?);
         }
-        let types = self.object(types)?;
-        for (name, value) in self.object(Some(json))? {
+        let types = members(types.unwrap_or_default());
+        for (name, value) in members(json) {
             let mut property = self.property("property", value, types.get(&name).copied())?;
             property.attributes.push(("name".into(), name));
             properties.children.push(property);
@@ -183,7 +173,7 @@ impl<'a> JsonTranslator<'a> {
 
     /// From an object with a `value`, and perhaps a `type` and a `name`.
     fn typed_property(&mut self, name: &'a str, json: &'a str) -> Result<Element<'a>, Diagnostic> {
-        let object = self.object(Some(json))?;
+        let object = members(json);
         let value = object.get("value").copied().unwrap_or(json);
         let mut property = self.property(name, value, object.get("type").copied())?;
         copy_members(&object, &[("name", "name")], &mut property);
@@ -215,9 +205,17 @@ impl<'a> JsonTranslator<'a> {
     }
 }
 
+/// Empty for anything but an object.
+fn members(json: &str) -> JsonObject<'_> {
+    let mut parts = inside(json, '{');
+    std::iter::from_fn(|| Some((scalar(parts.next()?), parts.next()?))).collect()
+}
+
 /// The members that become one element of the same name.
 fn single_child(key: &str) -> Option<&'static str> {
     let names = ["tileset", "object", "objectgroup", "tileoffset", "text", "ellipse", "capsule", "point"];
+    // `export` holds a path, which an exported game must not give away.
+    let names = names.into_iter().chain(["editorsettings", "export"]);
     names.into_iter().find(|&name| name == key)
 }
 

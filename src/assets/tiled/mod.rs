@@ -1,20 +1,172 @@
-//! Tiled maps. `xml` or `json` makes a tree of `element`s, `parse` makes the `model` of that, and
-//! `builder` makes a level of the model. `read` runs them in turn.
+//! Tiled maps. `element` or `json` makes a tree of a file, `parse` makes the `model` of that, and `builder` makes
+//! a level of the model. This file runs them in turn, and tells a level from the other files of a Tiled project.
 
 mod advice;
 mod builder;
-mod contour;
 mod element;
-mod entities;
-mod hairlines;
 mod json;
 mod model;
 mod parse;
-mod props;
-mod read;
 mod terrain;
 mod tile;
-mod tile_data;
-mod xml;
 
-pub use read::{MapRefusal, is_rules_list, ldtk_error, read_map};
+use std::collections::BTreeSet;
+
+use self::builder::build_level;
+use self::element::{Element, locate};
+use self::model::{Contour, LayerContent, MapLayer, Point, TiledMap, extent, placer};
+use self::parse::{is_json, parse_map, parse_tree};
+use self::tile::PlacedTile;
+use crate::assets::context::{LevelContext, folded};
+use crate::assets::level::{LEVEL_SIDE, Level};
+use crate::files::{Diagnostic, Files, Source, extension, resolve_path, stem};
+
+pub enum MapRefusal {
+    Broken(Diagnostic),
+    /// An undamaged file that cannot be a level, such as a tileset.
+    NotALevel(Diagnostic),
+    Ldtk,
+}
+
+pub fn read_map(source: &Source, context: &mut LevelContext) -> Result<Level, MapRefusal> {
+    // Of the three extensions, only this one is also used for other things.
+    let is_plain_json = extension(&source.path) == "json";
+    let root = match parse_tree(source, &mut Vec::new()) {
+        Ok(root) if root.name == "map" => root,
+        _ if source.text.contains("\"defs\"") && source.text.contains("\"jsonVersion\"") => {
+            return Err(MapRefusal::Ldtk);
+        }
+        Ok(root) if is_plain_json => return Err(MapRefusal::NotALevel(root.error("this is not a Tiled map"))),
+        Ok(root) => return Err(MapRefusal::Broken(root.error("this is not a Tiled map"))),
+        Err(error) if is_plain_json && !source.text.contains("\"layers\"") => return Err(MapRefusal::NotALevel(error)),
+        Err(error) => return Err(MapRefusal::Broken(error)),
+    };
+    if let Some(other @ ("isometric" | "staggered" | "hexagonal" | "oblique")) = root.get("orientation") {
+        let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
+        let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
+        return Err(MapRefusal::NotALevel(error.help(help.to_owned())));
+    } else if has_rule_layers(&root) && context.is_named_by_rules(&source.path) {
+        return Err(MapRefusal::NotALevel(root.error("this map holds automapping rules, and is not a level")));
+    }
+    let mut map = parse_map(&root, context).map_err(MapRefusal::Broken)?;
+    drop(root);
+    let origin = if map.is_infinite { fit_to_content(&mut map, context) } else { (0, 0) };
+    let (width, height) = map.size;
+    let size = LEVEL_SIDE.check(width.max(height) as usize, &format!("this map is {width} × {height} px,"));
+    size.map_err(|error| MapRefusal::Broken(locate(error, source, map.start)))?;
+    build_level(&map, origin, source, context).map_err(MapRefusal::Broken)
+}
+
+pub fn ldtk_error(path: &str) -> Diagnostic {
+    let help = "in LDtk's project settings, turn on the export of Tiled files and save; \
+                then put the .tmx files from its `tiled` folder in assets/levels";
+    Diagnostic::error("this is an LDtk project, which must be exported for Tiled").in_file(path).help(help.to_owned())
+}
+
+/// The text of a map, tileset or template, with each path replaced by `new_path` of it, if that gives one.
+/// `None` if that changes nothing.
+pub fn replace_paths(source: &Source, mut new_path: impl FnMut(&str) -> Option<String>) -> Option<String> {
+    let mut paths = Vec::new();
+    parse_tree(source, &mut paths).ok()?;
+    // Those that start with `:/` are built into Tiled.
+    paths.retain(|(_, path)| !path.is_empty() && !path.starts_with(":/"));
+    paths.sort_by_key(|(span, _)| span.start);
+    let (mut text, mut copied) = (String::new(), 0);
+    for (span, path) in paths {
+        let Some(path) = new_path(&path) else { continue };
+        let json = serde_json::Value::from(&*path).to_string();
+        let escaped = if is_json(source) { json[1..json.len() - 1].into() } else { quick_xml::escape::escape(&path) };
+        text.extend([&source.text[copied..span.start], &escaped]);
+        copied = span.end;
+    }
+    (copied > 0).then(|| text + &source.text[copied..])
+}
+
+/// The paths in automapping's `rules.txt`, or in a list like it. `None` if it is no such list.
+pub fn rules_listed_in(source: &Source) -> Option<Vec<&str>> {
+    let is_path = |line: &&str| matches!(extension(line).as_str(), "tmx" | "tmj" | "json" | "txt");
+    let is_filter = |line: &str| line.starts_with('[') && line.ends_with(']');
+    let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
+    let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_list = lines.clone().all(|line| is_path(&line) || is_filter(line) || is_comment(line))
+        && (stem(&source.path) == "rules" || lines.clone().any(|line| is_path(&line)));
+    is_list.then(|| lines.filter(|line| !is_comment(line)).filter(is_path).collect())
+}
+
+/// The paths that a game's lists of automapping rules name, in lower case.
+pub struct RuleMaps(BTreeSet<String>);
+
+impl RuleMaps {
+    /// A list is any among the assets, the `rules.txt` of the game's folder, or one that those name.
+    pub fn find(files: &Files) -> RuleMaps {
+        let mut waiting: Vec<String> = files.under("assets/").chain(["rules.txt"]).map(str::to_owned).collect();
+        let mut named = BTreeSet::new();
+        while let Some(path) = waiting.pop() {
+            let Some(Ok(list)) = (extension(&path) == "txt").then(|| files.source(&path)) else { continue };
+            let paths = rules_listed_in(&list).into_iter().flatten().map(|written| resolve_path(&path, written));
+            waiting.extend(paths.filter(|path| named.insert(path.to_lowercase())));
+        }
+        RuleMaps(named)
+    }
+
+    /// A list may also reach a map by an absolute path, or from outside the game's folder.
+    pub fn contains(&self, path: &str) -> bool {
+        let path = path.to_lowercase();
+        self.0.contains(&path)
+            || self.0.iter().any(|named| named.strip_suffix(&path).is_some_and(|rest| rest.ends_with('/')))
+    }
+}
+
+/// Automapping knows the layers of a rule by names such as `input_Ground` and `output2_Ground`.
+fn has_rule_layers(map: &Element) -> bool {
+    fn add_names(group: &Element, names: &mut Vec<String>) {
+        let layers = group.all("layer").chain(group.all("objectgroup"));
+        names.extend(layers.filter_map(|layer| layer.get("name")).map(folded));
+        group.all("group").for_each(|inner| add_names(inner, names));
+    }
+    let mut names = Vec::new();
+    add_names(map, &mut names);
+    let has = |start: &str| names.iter().any(|name| name.starts_with(start) && name.contains('_'));
+    has("input") && has("output")
+}
+
+/// Gives an infinite map the size of what it holds, and moves that until nothing is negative.
+/// Returns how far.
+fn fit_to_content(map: &mut TiledMap, context: &mut LevelContext) -> (i32, i32) {
+    let cell = map.cell;
+    let boxes = map.layers.iter().filter_map(|layer| extent_of(layer, cell, context));
+    let Some((low, high)) = extent(boxes.flat_map(<[Point; 2]>::from)) else { return (0, 0) };
+    // By whole tiles, so that the grid stays where it was.
+    let round_up = |(x, y): Point| ((x / cell.0).ceil().max(0.0) * cell.0, (y / cell.1).ceil().max(0.0) * cell.1);
+    let shift = round_up((-low.0, -low.1));
+    let shifted = |(x, y): Point| (x + shift.0, y + shift.1);
+    map.size = round_up(shifted(high));
+    map.parallax_origin = shifted(map.parallax_origin);
+    for layer in &mut map.layers {
+        layer.style.offset = shifted(layer.style.offset);
+    }
+    (shift.0 as i32, shift.1 as i32)
+}
+
+fn extent_of(layer: &MapLayer, cell: Point, context: &mut LevelContext) -> Option<(Point, Point)> {
+    let offset = layer.style.offset;
+    match &layer.content {
+        LayerContent::Tiles(cells) => extent(cells.iter().flat_map(|each| {
+            let (left, top) = (offset.0 + f64::from(each.column) * cell.0, offset.1 + f64::from(each.row) * cell.1);
+            [(left, top), (left + cell.0, top + cell.1)]
+        })),
+        LayerContent::Objects { objects, .. } => extent(objects.iter().flat_map(|object| {
+            if let Some(tile) = PlacedTile::of_object(object, offset, context) {
+                tile.corners.to_vec()
+            } else if let Some(contour) = Contour::of(object, offset) {
+                // A floor drawn as a line takes the row of pixels under that line.
+                let is_terrain_line = !contour.closed && (layer.style.collides || layer.style.one_way);
+                let floors = contour.points.array_windows().filter(|[a, b]| is_terrain_line && a.1 == b.1);
+                floors.map(|&[(x, y), _]| (x, y + 1.0)).chain(contour.points.iter().copied()).collect()
+            } else {
+                vec![placer(object, offset)((0.0, 0.0))]
+            }
+        })),
+        LayerContent::Image { .. } => None,
+    }
+}

@@ -2,10 +2,12 @@
 //! groups dissolved.
 
 use std::collections::{BTreeMap, HashMap};
+use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
 
-use super::props::Properties;
-use crate::assets::level_files::PictureKey;
+use super::element::{Element, FARTHEST};
+use crate::assets::context::PictureKey;
+use crate::assets::level::Prop;
 use crate::assets::picture::LazyPicture;
 
 /// In pixels; y grows downward.
@@ -190,4 +192,154 @@ impl Tilesets {
         let [flip_x, flip_y, flip_diagonal] = [31, 30, 29].map(|bit| gid & (1 << bit) != 0);
         Some(TileRef { tileset: tileset.clone(), id: (gid & TILE_BITS) - first, flip_x, flip_y, flip_diagonal })
     }
+}
+
+/// Tiled's custom properties, in order of lower-case name, and no name twice.
+pub type Properties = Vec<(String, Property)>;
+
+#[derive(Clone)]
+pub enum Property {
+    Plain(Prop),
+    /// An object's id.
+    Object(u32),
+    List(Vec<Property>),
+    Class(Properties),
+}
+
+/// Those of `owner`, on top of those that it inherits.
+pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
+    let own = owner.all("properties").flat_map(|properties| properties.all("property"));
+    // In order of name, so that of `Speed` and `speed` on one owner, the lower-case one wins.
+    let own: BTreeMap<_, _> =
+        own.map(|property| (property.get("name").unwrap_or_default().to_owned(), read_value(property))).collect();
+    let by_name: BTreeMap<_, _> =
+        inherited.into_iter().chain(own).map(|property| (property.0.to_ascii_lowercase(), property)).collect();
+    by_name.into_values().collect()
+}
+
+/// As in Tiled, a value that does not fit its type is no error.
+fn read_value(property: &Element) -> Property {
+    let text = property.get("value").unwrap_or(&property.text);
+    Property::Plain(match property.get("type").unwrap_or_default() {
+        "class" => return Property::Class(read_properties(property, Vec::new())),
+        "list" => return Property::List(property.all("item").map(read_value).collect()),
+        "object" => return Property::Object(text.parse().unwrap_or(0)),
+        "bool" => Prop::Bool(text == "1" || text.eq_ignore_ascii_case("true")),
+        "int" if let Ok(whole) = text.parse() => Prop::Whole(whole),
+        "int" | "float" => decimal(text).map_or(Prop::Nothing, Prop::Decimal),
+        "color" if let Some([red, green, blue, alpha]) = property.color("value") => {
+            Prop::Text(format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}"))
+        }
+        _ => Prop::Text(text.to_owned()),
+    })
+}
+
+/// To the digits of single precision, so that 0.10000000149 is the 0.1 of a script.
+fn decimal(text: &str) -> Option<f64> {
+    let single = text.parse::<f32>().ok().filter(|single| single.is_finite())?;
+    single.to_string().parse().ok()
+}
+
+/// Whether a property of that lower-case name, in any letter case, is `true` as a bool or as text.
+pub fn is_true(properties: &Properties, name: &str) -> bool {
+    let order = |(other, _): &(String, _)| other.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(name.bytes());
+    properties.binary_search_by(order).is_ok_and(|index| match &properties[index].1 {
+        Property::Plain(Prop::Bool(truth)) => *truth,
+        Property::Plain(Prop::Text(text)) => text.trim().eq_ignore_ascii_case("true"),
+        _ => false,
+    })
+}
+
+/// In order of name. Later sets override earlier ones, in any letter case. `entities` gives the
+/// placement of each object id.
+pub fn to_props<'a>(
+    sets: impl IntoIterator<Item = &'a Properties>,
+    entities: &HashMap<u32, usize>,
+) -> Vec<(String, Prop)> {
+    let mut props = BTreeMap::new();
+    for (name, value) in sets.into_iter().flatten() {
+        props.insert(name.to_lowercase(), (name.clone(), to_prop(value, entities)));
+    }
+    props.into_values().collect()
+}
+
+fn to_prop(value: &Property, entities: &HashMap<u32, usize>) -> Prop {
+    match value {
+        Property::Plain(prop) => prop.clone(),
+        Property::Object(id) => entities.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
+        Property::List(items) => Prop::List(items.iter().map(|item| to_prop(item, entities)).collect()),
+        Property::Class(members) => Prop::Map(to_props([members], entities)),
+    }
+}
+
+/// The nearest whole pixel. Halves all go one way, so a shape keeps its size wherever it is.
+pub fn whole(value: f64) -> i32 {
+    (value + 0.5).floor().clamp(-8.0 * FARTHEST, 8.0 * FARTHEST) as i32
+}
+
+pub fn whole_point((x, y): Point) -> (i32, i32) {
+    (whole(x), whole(y))
+}
+
+/// Clockwise from the top left.
+pub fn corners((width, height): Point) -> [Point; 4] {
+    [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
+}
+
+/// The least and the greatest x and y.
+pub fn extent(points: impl IntoIterator<Item = Point>) -> Option<(Point, Point)> {
+    let boxes = points.into_iter().map(|point| (point, point));
+    boxes.reduce(|(low, high), ((x, y), _)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
+}
+
+/// Takes a point from an object's own space to that of a layer at `offset`.
+pub fn placer(object: &MapObject, offset: Point) -> impl Fn(Point) -> Point + use<> {
+    // Trimmed, so that right angles are exact and platforms agree.
+    let trim = |ratio: f64| (ratio * 1e9).round() / 1e9;
+    let (sin, cos) = object.rotation.to_radians().sin_cos();
+    let (sin, cos) = (trim(sin), trim(cos));
+    let (left, top) = (object.position.0 + offset.0, object.position.1 + offset.1);
+    move |(x, y)| (left + x * cos - y * sin, top + x * sin + y * cos)
+}
+
+/// Where an object's shape lies, once it is moved and rotated.
+pub struct Contour {
+    pub points: Vec<Point>,
+    /// False for a polyline.
+    pub closed: bool,
+}
+
+impl Contour {
+    /// `None` for what cannot be terrain: points, text, and shapes of no size.
+    pub fn of(object: &MapObject, offset: Point) -> Option<Contour> {
+        let (width, height) = object.size;
+        let points = match &object.shape {
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.clone(),
+            _ if width == 0.0 && height == 0.0 => return None,
+            ObjectShape::Rect => corners((width, height)).to_vec(),
+            ObjectShape::Ellipse => rounded((width, height), (width / 2.0, height / 2.0)),
+            ObjectShape::Capsule => rounded((width, height), (width.min(height) / 2.0, width.min(height) / 2.0)),
+            ObjectShape::Point | ObjectShape::Text => return None,
+        };
+        let closed = !matches!(object.shape, ObjectShape::Polyline(_));
+        Some(Contour { points, closed }.map(placer(object, offset)))
+    }
+
+    pub fn map(self, place: impl Fn(Point) -> Point) -> Contour {
+        Contour { points: self.points.into_iter().map(place).collect(), ..self }
+    }
+}
+
+/// A box with its corners rounded off.
+fn rounded((width, height): Point, radius: Point) -> Vec<Point> {
+    const STEPS: i32 = 6;
+    let (right, bottom) = (width - radius.0, height - radius.1);
+    let centres = [(right, bottom), (radius.0, bottom), radius, (right, radius.1)];
+    let arc = |(quarter, (x, y)): (i32, Point)| {
+        (0..=STEPS).map(move |step| {
+            let (sin, cos) = (f64::from(quarter * STEPS + step) / f64::from(STEPS) * FRAC_PI_2).sin_cos();
+            (x + radius.0 * cos, y + radius.1 * sin)
+        })
+    };
+    (0..).zip(centres).flat_map(arc).collect()
 }

@@ -1,40 +1,42 @@
 //! Makes the model of a map from its elements, and from the tilesets and templates that it names.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::rc::Rc;
 
-use super::element::Element;
+use base64::Engine;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::StreamingDecoder;
+
+use super::element::{Element, FARTHEST, WrittenPaths, parse_xml};
 use super::json::parse_json;
 use super::model::{
-    LayerContent, LayerStyle, MapImage, MapLayer, MapObject, ObjectShape, Point, TileDetails, TiledMap, Tileset,
-    Tilesets,
+    LayerContent, LayerStyle, MapCell, MapImage, MapLayer, MapObject, ObjectShape, Point, TileDetails, TiledMap,
+    Tileset, Tilesets, is_true, read_properties,
 };
-use super::props::{is_true, read_properties};
-use super::tile_data::{decode_base64, read_cells};
-use super::xml::parse_xml;
-use crate::assets::level_files::LevelFiles;
+use crate::assets::context::LevelContext;
 use crate::assets::picture::LazyPicture;
-use crate::assets::vocabulary::Glossary;
-use crate::files::{Diagnostic, Source, extension, resolve_path};
+use crate::files::{Diagnostic, Limit, Source, extension, resolve_path};
 
 const DEEPEST_FILES: usize = 6;
-const MOST_FILES: usize = 4096;
-const MOST_POINTS: usize = 1_000_000;
 /// Objects copy from their templates and tiles, which could make a small map fill the memory.
-const MOST_COPIED_BYTES: usize = 64 << 20;
+const COPIED_BYTES: Limit = Limit::new(64 << 20, "64 MiB");
 
 /// The form is told by the text, as Tiled's extensions are only a custom.
-pub fn parse_tree(source: &Source) -> Result<Element<'_>, Diagnostic> {
-    let is_json = match source.text.trim_start().chars().next() {
+pub fn is_json(source: &Source) -> bool {
+    match source.text.trim_start().chars().next() {
         Some('<') => false,
         Some('{') => true,
         _ => matches!(extension(&source.path).as_str(), "json" | "tmj" | "tsj" | "tj"),
-    };
-    let tree = if is_json { parse_json(source) } else { parse_xml(source) };
+    }
+}
+
+pub fn parse_tree<'a>(source: &'a Source, paths: &mut WrittenPaths) -> Result<Element<'a>, Diagnostic> {
+    let tree = if is_json(source) { parse_json(source, paths) } else { parse_xml(source, paths) };
     tree.map_err(|error| source.underlying_fault().unwrap_or(error))
 }
 
-pub fn parse_map(root: &Element, glossary: &Glossary, files: &mut LevelFiles) -> Result<TiledMap, Diagnostic> {
+pub fn parse_map(root: &Element, context: &mut LevelContext) -> Result<TiledMap, Diagnostic> {
     let (cell_width, cell_height) = root.pair("tilewidth", "tileheight", 0.0)?;
     let cell = (cell_width.trunc(), cell_height.trunc());
     if cell.0.min(cell.1) < 1.0 {
@@ -44,7 +46,7 @@ pub fn parse_map(root: &Element, glossary: &Glossary, files: &mut LevelFiles) ->
         return Err(root.error("this map does not give its `width` and `height`"));
     };
     let (tilesets, templates) = Default::default();
-    let mut parser = MapParser { glossary, files, tilesets, templates, depth: 0, cells: 0, copied_bytes: 0 };
+    let mut parser = MapParser { context, tilesets, templates, depth: 0, cells: 0, copied_bytes: 0 };
     let order = root.get("renderorder").unwrap_or_default();
     let mut map = TiledMap {
         start: root.span.start,
@@ -62,15 +64,14 @@ pub fn parse_map(root: &Element, glossary: &Glossary, files: &mut LevelFiles) ->
 }
 
 struct MapParser<'a, 'b> {
-    glossary: &'a Glossary<'a>,
-    files: &'a mut LevelFiles<'b>,
+    context: &'a mut LevelContext<'b>,
     /// By path.
     tilesets: HashMap<String, Rc<Tileset>>,
     /// By path, each with its length in bytes.
     templates: HashMap<String, (MapObject, usize)>,
     /// How many files are open, one inside another.
     depth: usize,
-    cells: u64,
+    cells: usize,
     copied_bytes: usize,
 }
 
@@ -113,8 +114,8 @@ impl MapParser<'_, '_> {
             parallax: (outer.parallax.0 * parallax.0, outer.parallax.1 * parallax.1),
             tint,
             visible: outer.visible && layer.flag("visible").unwrap_or(true),
-            collides: outer.collides || self.glossary.is_solid_layer(name) || is_true(&properties, "solid"),
-            one_way: outer.one_way || self.glossary.is_oneway_layer(name) || is_true(&properties, "oneway"),
+            collides: outer.collides || self.context.lookup.is_solid_layer(name) || is_true(&properties, "solid"),
+            one_way: outer.one_way || self.context.lookup.is_oneway_layer(name) || is_true(&properties, "oneway"),
         })
     }
 
@@ -156,10 +157,7 @@ impl MapParser<'_, '_> {
 
     fn count_copy(&mut self, object: &Element, length: usize) -> Result<(), Diagnostic> {
         self.copied_bytes += length;
-        if self.copied_bytes > MOST_COPIED_BYTES {
-            return Err(object.error("with their templates and tiles, this map's objects are over the limit of 64 MiB"));
-        }
-        Ok(())
+        object.check(&COPIED_BYTES, self.copied_bytes, "with their templates and tiles, this map's objects are")
     }
 
     fn template(&mut self, user: &Element, path: String) -> Result<MapObject, Diagnostic> {
@@ -188,11 +186,9 @@ impl MapParser<'_, '_> {
     ) -> Result<T, Diagnostic> {
         if self.depth == DEEPEST_FILES {
             return Err(user.error(format!("{path} refers to itself, directly or through other files")));
-        } else if self.tilesets.len() + self.templates.len() >= MOST_FILES {
-            return Err(user.error("this map is over the limit of 4,096 tilesets and templates"));
         }
-        let source = self.files.source(path).map_err(|error| user.error(error.message()))?;
-        let root = parse_tree(&source)?;
+        let source = self.context.source(path).map_err(|error| user.error(error.message()))?;
+        let root = parse_tree(&source, &mut Vec::new())?;
         if root.name != sort {
             return Err(user.error(format!("{path} is not a Tiled {sort}")));
         }
@@ -298,15 +294,11 @@ fn shape_of(object: &Element) -> Result<Option<ObjectShape>, Diagnostic> {
 }
 
 fn points_of(shape: &Element) -> Result<Vec<Point>, Diagnostic> {
-    let mut points = Vec::new();
-    for point in shape.get("points").unwrap_or_default().split_whitespace() {
-        if points.len() == MOST_POINTS {
-            return Err(shape.error("this shape is over the limit of 1,000,000 points"));
-        }
+    let parse_point = |point: &str| {
         let (x, y) = point.split_once(',').unwrap_or_default();
-        points.push((shape.parse_number("points", x)?, shape.parse_number("points", y)?));
-    }
-    Ok(points)
+        Ok((shape.parse_number("points", x)?, shape.parse_number("points", y)?))
+    };
+    shape.get("points").unwrap_or_default().split_whitespace().map(parse_point).collect()
 }
 
 fn image_of(owner: &Element) -> Result<Option<MapImage>, Diagnostic> {
@@ -335,4 +327,89 @@ fn anchor(alignment: &str) -> Point {
         "bottomright" => (1.0, 0.0),
         _ => (0.0, 0.0),
     }
+}
+
+const TILES: Limit = Limit::new(20_000_000, "20,000,000 tiles");
+const REACH: Limit = Limit::new(2 * FARTHEST as usize, "2,000,000 px from the map's origin");
+/// A layer that was shrunk by hand may hold this many tiles more than its size.
+const MOST_SPARE_TILES: usize = 65_536;
+
+/// The layer's tiles, in reading order. `cells_so_far` counts those of all layers, empty or not.
+fn read_cells(layer: &Element, map: &TiledMap, cells_so_far: &mut usize) -> Result<Vec<MapCell>, Diagnostic> {
+    let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
+    // The element that gives an area, and the text of its tiles.
+    let mut areas: Vec<(&Element, &str)> = data.all("chunk").map(|chunk| (chunk, chunk.text.trim())).collect();
+    if areas.is_empty() && !data.text.trim().is_empty() {
+        areas.push((layer, data.text.trim()));
+    }
+    let mut cells = Vec::new();
+    for &(area, text) in &areas {
+        let (left, top) = area.pair("x", "y", 0.0)?;
+        let (columns, rows) = (area.natural("width")?.unwrap_or(0), area.natural("height")?.unwrap_or(0));
+        let count = (columns as usize).saturating_mul(rows as usize);
+        *cells_so_far = cells_so_far.saturating_add(count);
+        area.check(&TILES, *cells_so_far, "this map's layers together are")?;
+        let reach = |first: f64, count: u32, cell: f64| first.abs().max(first + f64::from(count) - 1.0) * cell;
+        let farthest = reach(left, columns, map.cell.0).max(reach(top, rows, map.cell.1));
+        area.check(&REACH, farthest.ceil() as usize, "these tiles are")?;
+        let gids = decode(data, text, count + MOST_SPARE_TILES + 1).map_err(|message| area.error(message))?;
+        if gids.len() < count || gids.len() > count + MOST_SPARE_TILES || count == 0 && gids.iter().any(|&gid| gid != 0)
+        {
+            let amount = if gids.len() < count { "fewer" } else { "far more" };
+            return Err(area.error(format!("this layer has {amount} tiles than its size of {columns} × {rows}")));
+        }
+        *cells_so_far += gids.len() - count;
+        for (index, &gid) in (0..).zip(&gids[..count]).filter(|&(_, &gid)| map.tilesets.has_tile(gid)) {
+            let (column, row) = (left as i32 + (index % columns) as i32, top as i32 + (index / columns) as i32);
+            cells.push(MapCell { column, row, gid });
+        }
+    }
+    if areas.len() > 1 {
+        // Where chunks overlap, the later one wins.
+        cells.reverse();
+        cells.sort_by_key(|cell| (cell.row, cell.column));
+        cells.dedup_by_key(|cell| (cell.row, cell.column));
+    }
+    Ok(cells)
+}
+
+fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    let digits: Vec<u8> = text.bytes().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
+    base64::engine::general_purpose::STANDARD_NO_PAD.decode(digits).ok()
+}
+
+/// Stops after `most` tiles, however many the text would unpack to.
+fn decode(data: &Element, text: &str, most: usize) -> Result<Vec<u32>, String> {
+    match data.get("encoding").unwrap_or_default() {
+        "" | "csv" => {
+            let gids: Result<_, _> = text.split_terminator(',').take(most).map(|gid| gid.trim().parse()).collect();
+            gids.map_err(|_| "this layer's data is not a list of tile numbers".to_owned())
+        }
+        "base64" => {
+            let packed = decode_base64(text).ok_or("this layer's data is not valid base64")?;
+            let bytes = unpack(&packed, data.get("compression").unwrap_or_default(), 4 * most as u64)?;
+            Ok(bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect())
+        }
+        other => Err(format!("`{other}` is not one of Tiled's encodings")),
+    }
+}
+
+fn unpack(packed: &[u8], compression: &str, most_bytes: u64) -> Result<Vec<u8>, String> {
+    /// A zstd stream says how much it must remember, and the decoder unpacks that much ahead.
+    const USUAL_ZSTD_WINDOW: u64 = 8 << 20;
+    let damaged = || format!("this layer's {compression} data is damaged, or far too large for it");
+    let stream: Box<dyn Read> = match compression {
+        "" => Box::new(packed),
+        // Tiled takes either under either name.
+        "zlib" | "gzip" if packed.starts_with(b"\x1f\x8b") => Box::new(GzDecoder::new(packed)),
+        "zlib" | "gzip" => Box::new(ZlibDecoder::new(packed)),
+        "zstd" => {
+            let window = USUAL_ZSTD_WINDOW.max(2 * most_bytes);
+            Box::new(StreamingDecoder::new_with_max_window_size(packed, window).map_err(|_| damaged())?)
+        }
+        other => return Err(format!("`{other}` is not one of Tiled's compressions")),
+    };
+    let mut bytes = Vec::new();
+    stream.take(most_bytes).read_to_end(&mut bytes).map_err(|_| damaged())?;
+    Ok(bytes)
 }

@@ -6,9 +6,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::contour::{Contour, whole_point};
-use super::hairlines::Roundings;
-use super::model::Point;
+use super::advice::Roundings;
+use super::model::{Contour, Point, whole_point};
 use crate::physics::{Material, Rect, Terrain, TerrainBuilder};
 
 type Patch = (Rect, Material);
@@ -20,53 +19,36 @@ pub struct Tracing {
     roundings: Roundings,
 }
 
-/// Limits on the work, which keep a load to seconds: corners of tiles' shapes, edges met by
-/// columns, and 16 px cells painted.
-const MOST_CORNERS: usize = 8_000_000;
-const MOST_CROSSINGS: usize = 2_000_000;
-const MOST_CELLS: usize = 1 << 25;
+/// The budget that keeps a map's load to seconds. Painting one 16 px cell costs 1.
+const MOST_WORK: usize = 1 << 27;
+/// For each corner of a tile's shapes, which are worked out anew for each object that uses the tile.
+pub const CORNER_COST: usize = 4;
+/// For each column of pixels that an edge crosses.
+const CROSSING_COST: usize = 16;
+/// For each different tile of a layer.
+pub const STAMP_COST: usize = 64;
 
 pub struct TerrainPainter {
     builder: TerrainBuilder,
     level: Rect,
     /// Held back in case the next patch continues it, as a row of wall tiles does.
     pending: Option<Patch>,
-    corners: usize,
-    crossings: usize,
-    cells: usize,
+    /// Toward `MOST_WORK`.
+    pub work: usize,
     /// How many patches were inside the level.
-    painted: usize,
+    pub painted: usize,
     roundings: Roundings,
 }
 
 impl TerrainPainter {
     pub fn new(width: i32, height: i32) -> TerrainPainter {
         let (builder, level) = (TerrainBuilder::new(width, height), Rect::sized(0, 0, width, height));
-        TerrainPainter {
-            builder,
-            level,
-            pending: None,
-            corners: 0,
-            crossings: 0,
-            cells: 0,
-            painted: 0,
-            roundings: Roundings::default(),
-        }
+        TerrainPainter { builder, level, pending: None, work: 0, painted: 0, roundings: Roundings::default() }
     }
 
     /// Whether it has given up.
     pub fn is_over_limit(&self) -> bool {
-        self.corners > MOST_CORNERS || self.crossings > MOST_CROSSINGS || self.cells > MOST_CELLS
-    }
-
-    /// Grows with everything that is painted, from 0.
-    pub fn amount_painted(&self) -> usize {
-        self.painted
-    }
-
-    /// For a tile's shapes, which are worked out anew for each object that uses the tile.
-    pub fn count_corners(&mut self, count: usize) {
-        self.corners += count;
+        self.work > MOST_WORK
     }
 
     /// The terrain, and the places where rounding has left a step or crack of one pixel in a floor.
@@ -80,9 +62,9 @@ impl TerrainPainter {
     pub fn paint(&mut self, tracing: &Tracing, (dx, dy): (i32, i32)) {
         self.roundings.add_moved(&tracing.roundings, (dx, dy));
         for &(rect, material) in &tracing.patches {
-            let rect = Rect::new(rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy);
+            let rect = rect.offset(dx, dy);
             self.painted += usize::from(rect.overlaps(self.level));
-            self.cells += 1;
+            self.work += 1;
             if self.is_over_limit() {
                 return;
             } else if let Some((last, kind)) = &mut self.pending
@@ -99,7 +81,7 @@ impl TerrainPainter {
     fn flush(&mut self) {
         if let Some((rect, material)) = self.pending.take().filter(|(rect, _)| rect.overlaps(self.level)) {
             let cells = |from: i32, to: i32, last: i32| (to.min(last) - from.max(0)).max(0) as usize / 16 + 1;
-            self.cells +=
+            self.work +=
                 cells(rect.left, rect.right, self.level.right) * cells(rect.top, rect.bottom, self.level.bottom);
             self.builder.fill(rect, material);
         }
@@ -125,7 +107,7 @@ impl TerrainPainter {
             while let Some(edge) = edges.pop_if(|edge| edge.left.0 <= x) {
                 crossing.push(edge);
             }
-            self.crossings += crossing.len();
+            self.work += CROSSING_COST * crossing.len();
             crossing.sort_by(|a, b| a.middle_of(x).total_cmp(&b.middle_of(x)));
             // While all the edges are flat, every column is the same.
             let changes = crossing.iter().map(|edge| if edge.rise() == 0 { edge.right.0 } else { x + 1 });

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::contour::{Contour, corners, placer};
-use super::model::{LayerStyle, MapImage, MapObject, Point, TileRef, Tileset};
-use super::props::{Properties, is_true};
-use super::terrain::{TerrainPainter, Tracing};
-use crate::assets::level_files::LevelFiles;
+use super::model::{
+    Contour, LayerStyle, MapImage, MapObject, Point, Properties, TileRef, Tileset, corners, is_true, placer,
+};
+use super::terrain::{CORNER_COST, TerrainPainter, Tracing};
+use crate::assets::context::LevelContext;
 use crate::assets::picture::LazyPicture;
 use crate::physics::Rect;
 
@@ -23,15 +23,15 @@ pub struct PlacedTile {
 
 impl PlacedTile {
     /// In a cell whose top left is (0, 0). A larger tile sticks out above and to the right.
-    pub fn in_cell(tile: TileRef, cell: Point, files: &mut LevelFiles) -> PlacedTile {
-        let mut placed = PlacedTile::new(tile, files);
+    pub fn in_cell(tile: TileRef, cell: Point, context: &mut LevelContext) -> PlacedTile {
+        let mut placed = PlacedTile::new(tile, context);
         let size = if placed.tile.tileset.fills_cell { cell } else { placed.size };
         placed.corners = placed.fitted(size).map(|(x, y)| (x, y + cell.1));
         placed
     }
 
-    pub fn of_object(object: &MapObject, offset: Point, files: &mut LevelFiles) -> Option<PlacedTile> {
-        let mut placed = PlacedTile::new(object.tile.clone()?, files);
+    pub fn of_object(object: &MapObject, offset: Point, context: &mut LevelContext) -> Option<PlacedTile> {
+        let mut placed = PlacedTile::new(object.tile.clone()?, context);
         let size = if object.size.0 == 0.0 || object.size.1 == 0.0 { placed.size } else { object.size };
         let (across, up) = placed.tile.tileset.anchor;
         let place = placer(object, offset);
@@ -39,8 +39,8 @@ impl PlacedTile {
         Some(placed)
     }
 
-    fn new(tile: TileRef, files: &mut LevelFiles) -> PlacedTile {
-        let size = size_of(&tile.tileset, tile.id, files);
+    fn new(tile: TileRef, context: &mut LevelContext) -> PlacedTile {
+        let size = size_of(&tile.tileset, tile.id, context);
         PlacedTile { tile, size, corners: corners(size) }
     }
 
@@ -91,7 +91,7 @@ impl PlacedTile {
                 break;
             }
             let contour = Contour::of(shape, (0.0, 0.0));
-            painter.count_corners(contour.as_ref().map_or(1, |contour| contour.points.len().max(1)));
+            painter.work += CORNER_COST * contour.as_ref().map_or(1, |contour| contour.points.len().max(1));
             if let Some(contour) = contour {
                 let one_way = one_way || is_one_way(&shape.class, &shape.properties, style);
                 contours.push((contour.map(|point| self.place(point)), one_way));
@@ -113,10 +113,10 @@ pub fn is_one_way(class: &str, properties: &Properties, style: &LayerStyle) -> b
 }
 
 /// In its own pixels. A tile that is a whole picture follows that picture when it is resized.
-fn size_of(tileset: &Tileset, id: u32, files: &mut LevelFiles) -> Point {
+fn size_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Point {
     if let Some(details) = tileset.tiles.get(&id) {
         let picture = match details.image.as_ref().filter(|_| details.is_whole_image) {
-            Some(MapImage::File(key)) => files.picture_to_measure(key),
+            Some(MapImage::File(key)) => context.picture_to_measure(key),
             Some(MapImage::Embedded(picture)) => Some(picture.clone()),
             None => None,
         };
@@ -129,9 +129,9 @@ fn size_of(tileset: &Tileset, id: u32, files: &mut LevelFiles) -> Point {
     (tileset.tile_size.0.max(1.0), tileset.tile_size.1.max(1.0))
 }
 
-pub fn picture_to_draw(image: &MapImage, files: &mut LevelFiles) -> Option<Rc<LazyPicture>> {
+pub fn picture_to_draw(image: &MapImage, context: &mut LevelContext) -> Option<Rc<LazyPicture>> {
     match image {
-        MapImage::File(key) => files.picture_to_draw(key),
+        MapImage::File(key) => context.picture_to_draw(key),
         MapImage::Embedded(picture) => Some(picture.clone()),
     }
 }
@@ -143,11 +143,11 @@ pub enum MissingArt {
 }
 
 /// A tile's picture, and its part of that.
-pub fn art_of(tileset: &Tileset, id: u32, files: &mut LevelFiles) -> Result<(Rc<LazyPicture>, Rect), MissingArt> {
+pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Result<(Rc<LazyPicture>, Rect), MissingArt> {
     let own = tileset.tiles.get(&id).filter(|details| details.image.is_some());
     let image = own.map_or(&tileset.sheet, |details| &details.image).as_ref().ok_or(MissingArt::Tile)?;
-    let picture = picture_to_draw(image, files).ok_or(MissingArt::Picture)?;
-    let (width, height) = size_of(tileset, id, files);
+    let picture = picture_to_draw(image, context).ok_or(MissingArt::Picture)?;
+    let (width, height) = size_of(tileset, id, context);
     let (left, top) = match own {
         Some(details) => details.corner,
         None => {

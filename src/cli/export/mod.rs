@@ -1,11 +1,138 @@
-//! `export`: a finished game as one web page or one program.
+//! `export`: checks a game, gathers its files, and writes them as one web page or one program.
 
-mod command;
-mod exported;
-mod gather;
-mod outside;
 mod page;
 mod program;
 
-pub use command::{ExportArguments, export};
-pub use exported::run_exported;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use self::page::{page, web_player};
+pub use self::program::run_exported;
+use self::program::{make_runnable, program};
+use crate::assets::replace_paths;
+use crate::cli::check::check;
+use crate::cli::console::{Failure, cannot_write, out_or_drop, say, show_mistake};
+use crate::cli::game_arguments::GameArguments;
+use crate::content::Content;
+use crate::files::{Diagnostic, Files, Source, extension, is_absolute, is_game_file, resolve_path};
+use crate::platform::{Clip, Folder, check_writable, new_host, write_whole};
+use crate::sim::Options;
+use crate::window::exported::Bundle;
+
+#[derive(Args)]
+pub struct ExportArguments {
+    #[command(flatten)]
+    game: GameArguments,
+    /// The file to write: a web page if it ends in .html, and otherwise a program for this system
+    #[arg(short, long, value_name = "NAME")]
+    output: PathBuf,
+}
+
+pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failure> {
+    let mut path = arguments.output.clone();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let is_page = ["html", "htm"].contains(&extension(&name).as_str());
+    if is_game_file(&name) {
+        let error = Diagnostic::error(format!("{name} is named like one of a game's own files"));
+        return Err(Failure::Usage(error.help("use a name such as `game.html`, or `game` for a program".to_owned())));
+    } else if cfg!(windows) && !is_page && extension(&name) != "exe" {
+        path.add_extension("exe");
+    }
+    let player = is_page.then(web_player).transpose()?;
+    let failed = |cause: io::Error| cannot_write(&path, &cause);
+    check_writable(&path).map_err(failed)?;
+    check(&arguments.game, &Options::default(), built_in)?;
+
+    let (_, content) = arguments.game.load(built_in)?;
+    warn_of_unplayable_sounds(&content);
+    let save_name = content.settings.save_name.clone().unwrap_or_else(|| folder_name(&content.files));
+    let bundle = Bundle { save_name, overrides: content.overrides.clone(), files: gather(&content)? };
+    // A level that was lost on the way must not wait for a player to find it.
+    let packed = bundle.load(&new_host())?;
+    for name in content.program.levels.names() {
+        packed.program.levels.get(name)?;
+    }
+    let bytes = match player {
+        Some(player) => page(&player, &content.settings.title, &bundle.encode()?),
+        None => program(&bundle.encode()?),
+    };
+    let bytes = bytes.map_err(failed)?;
+    write_whole(&path, &bytes).map_err(failed)?;
+    if !is_page {
+        make_runnable(&path).map_err(failed)?;
+        if cfg!(target_os = "linux") && cfg!(not(feature = "gamepad")) {
+            say("note: this pixelstep was built without the `gamepad` feature, so the program has no gamepads");
+        }
+    }
+    out_or_drop(format!("wrote {} ({:.1} MB)", path.display(), bytes.len() as f64 / 1e6))
+}
+
+/// A player would get only silence, and no message.
+fn warn_of_unplayable_sounds(content: &Content) {
+    for path in content.program.sounds.values() {
+        let decoded = content.files.bytes(path).and_then(|bytes| {
+            Clip::decode(&bytes).map_err(|cause| Diagnostic::error(format!("cannot play this: {cause}")).in_file(path))
+        });
+        if let Err(error) = decoded {
+            show_mistake(&error.into_warning());
+        }
+    }
+}
+
+fn folder_name(files: &Files) -> String {
+    let Some(root) = Folder::of(files).map(Folder::root) else { return "pixelstep".to_owned() };
+    // A path that ends in `..` has no name until it is resolved.
+    let real = root.canonicalize().unwrap_or_default();
+    root.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A game's scripts, sprites and sounds, and all that its levels are made from, wherever that is.
+fn gather(content: &Content) -> Result<Files, Diagnostic> {
+    let (files, program) = (&content.files, &content.program);
+    let mut gathered = Files::default();
+    let scripts = files.under("scripts/").filter(|path| program.script(path).is_some());
+    for path in scripts.chain(program.sprites.paths()).chain(program.sounds.values().map(String::as_str)) {
+        // One that cannot be read has had its warning.
+        files.bytes(path).into_iter().for_each(|bytes| gathered.insert(path, bytes));
+    }
+    let mut outside = OutsideFiles::default();
+    for path in BTreeSet::from_iter(program.levels.paths()) {
+        let Ok(bytes) = files.bytes(path) else { continue };
+        let redirected = if extension(path) == "png" { None } else { outside.redirect(&files.source(path)?) };
+        gathered.insert(&outside.place_of(path), redirected.as_ref().map_or(&*bytes, String::as_bytes));
+    }
+    Ok(gathered)
+}
+
+/// Numbers the files from outside a game's folder, so that their paths say nothing of the designer's machine.
+#[derive(Default)]
+struct OutsideFiles(BTreeMap<String, usize>);
+
+impl OutsideFiles {
+    /// Where the file at `path` goes in the exported game.
+    fn place_of(&mut self, path: &str) -> String {
+        if !is_outside(path) {
+            return path.to_owned();
+        }
+        let next = self.0.len();
+        let number = self.0.entry(path.to_owned()).or_insert(next);
+        let extension = extension(path).replace(|next: char| !next.is_ascii_alphanumeric(), "");
+        format!(".outside/{number}.{extension}")
+    }
+
+    /// The text of a map, tileset or template, with its paths leading to the new places. `None` if none moves.
+    fn redirect(&mut self, source: &Source) -> Option<String> {
+        let to_root = "../".repeat(self.place_of(&source.path).matches('/').count());
+        replace_paths(source, |written| {
+            let path = resolve_path(&source.path, written);
+            (is_outside(&path) || is_outside(&source.path)).then(|| format!("{to_root}{}", self.place_of(&path)))
+        })
+    }
+}
+
+fn is_outside(path: &str) -> bool {
+    is_absolute(path) || path.starts_with("../")
+}

@@ -1,8 +1,16 @@
-//! A game as one program: a copy of this one, then the bundle, its length, and a mark.
+//! A game as one program: a copy of this one, then the bundle, its length, and a mark. Also how that program starts.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::console::{Failure, run_to_exit};
+use crate::cli::game_arguments::read_replay;
+use crate::platform::new_host;
+use crate::window::exported::{Bundle, Launch, Run, play_in_window};
 
 const MARK: &[u8; 16] = b"pixelstep bundle";
 const FOOTER: i64 = 8 + MARK.len() as i64;
@@ -21,7 +29,7 @@ pub fn program(bundle: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 /// The bundle on the end of the running program, if it has one.
-pub fn own_bundle() -> Option<Vec<u8>> {
+fn own_bundle() -> Option<Vec<u8>> {
     let mut file = File::open(std::env::current_exe().ok()?).ok()?;
     let (mut length, mut mark) = ([0; 8], [0; MARK.len()]);
     let end = file.seek(SeekFrom::End(-FOOTER)).ok()?;
@@ -75,6 +83,41 @@ pub fn make_runnable(path: &Path) -> io::Result<()> {
 
 #[cfg(not(unix))]
 pub fn make_runnable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// A game. F11 is full screen.
+#[derive(Parser)]
+struct ProgramArguments {
+    /// Take the input from a replay file, and leave the saves alone
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Stop after N ticks
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// After each tick, print a JSON line for each entity of this kind (repeatable)
+    #[arg(long, value_name = "KIND")]
+    trace: Vec<String>,
+}
+
+/// Plays the game on the end of this program. `None` if it has none.
+pub fn run_exported() -> Option<ExitCode> {
+    let bundle = own_bundle()?;
+    Some(run_to_exit(move || play(bundle, ProgramArguments::parse())))
+}
+
+fn play(bytes: Vec<u8>, arguments: ProgramArguments) -> Result<(), Failure> {
+    let replay = arguments.replay.as_deref().map(read_replay).transpose()?;
+    let launch = Launch { replay, ticks: arguments.ticks, traced: arguments.trace };
+    let (host, bundle) = (new_host(), Bundle::decode(&bytes)?);
+    drop(bytes);
+    let content = bundle.load(&host)?;
+    let has_terminal = launch.replay.is_some() || launch.ticks.is_some() || !launch.traced.is_empty();
+    let run = match Run::start(host, &content, &bundle.save_name, &launch) {
+        Err(errors) if has_terminal => return Err(errors.into()),
+        started => started.map_err(|mut errors| errors.remove(0)),
+    };
+    play_in_window(&content.settings, run, launch.ticks.is_some());
     Ok(())
 }
 

@@ -1,13 +1,15 @@
 //! Makes what is heard follow the world that is shown.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
 
-use super::library::{Library, Lookup};
-use super::mixer::{Levels, SharedMixer};
+use super::clip::Clip;
+use super::mixer::{SharedMixer, Volumes};
 use super::speaker;
 use crate::content::Content;
-use crate::files::Diagnostic;
+use crate::files::{Bytes, Diagnostic, same_bytes};
 use crate::script::Sound;
 use crate::sim::TICKS_PER_SECOND;
 use crate::world::{Music, World};
@@ -18,7 +20,7 @@ const MOST_WAITING: usize = 128;
 
 pub struct Audio {
     mixer: SharedMixer,
-    library: Library,
+    clips: ClipCache,
     notices: Receiver<Diagnostic>,
     /// Sounds that start as soon as they are decoded.
     waiting: Vec<Sound>,
@@ -35,12 +37,12 @@ impl Audio {
         let (sender, notices) = mpsc::channel();
         let mixer = SharedMixer::default();
         speaker::start(mixer.clone(), sender.clone());
-        Audio { mixer, library: Library::new(sender), notices, waiting: Vec::new(), tick: 0, music: None, cue: 0.0 }
+        Audio { mixer, clips: ClipCache::new(sender), notices, waiting: Vec::new(), tick: 0, music: None, cue: 0.0 }
     }
 
     /// It starts at the next [`Audio::follow`], unless that is quiet.
     pub fn play(&mut self, sound: &Sound, content: &Content) {
-        let is_playable = !matches!(self.library.look_up(&sound.name, content), Lookup::Unplayable);
+        let is_playable = !matches!(self.clips.look_up(&sound.name, content), Lookup::Unplayable);
         if is_playable && self.waiting.len() < MOST_WAITING && !self.waiting.contains(sound) {
             self.waiting.push(sound.clone());
         }
@@ -48,10 +50,10 @@ impl Audio {
 
     /// Call it each frame, after the frame's sounds. While it is quiet, all that is playing keeps its place.
     pub fn follow(&mut self, world: &World, content: &Content, is_quiet: bool) {
-        self.library.collect();
+        self.clips.collect();
         self.follow_music(world, content, is_quiet);
         for sound in std::mem::take(&mut self.waiting).into_iter().filter(|_| !is_quiet) {
-            match self.library.look_up(&sound.name, content) {
+            match self.clips.look_up(&sound.name, content) {
                 Lookup::Ready(clip) => self.mixer.lock().play(clip, sound.volume as f32, sound.pitch),
                 Lookup::Decoding => self.waiting.push(sound),
                 Lookup::Unplayable => {}
@@ -66,10 +68,10 @@ impl Audio {
 
     fn follow_music(&mut self, world: &World, content: &Content, is_quiet: bool) {
         let music = &world.soundtrack.music;
-        let lookup = self.library.look_up(&music.name, content);
+        let lookup = self.clips.look_up(&music.name, content);
         let age = world.tick.saturating_sub(music.since);
         let mut mixer = self.mixer.lock();
-        let longest_step = if is_quiet && mixer.levels.is_held { 0 } else { LONGEST_STEP };
+        let longest_step = if is_quiet && mixer.volumes.is_held { 0 } else { LONGEST_STEP };
         if !(self.tick..=self.tick + longest_step).contains(&world.tick) {
             mixer.stop_all();
             self.cue = age as f64 / TICKS_PER_SECOND as f64;
@@ -80,7 +82,7 @@ impl Audio {
         }
         self.tick = world.tick;
         self.music = Some(music.clone());
-        mixer.levels = Levels {
+        mixer.volumes = Volumes {
             sound: world.soundtrack.sound_volume as f32,
             music: world.soundtrack.music_volume as f32,
             fade: if age < music.fade.into() { age as f32 / music.fade as f32 } else { 1.0 },
@@ -99,5 +101,92 @@ impl Audio {
 impl Drop for Audio {
     fn drop(&mut self) {
         self.mixer.lock().is_closed = true;
+    }
+}
+
+/// Of all clips together: 512 MiB.
+const MOST_SAMPLES: usize = 256 << 20;
+/// Enough that a long tune does not hold up the short sounds.
+const MOST_DECODERS: usize = 4;
+
+/// The game's sounds, each decoded on another thread when it is first wanted or has changed.
+struct ClipCache {
+    /// By path.
+    entries: HashMap<String, Entry>,
+    decoders: HashMap<String, JoinHandle<Result<Clip, String>>>,
+    notices: Sender<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// The file as last given to a decoder.
+    bytes: Option<Bytes>,
+    /// The last version of it that decoded.
+    clip: Option<Arc<Clip>>,
+}
+
+enum Lookup {
+    Ready(Arc<Clip>),
+    Decoding,
+    Unplayable,
+}
+
+impl ClipCache {
+    fn new(notices: Sender<Diagnostic>) -> ClipCache {
+        ClipCache { entries: HashMap::new(), decoders: HashMap::new(), notices }
+    }
+
+    fn look_up(&mut self, name: &str, content: &Content) -> Lookup {
+        let Some(path) = content.program.sounds.get(name) else { return Lookup::Unplayable };
+        let entry = self.entries.entry(path.clone()).or_default();
+        let bytes = content.files.bytes(path);
+        let current = bytes.clone().unwrap_or_default();
+        let is_known = entry.bytes.as_ref().is_some_and(|seen| same_bytes(seen, &current));
+        if self.decoders.contains_key(path) || !is_known && self.decoders.len() >= MOST_DECODERS {
+            return Lookup::Decoding;
+        }
+        entry.bytes = Some(current);
+        match bytes {
+            _ if is_known => {}
+            Err(unreadable) => _ = self.notices.send(unreadable.into_warning()),
+            Ok(bytes) => {
+                if let Ok(decoder) = std::thread::Builder::new().spawn(move || Clip::decode(&bytes)) {
+                    self.decoders.insert(path.clone(), decoder);
+                    return Lookup::Decoding;
+                }
+            }
+        }
+        entry.clip.clone().map_or(Lookup::Unplayable, Lookup::Ready)
+    }
+
+    /// Takes in what the decoders have finished.
+    fn collect(&mut self) {
+        let finished: Vec<_> = self.decoders.extract_if(|_, decoder| decoder.is_finished()).collect();
+        for (path, decoder) in finished {
+            let Ok(decoded) = decoder.join() else { continue };
+            let warning = match decoded {
+                Ok(clip) if self.make_room(clip.samples.len(), &path) => {
+                    self.entries.entry(path).or_default().clip = Some(Arc::new(clip));
+                    continue;
+                }
+                Ok(_) => Diagnostic::warning("cannot play this: the sounds now playing fill the limit of 512 MiB"),
+                Err(cause) => Diagnostic::warning(format!("cannot play this: {cause}"))
+                    .help("export it as WAV or Ogg Vorbis, in mono or stereo".to_owned()),
+            };
+            _ = self.notices.send(warning.in_file(&path));
+        }
+    }
+
+    /// If need be, forgets the clips that are not playing. False if that is not enough.
+    fn make_room(&mut self, samples: usize, for_path: &str) -> bool {
+        let fits = |entries: &HashMap<String, Entry>| {
+            let clips = entries.values().filter_map(|entry| entry.clip.as_ref());
+            clips.map(|clip| clip.samples.len()).sum::<usize>() + samples <= MOST_SAMPLES
+        };
+        if !fits(&self.entries) {
+            let is_idle = |entry: &Entry| entry.clip.as_ref().is_some_and(|clip| Arc::strong_count(clip) == 1);
+            self.entries.retain(|path, entry| path == for_path || !is_idle(entry));
+        }
+        fits(&self.entries)
     }
 }

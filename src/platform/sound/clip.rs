@@ -1,16 +1,16 @@
 //! Decodes a WAV or Ogg Vorbis file.
 
 use std::io::{Cursor, ErrorKind};
-use std::time::{Duration, Instant};
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::default::formats::{OggReader, WavReader};
 
+use crate::files::Diagnostic;
+
 /// Over 12 minutes of stereo at 44.1 kHz, in 128 MiB.
 const MOST_SAMPLES: usize = 64 << 20;
-const LONGEST_DECODING: Duration = Duration::from_secs(60);
 
 /// A whole sound of at least one frame. A frame is one sample of each channel.
 pub struct Clip {
@@ -37,7 +37,6 @@ impl Clip {
 }
 
 fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
-    let started = Instant::now();
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader: Box<dyn FormatReader> = match bytes.get(..4) {
         Some(b"RIFF") => Box::new(WavReader::try_new(stream, Default::default()).map_err(explain)?),
@@ -51,8 +50,6 @@ fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
     let channels = format.channels.as_ref().map_or(0, |channels| channels.count());
     if !(1..=2).contains(&channels) {
         return Err(format!("it has {channels} channels, not 1 or 2"));
-    } else if format.extra_data.as_deref().is_some_and(|setup| codebook_size(setup) > 16 << 20) {
-        return Err("its Vorbis codebooks are too large".to_owned());
     }
     let mut decoder =
         symphonia::default::get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
@@ -61,12 +58,10 @@ fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
         if packet.track_id == track_id {
             decoder.decode(&packet).map_err(explain)?.copy_to_vec_interleaved(&mut decoded);
             if samples.len() + decoded.len() > MOST_SAMPLES {
-                return Err(format!("it is over the limit of {} seconds", MOST_SAMPLES / channels / rate as usize));
+                let seconds = format!("{} seconds", MOST_SAMPLES / channels / rate as usize);
+                return Err(Diagnostic::over_limit("it is", &seconds).message().to_owned());
             }
             samples.extend_from_slice(&decoded);
-        }
-        if started.elapsed() > LONGEST_DECODING {
-            return Err("it takes over a minute to decode".to_owned());
         }
     }
     if let Some(frames) = adpcm_frames(bytes) {
@@ -114,20 +109,4 @@ fn adpcm_frames(bytes: &[u8]) -> Option<usize> {
     let is_adpcm = matches!(wav_chunk(bytes, b"fmt ")?, [0x02 | 0x11, 0, ..]);
     let frames = u32::from_le_bytes(*wav_chunk(bytes, b"fact")?.first_chunk()?);
     (is_adpcm && frames > 0).then_some(frames as usize)
-}
-
-/// How many numbers a Vorbis header asks the decoder to tabulate: a few bytes can ask for gigabytes.
-/// A codebook starts, at any bit, with a 24-bit mark, 16 bits of dimensions and 24 bits of entries.
-fn codebook_size(setup: &[u8]) -> u64 {
-    let mut total = 0;
-    let mut bits = 0_u64;
-    for bit in setup.iter().flat_map(|byte| (0..8).map(move |place| byte >> place & 1)) {
-        bits = bits >> 1 | u64::from(bit) << 63;
-        let (mark, dimensions, entries) = (bits & 0xff_ffff, bits >> 24 & 0xffff, bits >> 40);
-        // The decoder itself refuses a larger one, and the mark can also occur by chance.
-        if mark == 0x56_4342 && dimensions <= 32 && entries <= 128 << 10 {
-            total += dimensions * entries;
-        }
-    }
-    total
 }

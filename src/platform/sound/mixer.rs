@@ -21,7 +21,7 @@ impl SharedMixer {
 
 #[derive(Default)]
 pub struct Mixer {
-    pub levels: Levels,
+    pub volumes: Volumes,
     /// Tells the speaker to let go of its device.
     pub is_closed: bool,
     pub seconds_mixed: f64,
@@ -31,7 +31,7 @@ pub struct Mixer {
 
 /// The numbers are from 0 to 1.
 #[derive(Clone, Copy, Default)]
-pub struct Levels {
+pub struct Volumes {
     pub sound: f32,
     pub music: f32,
     /// How far the music has replaced the music before.
@@ -40,8 +40,9 @@ pub struct Levels {
     pub is_held: bool,
 }
 
+/// Which of the [`Volumes`] a voice follows.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Bus {
     Sound,
     Music,
     OldMusic,
@@ -49,7 +50,7 @@ enum Role {
 
 struct Voice {
     clip: Arc<Clip>,
-    role: Role,
+    bus: Bus,
     /// At 0, the voice glides to silence and ends.
     volume: f32,
     pitch: f64,
@@ -61,30 +62,30 @@ struct Voice {
 
 impl Mixer {
     pub fn play(&mut self, clip: Arc<Clip>, volume: f32, pitch: f64) {
-        self.add(Voice { clip, role: Role::Sound, volume, pitch, position: 0.0, gain: 0.0 });
+        self.add(Voice { clip, bus: Bus::Sound, volume, pitch, position: 0.0, gain: 0.0 });
     }
 
     /// Loops a clip in place of the music, from that many seconds in.
     pub fn play_music(&mut self, clip: Arc<Clip>, seconds: f64) {
-        if let Some(music) = self.voices.iter_mut().find(|voice| voice.role == Role::Music) {
-            music.role = Role::OldMusic;
+        if let Some(music) = self.voices.iter_mut().find(|voice| voice.bus == Bus::Music) {
+            music.bus = Bus::OldMusic;
             music.volume = 0.0;
         }
         let position = seconds * clip.rate % clip.frames() as f64;
-        self.add(Voice { clip, role: Role::Music, volume: 1.0, pitch: 1.0, position, gain: 0.0 });
+        self.add(Voice { clip, bus: Bus::Music, volume: 1.0, pitch: 1.0, position, gain: 0.0 });
     }
 
     /// The music's clip, and how many seconds into it the music is.
     pub fn music(&self) -> Option<(&Arc<Clip>, f64)> {
-        let music = self.voices.iter().find(|voice| voice.role == Role::Music)?;
+        let music = self.voices.iter().find(|voice| voice.bus == Bus::Music)?;
         Some((&music.clip, music.position / music.clip.rate))
     }
 
     /// Lets all music die away, from its present loudness, as the next fade goes from 0 to 1.
     pub fn retire_music(&mut self) {
-        for voice in self.voices.iter_mut().filter(|voice| voice.role != Role::Sound) {
-            voice.volume *= if voice.role == Role::Music { self.levels.fade } else { 1.0 - self.levels.fade };
-            voice.role = Role::OldMusic;
+        for voice in self.voices.iter_mut().filter(|voice| voice.bus != Bus::Sound) {
+            voice.volume *= if voice.bus == Bus::Music { self.volumes.fade } else { 1.0 - self.volumes.fade };
+            voice.bus = Bus::OldMusic;
         }
     }
 
@@ -96,10 +97,10 @@ impl Mixer {
     fn add(&mut self, mut voice: Voice) {
         // From its very start, a clip keeps its attack.
         if voice.position == 0.0 {
-            voice.gain = voice.wanted_gain(self.levels);
+            voice.gain = voice.wanted_gain(self.volumes);
         }
         if self.voices.len() == MOST_VOICES {
-            self.voices.remove(usize::from(self.voices[0].role == Role::Music));
+            self.voices.remove(usize::from(self.voices[0].bus == Bus::Music));
         }
         self.voices.push(voice);
     }
@@ -110,11 +111,11 @@ impl Mixer {
         let glide = (1.0 / (GLIDE_SECONDS * rate)).min(1.0) as f32;
         frames.fill([0.0; 2]);
         for voice in &mut self.voices {
-            let wanted = voice.wanted_gain(self.levels);
+            let wanted = voice.wanted_gain(self.volumes);
             for frame in frames.iter_mut() {
                 let change = wanted - voice.gain;
                 voice.gain = if change.abs() < INAUDIBLE { wanted } else { voice.gain + change * glide };
-                if voice.is_at_end() || self.levels.is_held && voice.gain == 0.0 {
+                if voice.is_at_end() || self.volumes.is_held && voice.gain == 0.0 {
                     break;
                 }
                 let [left, right] = voice.frame();
@@ -132,26 +133,26 @@ impl Mixer {
     pub fn skip(&mut self, seconds: f64) {
         for voice in &mut self.voices {
             voice.gain = 0.0;
-            voice.advance(if self.levels.is_held { 0.0 } else { seconds });
+            voice.advance(if self.volumes.is_held { 0.0 } else { seconds });
         }
         self.remove_ended();
     }
 
     fn remove_ended(&mut self) {
         self.voices.retain(|voice| {
-            let is_faded = voice.volume < INAUDIBLE || voice.role == Role::OldMusic && self.levels.fade == 1.0;
+            let is_faded = voice.volume < INAUDIBLE || voice.bus == Bus::OldMusic && self.volumes.fade == 1.0;
             !(voice.is_at_end() || is_faded && voice.gain == 0.0)
         });
     }
 }
 
 impl Voice {
-    fn wanted_gain(&self, levels: Levels) -> f32 {
-        match self.role {
-            _ if levels.is_held => 0.0,
-            Role::Sound => self.volume * levels.sound,
-            Role::Music => self.volume * levels.music * levels.fade,
-            Role::OldMusic => self.volume * levels.music * (1.0 - levels.fade),
+    fn wanted_gain(&self, volumes: Volumes) -> f32 {
+        match self.bus {
+            _ if volumes.is_held => 0.0,
+            Bus::Sound => self.volume * volumes.sound,
+            Bus::Music => self.volume * volumes.music * volumes.fade,
+            Bus::OldMusic => self.volume * volumes.music * (1.0 - volumes.fade),
         }
     }
 
@@ -161,7 +162,7 @@ impl Voice {
 
     fn advance(&mut self, seconds: f64) {
         self.position += seconds * self.pitch * self.clip.rate;
-        if self.role != Role::Sound && self.is_at_end() {
+        if self.bus != Bus::Sound && self.is_at_end() {
             self.position %= self.clip.frames() as f64;
         }
     }
@@ -170,9 +171,9 @@ impl Voice {
     fn frame(&self) -> [f32; 2] {
         let Clip { samples, channels, .. } = &*self.clip;
         let (length, whole, t) = (self.clip.frames() as isize, self.position as isize, self.position.fract() as f32);
-        let nearest = [whole - 1, whole, whole + 1, whole + 2].map(|index| match self.role {
+        let nearest = [whole - 1, whole, whole + 1, whole + 2].map(|index| match self.bus {
             _ if (0..length).contains(&index) => index,
-            Role::Sound => index.clamp(0, length - 1),
+            Bus::Sound => index.clamp(0, length - 1),
             _ => index.rem_euclid(length),
         });
         [0, channels - 1].map(|channel| {

@@ -4,7 +4,6 @@ mod audio;
 mod clip;
 #[cfg(any(windows, target_os = "macos", feature = "audio"))]
 mod device;
-mod library;
 mod mixer;
 #[cfg(not(any(windows, target_os = "macos")))]
 mod pulse;

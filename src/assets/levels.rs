@@ -1,13 +1,13 @@
 //! All of a game's levels, by name.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::context::{LevelContext, LevelInputs, NameLookup, SharedFiles, Vocabulary, folded};
 use super::level::Level;
-use super::level_files::{LevelFiles, SharedFiles};
 use super::text::parse_with_kinds;
-use super::tiled::{MapRefusal, is_rules_list, ldtk_error, read_map};
-use super::vocabulary::{Glossary, KindsSought, Vocabulary, folded};
+use super::tiled::{MapRefusal, RuleMaps, ldtk_error, read_map, rules_listed_in};
 use crate::files::{Diagnostic, Files, did_you_mean, extension};
 
 const FOLDER: &str = "assets/levels/";
@@ -33,13 +33,12 @@ enum LevelFormat {
 
 #[derive(Debug)]
 struct LevelEntry {
-    /// The files that claim its name.
-    claimants: Vec<String>,
+    /// The files that have its name, whatever their extensions.
+    candidates: Vec<String>,
     format: LevelFormat,
     level: Result<Rc<Level>, Vec<Diagnostic>>,
     warnings: Vec<Diagnostic>,
-    paths_read: BTreeSet<String>,
-    kinds_sought: KindsSought,
+    inputs: LevelInputs,
 }
 
 impl Levels {
@@ -52,22 +51,26 @@ impl Levels {
         let same_settings = old.solid_layers == vocabulary.solid_layers
             && old.oneway_layers == vocabulary.oneway_layers
             && old.kind_aliases == vocabulary.kind_aliases;
+        let rule_maps = LazyCell::new(|| RuleMaps::find(files));
+        let is_named_by_rules = |path: &str| rule_maps.contains(path);
         let is_current = |entry: &LevelEntry| {
             same_settings
-                && !changed_paths.iter().any(|&path| entry.paths_read.contains(path))
+                && !changed_paths.iter().any(|&path| entry.inputs.paths.contains(path))
+                && entry.inputs.rule_maps.iter().all(|(path, &was_named)| is_named_by_rules(path) == was_named)
                 && (changed_kinds.is_empty()
                     || (entry.level.is_ok() || entry.format == LevelFormat::NotALevel)
-                        && !entry.kinds_sought.is_affected_by(&changed_kinds))
+                        && !entry.inputs.depend_on_any(&changed_kinds))
         };
 
-        let glossary = Glossary::new(vocabulary);
+        let lookup = NameLookup::new(vocabulary);
         let mut shared = previous.shared.clone();
         let mut entries = BTreeMap::new();
-        for (name, claimants) in claims(files) {
+        for (name, candidates) in candidates_by_name(files) {
             let entry = match previous.entries.get(name) {
-                Some(old) if old.claimants == claimants && is_current(old) => old.clone(),
+                Some(old) if old.candidates == candidates && is_current(old) => old.clone(),
                 _ => {
-                    Rc::new(LevelEntry::read(&claimants, &glossary, LevelFiles::new(files, Rc::make_mut(&mut shared))))
+                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), &lookup, &is_named_by_rules);
+                    Rc::new(LevelEntry::read(&candidates, context))
                 }
             };
             entries.insert(name.to_owned(), entry);
@@ -93,6 +96,15 @@ impl Levels {
         self.entries.get(name).map_or(&[], |entry| &entry.warnings)
     }
 
+    /// The files that the levels are made from, with any that are missing.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let inputs = self.names().map(|name| &self.entries[name].inputs);
+        // A rule map that shares a level's name was read only to be ruled out.
+        let used =
+            inputs.flat_map(|inputs| inputs.paths.iter().filter(|&path| inputs.rule_maps.get(path) != Some(&true)));
+        used.map(String::as_str)
+    }
+
     fn unknown(&self, name: &str) -> Diagnostic {
         let bare = name.strip_prefix(FOLDER).unwrap_or(name);
         let bare = bare.rsplit_once('.').map_or(bare, |(bare, _)| bare);
@@ -108,7 +120,7 @@ impl Levels {
 }
 
 /// Each name, and the files that may hold its level, the likeliest first.
-fn claims(files: &Files) -> BTreeMap<&str, Vec<&str>> {
+fn candidates_by_name(files: &Files) -> BTreeMap<&str, Vec<&str>> {
     const EXTENSIONS: [&str; 5] = ["tmx", "txt", "tmj", "json", "ldtk"];
     let mut ranked = Vec::new();
     for path in files.under(FOLDER) {
@@ -119,11 +131,11 @@ fn claims(files: &Files) -> BTreeMap<&str, Vec<&str>> {
         }
     }
     ranked.sort_by_key(|&(rank, ..)| rank);
-    let mut claims: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut by_name: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (_, name, path) in ranked {
-        claims.entry(name).or_default().push(path);
+        by_name.entry(name).or_default().push(path);
     }
-    claims
+    by_name
 }
 
 fn list(entries: &BTreeMap<String, Rc<LevelEntry>>, previous: &Levels) -> Rc<[String]> {
@@ -140,7 +152,7 @@ fn list(entries: &BTreeMap<String, Rc<LevelEntry>>, previous: &Levels) -> Rc<[St
 }
 
 fn forget_unused(shared: &mut SharedFiles, entries: &BTreeMap<String, Rc<LevelEntry>>) {
-    let used: BTreeSet<&str> = entries.values().flat_map(|entry| &entry.paths_read).map(String::as_str).collect();
+    let used: BTreeSet<&str> = entries.values().flat_map(|entry| &entry.inputs.paths).map(String::as_str).collect();
     shared.versions.retain(|path| used.contains(path));
     // A broken map has not got as far as its pictures, and will want their last good versions.
     if entries.values().all(|entry| entry.level.is_ok() || entry.format > LevelFormat::Json) {
@@ -149,31 +161,25 @@ fn forget_unused(shared: &mut SharedFiles, entries: &BTreeMap<String, Rc<LevelEn
 }
 
 impl LevelEntry {
-    fn read(claimants: &[&str], glossary: &Glossary, mut files: LevelFiles) -> LevelEntry {
-        let mut chosen = claimants[0];
-        let (mut format, mut level) = read_level(chosen, glossary, &mut files);
-        for &path in &claimants[1..] {
+    fn read(candidates: &[&str], mut context: LevelContext) -> LevelEntry {
+        let mut chosen = candidates[0];
+        let (mut format, mut level) = read_level(chosen, &mut context);
+        for &path in &candidates[1..] {
             if format == LevelFormat::NotALevel {
-                let other = read_level(path, glossary, &mut files);
+                let other = read_level(path, &mut context);
                 if other.0 != LevelFormat::NotALevel {
                     chosen = path;
                     (format, level) = other;
                 }
             } else if format_of(path) == LevelFormat::TextOrXml
-                && read_level(path, glossary, &mut files).0 == LevelFormat::TextOrXml
+                && read_level(path, &mut context).0 == LevelFormat::TextOrXml
             {
                 let error = Diagnostic::error(format!("{chosen} and {path} are two levels with one name"));
                 level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
             }
         }
-        LevelEntry {
-            claimants: claimants.iter().map(|&path| path.to_owned()).collect(),
-            format,
-            level: level.map(Rc::new),
-            warnings: files.warnings,
-            paths_read: files.paths,
-            kinds_sought: files.kinds,
-        }
+        let candidates = candidates.iter().map(|&path| path.to_owned()).collect();
+        LevelEntry { candidates, format, level: level.map(Rc::new), warnings: context.warnings, inputs: context.inputs }
     }
 }
 
@@ -185,34 +191,30 @@ fn format_of(path: &str) -> LevelFormat {
     }
 }
 
-fn read_level(
-    path: &str,
-    glossary: &Glossary,
-    files: &mut LevelFiles,
-) -> (LevelFormat, Result<Level, Vec<Diagnostic>>) {
+fn read_level(path: &str, context: &mut LevelContext) -> (LevelFormat, Result<Level, Vec<Diagnostic>>) {
     let format = format_of(path);
     if format == LevelFormat::Ldtk {
         return (format, Err(vec![ldtk_error(path)]));
     }
-    let source = match files.source(path) {
+    let source = match context.source(path) {
         Ok(source) => source,
         Err(error) => return (format, Err(vec![error])),
     };
     if extension(path) != "txt" {
-        return match read_map(&source, glossary, files) {
+        return match read_map(&source, context) {
             Ok(level) => (format, Ok(level)),
             Err(MapRefusal::Broken(error)) => (format, Err(vec![error])),
             Err(MapRefusal::Ldtk) => (LevelFormat::Ldtk, Err(vec![ldtk_error(path)])),
             Err(MapRefusal::NotALevel(error)) => (LevelFormat::NotALevel, Err(vec![error])),
         };
     }
-    let kinds: Vec<&str> = glossary.vocabulary.kinds.iter().map(String::as_str).collect();
+    let kinds: Vec<&str> = context.lookup.vocabulary.kinds.iter().map(String::as_str).collect();
     match parse_with_kinds(&source, &kinds) {
         Ok((level, kinds)) => {
-            files.kinds.names.extend(kinds.iter().map(|kind| folded(kind)));
+            context.inputs.kinds.extend(kinds.iter().map(|kind| folded(kind)));
             (format, Ok(level))
         }
-        Err(_) if is_rules_list(&source) => {
+        Err(_) if rules_listed_in(&source).is_some() => {
             let error = Diagnostic::error("this is a list of Tiled's automapping rules, not a level");
             (LevelFormat::NotALevel, Err(vec![error.in_file(path)]))
         }
