@@ -1,9 +1,10 @@
-//! Other values for constants, as `--set` and the sliders give them.
+//! Other values for constants, as `--set` and the sliders give them. They are put into the script's text, so that
+//! computed constants follow.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::literals::{is_whole_literal, span_of};
 use crate::files::{Diagnostic, Source, did_you_mean, stem};
 use crate::script::{Outcome, Program, Script, TUNING_FILE};
 
@@ -38,7 +39,7 @@ fn owners_of<'a>(program: &'a Program, name: &'a str) -> impl Iterator<Item = &'
     program.scripts.iter().filter(move |script| script.constants().any(|(other, _)| other == name))
 }
 
-/// The script's text with other values in it. Doing this in the text makes computed constants follow.
+/// The script's text with other values in it.
 pub fn with_overrides(script: &Script, values: &BTreeMap<&str, &str>) -> Outcome<Source> {
     let spans: Outcome<Vec<_>> = values.iter().map(|(name, value)| Ok((span_of(script, name)?, value))).collect();
     let mut spans = spans?;
@@ -54,4 +55,62 @@ pub fn with_overrides(script: &Script, values: &BTreeMap<&str, &str>) -> Outcome
         source.text.replace_range(span, &format!("{quote}{value}{point}{quote}{line_ends}"));
     }
     Ok(source)
+}
+
+/// Where the value of each top-level constant is in the script's text.
+pub fn value_spans(script: &Script) -> impl Iterator<Item = (&str, Range<usize>)> {
+    script.constants().filter_map(|(name, position)| {
+        let after_const = script.source.offset(position.line()?, position.position()?);
+        let mut code = code_characters(&script.source.text, after_const)
+            .skip_while(|(_, character)| *character != '=')
+            .skip(1)
+            .peekable();
+        let start = code.peek()?.0;
+        let mut depth = 0;
+        let ends = code.take_while(|(_, character)| {
+            depth += i32::from("([{".contains(*character)) - i32::from(")]}".contains(*character));
+            *character != ';' || depth > 0
+        });
+        let (last, character) = ends.last()?;
+        Some((name, start..last + character.len_utf8()))
+    })
+}
+
+/// The characters from `at` on, without spaces, comments and the insides of quotes.
+fn code_characters(text: &str, mut at: usize) -> impl Iterator<Item = (usize, char)> {
+    let mut open_quote = None;
+    std::iter::from_fn(move || {
+        loop {
+            let (rest, start) = (&text[at..], at);
+            let character = rest.chars().next()?;
+            at += character.len_utf8();
+            match (open_quote, character) {
+                (Some('"' | '\''), '\\') => at += text[at..].chars().next().map_or(0, char::len_utf8),
+                (Some(quote), _) if quote != character => {}
+                (_, '"' | '\'' | '`') => {
+                    open_quote = open_quote.xor(Some(character));
+                    return Some((start, character));
+                }
+                _ if rest.starts_with("//") => at = start + rest.find('\n').unwrap_or(rest.len()),
+                _ if rest.starts_with("/*") => at = start + rest.find("*/").map_or(rest.len(), |end| end + 2),
+                _ if character.is_whitespace() => {}
+                _ => return Some((start, character)),
+            }
+        }
+    })
+}
+
+/// Whether a literal is a whole number; `None` if it is not a plain number at all.
+pub fn is_whole_literal(text: &str) -> Option<bool> {
+    let digits = text.replace('_', "");
+    let is_number = digits.parse::<f64>().is_ok()
+        && text.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit());
+    is_number.then(|| digits.parse::<i64>().is_ok())
+}
+
+pub fn span_of(script: &Script, name: &str) -> Outcome<Range<usize>> {
+    value_spans(script).find(|(other, _)| *other == name).map(|(_, span)| span).ok_or_else(|| {
+        let help = did_you_mean(name, value_spans(script).map(|(name, _)| name));
+        Diagnostic::error(format!("{} has no constant `{name}`", script.path)).help(help)
+    })
 }

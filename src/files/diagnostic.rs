@@ -93,9 +93,12 @@ impl Diagnostic {
 
     /// Such as "this level is over the limit of 50,000 entities".
     pub fn over_limit(subject: &str, limit: &str) -> Diagnostic {
-        let mut error = Diagnostic::error(format!("{subject} over the limit of {limit}"));
-        error.0.is_over_limit = true;
-        error
+        Diagnostic::error(format!("{subject} over the limit of {limit}")).into_limit()
+    }
+
+    pub fn into_limit(mut self) -> Diagnostic {
+        self.0.is_over_limit = true;
+        self
     }
 
     pub fn into_warning(mut self) -> Diagnostic {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
+use super::values::may_be_a_maps_method;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, Binding};
 use crate::script::{
@@ -42,6 +43,7 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
         forbidden(name, advice)
     } else if SYNTAX.contains(&name)
         || checker.host.rhai_takes(name, count + usize::from(call.receiver != Receiver::Bare))
+        || call.receiver != Receiver::Bare && may_be_a_maps_method(checker, name)
     {
         return;
     } else if let Some(usage) = usage(checker, name) {
@@ -67,7 +69,7 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
 fn advice_for_unknown(checker: &Checker, name: &str) -> String {
     let owner =
         checker.program.kinds.iter().find(|kind| kind.script.functions.iter().any(|function| function.name == name));
-    let helpers = checker.related().flat_map(|survey| survey.functions.keys().copied());
+    let helpers = checker.related().flat_map(|index| index.functions.keys().copied());
     let known = api::all_functions().map(|binding| binding.name).chain(helpers);
     if let Some(kind) = owner {
         let message = name.trim_start_matches("on_");

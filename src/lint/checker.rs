@@ -1,11 +1,11 @@
 //! What all the checks of one script share.
 
 use rhai::{Dynamic, Position};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::Survey;
 use crate::files::Diagnostic;
 use crate::script::api::{Binding, functions_named};
-use crate::script::{Function, Host, Operand, Program, Role, Script};
+use crate::script::{Function, Host, Operand, Program, Receiver, Role, Script};
 
 /// One wrong paste can hold thousands, and each costs a search for advice.
 const MOST_FINDINGS_A_FILE: usize = 30;
@@ -14,10 +14,11 @@ pub struct Checker<'a> {
     pub host: &'a Host,
     pub program: &'a Program,
     pub script: &'a Script,
-    own: Survey<'a>,
-    libraries: &'a Survey<'a>,
+    own: NameIndex<'a>,
+    libraries: &'a NameIndex<'a>,
+    pub everywhere: &'a NameIndex<'a>,
     /// The other code that it runs with. For a library, whose helpers run as some kind, that includes every kind.
-    pub partners: &'a Survey<'a>,
+    pub partners: &'a NameIndex<'a>,
     /// The paths of scripts that failed to load. What they might have defined gets the benefit of the doubt.
     pub broken: &'a [String],
     pub findings: Vec<Diagnostic>,
@@ -27,7 +28,8 @@ impl<'a> Checker<'a> {
     pub fn new(
         host: &'a Host,
         program: &'a Program,
-        libraries: &'a Survey,
+        libraries: &'a NameIndex,
+        everywhere: &'a NameIndex,
         script: &'a Script,
         broken: &'a [String],
     ) -> Checker<'a> {
@@ -35,21 +37,22 @@ impl<'a> Checker<'a> {
             host,
             program,
             script,
-            own: Survey::of([script]),
+            own: NameIndex::of([script]),
             libraries,
-            partners: libraries,
+            everywhere,
+            partners: if script.is(Role::Library) { everywhere } else { libraries },
             broken,
             findings: Vec::new(),
         }
     }
 
-    pub fn related(&self) -> impl Iterator<Item = &Survey<'a>> {
+    pub fn related(&self) -> impl Iterator<Item = &NameIndex<'a>> {
         [&self.own, self.partners].into_iter()
     }
 
     /// The script functions of that name that it can call.
     pub fn helpers(&self, name: &str) -> impl Iterator<Item = &'a Function> {
-        self.related().filter_map(move |survey| survey.functions.get(name)).flatten().copied()
+        self.related().filter_map(move |index| index.functions.get(name)).flatten().copied()
     }
 
     pub fn has_helper(&self, name: &str) -> bool {
@@ -88,5 +91,36 @@ impl<'a> Checker<'a> {
             }
             Operand::This | Operand::Map(_) | Operand::Unknown => None,
         }
+    }
+}
+
+/// The functions that some scripts define and the fields that they use, by name.
+#[derive(Default)]
+pub struct NameIndex<'a> {
+    pub scripts: Vec<&'a Script>,
+    pub functions: FxHashMap<&'a str, Vec<&'a Function>>,
+    /// The names after a dot.
+    pub fields_read: FxHashSet<&'a str>,
+    pub fields_written: FxHashSet<&'a str>,
+    pub fields_written_on_others: FxHashSet<&'a str>,
+}
+
+impl<'a> NameIndex<'a> {
+    pub fn of(scripts: impl IntoIterator<Item = &'a Script>) -> NameIndex<'a> {
+        let mut index = NameIndex::default();
+        for script in scripts {
+            index.scripts.push(script);
+            for function in &script.functions {
+                index.functions.entry(&function.name).or_default().push(function);
+            }
+            for field in script.outlines().flat_map(|outline| &outline.fields) {
+                let is_written = field.assigned.is_some();
+                if is_written { &mut index.fields_written } else { &mut index.fields_read }.insert(&field.name);
+                if is_written && field.receiver == Receiver::Other {
+                    index.fields_written_on_others.insert(&field.name);
+                }
+            }
+        }
+        index
     }
 }

@@ -1,12 +1,48 @@
-//! Checks a piece of code: its calls, variables, comparisons and divisions.
+//! Runs every check on every script, and checks a piece of code's variables, comparisons and divisions.
 
 use rhai::Position;
 
 use super::calls::check_call;
-use super::checker::Checker;
-use crate::files::{Diagnostic, did_you_mean};
-use crate::script::{Outline, Program, Role, api, unknown_variable};
+use super::checker::{Checker, NameIndex};
+use super::fields::check_fields;
+use super::functions::{check_definitions, names_used};
+use super::props::misspelt_props;
+use super::values::check_call_on_item;
+use crate::files::{Diagnostic, Files, did_you_mean};
+use crate::script::{Host, Outline, Program, Role, Script, api, unknown_variable};
 use crate::world::Name;
+
+/// `broken` lists the scripts that failed to load.
+pub fn check_scripts(host: &Host, program: &Program, files: &Files, broken: &[String]) -> Vec<Diagnostic> {
+    let mut findings = misspelt_props(program, files);
+    let libraries = NameIndex::of(libraries_of(program));
+    let everywhere = NameIndex::of(libraries_of(program).chain(program.kinds.iter().map(|kind| &*kind.script)));
+    let used_by_libraries = names_used(libraries_of(program));
+    for script in program.scripts.iter().filter(|script| !broken.contains(&script.source.path)) {
+        let mut checker = Checker::new(host, program, &libraries, &everywhere, script, broken);
+        check_definitions(&mut checker, &used_by_libraries);
+        for outline in script.outlines() {
+            check_outline(&mut checker, outline);
+        }
+        if broken.is_empty() {
+            check_fields(&mut checker);
+        }
+        findings.append(&mut checker.findings);
+    }
+    findings
+}
+
+/// For the script of an [`Expectation`](crate::script::Expectation).
+pub fn check_expression(host: &Host, program: &Program, expression: &Script) -> Vec<Diagnostic> {
+    let libraries = NameIndex::of(libraries_of(program));
+    let mut checker = Checker::new(host, program, &libraries, &libraries, expression, &[]);
+    check_outline(&mut checker, &expression.top_level_outline);
+    checker.findings
+}
+
+fn libraries_of(program: &Program) -> impl Iterator<Item = &Script> {
+    program.libraries.iter().map(|library| &**library)
+}
 
 pub fn check_outline(checker: &mut Checker, outline: &Outline) {
     for inner in &outline.break_values {
@@ -19,6 +55,11 @@ pub fn check_outline(checker: &mut Checker, outline: &Outline) {
     for call in &outline.calls {
         if checker.has_room() {
             check_call(checker, call);
+        }
+    }
+    for call in &outline.flow.calls_on_items {
+        if checker.has_room() {
+            check_call_on_item(checker, call);
         }
     }
     let shared_constants_are_known = !checker.broken.iter().any(|path| Role::of(path) == Some(Role::Shared));

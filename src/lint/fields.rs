@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
-use super::survey::Survey;
+use super::values::is_a_maps_key;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, BUILT_IN_FIELDS};
 use crate::script::{Receiver, check_name};
@@ -30,16 +30,17 @@ const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
     ("z_index", "write `this.depth`; higher is further back"),
 ];
 
-pub fn check_fields(checker: &mut Checker, everywhere: &Survey) {
+pub fn check_fields(checker: &mut Checker) {
+    let everywhere = checker.everywhere;
     let mut seen = FxHashSet::default();
     let fields = checker.script.outlines().flat_map(|outline| &outline.fields);
     for field in fields.filter(|field| field.receiver == Receiver::This) {
         let name = field.name.as_str();
         let built_in = || BUILT_IN_FIELDS.iter().map(|field| field.name);
-        let written = || checker.related().flat_map(|survey| survey.fields_written.iter().copied());
+        let written = || checker.related().flat_map(|index| index.fields_written.iter().copied());
         let similar =
             || did_you_mean(name, built_in().chain(written().filter(|name| everywhere.fields_read.contains(name))));
-        let is_written = || checker.related().any(|survey| survey.fields_written.contains(name));
+        let is_written = || checker.related().any(|index| index.fields_written.contains(name));
         let mistake = match (api::built_in_field(name), &field.assigned) {
             _ if !checker.has_room() => return,
             (Some(built_in), Some(_)) if built_in.is_read_only() => Some(built_in.read_only_error()),
@@ -49,7 +50,10 @@ pub fn check_fields(checker: &mut Checker, everywhere: &Survey) {
             }
             (Some(_), None) => None,
             _ if !seen.insert(name) => None,
-            _ if !is_written() && !everywhere.fields_written_on_others.contains(name) => {
+            _ if !is_written()
+                && !everywhere.fields_written_on_others.contains(name)
+                && !is_a_maps_key(checker, field) =>
+            {
                 let as_function =
                     api::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`"));
                 let help = as_function.or_else(|| did_you_mean(name, built_in().chain(written())));

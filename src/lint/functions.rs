@@ -32,7 +32,8 @@ pub fn check_definitions(checker: &mut Checker, used_by_libraries: &FxHashSet<&s
     for function in &checker.script.functions {
         let is_used = used_here.contains(function.name.as_str()) || used_by_libraries.contains(function.name.as_str());
         let may_be_meant_as_hook = is_kind && !is_used && checker.has_room();
-        let as_hook = || may_be_meant_as_hook.then(|| failed_hook(checker, function))?;
+        let is_pointed_at = || checker.script.source.text.contains(&format!("Fn(\"{}\")", function.name));
+        let as_hook = || may_be_meant_as_hook.then(|| failed_hook(checker, function))?.filter(|_| !is_pointed_at());
         if let Some(mistake) = name_clash(checker, function).or_else(as_hook) {
             checker.report(function.position, mistake);
         }
@@ -58,11 +59,18 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     let never_called =
         |help: String| Diagnostic::warning(format!("`{name}` is not a hook, and nothing calls it")).help(help);
     let Some(hook) = HookName::parse(name) else {
-        for (needs, signature, _) in LATER_HOOKS {
-            let misspelt = did_you_mean(name, [hook_stem(signature)]);
-            let has_parameters = name == hook_stem(signature) && !function.parameters.is_empty();
-            if (misspelt.is_some() || has_parameters) && calls_the_api(checker.program, needs) {
-                return Some(misspelt.map_or_else(|| wrong_parameters(name, signature), never_called));
+        for (needs, signature, when) in LATER_HOOKS {
+            let stem = hook_stem(signature);
+            match (did_you_mean(name, [stem]), name == stem) {
+                (Some(help), _) if calls_the_api(checker.program, needs) => return Some(never_called(help)),
+                (_, true) if calls_the_api(checker.program, needs) => {
+                    return (!function.parameters.is_empty()).then(|| wrong_parameters(name, signature));
+                }
+                (_, true) if function.parameters.is_empty() => {
+                    let warning = Diagnostic::warning(format!("`{name}` never runs: nothing calls `{needs}()`"));
+                    return Some(warning.help(format!("when it runs: {when}")));
+                }
+                _ => {}
             }
         }
         let (start, subject) = name.split_once('_').unwrap_or((name, ""));
@@ -78,13 +86,6 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     };
     let hooks = &checker.script.hooks;
     let with_stem = |help: String| help.replacen('`', &format!("`{}", hook.stem), 1);
-    let is_quoted = || {
-        let quoted = format!("\"{}\"", hook.subject);
-        [checker.script]
-            .into_iter()
-            .chain(checker.program.scripts.iter().map(|script| &**script))
-            .any(|script| script.source.text.contains(&quoted))
-    };
     match hook.stem {
         _ if !hook.accepts(function.parameters.len()) => Some(wrong_parameters(name, hook.signature)),
         "touch_" if checker.program.kind_named(hook.subject).is_err() => {
@@ -99,18 +100,24 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
                 .any(|other| other.name.strip_prefix("state_") == Some(hook.subject)) =>
         {
             let help = did_you_mean(hook.subject, hooks.state_names()).map(with_stem);
-            (!is_quoted()).then(|| {
+            (!is_quoted(checker, hook.subject)).then(|| {
                 Diagnostic::warning(format!("`{name}` never runs: there is no `state_{}`", hook.subject)).help(help)
             })
         }
         "on_" => {
             let mut stems = HOOKS.iter().map(|(signature, _)| hook_stem(signature));
             let meant = stems.find(|stem| stem.starts_with(hook.subject) && hook.subject.len() > 3)?;
-            (!is_quoted())
+            (!is_quoted(checker, hook.subject))
                 .then(|| never_called(format!("did you mean `{meant}`? `on_` hooks handle messages from `send`")))
         }
         _ => None,
     }
+}
+
+/// Then a script may pass it on as a name.
+fn is_quoted(checker: &Checker, name: &str) -> bool {
+    let quoted = format!("\"{name}\"");
+    checker.program.scripts.iter().any(|script| script.source.text.contains(&quoted))
 }
 
 fn wrong_parameters(name: &str, signature: &str) -> Diagnostic {

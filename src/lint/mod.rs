@@ -6,7 +6,6 @@ mod code;
 mod fields;
 mod functions;
 mod props;
-mod scripts;
-mod survey;
+mod values;
 
-pub use scripts::{check_expression, check_scripts};
+pub use code::{check_expression, check_scripts};

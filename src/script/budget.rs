@@ -8,9 +8,6 @@ use crate::physics::Space;
 /// Operations in one tick, one frame's drawing or one load.
 const OPERATIONS: u64 = Space::MOST_WORK;
 const OPERATIONS_BETWEEN_REVIEWS: u64 = 512;
-/// Once over the limit, a script may run this much further to reach a variable, a field or a call.
-/// An error from one of those keeps its line, whereas Rhai moves its own stop out of any helper.
-const OPERATIONS_TO_FIND_THE_LINE: u64 = 64;
 
 /// What the platform watches besides the count, to catch loops whose operations are each very costly.
 pub trait Backstop {
@@ -27,10 +24,9 @@ pub struct Budget {
     pub asks_backstop: Cell<bool>,
     spent: Cell<u64>,
     next_review: Cell<u64>,
-    /// Stays set, because `try` and `sort` can swallow an error.
+    /// Stays set until the next run of scripts.
     is_exceeded: Cell<bool>,
     passed_limit: RefCell<String>,
-    overrun: Cell<u64>,
 }
 
 impl Budget {
@@ -42,7 +38,6 @@ impl Budget {
             next_review: Cell::default(),
             is_exceeded: Cell::default(),
             passed_limit: RefCell::default(),
-            overrun: Cell::default(),
         }
     }
 
@@ -50,7 +45,6 @@ impl Budget {
         self.spent.set(0);
         self.next_review.set(OPERATIONS_BETWEEN_REVIEWS);
         self.is_exceeded.set(false);
-        self.overrun.set(0);
         self.backstop.begin();
     }
 
@@ -67,12 +61,6 @@ impl Budget {
         if !self.is_exceeded() {
             self.spent.set(self.spent.get().saturating_sub(operations));
         }
-    }
-
-    /// Counts one of Rhai's own operations. False once it must stop, wherever it is.
-    #[inline]
-    pub fn may_continue(&self) -> bool {
-        self.spend(1) || self.overrun.replace(self.overrun.get() + 1) < OPERATIONS_TO_FIND_THE_LINE
     }
 
     #[cold]

@@ -1,33 +1,62 @@
-//! From a script's text to a [`Script`].
+//! From a script's text to a [`Script`] and its constants, and the host that does that.
 
-use rhai::AST;
+use std::rc::{Rc, Weak};
 
+use rhai::{AST, Dynamic, Engine, ImmutableString, Position};
+
+use super::api;
+use super::budget::{Backstop, Budget};
 use super::compiled::{Outcome, Script};
+use super::explain::advise;
 use super::hooks::Hooks;
 use super::host::Host;
-use super::internals::{functions_of, top_level_of};
-use super::shortcuts::ShortcutMaker;
+use super::internals::{TopLevel, free_reserved_word, functions_of, register_shortcuts, top_level_of};
+use super::language::{limited_engine, make_safe};
+use super::shortcuts::{Shortcut, ShortcutMaker};
 use super::syntax::syntax_error;
-use crate::files::{Diagnostic, Source};
+use crate::files::{Limit, Source};
+use crate::world::Stored;
 
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
+/// Puts a host together: the language, the API and the shortcuts.
+pub fn new_host(backstop: Box<dyn Backstop>) -> Rc<Host> {
+    let budget = Rc::new(Budget::new(backstop));
+    Rc::new_cyclic(|host| Host::new(game_engine(host, &budget), budget))
+}
+
+fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
+    let mut engine = limited_engine();
+    make_safe(&mut engine);
+    free_reserved_word(&mut engine, "spawn");
+    api::register(&mut engine, host);
+    let runner = host.clone();
+    register_shortcuts(&mut engine, move |shortcut: &Shortcut, context, inputs| {
+        shortcut.run(&*runner.upgrade().ok_or("the host is gone")?, context, inputs)
+    });
+
+    let counted = budget.clone();
+    engine.on_progress(move |_| (!counted.spend(1)).then_some(Dynamic::UNIT));
+    let printer = host.clone();
+    let print = move |text: &str| printer.upgrade().into_iter().for_each(|host| host.effects_mut().print(text));
+    engine.on_print(print.clone()).on_debug(move |text, _, _| print(text));
+    engine
+}
+
+const SCRIPT_BYTES: Limit = Limit::new(1 << 20, "1 MiB");
 /// Rhai counts no further, so a mistake below would be shown on the wrong line.
-const MAX_LINES: usize = u16::MAX as usize;
-/// Of functions, and of constants. Checking them takes time by the square of their number.
-const MAX_DEFINITIONS: usize = 1000;
+const LINES: Limit = Limit::new(u16::MAX as usize, "65,535 lines");
+/// Checking these, and likewise constants, takes time by the square of their number.
+const FUNCTIONS: Limit = Limit::new(1000, "1,000 functions");
+const CONSTANTS: Limit = Limit::new(1000, "1,000 constants");
 
 pub fn compile(host: &Host, source: Source) -> Outcome<Script> {
     let path = source.path.clone();
-    let within = |amount: usize, most: usize, limit: &str| {
-        let error = || Diagnostic::error(format!("this script is over the limit of {limit}")).in_file(&path);
-        if amount > most { Err(error()) } else { Ok(()) }
-    };
-    within(source.text.len(), MAX_SCRIPT_BYTES, "1 MiB")?;
-    within(source.text.lines().count(), MAX_LINES, "65,535 lines")?;
+    let check = |limit: Limit, amount| limit.check(amount, "this script is").map_err(|error| error.in_file(&path));
+    check(SCRIPT_BYTES, source.text.len())?;
+    check(LINES, source.text.lines().count())?;
     let ast = host.engine().compile(&source.text).map_err(|error| syntax_error(&source, &error))?;
-    within(ast.iter_functions().count(), MAX_DEFINITIONS, "1,000 functions")?;
+    check(FUNCTIONS, ast.iter_functions().count())?;
     let script = from_ast(host, source, &ast);
-    within(script.top_level.len(), MAX_DEFINITIONS, "1,000 constants")?;
+    check(CONSTANTS, script.top_level.len())?;
     Ok(script)
 }
 
@@ -37,7 +66,7 @@ pub fn empty_script(host: &Host, path: &str) -> Script {
 }
 
 pub(super) fn from_ast(host: &Host, source: Source, ast: &AST) -> Script {
-    let shortcuts = ShortcutMaker(host);
+    let shortcuts = ShortcutMaker { host, file: source.path.as_str().into() };
     let (functions, mut module) = functions_of(ast, &source.text, &shortcuts, |function| shortcuts.helper(function));
     module.set_id(source.path.as_str());
     let (top_level, top_level_outline) = top_level_of(ast, &shortcuts);
@@ -50,4 +79,46 @@ pub(super) fn from_ast(host: &Host, source: Source, ast: &AST) -> Script {
         top_level,
         top_level_outline,
     }
+}
+
+pub struct Constant {
+    pub name: ImmutableString,
+    pub value: Stored,
+    /// Of its name.
+    pub position: Position,
+}
+
+/// Call it within [`Host::run`].
+pub fn evaluate_constants(host: &Host, script: &Script) -> Outcome<Vec<Constant>> {
+    let mut runner = host.new_runner(script, &[]);
+    let mut constants = Vec::new();
+    for statement in &script.top_level {
+        let refuse = |message: String, help: &str, position| script.locate(advise(message, help), position);
+        let (name, position, code) = match statement {
+            TopLevel::Constant(name, position, code) => (name, *position, code),
+            TopLevel::Let(name, start) => {
+                let help = format!(
+                    "write `const {name}`; a value that changes is a field, set in create(): `this.{name} = ...`"
+                );
+                return Err(refuse("functions cannot see a `let` outside them".to_owned(), &help, *start));
+            }
+            TopLevel::Other(start) => {
+                let help = "outside functions, write only `const name = value;`; other code goes in a hook, such as `fn create() { ... }`";
+                return Err(refuse("this code is outside any function".to_owned(), help, *start));
+            }
+        };
+        if runner.scope.contains(name) {
+            return Err(refuse(
+                format!("the constant `{name}` is declared twice"),
+                "delete or rename one of them",
+                position,
+            ));
+        }
+        let result: Dynamic = host.evaluate(script, &mut runner, code)?;
+        let value = host.store(&result, 0, &|| format!("the constant `{name}` cannot be"));
+        let value = value.map_err(|error| script.locate(error, position))?;
+        runner.scope.push_constant_dynamic(name.clone(), result);
+        constants.push(Constant { name: name.clone(), value, position });
+    }
+    Ok(constants)
 }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use rhai::ImmutableString;
 
 use crate::assets::Sprite;
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, Limit};
 use crate::physics::{Rect, Shape};
 use crate::world::Color;
 
 const MOST_PRINTS: usize = 200;
 const LONGEST_PRINT: usize = 2000;
-const MOST_DRAWS: usize = 100_000;
+const DRAWS: Limit = Limit::new(100_000, "100,000 things");
 
 pub enum Draw {
     Rect(Rect, Color),
@@ -83,9 +83,7 @@ impl Effects {
     }
 
     pub(super) fn draw(&mut self, draw: Draw) -> Result<(), Diagnostic> {
-        if self.draws.len() == MOST_DRAWS {
-            return Err(Diagnostic::error("this frame draws over the limit of 100,000 things"));
-        }
+        DRAWS.check(self.draws.len() + 1, "this frame draws")?;
         self.draws.push(draw);
         Ok(())
     }

@@ -20,7 +20,8 @@ impl Expectation {
     pub fn compile(host: &Host, source: Source) -> Outcome<Expectation> {
         let ast = host.engine().compile_expression(source.text.trim_end_matches(';'));
         let ast = ast.map_err(|error| syntax_error(&source, &error))?;
-        Ok(Expectation { clauses: clauses_of(&ast, &ShortcutMaker(host)), script: from_ast(host, source, &ast) })
+        let clauses = clauses_of(&ast, &ShortcutMaker { host, file: source.path.as_str().into() });
+        Ok(Expectation { clauses, script: from_ast(host, source, &ast) })
     }
 
     /// Fails, at the part that is false, unless it is true. Call it within [`Host::run`].
@@ -34,7 +35,7 @@ impl Expectation {
         Err(self.script.locate(error, left.start))
     }
 
-    /// Like the next, call it within [`Host::run`].
+    /// Call it, and [`Expectation::value`], within [`Host::run`].
     pub fn is_true(&self, host: &Host) -> Outcome<bool> {
         Ok(self.first_false_clause(host)?.is_none())
     }

@@ -1,31 +1,71 @@
 //! Rewrites Rhai's run-time errors for a designer: the right file and line, plain words, and the fix.
 
-use rhai::{EvalAltResult, Position};
+use std::any::type_name;
+use std::ops::{Range, RangeInclusive};
+
+use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
 use super::compiled::Script;
-use super::language::MAX_CALL_DEPTH;
 use super::names::unknown_variable;
 use super::program::Program;
-use crate::files::Diagnostic;
-use crate::world::Handle;
+use crate::files::{Diagnostic, Limit};
+use crate::world::{Handle, too_large};
+
+pub const CALL_DEPTH: Limit = Limit::new(64, "64 deep");
+pub const VARIABLES: Limit = Limit::new(1024, "1,024 variables in scope");
 
 pub fn advise(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).help(help.into())
 }
 
-/// For text, or else an array or a map.
-pub fn too_large(is_text: bool) -> Diagnostic {
-    let limit = if is_text {
-        "text grew over the limit of 1 MiB"
-    } else {
-        "an array or map grew over the limit of 50,000 items"
-    };
-    advise(limit, "look for something that is added to without end")
+/// Carries a mistake out through Rhai.
+#[cold]
+pub fn error_at(mistake: Diagnostic, position: Position) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(Dynamic::from(mistake), position).into()
 }
 
-/// Whether it comes from a hook that the code set off, and so has its place already.
-pub fn is_placed(error: &EvalAltResult) -> bool {
-    matches!(error.unwrap_inner(), EvalAltResult::ErrorRuntime(value, _) if value.read_lock::<Diagnostic>().is_some_and(|mistake| mistake.has_file()))
+/// Wraps a limit's error, as it leaves code in `file`, so that no `catch` takes it and it keeps its line. Rhai lets
+/// those of its own limits be caught once they have passed through a function such as `map`.
+#[cold]
+pub fn past_every_catch(error: Box<EvalAltResult>, file: &str) -> Box<EvalAltResult> {
+    let cause = error.unwrap_inner();
+    let is_limit = cause.is_system_exception() || mistake_in(cause).is_some_and(|mistake| mistake.is_over_limit());
+    if is_limit { EvalAltResult::ErrorSystem(file.to_owned(), error).into() } else { error }
+}
+
+/// Gives a `catch` one of the engine's mistakes as a map, like those of Rhai's own errors.
+#[cold]
+pub fn as_caught(error: Box<EvalAltResult>, file: &ImmutableString) -> Box<EvalAltResult> {
+    let Some(mistake) = mistake_in(error.unwrap_inner()) else { return error };
+    let position = error.position();
+    let whole = |number: Option<usize>| Dynamic::from_int(number.unwrap_or(0) as i64);
+    let entries = [
+        ("error", "ErrorRuntime".into()),
+        ("message", mistake.message().into()),
+        ("source", file.into()),
+        ("line", whole(position.line())),
+        ("position", whole(position.position())),
+    ];
+    EvalAltResult::ErrorRuntime(Dynamic::from_map(entries.map(|(key, value)| (key.into(), value)).into()), position)
+        .into()
+}
+
+fn mistake_in(error: &EvalAltResult) -> Option<Diagnostic> {
+    if let EvalAltResult::ErrorRuntime(value, _) = error { value.clone().try_cast() } else { None }
+}
+
+/// The error that this one wraps.
+fn inner(error: &EvalAltResult) -> Option<&EvalAltResult> {
+    match error {
+        EvalAltResult::ErrorInFunctionCall(.., inner, _) => Some(inner),
+        EvalAltResult::ErrorSystem(_, inner) => inner.downcast_ref(),
+        _ => None,
+    }
+}
+
+/// The mistake of a hook that the code set off, which has its place already.
+pub fn placed_mistake(error: &EvalAltResult) -> Option<Diagnostic> {
+    inner(error).map_or_else(|| mistake_in(error).filter(Diagnostic::has_file), placed_mistake)
 }
 
 /// Places an error from code in `script` that starts at `start`. Being `over_budget` outranks what Rhai says.
@@ -33,7 +73,7 @@ pub fn run_error(
     program: &Program,
     script: &Script,
     start: Position,
-    mut error: EvalAltResult,
+    mut error: &EvalAltResult,
     over_budget: Option<Diagnostic>,
 ) -> Diagnostic {
     let (mut inside, mut culprit, mut position) = (script, script, start);
@@ -42,44 +82,49 @@ pub fn run_error(
             culprit = inside;
             position = error.position();
         }
-        let EvalAltResult::ErrorInFunctionCall(name, .., inner, _) = error else { break };
+        let is_entered = |script: &&Script| match error {
+            EvalAltResult::ErrorInFunctionCall(name, ..) => script.functions.iter().any(|other| other.name == name),
+            EvalAltResult::ErrorSystem(file, _) => script.path == file,
+            _ => false,
+        };
         let mut scripts = [script].into_iter().chain(program.libraries.iter().map(|library| &**library));
-        inside = scripts.find(|script| script.functions.iter().any(|function| function.name == name)).unwrap_or(inside);
-        error = *inner;
+        inside = scripts.find(is_entered).unwrap_or(inside);
+        let Some(cause) = inner(error) else { break };
+        error = cause;
     }
     let mistake = match (error, over_budget) {
-        (error, _) if is_placed(&error) => return describe_failure(error),
         (_, Some(over_budget)) => over_budget,
         (EvalAltResult::ErrorVariableNotFound(name, _), _) => {
             let declared = culprit.constants().map(|(name, _)| name).chain(program.constants.names_in(&culprit.path));
-            unknown_variable(&name, declared).note("a constant can use only those declared before it")
+            unknown_variable(name, declared).note("a constant can use only those declared before it")
         }
         (error, _) => describe_failure(error),
     };
     culprit.locate(mistake, position)
 }
 
-fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
+fn describe_failure(error: &EvalAltResult) -> Diagnostic {
     const MAYBE_NOTHING: &str =
         "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first";
-    error.clear_position();
     match error {
-        EvalAltResult::ErrorRuntime(value, _) => {
-            value.try_cast_result().unwrap_or_else(|thrown| Diagnostic::error(format!("the script threw: {thrown}")))
+        _ if let Some(mistake) = mistake_in(error) => mistake,
+        EvalAltResult::ErrorRuntime(thrown, _) => {
+            // An error that was caught, and thrown again.
+            let message = thrown.as_map_ref().ok().and_then(|map| map.get("message").map(Dynamic::to_string));
+            Diagnostic::error(plain_types(&format!("the script threw: {}", message.unwrap_or(thrown.to_string()))))
         }
-        EvalAltResult::ErrorStackOverflow(_) => advise(
-            format!("functions call each other over the limit of {MAX_CALL_DEPTH} deep"),
-            "look for endless recursion: a helper that leads back to itself",
-        ),
+        EvalAltResult::ErrorStackOverflow(_) => CALL_DEPTH
+            .error("functions call each other")
+            .help("look for endless recursion: a helper that leads back to itself".to_owned()),
         EvalAltResult::ErrorDataTooLarge(what, _) => too_large(what.contains("string")),
         EvalAltResult::ErrorTooManyVariables(_) => {
-            advise("this is over the limit of 1,024 variables in scope", "keep them in an array or a map")
+            VARIABLES.error("this is").help("keep them in an array or a map".to_owned())
         }
         EvalAltResult::ErrorUnboundThis(_) => advise("there is no `this` here", "call a helper as `this.helper()`"),
         EvalAltResult::ErrorDotExpr(message, _) if message.contains("type '()'") => {
             advise(format!("`()` has no field `{}`", message.split('\'').nth(1).unwrap_or_default()), MAYBE_NOTHING)
         }
-        EvalAltResult::ErrorDotExpr(ref message, _)
+        EvalAltResult::ErrorDotExpr(message, _)
             if let [_, name, _, of_type, _] = message.split('\'').collect::<Vec<_>>()[..] =>
         {
             let is_length = ["length", "size", "count"].contains(&name);
@@ -98,12 +143,15 @@ fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
             } else {
                 "check the type of each value"
             };
-            advise(format!("these types don't work together: {}", plain_types(&signature)), help)
+            advise(format!("these types don't work together: {}", plain_types(signature)), help)
         }
         EvalAltResult::ErrorMismatchDataType(expected, found, _) => {
             let help = match (expected.as_str(), found.as_str()) {
                 ("bool", _) => Some("a condition must be true or false: compare it, as in `n != 0`, or use `alive(e)`"),
                 ("i64", "f64") => Some("use `to_int(n)`"),
+                ("i64", range) if range.contains("ange") => {
+                    Some("to take part of an array, write `list.extract(0..2)`")
+                }
                 _ => None,
             };
             Diagnostic::error(plain_types(&format!("expected {expected}, but this is {found}")))
@@ -115,11 +163,22 @@ fn describe_failure(mut error: EvalAltResult) -> Diagnostic {
         EvalAltResult::ErrorNonPureMethodCallOnConstant(..) | EvalAltResult::ErrorAssignmentToConstant(..) => {
             advise("a constant cannot be changed", "copy it into a field or a `let` first")
         }
-        other => Diagnostic::error(plain_types(&other.to_string())),
+        other => {
+            let text = other.to_string();
+            Diagnostic::error(plain_types(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text)))
+        }
     }
 }
 
-fn plain_types(text: &str) -> String {
-    let text = text.replace(std::any::type_name::<Handle>(), "an entity");
-    text.replace("&str | ImmutableString | String", "string").replace("i64", "whole number").replace("f64", "decimal")
+/// Rust's names for a script's types, in words.
+pub fn plain_types(text: &str) -> String {
+    let names = [
+        (type_name::<Handle>(), "an entity"),
+        (type_name::<Range<i64>>(), "a range"),
+        (type_name::<RangeInclusive<i64>>(), "a range"),
+        ("&str | ImmutableString | String", "string"),
+        ("i64", "whole number"),
+        ("f64", "decimal"),
+    ];
+    names.iter().fold(text.to_owned(), |text, (name, words)| text.replace(name, words))
 }

@@ -9,16 +9,16 @@ use rustc_hash::FxHashMap;
 use super::budget::Budget;
 use super::compiled::{Outcome, Script};
 use super::effects::Effects;
-use super::explain::{advise, is_placed, run_error, too_large};
+use super::explain::{placed_mistake, run_error};
 use super::hooks::Hooks;
 use super::internals::{Code, Function, RhaiResult, Runner, library_functions};
 use super::program::{Kind, Program};
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, Limit};
 use crate::physics::Slot;
-use crate::world::{MAX_ITEMS, MAX_TEXT_BYTES, Makers, Size, World};
+use crate::world::{Makers, Stored, World};
 
 /// How deep `send`, `enter`, `spawn` and the like may call hooks from within hooks.
-const MAX_HOOK_DEPTH: usize = 100;
+const HOOK_DEPTH: Limit = Limit::new(100, "100 deep");
 const OPERATIONS_FOR_A_HOOK_CALL: u64 = 10;
 
 /// What the running code may do.
@@ -182,11 +182,14 @@ impl Host {
         if self.budget.spend(operations + self.world().space.take_work()) { Ok(()) } else { Err(self.budget.error()) }
     }
 
-    /// Counts the making of a value against the budget, and refuses one that is too large.
+    /// A script's value as it is kept, inside `depth` arrays or maps. That counts against the budget.
+    /// `refusal` starts the message if it cannot be kept, as in "the field `hp` cannot hold".
     #[inline]
-    pub(super) fn admit(&self, size: Size) -> Outcome<()> {
-        check_size(size)?;
-        if self.budget.spend(size.operations()) { Ok(()) } else { Err(self.budget.error()) }
+    pub(super) fn store(&self, value: &Dynamic, depth: usize, refusal: &dyn Fn() -> String) -> Outcome<Stored> {
+        let value = Stored::new(value, depth).map_err(|what| what.prefixed(&refusal()))?;
+        let size = value.size();
+        size.check()?;
+        if self.budget.spend(size.operations()) { Ok(value) } else { Err(self.budget.error()) }
     }
 
     /// Runs the hook that `choose` picks from an entity's kind, if there is one.
@@ -207,11 +210,9 @@ impl Host {
     /// Runs one of `kind`'s functions with the entity in `slot` as `this`.
     pub fn call(&self, slot: Slot, kind: &Kind, function: &Function, arguments: Vec<Dynamic>) -> Outcome<Dynamic> {
         let depth = self.depth.get();
-        if depth == MAX_HOOK_DEPTH || depth > 0 && !self.budget.backstop.has_stack_for_a_hook() {
-            return Err(advise(
-                format!("hooks call each other over the limit of {MAX_HOOK_DEPTH} deep"),
-                "look for endless recursion: a `send`, `enter` or `spawn` that leads back to itself",
-            ));
+        if depth == HOOK_DEPTH.most || depth > 0 && !self.budget.backstop.has_stack_for_a_hook() {
+            let help = "look for endless recursion: a `send`, `enter` or `spawn` that leads back to itself";
+            return Err(HOOK_DEPTH.error("hooks call each other").help(help.to_owned()));
         }
         let idle = self.runners.borrow_mut()[kind.index].pop();
         let mut runner = idle.unwrap_or_else(|| self.new_runner(&kind.script, &self.program().libraries).into());
@@ -236,13 +237,17 @@ impl Host {
     }
 
     pub(super) fn new_runner(&self, script: &Script, libraries: &[Rc<Script>]) -> Runner {
-        let modules = libraries.iter().map(|library| library.module.clone()).chain([script.module.clone()]);
-        Runner::new(&self.engine, &script.path, modules)
+        let scripts = || libraries.iter().map(|library| &**library).chain([script]);
+        let functions = scripts().flat_map(|script| &script.functions);
+        // For `Function::visible`.
+        let namesakes = functions.filter(|function| self.rhai_functions().contains_key(function.name.as_str()));
+        let tag = Dynamic::from(namesakes.cloned().collect::<Vec<_>>());
+        Runner::new(&self.engine, &script.path, scripts().map(|script| script.module.clone()), tag)
     }
 
     #[inline]
     fn run_code(&self, runner: &mut Runner, code: &Code) -> RhaiResult {
-        let value = runner.run(&self.engine, self, code)?;
+        let value = runner.run(&self.engine, code)?;
         if self.budget.is_exceeded() {
             return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
         }
@@ -250,28 +255,19 @@ impl Host {
     }
 
     fn explain(&self, script: &Script, start: Position, error: EvalAltResult) -> Diagnostic {
-        run_error(&self.program(), script, start, error, self.budget.is_exceeded().then(|| self.budget.error()))
+        run_error(&self.program(), script, start, &error, self.budget.is_exceeded().then(|| self.budget.error()))
     }
 
     /// Also says which entity ran it, unless a hook further in has.
     #[cold]
     fn explain_in_hook(&self, slot: Slot, kind: &Kind, hook: &Function, error: EvalAltResult) -> Diagnostic {
-        let was_placed = is_placed(&error);
-        let mistake = self.explain(&kind.script, hook.position, error);
-        if was_placed {
+        if let Some(mistake) = placed_mistake(&error) {
             return mistake;
         }
+        let mistake = self.explain(&kind.script, hook.position, error);
         let world = self.world();
         let entity = world.entity(slot);
         let state = entity.state.map_or("with no state".to_owned(), |state| format!("in state \"{state}\""));
         mistake.note(format!("in {}() of {} #{}, {state}, on tick {}", hook.name, entity.kind, entity.id, world.tick))
     }
-}
-
-#[inline]
-pub(super) fn check_size(size: Size) -> Outcome<()> {
-    if size.text_bytes > MAX_TEXT_BYTES || size.array_items.max(size.map_items) > MAX_ITEMS {
-        return Err(too_large(size.text_bytes > MAX_TEXT_BYTES));
-    }
-    Ok(())
 }

@@ -1,17 +1,16 @@
 //! Rhai as games get it: its limits, what is taken away, and the functions that are made safe.
 
-use std::cmp::Ordering;
-
 use rhai::packages::{Package, StandardPackage};
 use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, NativeCallContext, OptimizationLevel, Position,
+    Array, Dynamic, Engine, FnPtr, FuncRegistration, ImmutableString, NativeCallContext, OptimizationLevel, Position,
 };
 
-use crate::files::Diagnostic;
-use crate::world::{MAX_ITEMS, MAX_TEXT_BYTES};
+use super::explain::{CALL_DEPTH, VARIABLES, advise, error_at};
+use super::internals::RhaiResult;
+use crate::files::{Diagnostic, Limit};
+use crate::world::{ITEMS, TEXT_BYTES, describe, too_large};
 
-pub const MAX_CALL_DEPTH: usize = 64;
-pub const MAX_EXPRESSION_DEPTH: usize = 128;
+pub const EXPRESSION_DEPTH: Limit = Limit::new(128, "128 deep");
 
 /// Rhai's functions that a deterministic game cannot have, each with what to do instead.
 pub const FORBIDDEN: [(&str, &str); 6] = [
@@ -34,9 +33,9 @@ pub fn limited_engine() -> Engine {
     // The optimiser would fold away the very mistakes that the checks look for.
     engine.set_optimization_level(OptimizationLevel::None);
     // Rhai's defaults differ between debug and release builds.
-    engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
-    engine.set_max_string_size(MAX_TEXT_BYTES).set_max_array_size(MAX_ITEMS).set_max_map_size(MAX_ITEMS);
-    engine.set_max_variables(1024).set_allow_anonymous_fn(false).set_fail_on_invalid_map_property(true);
+    engine.set_max_call_levels(CALL_DEPTH.most).set_max_expr_depths(EXPRESSION_DEPTH.most, EXPRESSION_DEPTH.most);
+    engine.set_max_string_size(TEXT_BYTES.most).set_max_array_size(ITEMS.most).set_max_map_size(ITEMS.most);
+    engine.set_max_variables(VARIABLES.most).set_allow_anonymous_fn(false).set_fail_on_invalid_map_property(true);
     engine
 }
 
@@ -44,7 +43,7 @@ pub fn limited_engine() -> Engine {
 pub fn make_safe(engine: &mut Engine) {
     engine.disable_symbol("eval").disable_symbol("curry");
     for (name, advice) in FORBIDDEN.into_iter().filter(|(name, _)| !["eval", "curry"].contains(name)) {
-        let refuse = move || Err::<(), _>(to_script_error(forbidden(name, advice)));
+        let refuse = move || Err::<(), _>(error_at(forbidden(name, advice), Position::NONE));
         // Rhai prefers an exact type to `Dynamic`, so each of its own must be covered.
         engine.register_fn(name, refuse).register_fn(name, move |_: Dynamic| refuse());
         engine.register_fn(name, move |_: i64| refuse()).register_fn(name, move |_: f64| refuse());
@@ -55,8 +54,13 @@ pub fn make_safe(engine: &mut Engine) {
         replace(text, &from.to_string(), to)
     });
     engine.register_fn("pad", pad);
-    for name in ["sort", "sort_by"] {
-        rhai::FuncRegistration::new(name).with_purity(false).register_into_engine(engine, sort);
+    type Rearrange = fn(NativeCallContext, &mut Array, FnPtr) -> RhaiResult<()>;
+    for (name, rearrange) in [("sort", sort as Rearrange), ("sort_by", sort), ("dedup", dedup)] {
+        let changer = || FuncRegistration::new(name).with_purity(false);
+        changer().register_into_engine(engine, rearrange);
+        changer().register_into_engine(engine, move |context: NativeCallContext, items: &mut Array, name: &str| {
+            rearrange(context, items, FnPtr::new(name)?)
+        });
     }
     for name in ["order", "order_by"] {
         engine.register_fn(name, |context: NativeCallContext, mut items: Array, comparer: FnPtr| {
@@ -65,71 +69,86 @@ pub fn make_safe(engine: &mut Engine) {
     }
 }
 
-/// Carries a mistake out through Rhai.
-pub fn to_script_error(mistake: Diagnostic) -> Box<EvalAltResult> {
-    EvalAltResult::ErrorRuntime(Dynamic::from(mistake), Position::NONE).into()
+/// Rhai's own hides the comparer's errors.
+fn dedup(context: NativeCallContext, items: &mut Array, are_alike: FnPtr) -> RhaiResult<()> {
+    let mut kept = Array::new();
+    for item in items.iter() {
+        let compare = |last: &Dynamic| are_alike.call_raw(&context, None, [last.clone(), item.clone()]);
+        if !kept.last().map(compare).transpose()?.is_some_and(|answer| answer.as_bool() == Ok(true)) {
+            kept.push(item.clone());
+        }
+    }
+    *items = kept;
+    Ok(())
 }
 
-/// Rhai's own lets Rust's sort panic on a comparer that contradicts itself, which would end a web page.
-fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Result<(), Box<EvalAltResult>> {
+/// Rhai's own hides the comparer's errors, takes a decimal for a tie, and lets Rust's sort panic on a comparer
+/// that contradicts itself, which would end a web page.
+fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> RhaiResult<()> {
+    let mistake =
+        |fault: &str, help| error_at(advise(format!("the function given to `sort` {fault}"), help), Position::NONE);
     let is_less = |a: &Dynamic, b: &Dynamic| {
-        let answer = comparer.call_raw(&context, None, [a.clone(), b.clone()]).unwrap_or_default();
-        let answer = answer.as_int().map(|order| order < 0).or(answer.as_bool());
-        answer.unwrap_or_else(|_| a.type_id().cmp(&b.type_id()) == Ordering::Less)
+        let answer = comparer.call_raw(&context, None, [a.clone(), b.clone()])?;
+        let order =
+            answer.as_float().or(answer.as_int().map(|whole| whole as f64)).ok().filter(|order| !order.is_nan());
+        order.map(|order| order < 0.0).or(answer.as_bool().ok()).ok_or_else(|| {
+            mistake(&format!("gave {}", describe(&answer)), "give a number, which is below 0 if the first goes first")
+        })
     };
-    let is_short = items.len() <= LONGEST_INSERTION_SORT;
-    *items = merge_sort(std::mem::take(items), &is_less);
-    // A comparer that says "less" of equal items is common, and harmless.
-    if is_short || items.array_windows().all(|[a, b]| !is_less(b, a) || is_less(a, b)) {
-        return Ok(());
+    let sorted = merge_sort(items.clone(), &is_less)?;
+    for [a, b] in sorted.array_windows().filter(|_| sorted.len() > LONGEST_INSERTION_SORT) {
+        // A comparer that says "less" of equal items is common, and harmless.
+        if is_less(b, a)? && !is_less(a, b)? {
+            let help = "it must always order the same two items the same way; to pick at random, use `choose`";
+            return Err(mistake("contradicts itself", help));
+        }
     }
-    let help = "it must always order the same two items the same way; to pick at random, use `choose`";
-    Err(to_script_error(Diagnostic::error("the function given to `sort` contradicts itself").help(help.to_owned())))
+    *items = sorted;
+    Ok(())
 }
 
 /// Up to this length Rust uses an insertion sort, which accepts a random comparer. Games shuffle that way,
 /// so this makes the same comparisons in the same order.
 const LONGEST_INSERTION_SORT: usize = 20;
 
-fn merge_sort(mut items: Array, is_less: &impl Fn(&Dynamic, &Dynamic) -> bool) -> Array {
+fn merge_sort(mut items: Array, is_less: &impl Fn(&Dynamic, &Dynamic) -> RhaiResult<bool>) -> RhaiResult<Array> {
     if items.len() <= LONGEST_INSERTION_SORT {
-        for next in 1..items.len() {
-            let place =
-                (0..next).rfind(|&before| !is_less(&items[next], &items[before])).map_or(0, |before| before + 1);
-            items[place..=next].rotate_right(1);
+        for mut place in 1..items.len() {
+            while place > 0 && is_less(&items[place], &items[place - 1])? {
+                items.swap(place, place - 1);
+                place -= 1;
+            }
         }
-        return items;
+        return Ok(items);
     }
     let second_half = items.split_off(items.len() / 2);
-    let (first, mut second) = (merge_sort(items, is_less), merge_sort(second_half, is_less).into_iter().peekable());
+    let (first, mut second) = (merge_sort(items, is_less)?, merge_sort(second_half, is_less)?.into_iter().peekable());
     let mut merged = Array::new();
     for item in first {
-        merged.extend(std::iter::from_fn(|| second.next_if(|other| is_less(other, &item))));
+        while second.peek().map_or(Ok(false), |other| is_less(other, &item))? {
+            merged.extend(second.next());
+        }
         merged.push(item);
     }
     merged.extend(second);
-    merged
+    Ok(merged)
 }
 
 /// Rhai's own builds the result before it checks the size, which can take gigabytes.
-fn replace(text: &mut ImmutableString, from: &str, to: &str) -> Result<(), Box<EvalAltResult>> {
-    if text.matches(from).count().saturating_mul(to.len()) > MAX_TEXT_BYTES {
-        return Err(text_too_long());
+fn replace(text: &mut ImmutableString, from: &str, to: &str) -> RhaiResult<()> {
+    if text.matches(from).count().saturating_mul(to.len()) > TEXT_BYTES.most {
+        return Err(error_at(too_large(true), Position::NONE));
     }
     *text = text.replace(from, to).into();
     Ok(())
 }
 
 /// Rhai's own never returns if the padding is empty.
-fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> Result<(), Box<EvalAltResult>> {
-    if length > MAX_TEXT_BYTES as i64 {
-        return Err(text_too_long());
+fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> RhaiResult<()> {
+    if length > TEXT_BYTES.most as i64 {
+        return Err(error_at(too_large(true), Position::NONE));
     }
     let missing = (length.max(0) as usize).saturating_sub(text.chars().count());
     text.make_mut().extend(padding.chars().cycle().take(missing));
     Ok(())
-}
-
-fn text_too_long() -> Box<EvalAltResult> {
-    EvalAltResult::ErrorDataTooLarge("Length of string".to_owned(), Position::NONE).into()
 }

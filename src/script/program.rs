@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rhai::ImmutableString;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
-use super::constants::Constants;
 use crate::assets::{Levels, Sprites};
 use crate::files::{Diagnostic, did_you_mean};
-use crate::world::Name;
+use crate::world::{Name, Stored};
 
 pub struct Kind {
     pub name: Name,
@@ -35,8 +34,6 @@ pub struct Program {
     pub sprite_reach: i32,
     /// Each sound's path, by its name.
     pub sounds: BTreeMap<String, String>,
-    /// The names that some script's function shares with one of Rhai's own.
-    pub shadowed_methods: FxHashSet<ImmutableString>,
     /// Indices into `kinds`, by [`Name::index`].
     kind_indices: Vec<usize>,
 }
@@ -78,5 +75,42 @@ impl Program {
     pub(super) fn has_code_of(&self, older: &Program, kind: &Kind) -> bool {
         older.kind(kind.name).is_some_and(|old| Rc::ptr_eq(&old.script, &kind.script))
             && self.libraries.iter().map(Rc::as_ptr).eq(older.libraries.iter().map(Rc::as_ptr))
+    }
+}
+
+/// Top-level constants, which Rhai's functions cannot see by themselves.
+#[derive(Clone, Default)]
+pub struct Constants {
+    shared: Table,
+    by_file: FxHashMap<ImmutableString, Table>,
+}
+
+type Table = FxHashMap<Box<str>, Stored>;
+
+impl Constants {
+    /// A file's own constant hides a shared one.
+    #[inline]
+    pub fn get(&self, name: &str, file: Option<&str>) -> Option<&Stored> {
+        file.and_then(|file| self.by_file.get(file)?.get(name)).or_else(|| self.shared.get(name))
+    }
+
+    /// With no `owner`, every script can read it.
+    pub fn add(&mut self, name: &str, value: Stored, owner: Option<&Script>) {
+        let table = match owner {
+            Some(script) => self.by_file.entry(script.path.clone()).or_default(),
+            None => &mut self.shared,
+        };
+        table.insert(name.into(), value);
+    }
+
+    pub fn names_in(&self, file: &str) -> impl Iterator<Item = &str> {
+        self.by_file.get(file).into_iter().chain([&self.shared]).flat_map(Table::keys).map(|name| &**name)
+    }
+
+    /// Whether every constant that `script` names has the same value here as in `other`.
+    pub fn agree_for(&self, other: &Constants, script: &Script) -> bool {
+        let outlines = script.outlines().flat_map(|outline| outline.break_values.iter().chain([outline]));
+        let mut names = outlines.flat_map(|outline| &outline.outer_names);
+        names.all(|(name, ..)| self.get(name, Some(&script.path)) == other.get(name, Some(&script.path)))
     }
 }

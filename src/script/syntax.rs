@@ -3,7 +3,7 @@
 use rhai::{LexError, ParseError, ParseErrorType};
 
 use super::explain::advise;
-use super::language::{FORBIDDEN, MAX_EXPRESSION_DEPTH, forbidden};
+use super::language::{EXPRESSION_DEPTH, FORBIDDEN, forbidden};
 use crate::files::{Diagnostic, Source, name_character};
 
 /// Other languages' operators, each with what to write instead.
@@ -162,10 +162,9 @@ fn plain_words(error: &ParseErrorType) -> Diagnostic {
         ParseErrorType::FnMissingParams(name) => {
             advise(format!("`{name}` has no brackets"), format!("write `fn {name}() {{ ... }}`"))
         }
-        ParseErrorType::ExprTooDeep => advise(
-            format!("this code nests over the limit of {MAX_EXPRESSION_DEPTH} deep"),
-            "move part of it into a variable or a helper",
-        ),
+        ParseErrorType::ExprTooDeep => {
+            EXPRESSION_DEPTH.error("this code nests").help("move part of it into a variable or a helper".to_owned())
+        }
         ParseErrorType::FnDuplicatedDefinition(name, _) => {
             advise(format!("`{name}` is defined twice"), "merge the two, or rename one")
         }

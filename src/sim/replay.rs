@@ -2,11 +2,9 @@
 
 use super::input_log::InputLog;
 use super::memory_text::memory_lines;
-use super::moment::Moment;
-use super::replay_parser::{Check, Parsed, Verb, parse};
-use crate::content::Content;
+use super::tick::Moment;
 use crate::files::{Diagnostic, Source};
-use crate::script::{Host, Mode, Outcome};
+use crate::script::{Expectation, Host, Mode, Outcome};
 use crate::world::Memory;
 
 #[derive(Default)]
@@ -21,17 +19,30 @@ pub struct Replay {
     pub memory: Memory,
     /// What its `saved` lines give.
     pub saves: Memory,
-    source: Source,
+    pub(super) source: Source,
     /// In order of tick.
-    checks: Vec<Check>,
+    pub(super) checks: Vec<Check>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Expect,
+    Reach,
+    Never,
+}
+
+/// A line with an expression.
+pub struct Check {
+    pub verb: Verb,
+    pub expression: Expectation,
+    pub(super) after_tick: u64,
+    pub(super) line: usize,
+    pub(super) column: usize,
+    /// Its index among the notes.
+    pub(super) note: usize,
 }
 
 impl Replay {
-    pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
-        let Parsed { level, seed, inputs, notes, memory, saves, checks } = parse(source, host, content)?;
-        Ok(Replay { level, seed, inputs, notes, memory, saves, source: source.clone(), checks })
-    }
-
     /// Each of `notes` is a whole line, such as an `expect`, with the tick that it follows. They are in order.
     pub fn write(
         comments: impl Iterator<Item = String>,

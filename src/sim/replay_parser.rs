@@ -1,67 +1,41 @@
 //! Reads the lines of a replay file.
 
-use super::input_log::InputLog;
 use super::level_start::level_named;
 use super::memory_text::{name_and_value, value_of};
-use super::pacer::TICKS_PER_SECOND;
+use super::real_time::TICKS_PER_SECOND;
+use super::replay::{Check, Replay, Verb};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
 use crate::lint::check_expression;
 use crate::script::{Expectation, Host, Outcome};
-use crate::world::{Input, Memory};
+use crate::world::Input;
 
 const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
 const MOST_ERRORS: usize = 10;
 const KEYWORDS: [&str; 8] = ["level", "seed", "expect", "restart", "remember", "saved", "reach", "never"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verb {
-    Expect,
-    Reach,
-    Never,
-}
-
-/// A line with an expression.
-pub struct Check {
-    pub verb: Verb,
-    pub expression: Expectation,
-    pub(super) after_tick: u64,
-    pub(super) line: usize,
-    pub(super) column: usize,
-    /// Its index among the notes.
-    pub(super) note: usize,
-}
-
-/// The parts of a [`Replay`](super::Replay).
-#[derive(Default)]
-pub struct Parsed {
-    pub level: Option<String>,
-    pub seed: Option<u64>,
-    pub inputs: InputLog,
-    pub notes: Vec<(u64, String)>,
-    pub memory: Memory,
-    pub saves: Memory,
-    pub checks: Vec<Check>,
-}
-
-pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Parsed, Vec<Diagnostic>> {
-    // It would pass as a test.
-    if source.text.trim().is_empty() {
-        let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
-        return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
-    }
-    let mut parser = Parser { replay: Parsed::default(), source, host, content, restart: false, has_reach: false };
-    let lines = (1..).zip(source.text.lines());
-    let errors: Vec<_> = lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
-    if errors.is_empty() {
-        Ok(parser.replay)
-    } else {
-        Err(source.underlying_fault().map_or(errors, |fault| vec![fault]))
+impl Replay {
+    pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
+        // It would pass as a test.
+        if source.text.trim().is_empty() {
+            let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
+            return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
+        }
+        let replay = Replay { source: source.clone(), ..Replay::default() };
+        let mut parser = Parser { replay, source, host, content, restart: false, has_reach: false };
+        let lines = (1..).zip(source.text.lines());
+        let errors: Vec<_> =
+            lines.filter_map(|(number, line)| parser.line(number, line).err()).take(MOST_ERRORS).collect();
+        if errors.is_empty() {
+            Ok(parser.replay)
+        } else {
+            Err(source.underlying_fault().map_or(errors, |fault| vec![fault]))
+        }
     }
 }
 
 struct Parser<'a> {
-    replay: Parsed,
+    replay: Replay,
     source: &'a Source,
     host: &'a Host,
     content: &'a Content,
@@ -176,7 +150,7 @@ impl Parser<'_> {
     }
 
     fn ticks<'t>(&mut self, count: &'t str, words: &'t str) -> Result<(), (&'t str, Diagnostic)> {
-        let too_long = || (count, Diagnostic::error("this replay is over the limit of 24 hours (5,184,000 ticks)"));
+        let too_long = || (count, Diagnostic::over_limit("this replay is", "24 hours (5,184,000 ticks)"));
         let ticks: u64 = count.trim_end_matches(',').parse().map_err(|_| {
             let help = match count.trim_matches(|next: char| next.is_ascii_digit()) {
                 "" => return too_long(),

@@ -4,7 +4,7 @@ use rhai::Dynamic;
 use serde_json::{Map, Value, json};
 
 use crate::files::Source;
-use crate::world::{MAX_ITEMS, MAX_TEXT_BYTES, Memory, Stored};
+use crate::world::{ITEMS, Memory, Stored, TEXT_BYTES};
 
 const VERSION: u64 = 1;
 /// In bytes.
@@ -39,8 +39,8 @@ pub fn decode(bytes: &[u8]) -> Result<Memory, String> {
         _ => return Err("it has no `version` of 1 or more".to_owned()),
     }
     let entries = file["saves"].as_object().ok_or("it has no map called `saves`")?;
-    if entries.len() > MAX_ITEMS {
-        return Err(format!("it has over the limit of {MAX_ITEMS} names"));
+    if entries.len() > ITEMS.most {
+        return Err(format!("it has over the limit of {} names", ITEMS.most));
     }
     let mut saves = Memory::new();
     for (name, value) in entries {
@@ -76,15 +76,11 @@ fn write_value(value: &Stored) -> Value {
 
 /// Its errors, and those of the functions below, name what cannot be kept.
 fn read_within_limits(value: &Value) -> Result<Stored, String> {
-    let value = Stored::new(&read_value(value)?, 0)?;
+    let value = Stored::new(&read_value(value)?, 0).map_err(|what| what.one_line())?;
     let size = value.size();
-    if size.text_bytes > MAX_TEXT_BYTES {
-        Err(format!("text over the limit of {} MiB", MAX_TEXT_BYTES >> 20))
-    } else if size.array_items.max(size.map_items) > MAX_ITEMS {
-        Err(format!("over the limit of {MAX_ITEMS} items"))
-    } else {
-        Ok(value)
-    }
+    TEXT_BYTES.check(size.text_bytes, "text").map_err(|what| what.one_line())?;
+    ITEMS.check(size.array_items.max(size.map_items), "a value").map_err(|what| what.one_line())?;
+    Ok(value)
 }
 
 fn read_value(value: &Value) -> Result<Dynamic, String> {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::level_start::{Kept, start_level};
 use super::memory_text::{MemoryText, value_of};
-use super::moment::Moment;
 use super::replay::Replay;
 use super::saves::decode;
+use super::tick::Moment;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Source};
 use crate::script::{Effects, Host, Outcome};

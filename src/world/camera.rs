@@ -1,8 +1,8 @@
 //! What part of the level is in view. It moves only in ticks and by whole pixels, so that
 //! nothing it follows can shake against anything else.
 
-use super::handle::Handle;
-use super::random::Random;
+use super::globals::Random;
+use super::value::Handle;
 use crate::physics::{Rect, Shape, Terrain};
 
 /// How far the followed entity may stray from the centre before the camera moves, in pixels.

@@ -7,11 +7,11 @@ use rhai::ImmutableString;
 use rpds::{List, RedBlackTreeMap};
 use rustc_hash::FxBuildHasher;
 
-use super::handle::Handle;
+use super::globals::Random;
 use super::look::Look;
 use super::name::Name;
-use super::random::Random;
 use super::stored::Stored;
+use super::value::Handle;
 use crate::assets::Level;
 use crate::physics::Shape;
 

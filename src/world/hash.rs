@@ -3,10 +3,9 @@
 use std::fmt::{self, Write};
 
 use super::entity::Entity;
+use super::globals::{Soundtrack, Time};
 use super::look::Look;
-use super::sound::Soundtrack;
 use super::state::World;
-use super::time::Time;
 
 /// 64-bit FNV-1a over text.
 struct Fingerprint(u64);
@@ -15,6 +14,19 @@ impl Write for Fingerprint {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         Ok(())
+    }
+}
+
+// The hash's text is spelt out, since Rust does not promise to keep its `{:?}` as it is.
+fn optional(value: Option<impl fmt::Display>) -> String {
+    value.map_or("None".to_owned(), |value| format!("Some({value})"))
+}
+
+fn decimal(number: f64) -> String {
+    match number.abs() {
+        size if size != 0.0 && !(1e-4..1e16).contains(&size) => format!("{number:e}"),
+        size if size.fract() == 0.0 => format!("{number:.1}"),
+        _ => number.to_string(),
     }
 }
 
@@ -65,24 +77,21 @@ impl World {
     }
 
     fn write_state(&self, out: &mut impl Write) -> fmt::Result {
-        write!(
-            out,
-            "{} {} {} {} {:?}",
-            self.tick,
-            self.random.0,
-            self.level_name,
-            self.next_id().wrapping_sub(1),
-            self.next_level
-        )?;
+        let next_level = optional(self.next_level.as_deref().map(serde_json::Value::from));
+        let last_id = self.next_id().wrapping_sub(1);
+        write!(out, "{} {} {} {last_id} {next_level}", self.tick, self.random.0, self.level_name)?;
         self.input.actions().iter().try_for_each(|action| write!(out, " {action}"))?;
         self.memory.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
         self.write_what_later_functions_changed(out)?;
         for &slot in self.order() {
             let (body, entity) = (self.space.body(slot), self.entity(slot));
             let (shape, Entity { id, kind, state, state_time, velocity, fraction, step, .. }) = (body.shape, entity);
-            write!(out, "\n{id} {kind} {state:?} {state_time} {velocity:?} {fraction:?} {step:?}")?;
-            write!(out, " {} {} {} {} {:?}", shape.x, shape.y, shape.w, shape.h, body.previous)?;
-            write!(out, " {} {} {:?}", body.body_type as u8, body.ghost, entity.blocker.map(|blocker| blocker.id))?;
+            write!(out, "\n{id} {kind} {} {state_time}", optional(state.map(|state| format!("\"{state}\""))))?;
+            for [x, y] in [velocity.map(decimal), fraction.map(decimal), step.map(|pixels| pixels.to_string())] {
+                write!(out, " [{x}, {y}]")?;
+            }
+            write!(out, " {} {} {} {} ({}, {})", shape.x, shape.y, shape.w, shape.h, body.previous.0, body.previous.1)?;
+            write!(out, " {} {} {}", body.body_type as u8, body.ghost, optional(entity.blocker.map(|other| other.id)))?;
             let Look { frame, frame_time, sprite_speed, sprite_done, facing, angle, color, visible, depth, .. } =
                 &entity.look;
             write!(

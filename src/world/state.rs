@@ -7,12 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::camera::{Camera, Focus};
 use super::entity::{Birth, Entity, Makers, Memory, Props};
-use super::handle::Handle;
-use super::input::Input;
+use super::globals::{Input, Random, Soundtrack, Time};
 use super::name::Name;
-use super::random::Random;
-use super::sound::Soundtrack;
-use super::time::Time;
+use super::value::Handle;
 use crate::assets::{Level, PLAYER};
 use crate::physics::{Body, Rect, Shape, Slot, Space, Terrain};
 

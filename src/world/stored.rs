@@ -3,20 +3,21 @@
 //! Rhai's own arrays and maps are copied whole. These are trees whose copies share their branches,
 //! so one item is as cheap to change in a large one as in a small one, even with snapshots about.
 
+use std::iter::Sum;
 use std::ops::{Add, Sub};
 use std::rc::Rc;
 
 use rhai::Dynamic;
 use rpds::{RedBlackTreeMap, Vector};
 
-use super::handle::{Handle, handle_of};
-use super::value::{describe, to_json};
+use super::value::{Handle, describe, handle_of, to_json};
+use crate::files::{Diagnostic, Limit};
 
 /// Of the arrays in one value, and likewise of its maps. Enough for `find_all`.
-pub const MAX_ITEMS: usize = crate::assets::MAX_ENTITIES;
-pub const MAX_TEXT_BYTES: usize = 1 << 20;
+pub const ITEMS: Limit = Limit::new(50_000, "50,000 items");
+pub const TEXT_BYTES: Limit = Limit::new(1 << 20, "1 MiB");
 /// Bounds the recursion of everything that walks a stored value.
-const DEEPEST_NESTING: usize = 32;
+const NESTING: Limit = Limit::new(32, "32 deep");
 
 #[derive(Clone)]
 pub enum Stored {
@@ -34,8 +35,10 @@ pub struct Size {
     pub text_bytes: usize,
 }
 
-/// A change to an array or a map that does not touch its other items.
+/// A change to a value. If that is an array or a map, its other items are not touched.
 pub enum Edit<'a, T> {
+    /// Of the whole value.
+    Replace(T),
     /// A map may gain the key; an array must have it.
     Set(&'a Dynamic, T),
     Append(Vec<T>),
@@ -54,7 +57,7 @@ pub fn array_index(key: &Dynamic, length: usize) -> Option<usize> {
 impl Stored {
     /// For a value that goes inside `depth` arrays or maps. The error names what cannot be kept.
     #[inline]
-    pub fn new(value: &Dynamic, depth: usize) -> Result<Stored, String> {
+    pub fn new(value: &Dynamic, depth: usize) -> Result<Stored, Diagnostic> {
         match value.as_float() {
             Ok(decimal) if decimal.is_finite() => Ok(Stored::Plain(decimal.into())),
             _ if value.is_int() || value.is_bool() || value.is_string() => Ok(Stored::Plain(value.clone())),
@@ -62,29 +65,30 @@ impl Stored {
         }
     }
 
-    fn new_unusual(value: &Dynamic, depth: usize) -> Result<Stored, String> {
+    fn new_unusual(value: &Dynamic, depth: usize) -> Result<Stored, Diagnostic> {
         let inner = |item| Stored::new(item, depth + 1);
         if value.is_unit() || value.is_char() || value.is::<Handle>() {
             Ok(Stored::Plain(value.clone()))
-        } else if depth >= DEEPEST_NESTING && (value.is_array() || value.is_map()) {
-            Err(format!("arrays or maps nested over the limit of {DEEPEST_NESTING} deep"))
+        } else if depth >= NESTING.most && (value.is_array() || value.is_map()) {
+            Err(NESTING.error("arrays or maps nested"))
         } else if let Some(array) = value.read_lock::<rhai::Array>().as_deref() {
             Ok(Stored::array(array.iter().map(inner).collect::<Result<_, _>>()?))
         } else if let Some(map) = value.read_lock::<rhai::Map>().as_deref() {
             let entry = |(key, item)| Ok((Box::from(AsRef::<str>::as_ref(key)), Stored::new(item, depth + 1)?));
-            Ok(Stored::map(map.iter().map(entry).collect::<Result<_, String>>()?))
+            Ok(Stored::map(map.iter().map(entry).collect::<Result<_, Diagnostic>>()?))
         } else {
-            Err(describe(value))
+            let help = "only finite numbers, bools, strings, arrays, maps, entities and `()` can be kept; look for a division by zero";
+            Err(Diagnostic::error(describe(value)).help(help.to_owned()))
         }
     }
 
     pub fn array(items: Vector<Stored>) -> Stored {
-        let size = items.iter().fold(Size::default(), |size, item| size + item.size_in_array());
+        let size = items.iter().map(Stored::size_in_array).sum();
         Stored::Array(Rc::new((items, size)))
     }
 
     pub fn map(items: RedBlackTreeMap<Box<str>, Stored>) -> Stored {
-        let size = items.values().fold(Size::default(), |size, item| size + item.size_in_map());
+        let size = items.values().map(Stored::size_in_map).sum();
         Stored::Map(Rc::new((items, size)))
     }
 
@@ -129,9 +133,7 @@ impl Stored {
     #[inline]
     pub fn size(&self) -> Size {
         match self {
-            Stored::Plain(value) => {
-                Size { text_bytes: value.as_immutable_string_ref().map_or(0, |text| text.len()), ..Size::default() }
-            }
+            Stored::Plain(value) => Size::of(value),
             Stored::Array(array) => array.1,
             Stored::Map(map) => map.1,
         }
@@ -154,7 +156,7 @@ impl Stored {
         }
     }
 
-    /// Changes the array or map that the keys of `path` lead to, and gives any item taken out of it.
+    /// Changes the item that the keys of `path` lead to, and gives any item taken out of that.
     pub fn edit<'a>(&mut self, mut path: impl Iterator<Item = &'a Dynamic>, edit: Edit<Stored>) -> Option<Stored> {
         let Some(key) = path.next() else { return self.edit_here(edit) };
         let (item, size) = match self {
@@ -176,6 +178,10 @@ impl Stored {
 
     fn edit_here(&mut self, edit: Edit<Stored>) -> Option<Stored> {
         match (self, edit) {
+            (old, Edit::Replace(new)) => {
+                *old = new;
+                None
+            }
             (Stored::Array(array), Edit::Set(key, new)) => {
                 let (items, size) = Rc::make_mut(array);
                 let item = items.get_mut(array_index(key, items.len())?)?;
@@ -261,9 +267,43 @@ impl PartialEq for Stored {
 }
 
 impl Size {
+    /// Of one of Rhai's own values. It takes time by the size.
+    pub fn of(value: &Dynamic) -> Size {
+        if let Ok(array) = value.as_array_ref() {
+            array.iter().map(Size::of).sum::<Size>() + Size { array_items: array.len(), ..Size::default() }
+        } else if let Ok(map) = value.as_map_ref() {
+            map.values().map(Size::of).sum::<Size>() + Size { map_items: map.len(), ..Size::default() }
+        } else {
+            Size { text_bytes: value.as_immutable_string_ref().map_or(0, |text| text.len()), ..Size::default() }
+        }
+    }
+
+    pub fn items(self) -> usize {
+        self.array_items + self.map_items
+    }
+
     /// What making a value of this size counts as, in operations.
     pub fn operations(self) -> u64 {
-        (1 + self.array_items + self.map_items + self.text_bytes / 16) as u64
+        (1 + self.items() + self.text_bytes / 16) as u64
+    }
+
+    #[inline]
+    pub fn check(self) -> Result<(), Diagnostic> {
+        let is_text = self.text_bytes > TEXT_BYTES.most;
+        if is_text || self.array_items.max(self.map_items) > ITEMS.most { Err(too_large(is_text)) } else { Ok(()) }
+    }
+}
+
+/// For text, or else an array or a map.
+#[cold]
+pub fn too_large(is_text: bool) -> Diagnostic {
+    let error = if is_text { TEXT_BYTES.error("text grew") } else { ITEMS.error("an array or map grew") };
+    error.help("look for something that is added to without end".to_owned())
+}
+
+impl Sum for Size {
+    fn sum<I: Iterator<Item = Size>>(sizes: I) -> Size {
+        sizes.fold(Size::default(), Size::add)
     }
 }
 

@@ -1,9 +1,19 @@
-//! A script's value in words, and as JSON.
+//! A script's value: as an entity, in words, and as JSON.
 
 use rhai::Dynamic;
 use serde_json::{Value, json};
 
-use super::handle::{Handle, handle_of};
+/// How scripts hold an entity: a slot, and the id that tells this entity from a later one in the same slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle {
+    pub(super) slot: u32,
+    pub id: u32,
+}
+
+#[inline]
+pub fn handle_of(value: &Dynamic) -> Option<Handle> {
+    value.read_lock::<Handle>().map(|handle| *handle)
+}
 
 /// A value as an error message names it.
 pub fn describe(value: &Dynamic) -> String {

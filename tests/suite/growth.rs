@@ -62,7 +62,7 @@ fn fields_constants_and_helpers_may_have_the_names_of_later_functions_hooks_and_
     let sum: String = names.iter().map(|name| format!("this.{name} = {name}; this.sum += this.{name};")).collect();
     let player = format!(
         "fn create() {{ this.sum = 0; {sum} }} fn step() {{ if tick() == 1 {{ restart_level(); }} }}
-        fn while_paused(a, b) {{ throw 1; }} fn level_started() {{ throw 2; }} fn level_startd() {{}}"
+        fn while_paused(a, b) {{ throw 1; }} fn level_started(name) {{ throw 2; }} fn level_startd() {{}}"
     );
     let mut run = Scene::bare("P\n#").file("scripts/game.rhai", &constants).kind("player", &player).start();
     assert_eq!(render(&run.game.warnings()), "");
@@ -78,4 +78,13 @@ fn a_later_hook_is_checked_in_a_game_that_calls_its_function() {
     assert_mentions(&render(&misspelt.game.warnings()), &["did you mean `while_paused`?"]);
     let own = game("fn create() { persist(); } fn persist() {} fn level_started(name) {}").unwrap();
     assert_eq!(render(&own.game.warnings()), "");
+}
+
+#[test]
+fn a_later_hook_gets_a_warning_in_a_game_that_never_calls_its_function_nor_the_hook() {
+    let warnings = |script: &str| render(&Scene::bare("P").kind("player", script).start().game.warnings());
+    assert_mentions(&warnings("fn level_started() {}"), &["`level_started` never runs", "`persist()`"]);
+    assert_mentions(&warnings("fn while_paused() {}"), &["`while_paused` never runs", "`set_paused()`"]);
+    assert_eq!(warnings("fn create() { this.level_started(); } fn level_started() {}"), "");
+    assert_eq!(warnings("fn create() { persist(); } fn level_started() {}"), "");
 }

@@ -18,6 +18,7 @@ mod messages;
 mod mistakes;
 mod moves;
 mod parsers;
+mod plain_rhai;
 mod player;
 mod recipes;
 mod reference;

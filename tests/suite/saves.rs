@@ -114,7 +114,7 @@ fn values_open_up_to_the_engines_limits_and_no_further() {
     for (json, cause) in [
         (nested(33), "`it` holds arrays or maps nested over the limit of 32"),
         (nested(100_000), "recursion limit"),
-        (array(50_001), "limit of 50000 items"),
+        (array(50_001), "limit of 50,000 items"),
         (text((1 << 20) + 1), "limit of 1 MiB"),
         ("9223372036854775808".to_owned(), "too large"),
         ("1e999".to_owned(), "out of range"),

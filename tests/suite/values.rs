@@ -1,14 +1,9 @@
-//! Arrays and maps in fields, variables and constants: they mean what they do in Rhai, at any size.
+//! Arrays and maps in fields, variables and constants: what they cost, their limits, and what `plain_rhai.rs` cannot compare.
 
-use pixelstep::internals::script::limited_engine;
-use pixelstep::internals::world::{FieldName, Name, Stored, to_json};
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample::select;
-use rhai::{CallFnOptions, Dynamic, Scope};
+use pixelstep::internals::world::{FieldName, Name, Stored};
 use serde_json::{Value, json};
 
-use crate::support::{Run, Scene, assert_mentions, seeded};
+use crate::support::{Run, Scene, assert_mentions, render};
 
 fn player(script: &str) -> Scene {
     Scene::bare("P\n####").kind("player", script).kind("e", "")
@@ -23,143 +18,6 @@ fn out(code: &str, more: &str) -> Value {
 #[track_caller]
 fn error_of(code: &str) -> String {
     player(&format!("fn create() {{\n{code} }}")).try_start().err().expect("it should fail")
-}
-
-const START: &str = r#"#{ list: [1, 2.5, [3, 4], #{ k: 5 }], map: #{ k: [6], t: "ab" }, n: 7, t: "xyz" }"#;
-
-/// A statement that uses some part of a field, a variable or a constant.
-fn statement() -> impl Strategy<Value = String> {
-    let root = select(&["this.a", "this.a", "this[\"a\"]", "v", "v", "FIXED"][..]);
-    let path = select(
-        &[
-            "",
-            ".list",
-            ".list",
-            ".list[0]",
-            ".list[1]",
-            ".list[-1]",
-            ".list[2]",
-            ".list[2][v.n - 6]",
-            ".list[3].k",
-            ".list[9]",
-            ".map",
-            "[\"map\"]",
-            ".map.k",
-            ".map[\"k\"][0]",
-            ".map.t",
-            ".map.fresh",
-            ".map?.k",
-            ".n",
-            ".t",
-            ".t[1]",
-            ".n[0]",
-        ][..],
-    );
-    let usage = select(
-        &[
-            "log += [@];",
-            "@ = #;",
-            "@ = #;",
-            "@ += #;",
-            "@ -= 1;",
-            "@ *= 0.5;",
-            "@ %= 2;",
-            "@.push(#);",
-            "@.append([#, 8]);",
-            "log += [@.pop()];",
-            "log += [@.len()];",
-            "log += [@.len];",
-            "log += [@.is_empty()];",
-            "log += [@.remove(\"k\")];",
-            "log += [@.remove(0)];",
-            "log += [\"k\" in @];",
-            "log += [1 !in @];",
-            "log += [@.get(\"k\")];",
-            "log += [@.get(-1)];",
-            "log += [@.get(7)];",
-            "@.set(1, #);",
-            "@.set(\"j\", #);",
-            "@.clear();",
-            "@.reverse();",
-            "({ @ }).reverse();",
-            "log += [@.to_string().len()];",
-            "let copy = @; copy += 1; log += [copy, @];",
-            "for item in [@] { log += [item]; }",
-        ][..],
-    );
-    let value = select(&["1", "0.5", "\"s\"", "'c'", "[9]", "#{ z: [] }", "this.a.map", "v.list", "()"][..]);
-    (root, path, usage, value).prop_map(|(root, path, usage, value)| {
-        // A constant cannot be assigned to, which is an error at load, and Rhai will not `get` from one.
-        let root = if (usage.starts_with("@ ") || usage.contains(".get(")) && root == "FIXED" { "v" } else { root };
-        // When `+=` fails on a missing key, Rhai leaves that key behind, and we change nothing.
-        let path = if path == ".map.fresh" && usage.starts_with("@ ") && usage != "@ = #;" { ".map.t" } else { path };
-        format!(
-            "try {{ {} }} catch {{ log += [\"failed\"]; }}",
-            usage.replace('#', value).replace('@', &format!("{root}{path}"))
-        )
-    })
-}
-
-/// Sums, comparisons and choices, with the values at which a quick way could go wrong.
-fn expression() -> impl Strategy<Value = String> {
-    let wholes = "0 1 -3 7 9223372036854775807 (-9223372036854775807-1) 9007199254740993";
-    let decimals = "0.0 -0.0 1.0 0.3 (0.1+0.2) 1e-17 -2.5 1e308 9007199254740992.0 (1.0/0.0) (0.0/0.0)";
-    let others = r#"true false "a" "b" "" 'a' () [1] this.n v FIXED"#;
-    let values: Vec<_> =
-        [wholes, decimals, others].iter().flat_map(|list| list.split(' ')).map(str::to_owned).collect();
-    let binary = "+ - * / % == != < <= > >= && || ??".split(' ').map(|operator| format!("(@) {operator} (#)"));
-    let assignments = "+-*/%".chars().map(|operator| format!("let t = [@]; t[0] {operator}= #; t[0]"));
-    let rest = [
-        "-(@)",
-        "!(@)",
-        "if (@) == (#) { 1 } else { 2; }",
-        "if (@) { # }",
-        "let w = @; if true { w + (#) }",
-        "let w = 1; { let v = @; } let w = [w, v]; w + [#]",
-        "const w = @; let all = []; for i in 0..3 { let u = #; if i == 1 { continue; } all += [[u, w, i]]; } all",
-        "loop { let u = @; try { let w = #; throw w; } catch (w) { break [u, w == (), v]; } }",
-    ];
-    let forms: Vec<_> = binary.chain(assignments).chain(rest.map(str::to_owned)).collect();
-    select(values).prop_recursive(3, 6, 2, move |inner| {
-        let join = |(form, a, b): (String, String, String)| format!("{{ {} }}", form.replace('#', &b).replace('@', &a));
-        (select(forms.clone()), inner.clone(), inner).prop_map(join)
-    })
-}
-
-/// What plain Rhai leaves in `this.out`, unless it fails.
-fn out_of_plain_rhai(body: &str, constant: &str) -> Option<Value> {
-    let (engine, mut this) = (limited_engine(), Dynamic::from_map(Default::default()));
-    let mut scope = Scope::new();
-    scope.push_constant_dynamic("FIXED", engine.eval::<Dynamic>(constant).unwrap());
-    let plain = engine.compile(format!("fn create() {{ {body} }}")).ok()?;
-    let options = CallFnOptions::new().bind_this_ptr(&mut this);
-    _ = engine.call_fn_with_options::<Dynamic>(options, &mut scope, &plain, "create", ()).ok()?;
-    Some(to_json(&this)["out"].take())
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn any_sum_or_choice_gives_what_plain_rhai_gives(expressions in vec(expression(), 20)) {
-        // Rhai refuses some, such as `if 1`, before it runs them.
-        let parser = rhai::Engine::new_raw();
-        let expressions = expressions.iter().filter(|code| parser.compile(code).is_ok());
-        let logged = |code| format!("try {{ let it = {code}; log += [it.to_debug()]; }} catch {{ log += [0]; }}\n");
-        let body = format!("this.n = 2; let v = 0.5; let log = []; {} this.out = log;", String::from_iter(expressions.map(logged)));
-        let plain = out_of_plain_rhai(&body, "4");
-        prop_assume!(plain.is_some());
-        prop_assert_eq!(Some(out(&body, "const FIXED = 4;")), plain, "{}", body);
-    }
-
-    #[test]
-    fn any_use_of_an_item_gives_what_plain_rhai_gives(statements in vec(statement(), 1..12)) {
-        let body = format!("this.a = {START}; let v = {START}; let log = []; {} this.out = [log, this.a, v];", statements.join("\n"));
-        let plain = out_of_plain_rhai(&body, START);
-        // Some mistakes get past `catch`.
-        prop_assume!(plain.is_some());
-        prop_assert_eq!(Some(out(&body, &format!("const FIXED = {START};"))), plain, "{}", body);
-    }
 }
 
 #[test]
@@ -277,4 +135,130 @@ fn sorting_is_stable_and_a_comparer_that_contradicts_itself_is_an_error() {
 fn a_computed_field_name_does_not_join_the_names_that_are_kept_for_good() {
     assert_eq!(out("this[`made_up_${7}`] = 1; this.out = this[`made_up_${7}`];", ""), json!(1));
     assert!(Name::existing("made_up_7").is_none() && Name::existing("player").is_some());
+}
+
+fn warnings_of(script: &str) -> String {
+    render(&player(script).start().game.warnings())
+}
+
+#[test]
+fn an_item_that_holds_its_own_array_or_map_meets_the_limit() {
+    for code in [
+        "let grid = []; grid.pad(40, 0); for y in 0..40 { grid[y] = grid; }",
+        "let grid = [[]]; grid[0].pad(40, 0); for y in 0..40 { grid[0].set(y, grid); }",
+        "let m = #{ a: 0, b: 0 }; for y in 0..40 { m.a = m; m.b = m; }",
+        "let a = []; a.pad(1030, 0); for y in 0..40 { a.push(a); }",
+    ] {
+        assert_mentions(&error_of(code), &["player.rhai:2:", "50,000 items"]);
+    }
+}
+
+#[test]
+fn what_a_hook_does_to_a_list_is_kept_when_the_message_is_sent_in_the_same_chain() {
+    for take in ["pop()", "shift()", "remove(0)"] {
+        let code = format!("fn create() {{ this.q = [spawn(\"e\", 0, 0)]; this.q.{take}.send(\"go\", this); }}");
+        let run = player(&code).kind("e", "fn on_go(boss) { boss.q.push(7); }").start();
+        assert_eq!(run.get("player", "q"), json!([7]));
+    }
+}
+
+/// If any of these took time by the size, it would be far over the limit of processor time.
+#[test]
+fn one_item_costs_the_same_wherever_it_stands_in_a_chain_and_whatever_other_helpers_are_called() {
+    let forms =
+        "@.l.get(5).a; @.m.get(\"k5\").a; @.l.push(#{ a: 1 }); @.l.pop().a; @.l.get(99999); @.l.len().to_float();
+        len(@.l); @.l.is_empty; contains(@.m, \"k5\"); @.get(\"l\")[5].a; @.m.remove(\"k0\")?.a; @.l[5].keys();";
+    let forms = ["this.all", "all"].map(|root| forms.replace('@', root)).join("\n");
+    let script = format!(
+        "const big = {{ let l = []; l.pad(50000, [])  ; l }};
+        fn push(dir) {{ this.x += dir; }}
+        fn create() {{ this.all = #{{ l: [], m: #{{}} }}; for i in 0..12000 {{ this.all.l.push(#{{ a: i }}); this.all.m[`k${{i}}`] = #{{ a: i }}; }} }}
+        fn step() {{ let all = this.all; let l = all.l; for i in 0..5000 {{ {forms} push(l, i); big.get(i).len(); len(big); }} this.out = l.len(); }}"
+    );
+    let mut run = player(&script).kind("e", "fn len() { 0 } fn get(key) { this[key] } fn pop() { this[0] }").start();
+    assert_eq!(run.wait(1).get("player", "out"), 17000);
+}
+
+#[test]
+fn no_limit_can_be_caught() {
+    for (code, limit) in [
+        ("this.a = []; for i in 0..60000 { try { this.a.push(i); } catch {} }", "50,000 items"),
+        ("let a = []; for i in 0..60000 { try { a.push(i); } catch {} }", "50,000 items"),
+        ("this.a = []; for i in 0..40 { try { this.a = [this.a]; } catch {} }", "32 deep"),
+        ("for i in 0..2000 { try { this[`f${i}`] = 1; } catch {} }", "1,000 fields"),
+        ("for i in 0..60000 { try { remember(`${i}`, 1); } catch {} }", "50,000 remembered names"),
+        ("for i in 0..60000 { try { spawn(\"e\", 0, 0); } catch {} }", "50,000 entities"),
+        ("try { send(\"a\"); } catch {} } fn on_a() { send(\"a\");", "100 deep"),
+        ("try { [1].map(again); } catch {} } fn again(n) { again(n)", "64 deep"),
+        ("try { [1, 2].dedup(again); } catch {} } fn again(a, b) { again(a, b)", "64 deep"),
+        ("try { this.w = 5000; } catch {}", "4,096 px"),
+    ] {
+        assert_mentions(&error_of(code), &["player.rhai:2:", limit]);
+    }
+}
+
+#[test]
+fn a_comparer_may_give_a_decimal_and_its_mistakes_are_reported() {
+    let list = "let l = [#{ d: 0.7 }, #{ d: 0.5 }, #{ d: 0.6 }];";
+    for sort in ["l.sort(by)", "l.sort(\"by\")", "l = l.order(by)"] {
+        let sorted = out(&format!("{list} {sort}; this.out = l;"), "fn by(a, b) { a.d - b.d }");
+        assert_eq!(sorted, json!([{ "d": 0.5 }, { "d": 0.6 }, { "d": 0.7 }]));
+        assert_mentions(
+            &error_of(&format!("{list} {sort}; }}\nfn by(a, b) {{ a.typo")),
+            &["player.rhai:3:", "no key `typo`"],
+        );
+        assert_mentions(&error_of(&format!("{list} {sort}; }}\nfn by(a, b) {{")), &["player.rhai:2:", "gave ()"]);
+    }
+}
+
+#[test]
+fn a_call_that_changes_a_copy_still_does_and_gets_a_warning_with_the_line_to_write() {
+    let helpers = "fn hurt() { this.hp -= 1; } fn hurt_twice() { this.hurt(); this.hurt(); } fn foe() { #{ hp: 3 } }
+        fn hp() { this.hp } const first = #{ hp: 3 };";
+    for fill in
+        ["this.l = [#{ hp: 3 }];", "this.l = []; let m = foe(); this.l.push(m);", "this.l = []; this.l += [first];"]
+    {
+        for helper in ["hurt", "hurt_twice"] {
+            let code = format!("{fill} this.l[0].{helper}(); this.out = this.l[0].hp();");
+            assert_eq!(out(&code, helpers), 3);
+            let line = format!("let item = this.l[0]; item.{helper}(); this.l[0] = item;");
+            let warnings = warnings_of(&format!("fn create() {{ {code} }} {helpers}"));
+            assert_mentions(&warnings, &["changes only a copy of `this.l[0]`", &line]);
+            assert_eq!(warnings.matches("only a copy").count(), 1, "{warnings}");
+        }
+    }
+    let code = "this.out = [1]; push(this.out, max(2, 3));";
+    assert_eq!(out(code, ""), json!([1]));
+    assert_mentions(&warnings_of(&format!("fn create() {{ {code} }}")), &["write `this.out.push(max(2, 3))`"]);
+    let sound = "let l = [#{ hp: 3 }]; l[0].hurt(); push(l, 2); this.hp = 3; this.foes = [this]; this.foes[0].hurt();";
+    assert_eq!(warnings_of(&format!("fn create() {{ {sound} }} {helpers}")), "");
+}
+
+#[test]
+fn a_caught_error_has_a_message_and_no_error_names_a_rust_type() {
+    let code = "try { this[\"no\" + \"pe\"]; } catch (e) { this.out = [e.message, e.line, `${e}`.contains(\"::\")]; }";
+    assert_eq!(out(code, ""), json!(["player #1 has no field `nope`", 1, false]));
+    assert_mentions(&error_of("try { move_x([]); } catch { throw; }"), &["`n` of `move_x` must be a number"]);
+    for code in ["let l = [1, 2, 3]; l[0..2];", "let l = [1]; l[0..=1];", "if this {}", "throw [this];", "this[1];"] {
+        let error = error_of(code);
+        assert!(!error.contains("::") && !error.contains("i64"), "{error}");
+    }
+}
+
+#[test]
+fn what_is_taken_from_a_constant_can_be_changed_and_a_map_can_have_methods() {
+    let code = "this.out = []; for n in waves { n += 1; this.out.push(n); } this.out.push(longer(waves)); this.out.push(waves);";
+    assert_eq!(out(code, "const waves = [1, 2]; fn longer(l) { l.push(0); l }"), json!([2, 3, [1, 2, 0], [1, 2]]));
+    for make in ["#{ n: 1, f: Fn(\"bump\") }", "#{ n: 1, f: bump }", "#{ n: 1 }; m.f = bump", "make(bump)"] {
+        let helpers = "fn bump() { this.n += 1; } fn make(g) { #{ n: 1, f: g } }";
+        let mut run = player(&format!("fn create() {{ let m = {make}; m.f(); this.out = m.n; }} {helpers}")).start();
+        assert_eq!((run.wait(1).get("player", "out"), render(&run.game.warnings())), (json!(2), String::new()));
+    }
+    assert_mentions(&error_of("this.speed = prop(\"speed\", 1); this.speed();"), &["unknown function `speed`"]);
+}
+
+#[test]
+fn a_draw_hook_cannot_change_an_item_of_a_field() {
+    let scene = player("fn create() { this.m = #{ l: [0] }; }\nfn draw() { this.m.l.push(1); }").on_disk();
+    assert_mentions(&crate::support::pixelstep(scene.path(), &["check"]).stderr, &["not allowed in a draw hook"]);
 }

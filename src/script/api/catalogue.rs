@@ -1,19 +1,22 @@
-//! All the API's functions, and which of them a call means.
+//! All the API's functions, which of them a call means, and telling Rhai of them.
 
 use std::collections::BTreeMap;
+use std::rc::Weak;
 use std::sync::LazyLock;
 
-use rhai::Dynamic;
+use rhai::{Dynamic, Engine, Module, Position};
 use rustc_hash::FxHashMap;
 
-use super::call::Call;
-use super::convert::{refusal, resolve};
-use super::declaration::{Access, Binding, Declaration};
-use super::{camera, drawing, entities, game, maths, memory, movement, sound};
+use super::call::{Call, refusal, resolve, shown};
+use super::declaration::{Binding, Declaration, Permission};
+use super::maths::accept_whole_numbers;
+use super::{drawing, entities, game, maths, movement};
 use crate::files::Diagnostic;
 use crate::script::compiled::Outcome;
+use crate::script::explain::error_at;
 use crate::script::host::{Host, Mode};
-use crate::world::{describe, handle_of};
+use crate::script::internals::{Values, register_native};
+use crate::world::{Handle, describe, handle_of};
 
 pub(super) const GROUPS: [(&str, &[Declaration]); 11] = [
     ("Moving", movement::MOVING),
@@ -22,9 +25,9 @@ pub(super) const GROUPS: [(&str, &[Declaration]); 11] = [
     ("Finding", entities::FINDING),
     ("Input", game::INPUT),
     ("Game", game::GAME),
-    ("Memory and saves", memory::MEMORY),
-    ("Camera", camera::CAMERA),
-    ("Sound", sound::SOUND),
+    ("Memory and saves", game::MEMORY),
+    ("Camera", game::CAMERA),
+    ("Sound", game::SOUND),
     ("Maths", maths::MATHS),
     ("Drawing", drawing::DRAWING),
 ];
@@ -86,9 +89,9 @@ impl Overload {
             }
             _ => return Err(not_an_entity(self, &arguments[0])),
         };
-        let allowed = match (binding.declaration.access, host.mode()) {
-            (Access::Nothing, _) | (Access::Changes, Mode::Simulate) | (Access::Draws, Mode::Draw) => true,
-            (access, mode) => access == Access::Reads && mode != Mode::Load,
+        let allowed = match (binding.declaration.permission, host.mode()) {
+            (Permission::Nothing, _) | (Permission::Changes, Mode::Simulate) | (Permission::Draws, Mode::Draw) => true,
+            (permission, mode) => permission == Permission::Reads && mode != Mode::Load,
         };
         if !allowed {
             return Err(refusal(host, &format!("`{}`", binding.name)));
@@ -111,4 +114,38 @@ fn not_an_entity(overload: Overload, receiver: &Dynamic) -> Diagnostic {
         "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first"
             .to_owned(),
     )
+}
+
+/// Tells Rhai of the API.
+pub fn register(engine: &mut Engine, host: &Weak<Host>) {
+    let mut module = Module::new();
+    for (name, by_count) in OVERLOADS.iter() {
+        for (&count, &overload) in by_count {
+            let host = host.clone();
+            // Every parameter takes any type, so that a wrong one gets our message and not Rhai's.
+            register_native(&mut module, name, count, move |arguments| {
+                let values: Values = arguments.iter_mut().map(|argument| argument.take()).collect();
+                let result = overload.call(&*host.upgrade().ok_or("the host is gone")?, &values);
+                result.map_err(|mistake| error_at(mistake, Position::NONE))
+            });
+        }
+    }
+    engine.register_global_module(module.into());
+    accept_whole_numbers(engine);
+    register_entity_type(engine, host);
+}
+
+fn register_entity_type(engine: &mut Engine, host: &Weak<Host>) {
+    engine.register_type_with_name::<Handle>("Entity");
+    for (operator, when_equal) in [("==", true), ("!=", false)] {
+        engine.register_fn(operator, move |a: &mut Handle, b: Handle| (*a == b) == when_equal);
+        engine.register_fn(operator, move |_: &mut Handle, _: ()| !when_equal);
+        engine.register_fn(operator, move |_: (), _: Handle| !when_equal);
+    }
+    for name in ["to_string", "to_debug"] {
+        let host = host.clone();
+        engine.register_fn(name, move |handle: &mut Handle| {
+            host.upgrade().map(|host| shown(&host, &Dynamic::from(*handle))).unwrap_or_default()
+        });
+    }
 }

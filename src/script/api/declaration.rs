@@ -16,7 +16,7 @@ const RESERVED: &str = "\
 
 /// What a function does to the world, and so where it may be called.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum Permission {
     /// Anywhere, even in a constant.
     Nothing,
     Reads,
@@ -27,7 +27,7 @@ pub enum Access {
 }
 
 pub struct Declaration {
-    pub access: Access,
+    pub permission: Permission,
     /// Such as `this.move_y(n: Distance, who: Entity = this) -> bool`. With `this.`, it acts on
     /// an entity: bare, on the one whose hook is running; as a method, on any.
     signature: &'static str,
@@ -36,12 +36,12 @@ pub struct Declaration {
 }
 
 pub const fn declare(
-    access: Access,
+    permission: Permission,
     signature: &'static str,
     doc: &'static str,
     run: fn(&Call) -> Outcome<Dynamic>,
 ) -> Declaration {
-    Declaration { access, signature, doc, run }
+    Declaration { permission, signature, doc, run }
 }
 
 /// A declaration with its signature taken apart.

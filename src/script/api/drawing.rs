@@ -2,9 +2,8 @@
 
 use rhai::Dynamic;
 
-use super::call::{Call, Options};
-use super::convert::{between, bounded, color, expected, number, pixel, shown, text};
-use super::declaration::Access::{Draws, Nothing};
+use super::call::{Call, Options, between, bounded, color, expected, number, pixel, shown, text};
+use super::declaration::Permission::{Draws, Nothing};
 use super::declaration::{Declaration, declare};
 use crate::files::did_you_mean;
 use crate::physics::{Rect, Shape};

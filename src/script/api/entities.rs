@@ -2,16 +2,15 @@
 
 use rhai::Dynamic;
 
-use super::call::Call;
-use super::convert::{expected, text};
-use super::declaration::Access::{Changes, Reads};
+use super::call::{Call, expected, text};
+use super::declaration::Permission::{Changes, Reads};
 use super::declaration::{Declaration, declare};
 use crate::assets::MAX_ENTITIES;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Shape};
 use crate::script::compiled::Outcome;
 use crate::script::lifecycle::{create, destroy, enter, send};
-use crate::world::{Entity, Props, Stored, describe, handle_of};
+use crate::world::{Entity, Props, describe, handle_of};
 
 const OPERATIONS_FOR_A_SPAWN: u64 = 100;
 
@@ -69,9 +68,7 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
     let to_props = |value: &Dynamic| {
         let map = value.as_map_ref().map_err(|_| expected("a map, such as #{ speed: 2 }", value))?;
         let store = |(name, value): (&_, _)| {
-            let value = Stored::new(value, 1).map_err(|what| Diagnostic::error(format!("cannot hold {what}")))?;
-            call.host.admit(value.size())?;
-            Ok((String::from(AsRef::<str>::as_ref(name)), value))
+            Ok((String::from(AsRef::<str>::as_ref(name)), call.host.store(value, 1, &|| "cannot hold".to_owned())?))
         };
         map.iter().map(store).collect()
     };
@@ -79,7 +76,7 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
     call.host.spend(OPERATIONS_FOR_A_SPAWN)?;
     if call.host.world().living_count() >= MAX_ENTITIES {
         let help = "look for a `spawn` without end, and `destroy()` what has done its job".to_owned();
-        return Err(Diagnostic::error("this would be over the limit of 50,000 entities").help(help));
+        return Err(Diagnostic::over_limit("this would be", "50,000 entities").help(help));
     }
     let shape = Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE };
     let slot = call.host.world_mut().spawn(kind, shape, props, call.host.creating.borrow().clone());

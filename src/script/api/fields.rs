@@ -1,14 +1,16 @@
-//! The fields that every entity has.
+//! An entity's fields: those that every entity has, and those that a script makes by assignment.
 
 use rhai::{Dynamic, ImmutableString};
 
-use super::convert::{bounded, color, expected, number, pixel, text, truth};
+use super::call::{bounded, color, expected, number, pixel, refusal, text, truth};
+use super::catalogue::functions_named;
 use crate::assets::Sprites;
-use crate::files::{Diagnostic, did_you_mean};
+use crate::files::{Diagnostic, Limit, did_you_mean};
 use crate::physics::{BodyType, MAX_BODY_SIDE, Slot};
 use crate::script::compiled::Outcome;
+use crate::script::host::{Host, Mode};
 use crate::script::names::Type;
-use crate::world::{Name, World};
+use crate::world::{Edit, FieldName, Name, Stored, World, to_json};
 
 const BODY_TYPES: [(&str, BodyType); 3] =
     [("actor", BodyType::Actor), ("solid", BodyType::Solid), ("jumpthrough", BodyType::Jumpthrough)];
@@ -16,7 +18,7 @@ const BODY_TYPES: [(&str, BodyType); 3] =
 type Getter = fn(&World, Slot) -> Dynamic;
 type Setter = fn(&mut World, Slot, &Dynamic, &Sprites) -> Outcome<()>;
 
-pub struct Field {
+pub struct BuiltInField {
     pub name: &'static str,
     pub of_type: Type,
     pub(super) doc: &'static str,
@@ -24,12 +26,12 @@ pub struct Field {
     pub set: Option<Setter>,
 }
 
-const fn field(name: &'static str, of_type: Type, doc: &'static str, get: Getter, set: Setter) -> Field {
-    Field { name, of_type, doc, get, set: Some(set) }
+const fn field(name: &'static str, of_type: Type, doc: &'static str, get: Getter, set: Setter) -> BuiltInField {
+    BuiltInField { name, of_type, doc, get, set: Some(set) }
 }
 
-const fn read_only(name: &'static str, of_type: Type, doc: &'static str, get: Getter) -> Field {
-    Field { name, of_type, doc, get, set: None }
+const fn read_only(name: &'static str, of_type: Type, doc: &'static str, get: Getter) -> BuiltInField {
+    BuiltInField { name, of_type, doc, get, set: None }
 }
 
 const INT: Type = Type::Plain("int");
@@ -42,9 +44,12 @@ fn whole(number: impl Into<i64>) -> Dynamic {
 }
 
 fn side(value: &Dynamic) -> Outcome<i32> {
-    Some(pixel(value)?)
-        .filter(|side| (1..=MAX_BODY_SIDE).contains(side))
-        .ok_or_else(|| expected("from 1 to the limit of 4,096 px", value))
+    let error = || expected("from 1 to the limit of 4,096 px", value);
+    match pixel(value)? {
+        ..1 => Err(error()),
+        side if side > MAX_BODY_SIDE => Err(error().into_limit()),
+        side => Ok(side),
+    }
 }
 
 fn body_type(value: &Dynamic) -> Outcome<BodyType> {
@@ -62,7 +67,7 @@ fn sprite_name(value: &Dynamic) -> Outcome<Option<ImmutableString>> {
 
 // A table reads best with a field to a few lines.
 #[rustfmt::skip]
-pub static BUILT_IN_FIELDS: &[Field] = &[
+pub static BUILT_IN_FIELDS: &[BuiltInField] = &[
     field("x", INT, "The foot's column: the body's centre. Writing it teleports.",
         |world, me| whole(world.space.body(me).shape.x),
         |world, me, value, _| pixel(value).map(|x| world.space.edit(me, |body| body.shape.x = x))),
@@ -135,11 +140,11 @@ pub static BUILT_IN_FIELDS: &[Field] = &[
         |world, me| world.entity(me).blocker.filter(|&blocker| world.resolve(blocker).is_some()).map_or(Dynamic::UNIT, Dynamic::from)),
 ];
 
-pub fn built_in_field(name: &str) -> Option<&'static Field> {
+pub fn built_in_field(name: &str) -> Option<&'static BuiltInField> {
     BUILT_IN_FIELDS.iter().find(|field| field.name == name)
 }
 
-impl Field {
+impl BuiltInField {
     pub fn is_read_only(&self) -> bool {
         self.set.is_none()
     }
@@ -153,4 +158,110 @@ impl Field {
         };
         Diagnostic::error(format!("the field `{}` is read-only", self.name)).help(help.to_owned())
     }
+}
+
+const OWN_FIELDS: Limit = Limit::new(1000, "1,000 fields");
+
+/// What `entity.name` means: a built-in field, or one that a script makes by assignment.
+#[derive(Clone)]
+pub enum Accessor {
+    BuiltIn(&'static BuiltInField),
+    Own(FieldName),
+}
+
+impl Accessor {
+    pub fn named(name: ImmutableString) -> Accessor {
+        built_in_field(&name).map_or_else(|| Accessor::Own(FieldName::new(name)), Accessor::BuiltIn)
+    }
+
+    /// A share in the value, which must be dropped before an [`Accessor::edit`] for that to copy nothing.
+    #[inline]
+    pub fn get(&self, host: &Host, me: Slot) -> Outcome<Stored> {
+        let world = host.world();
+        match self {
+            Accessor::BuiltIn(field) => Ok(Stored::Plain((field.get)(&world, me))),
+            Accessor::Own(name) => {
+                world.entity(me).field(name).cloned().ok_or_else(|| unset_field(host, &world, me, name.as_str()))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn set(&self, host: &Host, me: Slot, value: &Dynamic) -> Outcome<()> {
+        match self {
+            _ if host.mode() != Mode::Simulate => self.refuse(host, me, value, || refusal(host, "setting a field")),
+            Accessor::BuiltIn(BuiltInField { set: Some(set), name, .. }) => {
+                set(&mut host.world_mut(), me, value, &host.program().sprites)
+                    .map_err(|error| error.prefixed(&format!("`{name}`")))
+            }
+            Accessor::BuiltIn(field) => self.refuse(host, me, value, || field.read_only_error()),
+            Accessor::Own(name) => {
+                let value = store(host, name, value, 0)?;
+                let mut world = host.world_mut();
+                let entity = world.entity_mut(me);
+                entity.set_field(name, value);
+                OWN_FIELDS.check(entity.fields.len(), "this entity is")
+            }
+        }
+    }
+
+    /// Changes the item that the keys of `path` lead to, and gives any item taken out of that.
+    pub fn edit<'a>(
+        &self,
+        host: &Host,
+        me: Slot,
+        path: impl ExactSizeIterator<Item = &'a Dynamic>,
+        edit: Edit<Dynamic>,
+    ) -> Outcome<Dynamic> {
+        let name = match (self, &edit) {
+            (_, Edit::Replace(value)) if path.len() == 0 => return self.set(host, me, value).map(Dynamic::from),
+            (Accessor::Own(name), _) if host.mode() == Mode::Simulate => name,
+            // No built-in field holds an array or a map.
+            _ => return Err(refusal(host, "setting a field")),
+        };
+        let edit = match edit {
+            Edit::Replace(item) => Edit::Replace(store(host, name, &item, path.len())?),
+            Edit::Set(key, item) => Edit::Set(key, store(host, name, &item, path.len() + 1)?),
+            Edit::Append(items) => {
+                Edit::Append(items.iter().map(|item| store(host, name, item, path.len() + 1)).collect::<Outcome<_>>()?)
+            }
+            Edit::Pop => Edit::Pop,
+            Edit::Remove(key) => Edit::Remove(key),
+        };
+        let mut world = host.world_mut();
+        let Some(value) = world.entity_mut(me).field_mut(name) else { return Ok(Dynamic::UNIT) };
+        let taken = value.edit(path, edit);
+        value.size().check()?;
+        Ok(taken.map_or(Dynamic::UNIT, |item| item.to_dynamic()))
+    }
+
+    /// Writing the value that a field has is no change, and so is let through.
+    #[cold]
+    fn refuse(&self, host: &Host, me: Slot, value: &Dynamic, error: impl FnOnce() -> Diagnostic) -> Outcome<()> {
+        let is_unchanged =
+            Stored::new(value, 0).is_ok() && self.get(host, me).is_ok_and(|old| old.to_json() == to_json(value));
+        if is_unchanged { Ok(()) } else { Err(error()) }
+    }
+}
+
+#[inline]
+fn store(host: &Host, name: &FieldName, value: &Dynamic, depth: usize) -> Outcome<Stored> {
+    host.store(value, depth, &|| format!("the field `{}` cannot hold", name.as_str()))
+}
+
+#[cold]
+fn unset_field(host: &Host, world: &World, me: Slot, name: &str) -> Diagnostic {
+    let entity = world.entity(me);
+    let error = Diagnostic::error(format!("{} #{} has no field `{name}`", entity.kind, entity.id));
+    if !entity.is_created && host.current() != Some(me) {
+        return error.prefixed("its create() has not finished yet, so").help(format!(
+            "entities are created in order of id: read what the level gave it with `other.prop(\"{name}\", default)`, or wait for step()"
+        ));
+    }
+    let known =
+        BUILT_IN_FIELDS.iter().map(|field| field.name).chain(entity.fields.iter().map(|(name, _)| name.as_str()));
+    error
+        .help(format!("give it a starting value in create(): `this.{name} = 0;`"))
+        .help(did_you_mean(name, known))
+        .help(functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
 }

@@ -2,9 +2,8 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::call::Call;
-use super::convert::{bounded, expected, number};
-use super::declaration::Access::{Nothing, Reads};
+use super::call::{Call, bounded, expected, number};
+use super::declaration::Permission::{Nothing, Reads};
 use super::declaration::{Declaration, declare};
 use crate::files::Diagnostic;
 use crate::script::compiled::Outcome;

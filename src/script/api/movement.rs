@@ -2,9 +2,8 @@
 
 use rhai::Dynamic;
 
-use super::call::Call;
-use super::convert::{distance, number, truth};
-use super::declaration::Access::{Changes, Reads};
+use super::call::{Call, distance, number, truth};
+use super::declaration::Permission::{Changes, Reads};
 use super::declaration::{Declaration, declare};
 use crate::physics::Space;
 use crate::script::compiled::Outcome;

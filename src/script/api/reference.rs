@@ -66,14 +66,17 @@ pub fn reference_page() -> String {
     let mut sections = vec![
         "# Script reference\n\n<!-- Generated: pixelstep api --markdown > docs/reference.md -->\n\n\
          A function marked † acts on an entity. Bare, that is the one whose hook is running; it is also a method of any \
-         entity, as in `other.move_x(2, true)`. Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
+         entity, as in `other.move_x(2, true)`. A helper can have the name of a function marked ‡, and is then used in its \
+         place; the other names are taken. Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
             .to_owned(),
         table("Hooks", "All are optional.", "Hook | When", all_hooks().map(|(signature, doc)| (format!("`{signature}`"), doc)).collect()),
-        table("Fields", own_fields, "Field | Meaning", fields.collect()),
+        table("Fields", own_fields, "BuiltInField | Meaning", fields.collect()),
     ];
     for (group, _) in GROUPS {
         let rows = all_functions().filter(|binding| binding.group == group).map(|binding| {
-            (format!("`{}`{}", binding.usage(), if binding.on_entity { " †" } else { "" }), binding.declaration.doc)
+            let (on_entity, is_free) =
+                (if binding.on_entity { " †" } else { "" }, if binding.is_reserved { "" } else { " ‡" });
+            (format!("`{}`{on_entity}{is_free}", binding.usage()), binding.declaration.doc)
         });
         sections.push(table(
             group,

@@ -1,22 +1,21 @@
 //! A chain such as `this.grid[y][x].hits += 1`, taken apart into a root and a list of links.
 //!
-//! Its *inputs* are the expressions inside it: the value assigned, the indices and the arguments.
-//! Once they are worked out, the engine can follow some of the links itself, and leave the rest to Rhai.
+//! Its *inputs* are the expressions inside it: the value assigned, the indices and the arguments. As in Rhai, they
+//! are all worked out first. The engine then follows the links, and can have Rhai run any that it does not know.
 
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use rhai::{
-    ASTFlags, BinaryExpr, Dynamic, EvalContext, Expr, ImmutableString, OpAssignment, Position, Stmt, StmtBlock,
-};
+use rhai::{ASTFlags, BinaryExpr, Dynamic, Expr, FnCallExpr, ImmutableString, OpAssignment, Position, Stmt, StmtBlock};
 
-use super::direct::RhaiResult;
+use super::runner::{Context, RhaiResult};
 
 pub enum Root {
     This,
     Local(ImmutableString),
-    Constant(ImmutableString),
+    /// A name that no `let` has declared: a constant's, or else a function's.
+    Outer(ImmutableString),
     /// Any other expression, as in `find("player").x`. It is the last input.
     Computed,
 }
@@ -28,6 +27,10 @@ pub enum Link {
     Index(usize),
     /// `.name(inputs)`.
     Method(ImmutableString, Range<usize>),
+    /// `name(all before it, inputs)`, which is also how Rhai reads `input in all before it`.
+    Function(ImmutableString, Range<usize>),
+    /// The links after it get a copy. Of a function's arguments, only a plain variable is not one.
+    Copy,
 }
 
 pub struct Chain {
@@ -36,118 +39,130 @@ pub struct Chain {
     /// `=`, `+=` or the like. The value is the first input.
     pub assigns: Option<&'static str>,
     root_node: Expr,
-    nodes: Vec<LinkNode>,
+    /// Each link as Rhai has it, without its inputs.
+    nodes: Vec<Node<Expr>>,
     assignment: Option<OpAssignment>,
     input_count: usize,
-    /// The name of the variables that hold the inputs for Rhai. No script can write it.
+    /// The name of the variables that hold values for Rhai. No script can write it.
     temporary: ImmutableString,
-    /// The whole chain, and then what is left of it from each link on.
-    remainders: Vec<OnceCell<Box<Expr>>>,
+    /// For each link, and then for the assignment: what Rhai runs from there, and the link that follows that.
+    pieces: Vec<OnceCell<(Expr, usize)>>,
 }
 
-/// A link as Rhai has it, without its inputs.
-struct LinkNode {
-    node: Expr,
+/// A link in Rhai's tree.
+pub(super) struct Node<E> {
+    pub expression: E,
+    pub is_index: bool,
     flags: ASTFlags,
     /// Of the dot or the bracket.
     position: Position,
 }
 
-/// The variable that is `depth` from the end of the scope.
-fn variable(name: &ImmutableString, depth: usize, position: Position) -> Expr {
-    Expr::Variable(Box::new((NonZeroUsize::new(depth), name.clone())), None, position)
+/// The root of a tree, and each link after it. Chains nest to the right: `a.b[c]` is `a . (b [ c ])`.
+pub(super) fn flatten(mut tree: &Expr) -> (&Expr, Vec<Node<&Expr>>) {
+    let (mut root, mut nodes) = (tree, Vec::<Node<&Expr>>::new());
+    while let Expr::Dot(pair, flags, position) | Expr::Index(pair, flags, position) = tree {
+        match nodes.last_mut() {
+            // In `a[b.c]`, what follows the bracket is the index and not more links.
+            Some(last) if last.flags.contains(ASTFlags::BREAK) => break,
+            Some(last) => last.expression = &pair.lhs,
+            None => root = &pair.lhs,
+        }
+        let is_index = matches!(tree, Expr::Index(..));
+        nodes.push(Node { expression: &pair.rhs, is_index, flags: *flags, position: *position });
+        tree = &pair.rhs;
+    }
+    (root, nodes)
 }
 
-fn depth_of(node: &Expr) -> Option<usize> {
-    let Expr::Variable(variable, short, _) = node else { return None };
-    short.map(|depth| usize::from(depth.get())).or(variable.0.map(NonZeroUsize::get))
+/// The name of a variable that is neither a parameter nor made by `let`.
+pub(super) fn outer_name(node: &Expr) -> Option<&ImmutableString> {
+    match node {
+        Expr::Variable(variable, None, _) if variable.0.is_none() => Some(&variable.1),
+        _ => None,
+    }
 }
 
 impl Chain {
-    /// Takes apart `target`, with one more link if there is a `method`. Also gives the inputs, in Rhai's order.
+    /// Takes apart `target`, and gives the inputs too, in Rhai's order. It may be assigned to, or be the first
+    /// argument of a `function`, which has only its other arguments.
     pub(super) fn new(
-        target: Expr,
+        target: &Expr,
         assignment: Option<(OpAssignment, Expr)>,
-        method: Option<Expr>,
+        function: Option<(FnCallExpr, Position)>,
     ) -> (Chain, Vec<Expr>) {
         let (assignment, value) = assignment.unzip();
-        let mut inputs = Vec::from_iter(value);
-        let (root_node, mut parts) = flatten(target);
-        parts
-            .extend(method.map(|node| (false, LinkNode { position: node.position(), flags: ASTFlags::empty(), node })));
-        let mut links = Vec::new();
-        for (is_index, LinkNode { node, .. }) in &mut parts {
-            let first = inputs.len();
-            links.push(match node {
-                Expr::Property(property, _) if !*is_index => Link::Property(property.2.clone().into()),
-                Expr::MethodCall(call, _) if !*is_index => {
-                    inputs.extend(call.args.drain(..));
-                    Link::Method(call.name.clone(), first..inputs.len())
-                }
-                index => {
-                    inputs.push(std::mem::replace(index, Expr::Unit(index.start_position())));
-                    Link::Index(first)
-                }
-            });
-        }
-        let start = root_node.start_position();
-        let (root, root_node) = match &root_node {
-            Expr::ThisPtr(_) => (Root::This, root_node),
-            Expr::Variable(name, ..) if depth_of(&root_node).is_some() => (Root::Local(name.1.clone()), root_node),
-            Expr::Variable(name, ..) => (Root::Constant(name.1.clone()), root_node),
-            _ => {
-                inputs.push(root_node);
-                (Root::Computed, Expr::Unit(start))
-            }
+        let (root_node, parts) = flatten(target);
+        let owned = |Node { expression, is_index, flags, position }: Node<&Expr>| Node {
+            expression: expression.clone(),
+            is_index,
+            flags,
+            position,
         };
+        let mut nodes: Vec<_> = parts.into_iter().map(owned).collect();
+        if let Some((call, position)) = function {
+            let copy = (!nodes.is_empty()).then_some(Expr::Unit(position));
+            let node = |expression| Node { expression, is_index: false, flags: ASTFlags::empty(), position };
+            nodes.extend(copy.into_iter().chain([Expr::FnCall(call.into(), position)]).map(node));
+        }
+        let mut inputs = Vec::from_iter(value);
+        let links: Vec<_> = nodes.iter_mut().map(|node| take_inputs(node, &mut inputs)).collect();
+        let root = match (root_node, outer_name(root_node)) {
+            (_, Some(name)) => Root::Outer(name.clone()),
+            (Expr::Variable(variable, ..), _) => Root::Local(variable.1.clone()),
+            (Expr::ThisPtr(_), _) => Root::This,
+            _ => Root::Computed,
+        };
+        let mut root_node = root_node.clone();
+        if matches!(root, Root::Computed) {
+            let start = root_node.start_position();
+            inputs.push(std::mem::replace(&mut root_node, Expr::Unit(start)));
+        }
         let chain = Chain {
             root,
             assigns: assignment.as_ref().map(|operator| operator.get_op_assignment_info().map_or("=", |info| info.3)),
             root_node,
-            nodes: parts.into_iter().map(|(_, node)| node).collect(),
+            nodes,
             assignment,
             input_count: inputs.len(),
             temporary: "(temporary)".into(),
-            remainders: vec![OnceCell::new(); links.len() + 2],
+            pieces: vec![OnceCell::new(); links.len() + 1],
             links,
         };
         (chain, inputs)
     }
 
-    /// Of that link, or else of the last.
+    /// Where to report a mistake in that link. Past the last link, that is the last.
     pub fn position(&self, link: usize) -> Position {
-        self.nodes.get(link).or(self.nodes.last()).map_or(&self.root_node, |link| &link.node).position()
+        self.nodes.get(link).or(self.nodes.last()).map_or(&self.root_node, |node| &node.expression).position()
     }
 
-    /// Has Rhai run the whole chain.
-    pub fn run_whole(&self, context: &mut EvalContext, inputs: &[Dynamic]) -> RhaiResult {
-        let code = self.remainders[0].get_or_init(|| {
-            let root = match (&self.root, depth_of(&self.root_node)) {
-                (Root::Local(name), Some(depth)) => {
-                    variable(name, depth + self.input_count + 1, self.root_node.position())
-                }
-                (Root::Computed, _) => variable(&self.temporary, 2, self.root_node.position()),
-                _ => self.root_node.clone(),
-            };
-            self.remainder(root, 0)
-        });
-        self.run(context, code, inputs, &mut Dynamic::default())
+    /// Whether that link is written `?.` or `?[`.
+    #[inline]
+    pub fn is_optional(&self, link: usize) -> bool {
+        self.nodes[link].flags.contains(ASTFlags::NEGATED)
     }
 
-    /// Has Rhai run the links from `link` on, on `value`, which they may change.
-    pub fn run_from(
+    /// Whether that link is an `in`, which a script's own function never stands for.
+    pub fn is_operator(&self, link: usize) -> bool {
+        matches!(&self.nodes[link].expression, Expr::FnCall(call, _) if call.op_token.is_some())
+    }
+
+    /// Has Rhai work out a root that is no variable or constant. It is a function's name, or a mistake.
+    pub fn run_root(&self, context: &mut Context) -> RhaiResult {
+        context.eval_expression_tree(&(&self.root_node).into())
+    }
+
+    /// Has Rhai apply the links from `first` to `value`, which they may change, and stop after one call.
+    /// Gives the result, and the link to go on from.
+    pub fn run_piece(
         &self,
-        context: &mut EvalContext,
-        link: usize,
+        context: &mut Context,
+        first: usize,
         inputs: &[Dynamic],
         value: &mut Dynamic,
-    ) -> RhaiResult {
-        let code = self.remainders[link + 1]
-            .get_or_init(|| self.remainder(variable(&self.temporary, 1, self.root_node.position()), link));
-        self.run(context, code, inputs, value)
-    }
-
-    fn run(&self, context: &mut EvalContext, code: &Expr, inputs: &[Dynamic], value: &mut Dynamic) -> RhaiResult {
+    ) -> RhaiResult<(Dynamic, usize)> {
+        let (code, next) = self.pieces[first].get_or_init(|| self.piece(first));
         let (scope, is_constant) = (context.scope_mut(), value.is_read_only());
         let length = scope.len();
         for input in inputs {
@@ -160,54 +175,68 @@ impl Chain {
         let result = context.eval_expression_tree(&code.into());
         *value = context.scope_mut().get_mut(&self.temporary).map(Dynamic::take).unwrap_or_default();
         context.scope_mut().rewind(length);
-        result
+        Ok((result?, *next))
     }
 
-    /// Puts the links from `first` on together again, with variables for the inputs.
-    fn remainder(&self, root: Expr, first: usize) -> Box<Expr> {
-        let input = |index: usize, position| variable(&self.temporary, self.input_count + 1 - index, position);
-        let node = |link: usize| match (&self.links[link], self.nodes[link].node.clone()) {
+    /// Puts links together again, with temporary variables for the value and the inputs.
+    fn piece(&self, first: usize) -> (Expr, usize) {
+        let variable = |from_end, position| {
+            Expr::Variable(Box::new((NonZeroUsize::new(from_end), self.temporary.clone())), None, position)
+        };
+        let value = variable(1, self.root_node.position());
+        let input = |index: usize, position| variable(self.input_count + 1 - index, position);
+        let node = |link: usize| match (&self.links[link], self.nodes[link].expression.clone()) {
             (Link::Index(index), node) => input(*index, node.position()),
             (Link::Method(_, arguments), Expr::MethodCall(mut call, position)) => {
                 call.args.extend(arguments.clone().map(|index| input(index, position)));
                 Expr::MethodCall(call, position)
             }
+            (Link::Function(_, arguments), Expr::FnCall(mut call, position)) => {
+                call.args.push(value.clone());
+                call.args.extend(arguments.clone().map(|index| input(index, position)));
+                Expr::FnCall(call, position)
+            }
             (_, node) => node,
         };
-        // Chains nest to the right: `a.b[c]` is `a . (b [ c ])`.
-        let mut tree = if first == self.links.len() { root.clone() } else { node(self.links.len() - 1) };
-        for link in (first..self.links.len()).rev() {
-            let pair =
-                Box::new(BinaryExpr { lhs: if link == first { root.clone() } else { node(link - 1) }, rhs: tree });
-            let LinkNode { flags, position, .. } = self.nodes[link];
-            let join = if matches!(self.links[link], Link::Index(_)) { Expr::Index } else { Expr::Dot };
-            // With a variable for its index, a link never needs to say where the index ends.
-            tree = join(pair, flags - ASTFlags::BREAK, position);
+        let keys = self.links[first..].iter().take_while(|link| matches!(link, Link::Property(_) | Link::Index(_)));
+        let mut end = first + keys.count();
+        match self.links.get(end) {
+            Some(Link::Function(..)) => return (node(end), end + 1),
+            Some(Link::Method(..)) => end += 1,
+            _ => {}
         }
-        let Some(operator) = self.assignment.clone() else { return Box::new(tree) };
-        let position = operator.position();
-        let assignment = Stmt::Assignment(Box::new((operator, BinaryExpr { lhs: tree, rhs: input(0, position) })));
-        Box::new(Expr::Stmt(StmtBlock::new([assignment], position, position).into()))
+        let mut tree = if first == end { value.clone() } else { node(end - 1) };
+        for link in (first..end).rev() {
+            let Node { is_index, flags, position, .. } = self.nodes[link];
+            let pair = BinaryExpr { lhs: if link == first { value.clone() } else { node(link - 1) }, rhs: tree };
+            let join = if is_index { Expr::Index } else { Expr::Dot };
+            // With a variable for its index, a link never needs to say where the index ends.
+            tree = join(pair.into(), flags - ASTFlags::BREAK, position);
+        }
+        if let Some(operator) = self.assignment.clone().filter(|_| end == self.links.len()) {
+            let position = operator.position();
+            let assignment = Stmt::Assignment(Box::new((operator, BinaryExpr { lhs: tree, rhs: input(0, position) })));
+            tree = Expr::Stmt(StmtBlock::new([assignment], position, position).into());
+        }
+        (tree, end)
     }
 }
 
-/// The root, and each link with whether it is an index.
-fn flatten(mut tree: Expr) -> (Expr, Vec<(bool, LinkNode)>) {
-    let (mut nodes, mut joints) = (Vec::new(), Vec::new());
-    loop {
-        let is_index = matches!(tree, Expr::Index(..));
-        // In `a[b.c]`, what follows the bracket is the index and not more links.
-        let has_ended = joints.last().is_some_and(|&(_, flags, _): &(_, ASTFlags, _)| flags.contains(ASTFlags::BREAK));
-        match tree {
-            Expr::Dot(pair, flags, position) | Expr::Index(pair, flags, position) if !has_ended => {
-                joints.push((is_index, flags, position));
-                nodes.push(pair.lhs);
-                tree = pair.rhs;
-            }
-            last => break nodes.push(last),
+/// Moves a node's index or arguments to the end of `inputs`.
+fn take_inputs(node: &mut Node<Expr>, inputs: &mut Vec<Expr>) -> Link {
+    let first = inputs.len();
+    let mut take_arguments = |call: &mut FnCallExpr| {
+        inputs.extend(call.args.drain(..));
+        first..inputs.len()
+    };
+    match &mut node.expression {
+        index if node.is_index => {
+            inputs.push(std::mem::replace(index, Expr::Unit(index.start_position())));
+            Link::Index(first)
         }
+        Expr::Property(property, _) => Link::Property(property.2.clone().into()),
+        Expr::MethodCall(call, _) => Link::Method(call.name.clone(), take_arguments(call)),
+        Expr::FnCall(call, _) => Link::Function(call.name.clone(), take_arguments(call)),
+        _ => Link::Copy,
     }
-    let root = nodes.remove(0);
-    let link = |(node, (is_index, flags, position))| (is_index, LinkNode { node, flags, position });
-    (root, nodes.into_iter().zip(joints).map(link).collect())
 }

@@ -1,15 +1,15 @@
-//! All that touches Rhai's `internals`, which may change in any of its releases.
+//! All that touches Rhai's `internals`, which may change in any of its releases. Cargo.toml pins the exact version.
 
 mod chain;
-mod direct;
+mod flow;
 mod outline;
 mod parse;
 mod rewrite;
 mod runner;
 
 pub use chain::{Chain, Link, Root};
-pub use direct::{Code, Context, RhaiResult, RunsShortcuts, calculate, register_shortcuts};
+pub use flow::{CallOnItem, Holder};
 pub use outline::{CallSite, FieldUse, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
-pub use rewrite::Shortcuts;
-pub use runner::{Runner, Values, free_reserved_word, library_functions, register_native, resolve_variables};
+pub use rewrite::{Shortcuts, register_shortcuts};
+pub use runner::{Code, Context, RhaiResult, Runner, Values, free_reserved_word, library_functions, register_native};

@@ -2,6 +2,9 @@
 
 use rhai::{ASTNode, Expr, FnCallExpr, ImmutableString, Position, Stmt};
 
+use super::chain::outer_name;
+use super::flow::Flow;
+
 /// What stands before the dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Receiver {
@@ -42,7 +45,7 @@ pub struct FieldUse {
 #[derive(Default)]
 pub struct Outline {
     pub uses_this: bool,
-    /// It counts with `this`, or indexes it, or loops over it, so `this` is not meant to be an entity.
+    /// It does sums with `this`, indexes it or loops over it, so `this` is not meant to be an entity.
     pub uses_this_as_a_value: bool,
     pub calls: Vec<CallSite>,
     /// Each field that is compared with a literal string, as in `this.state == "walk"`.
@@ -54,14 +57,16 @@ pub struct Outline {
     pub fields: Vec<FieldUse>,
     /// What each `break value` mentions. A mistake there is only a warning, since released games may hold one.
     pub break_values: Vec<Outline>,
+    pub flow: Flow,
 }
 
 impl Outline {
-    pub(super) fn of(statements: &[Stmt]) -> Outline {
-        let mut outline = Outline::default();
+    pub(super) fn of(function: &str, statements: &[Stmt]) -> Outline {
+        let mut outline = Outline { flow: Flow::new(function, statements.last()), ..Outline::default() };
         for statement in statements {
             statement.walk(&mut Vec::new(), &mut |path| {
                 outline.visit(path);
+                outline.flow.visit(path);
                 true
             });
         }
@@ -104,7 +109,7 @@ impl Outline {
             }
             // Rhai's walk does not go in there.
             Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => {
-                let mut inner = Outline::of(&[Stmt::Expr(value.clone())]);
+                let mut inner = Outline::of("", &[Stmt::Expr(value.clone())]);
                 self.break_values.append(&mut inner.break_values);
                 self.break_values.push(inner);
             }
@@ -145,9 +150,7 @@ fn operand(expression: &Expr) -> Operand {
         Expr::StringConstant(text, position) => Operand::Text(text.clone(), *position),
         Expr::IntegerConstant(whole, _) => Operand::Whole(*whole),
         Expr::FloatConstant(decimal, position) => Operand::Decimal(**decimal, *position),
-        Expr::Variable(variable, None, position) if variable.0.is_none() => {
-            Operand::Constant(variable.1.clone(), *position)
-        }
+        _ if let Some(name) = outer_name(expression) => Operand::Constant(name.clone(), expression.position()),
         Expr::ThisPtr(_) => Operand::This,
         Expr::Map(entries, _) => Operand::Map(entries.0.iter().map(|(key, _)| (key.name.clone(), key.pos)).collect()),
         _ => Operand::Unknown,

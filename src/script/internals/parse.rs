@@ -5,9 +5,9 @@ use std::rc::Rc;
 use rhai::{AST, ASTFlags, ASTNode, Expr, ImmutableString, Module, Position, Stmt, StmtBlock};
 use rustc_hash::FxHashMap;
 
-use super::direct::Code;
-use super::outline::Outline;
-use super::rewrite::{Shortcuts, with_body};
+use super::outline::{Outline, Receiver};
+use super::rewrite::{Shortcuts, with_body, with_shortcuts};
+use super::runner::{Code, Context};
 
 pub struct Function {
     pub name: ImmutableString,
@@ -16,6 +16,20 @@ pub struct Function {
     /// Of its name.
     pub position: Position,
     pub outline: Outline,
+}
+
+impl Function {
+    /// The running script's helper of that name and number of parameters, if the name is also one of Rhai's own.
+    pub fn visible(context: &Context, name: &str, parameters: usize) -> Option<Rc<Function>> {
+        let helpers = context.tag().read_lock::<Vec<Rc<Function>>>()?;
+        helpers.iter().find(|helper| helper.name == name && helper.parameters.len() == parameters).cloned()
+    }
+
+    /// Whether its `this` is meant to be an array, text or a map with such keys, and not an entity.
+    pub fn is_written_for(&self, has_key: impl Fn(&ImmutableString) -> bool) -> bool {
+        let mut keys = self.outline.fields.iter().filter(|field| field.receiver == Receiver::This);
+        self.outline.uses_this_as_a_value || keys.any(|field| has_key(&field.name))
+    }
 }
 
 /// A statement outside any function. Only a constant is allowed there.
@@ -50,11 +64,11 @@ pub fn functions_of<S: Shortcuts>(
         let function = Rc::new(Function {
             name: definition.name.clone(),
             parameters: definition.params.to_vec(),
-            outline: Outline::of(&statements),
-            body: Code::new(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
+            outline: Outline::of(&definition.name, &statements),
+            body: with_shortcuts(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
             position,
         });
-        module.set_script_fn(with_body(definition, as_helper(&function)).map_or_else(|| definition.clone(), Rc::new));
+        module.set_script_fn(with_body(definition, as_helper(&function)));
         functions.push(function);
     }
     functions.sort_by_key(|function| (function.position, function.parameters.len()));
@@ -64,14 +78,14 @@ pub fn functions_of<S: Shortcuts>(
 pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Outline) {
     let read = |statement: &Stmt| match statement {
         Stmt::Var(parts, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
-            TopLevel::Constant(parts.0.name.clone(), parts.0.pos, Code::new(parts.1.clone(), shortcuts))
+            TopLevel::Constant(parts.0.name.clone(), parts.0.pos, with_shortcuts(parts.1.clone(), shortcuts))
         }
         Stmt::Var(parts, _, start) => TopLevel::Let(parts.0.name.clone(), *start),
         other => TopLevel::Other(other.position()),
     };
     (
         ast.statements().iter().filter(|statement| !statement.is_noop()).map(read).collect(),
-        Outline::of(ast.statements()),
+        Outline::of("", ast.statements()),
     )
 }
 
@@ -93,7 +107,7 @@ pub fn clauses_of(ast: &AST, shortcuts: &impl Shortcuts) -> Vec<Clause> {
             }
             _ => None,
         };
-        let code = |tree: &Expr| Code::new(tree.clone(), shortcuts);
+        let code = |tree: &Expr| with_shortcuts(tree.clone(), shortcuts);
         clauses.push(Clause { test: code(test), left: left.map(code) });
     }
     clauses

@@ -4,16 +4,32 @@ use std::any::TypeId;
 use std::rc::Rc;
 
 use rhai::{
-    Caches, Dynamic, Engine, EvalAltResult, EvalContext, FuncRegistration, GlobalRuntimeState, ImmutableString, Module,
-    RhaiFunc, Scope, Token,
+    Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FuncRegistration, GlobalRuntimeState, ImmutableString,
+    Module, Position, RhaiFunc, Scope, Token,
 };
 use rustc_hash::FxHashMap;
 
-use super::direct::{Code, RhaiResult, RunsShortcuts};
 use crate::world::Handle;
 
+pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
+/// What running code can see: its variables, `this`, and the functions.
+pub type Context<'a, 's, 'ps, 'g, 'c, 't> = EvalContext<'a, 's, 'ps, 'g, 'c, 't>;
 /// A list that holds a few values without allocating.
 pub type Values = rhai::StaticVec<Dynamic>;
+
+/// An expression or a block, with its shortcuts in place.
+#[derive(Clone)]
+pub struct Code {
+    pub(super) tree: Expr,
+    pub start: Position,
+}
+
+impl Code {
+    #[inline]
+    pub fn run(&self, context: &mut Context) -> RhaiResult {
+        context.eval_expression_tree(&(&self.tree).into())
+    }
+}
 
 /// Rhai's state for one script. Scripts cannot share one: it would run another's helper of the same name.
 pub struct Runner {
@@ -24,11 +40,17 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// `modules` hold the functions that the script at `path` can call.
-    pub fn new(engine: &Engine, path: &ImmutableString, modules: impl Iterator<Item = Rc<Module>>) -> Runner {
+    /// `modules` hold the functions that the script at `path` can call. Shortcuts can read the `tag`.
+    pub fn new(
+        engine: &Engine,
+        path: &ImmutableString,
+        modules: impl Iterator<Item = Rc<Module>>,
+        tag: Dynamic,
+    ) -> Runner {
         let mut global = engine.new_global_runtime_state();
         global.lib.extend(modules);
         global.source = Some(path.clone());
+        global.tag = tag;
         Runner { global, caches: Caches::new(), scope: Scope::new(), this: Dynamic::UNIT }
     }
 
@@ -41,30 +63,27 @@ impl Runner {
     }
 
     #[inline]
-    pub fn run(&mut self, engine: &Engine, host: &impl RunsShortcuts, code: &Code) -> RhaiResult {
+    pub fn run(&mut self, engine: &Engine, code: &Code) -> RhaiResult {
         let this = Some(&mut self.this).filter(|this| !this.is_unit());
         let mut context = EvalContext::new(engine, &mut self.global, &mut self.caches, &mut self.scope, this);
-        code.run(host, &mut context).or_else(|error| match *error {
+        code.run(&mut context).or_else(|error| match *error {
             EvalAltResult::Return(value, _) => Ok(value),
             _ => Err(error),
         })
     }
 }
 
-/// Registers a function of those types. Unless `is_method`, Rhai takes it to leave its first argument alone.
+/// Registers a function that takes `count` values of any type. Rhai takes it to leave them alone, and so does not
+/// write a stale `targets[0]` back after `targets[0].send(..)`.
 pub fn register_native(
     module: &mut Module,
     name: &str,
-    types: &[TypeId],
-    is_method: bool,
+    count: usize,
     run: impl Fn(&mut [&mut Dynamic]) -> RhaiResult + 'static,
 ) {
     let func = Rc::new(move |_: Option<rhai::NativeCallContext>, arguments: &mut [&mut Dynamic]| run(arguments));
-    let func = match is_method {
-        true => RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: true },
-        false => RhaiFunc::Pure { func, has_context: false, is_pure: true, is_volatile: true },
-    };
-    FuncRegistration::new(name).set_into_module_raw(module, types, func);
+    let func = RhaiFunc::Pure { func, has_context: false, is_pure: true, is_volatile: true };
+    FuncRegistration::new(name).set_into_module_raw(module, vec![TypeId::of::<Dynamic>(); count], func);
 }
 
 /// Lets scripts use a word that Rhai keeps for itself.
@@ -74,15 +93,6 @@ pub fn free_reserved_word(engine: &mut Engine, free: &'static str) {
         Token::Reserved(word) if *word == free => Token::Identifier(word),
         other => other,
     });
-}
-
-/// Asks `resolve` before each use of a variable, with its name unless it is local, and the running script's path.
-#[expect(deprecated, reason = "Rhai's way of saying that it may change")]
-pub fn resolve_variables(
-    engine: &mut Engine,
-    resolve: impl Fn(Option<&str>, Option<&str>) -> RhaiResult<Option<Dynamic>> + 'static,
-) {
-    engine.on_var(move |name, local_index, context| resolve((local_index == 0).then_some(name), context.source()));
 }
 
 /// The argument counts of each function in Rhai's own library.
