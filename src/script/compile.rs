@@ -12,7 +12,7 @@ use super::hooks::Hooks;
 use super::host::Host;
 use super::internals::{TopLevel, free_reserved_word, functions_of, register_shortcuts, top_level_of};
 use super::language::{limited_engine, make_safe};
-use super::shortcuts::{Shortcut, ShortcutMaker};
+use super::shortcuts::ShortcutMaker;
 use super::syntax::syntax_error;
 use crate::files::{Limit, Source};
 use crate::world::Stored;
@@ -28,10 +28,7 @@ fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
     make_safe(&mut engine);
     free_reserved_word(&mut engine, "spawn");
     api::register(&mut engine, host);
-    let runner = host.clone();
-    register_shortcuts(&mut engine, move |shortcut: &Shortcut, context, inputs| {
-        shortcut.run(&*runner.upgrade().ok_or("the host is gone")?, context, inputs)
-    });
+    register_shortcuts(&mut engine, host.clone());
 
     let counted = budget.clone();
     engine.on_progress(move |_| (!counted.spend(1)).then_some(Dynamic::UNIT));

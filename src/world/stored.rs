@@ -104,6 +104,11 @@ impl Stored {
         }
     }
 
+    #[inline]
+    pub fn into_dynamic(self) -> Dynamic {
+        if let Stored::Plain(value) = self { value } else { self.to_dynamic() }
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         to_json(&self.to_dynamic())
     }

@@ -11,5 +11,5 @@ pub use chain::{Chain, Link, Root};
 pub use flow::{CallOnItem, Holder};
 pub use outline::{CallSite, FieldUse, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
-pub use rewrite::{Shortcuts, register_shortcuts};
+pub use rewrite::{RunsShortcuts, Shortcuts, register_shortcuts};
 pub use runner::{Code, Context, RhaiResult, Runner, Values, free_reserved_word, library_functions, register_native};

@@ -1,7 +1,7 @@
 //! Swaps parts of a syntax tree for *shortcuts*: nodes that the engine runs itself. To Rhai they are "custom
 //! syntax". It runs everything else, and calls back when it meets one.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rhai::{
     BinaryExpr, CustomExpr, Dynamic, Engine, Expr, Expression, FlowControl, FnCallExpr, FnCallHashes,
@@ -26,24 +26,49 @@ pub trait Shortcuts {
     fn attempt(&self, block: Code) -> Self::Shortcut;
 }
 
-/// Has Rhai give `run` each shortcut that it meets, with the values of its inputs.
-pub fn register_shortcuts<S: 'static>(
-    engine: &mut Engine,
-    run: impl Fn(&S, &mut Context, &mut [Dynamic]) -> RhaiResult + 'static,
-) {
-    let run = move |context: &mut Context, inputs: &[Expression], state: &Dynamic| {
-        let shortcut = state.read_lock::<Rc<S>>().expect("every shortcut is of one type");
-        let mut value_of = |input| context.eval_expression_tree(input);
+pub trait RunsShortcuts: 'static {
+    type Shortcut: 'static;
+    /// `inputs` are the values of the expressions inside it.
+    fn run_shortcut(&self, shortcut: &Self::Shortcut, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult;
+}
+
+struct Node<S> {
+    shortcut: S,
+    inputs: Vec<Input<S>>,
+}
+
+/// A trip through Rhai costs more than most shortcuts do, so only its own expressions take one.
+enum Input<S> {
+    Value(Dynamic),
+    Node(Rc<Node<S>>),
+    Rhai(Expr),
+}
+
+/// Has Rhai hand over each shortcut that it meets.
+pub fn register_shortcuts<R: RunsShortcuts>(engine: &mut Engine, runner: Weak<R>) {
+    let run = move |context: &mut Context, _: &[Expression], state: &Dynamic| {
+        let node = state.read_lock::<Rc<Node<R::Shortcut>>>().expect("every shortcut is of one type");
+        node.run(&*runner.upgrade().ok_or("the host is gone")?, context)
+    };
+    engine.register_custom_syntax_with_state_raw(MARK, |_, _, _| Ok(None), false, run);
+}
+
+impl<S> Node<S> {
+    fn run(&self, runner: &impl RunsShortcuts<Shortcut = S>, context: &mut Context) -> RhaiResult {
+        let mut value_of = |input: &Input<S>| match input {
+            Input::Value(value) => Ok(value.clone()),
+            Input::Node(node) => node.run(runner, context),
+            Input::Rhai(expression) => context.eval_expression_tree(&expression.into()),
+        };
         // The usual few need no allocation.
-        let values: &mut [Dynamic] = match inputs {
+        let values: &mut [Dynamic] = match &self.inputs[..] {
             [] => &mut [],
             [only] => &mut [value_of(only)?],
             [first, second] => &mut [value_of(first)?, value_of(second)?],
-            _ => &mut inputs.iter().map(value_of).collect::<RhaiResult<Vec<_>>>()?,
+            all => &mut all.iter().map(value_of).collect::<RhaiResult<Vec<_>>>()?,
         };
-        run(&shortcut, context, values)
-    };
-    engine.register_custom_syntax_with_state_raw(MARK, |_, _, _| Ok(None), false, run);
+        runner.run_shortcut(&self.shortcut, context, values)
+    }
 }
 
 pub(super) fn with_shortcuts(mut tree: Expr, shortcuts: &impl Shortcuts) -> Code {
@@ -54,7 +79,7 @@ pub(super) fn with_shortcuts(mut tree: Expr, shortcuts: &impl Shortcuts) -> Code
 
 /// `function`, with one shortcut for its whole body. Only Rhai's parser can make a body, so it is handed one.
 pub(super) fn with_body<S: 'static>(function: &ScriptFuncDef, shortcut: S) -> ScriptFuncDef {
-    let state = Dynamic::from(Rc::new(shortcut));
+    let state = Dynamic::from(Rc::new(Node { shortcut, inputs: Vec::new() }));
     let mut parser = Engine::new_raw();
     parser.set_optimization_level(OptimizationLevel::None);
     #[expect(deprecated, reason = "Rhai's way of saying that it may change")]
@@ -188,10 +213,18 @@ impl<S: Shortcuts> Rewriter<'_, S> {
 
     fn shortcut(&self, shortcut: S::Shortcut, mut inputs: Vec<Expr>, position: Position) -> Expr {
         self.each(&mut inputs);
+        let input = |input: Expr| match input {
+            Expr::Custom(custom, _) => Input::Node(custom.state.cast()),
+            Expr::IntegerConstant(whole, _) => Input::Value(whole.into()),
+            Expr::FloatConstant(decimal, _) => Input::Value((*decimal).into()),
+            Expr::StringConstant(text, _) => Input::Value(text.into()),
+            other => Input::Rhai(other),
+        };
+        let node = Node { shortcut, inputs: inputs.into_iter().map(input).collect() };
         let custom = CustomExpr {
-            inputs: inputs.into_iter().collect(),
+            inputs: Default::default(),
             tokens: [MARK.into()].into_iter().collect(),
-            state: Dynamic::from(Rc::new(shortcut)),
+            state: Dynamic::from(Rc::new(node)),
             scope_may_be_changed: false,
             self_terminated: false,
         };

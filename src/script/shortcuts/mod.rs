@@ -14,7 +14,7 @@ use self::walk::ChainShortcut;
 use super::api::Overload;
 use super::explain::{as_caught, error_at, past_every_catch};
 use super::host::Host;
-use super::internals::{Chain, Code, Context, Function, RhaiResult, Shortcuts};
+use super::internals::{Chain, Code, Context, Function, RhaiResult, RunsShortcuts, Shortcuts};
 use crate::world::Handle;
 
 /// What Rhai counts for the statement and the node that stand in for a block. No script may cost more than it did
@@ -72,21 +72,23 @@ impl Shortcuts for ShortcutMaker<'_> {
     }
 }
 
-impl Shortcut {
+impl RunsShortcuts for Host {
+    type Shortcut = Shortcut;
+
     #[inline]
-    pub fn run(&self, host: &Host, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
-        match self {
-            Shortcut::Chain(chain) => chain.run(host, context, inputs),
+    fn run_shortcut(&self, shortcut: &Shortcut, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
+        match shortcut {
+            Shortcut::Chain(chain) => chain.run(self, context, inputs),
             Shortcut::Call(overload, position) => {
-                overload.call(host, inputs).map_err(|mistake| error_at(mistake, *position))
+                overload.call(self, inputs).map_err(|mistake| error_at(mistake, *position))
             }
             Shortcut::Helper { function, file, has_a_methods_name } => {
-                host.budget().refund(OPERATIONS_FOR_A_STAND_IN);
+                self.budget().refund(OPERATIONS_FOR_A_STAND_IN);
                 let result = if *has_a_methods_name { run_method_instead(function, context) } else { None };
                 result.unwrap_or_else(|| function.body.run(context).map_err(|error| past_every_catch(error, file)))
             }
             Shortcut::Attempt { block, file } => {
-                host.budget().refund(OPERATIONS_FOR_A_STAND_IN);
+                self.budget().refund(OPERATIONS_FOR_A_STAND_IN);
                 block.run(context).map_err(|error| as_caught(past_every_catch(error, file), file))
             }
         }

@@ -61,6 +61,20 @@ impl ChainShortcut {
 
     #[inline]
     pub fn run(&self, host: &Host, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
+        // Most chains are a plain `this.name` or `this.name = value`.
+        if let (Root::This, [Some(field)], None | Some("=")) = (&self.chain.root, &self.fields[..], self.chain.assigns)
+            && let Some(entity) = context.this_ptr().and_then(handle_of)
+        {
+            let result = resolve(host, entity).and_then(|slot| match inputs {
+                [] => field.get(host, slot).map(Stored::into_dynamic),
+                _ => field.set(host, slot, &inputs[0]).map(Dynamic::from),
+            });
+            return result.map_err(|mistake| error_at(mistake, self.chain.position(0)));
+        }
+        self.follow(host, context, inputs)
+    }
+
+    fn follow(&self, host: &Host, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
         let computed = inputs.last_mut().filter(|_| matches!(self.chain.root, Root::Computed)).map(Dynamic::take);
         let walk = Walk { shortcut: self, chain: &self.chain, host, inputs };
         let mut reached = match (&self.chain.root, computed) {
