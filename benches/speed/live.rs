@@ -80,10 +80,32 @@ fn load(host: &Rc<Host>, files: &Files) -> Game {
     Game::start(host.clone(), Rc::new(content), &Options::default()).unwrap()
 }
 
+/// Each call saves the level that is being played, with its first coin moved and a wall changed.
+fn level_saver(count: usize, script: &str) -> impl FnMut() + use<> {
+    let rows = format!("{}\n{}\n", "c.".repeat(100), "#".repeat(200)).repeat(count / 100);
+    let version = |first_row: &str| {
+        let mut files = Files::default();
+        files.insert("assets/levels/big.txt", format!("c = coin\n---\n{first_row}\n{rows}"));
+        files.insert("scripts/entities/coin.rhai", script);
+        files
+    };
+    let mut versions = [version("c.#."), version(".c.#")];
+    let mut game = load(&new_host(), &versions[0]);
+    move || {
+        versions.reverse();
+        game.reload(versions[0].clone(), &Overrides::new()).unwrap();
+    }
+}
+
 pub fn level_rows() {
     let (host, large, small) = (new_host(), level_files(1000), level_files(100));
     let [large, small] = race(21, 1, [&mut || drop(load(&host, &large)), &mut || drop(load(&host, &small))]);
     row("Loading 1,000 × 200 tiles", large, "100 × 200", small, Target::AtMost(Some(12.0)));
+    for (name, script) in [("entities", "fn create() { this.w = 8; }"), ("survivors", "fn create() { persist(); }")] {
+        let [mut many, mut few] = [10_000, 1000].map(|count| level_saver(count, script));
+        let [many, few] = race(21, 1, [&mut many, &mut few]);
+        row(&format!("A level's save with 10,000 {name}"), many, "1,000", few, Target::AtMost(Some(12.0)));
+    }
     row(
         "Memory of 1,000 × 200 tiles",
         memory_of("level", 1000),

@@ -22,7 +22,7 @@ fn enter_open() {
     set_paused(true);
 }
 
-// This runs only if something else has ended the pause, as saving the level does.
+// This runs only if something else has ended the pause.
 fn state_open() { set_paused(true); }
 
 fn exit_open() { set_paused(false); }

@@ -5,7 +5,7 @@ const leave_speed = 8;    // px a tick, off the screen 1..20
 const near = 64;          // px from the player, to be shown
 
 fn create() {
-    // Saving the level makes a new title, which a player who has set off does not need.
+    // Moving it in the level makes a new title, which a player who has set off does not need.
     let player = find("player");
     if alive(player) && abs(player.x - this.x) > near { return destroy(); }
 

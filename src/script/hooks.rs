@@ -46,7 +46,7 @@ pub const LATER_HOOKS: [(&str, &str, &str); 2] = [
     (
         "persist",
         "level_started()",
-        "On one that has called `persist`, after each change, restart or save of the level, once the level's `create()` hooks have run.",
+        "On one that has called `persist`, after each change or restart of the level, once the level's `create()` hooks have run.",
     ),
 ];
 

@@ -15,7 +15,7 @@ use super::internals::{Code, Function, RhaiResult, Runner, library_functions};
 use super::program::{Kind, Program};
 use crate::files::{Diagnostic, Limit};
 use crate::physics::Slot;
-use crate::world::{Makers, Stored, World};
+use crate::world::{Stored, World};
 
 /// How deep `send`, `enter`, `spawn` and the like may call hooks from within hooks.
 const HOOK_DEPTH: Limit = Limit::new(100, "100 deep");
@@ -51,7 +51,6 @@ pub struct Host {
     effects: RefCell<Effects>,
     /// The entity whose hook is running.
     current: Cell<Option<Slot>>,
-    pub(super) creating: RefCell<Makers>,
     depth: Cell<usize>,
 }
 
@@ -68,7 +67,6 @@ impl Host {
             mode: Cell::default(),
             effects: RefCell::default(),
             current: Cell::default(),
-            creating: RefCell::default(),
             depth: Cell::default(),
         }
     }

@@ -12,18 +12,13 @@ use crate::world::Name;
 
 /// Runs a new entity's `create()`, and notes what that starts from.
 pub fn create(host: &Host, slot: Slot) -> Outcome<()> {
-    let id = {
-        let mut world = host.world_mut();
-        let (random, memory) = (world.random, world.memory.clone());
-        let entity = world.entity_mut(slot);
-        let birth = Rc::make_mut(&mut entity.birth);
-        birth.random = random;
-        birth.memory = memory;
-        entity.id
-    };
-    host.creating.borrow_mut().push_front_mut(id);
+    let mut world = host.world_mut();
+    let (random, memory) = (world.random, world.memory.clone());
+    let birth = Rc::make_mut(&mut world.entity_mut(slot).birth);
+    birth.random = random;
+    birth.memory = memory;
+    drop(world);
     let result = host.call_if_present(slot, |hooks| hooks.create.as_ref(), Vec::new);
-    host.creating.borrow_mut().drop_first_mut();
     host.world_mut().entity_mut(slot).is_created = true;
     result.map(drop)
 }

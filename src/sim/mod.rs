@@ -8,12 +8,11 @@ mod replay;
 mod replay_parser;
 pub mod saves;
 mod start;
-mod survivors;
 mod tick;
 mod trace;
 
 pub use input_log::InputLog;
-pub use level_start::{Kept, level_named, start_level, start_level_named};
+pub use level_start::{create_placed, hand_over, level_named, place, set_placement, start_level, start_level_named};
 pub use memory_text::{MemoryText, memory_text, quoted};
 pub use real_time::{Buttons, Pacer, TICKS_PER_SECOND};
 pub use replay::{Check, Replay, Verb};

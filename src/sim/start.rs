@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::level_start::{Kept, start_level};
+use super::level_start::start_level;
 use super::memory_text::{MemoryText, value_of};
 use super::replay::Replay;
 use super::saves::decode;
@@ -74,9 +74,7 @@ impl Start {
         let mut moment = Moment { world: World::new(seed), content: content.clone() };
         moment.world.memory = replay.memory.clone();
         moment.world.saves = replay.saves.clone();
-        let ((), effects) = moment
-            .simulate(host, || start_level(host, &name, &level, Kept::Persistent))
-            .map_err(|error| vec![error])?;
+        let ((), effects) = moment.simulate(host, || start_level(host, &name, &level)).map_err(|error| vec![error])?;
         moment.world.update_camera();
         Ok(Start { moment, replay, effects, level: name, seed })
     }

@@ -50,6 +50,15 @@ impl Shake {
 }
 
 impl Camera {
+    /// For when the whole level has moved.
+    pub(super) fn shift(&mut self, dx: i32, dy: i32) {
+        self.centre = self.centre.map(|(x, y)| (x + dx, y + dy));
+        self.room = self.room.map(|room| Rect::sized(room.left + dx, room.top + dy, room.width(), room.height()));
+        if let Focus::Point(x, y) = self.focus {
+            self.focus = Focus::Point(x + dx, y + dy);
+        }
+    }
+
     pub(super) fn follow(&mut self, shape: Shape) {
         let (x, y) = (shape.x, shape.y - shape.h / 2);
         let (old_x, old_y) = self.centre.unwrap_or((x, y));

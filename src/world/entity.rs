@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use rhai::ImmutableString;
-use rpds::{List, RedBlackTreeMap};
+use rpds::RedBlackTreeMap;
 use rustc_hash::FxBuildHasher;
 
 use super::globals::Random;
@@ -17,8 +17,6 @@ use crate::physics::Shape;
 
 /// What `prop()` reads.
 pub type Props = Rc<[(String, Stored)]>;
-/// The ids of the entities whose `create()` was running when one was spawned, the innermost first.
-pub type Makers = List<u32>;
 /// What `remember` keeps. A change copies only a few entries, so each birth can keep its own.
 pub type Memory = RedBlackTreeMap<Rc<str>, Stored>;
 /// A script's own fields, in the order that they were made. Snapshots share them until one is written.
@@ -51,7 +49,8 @@ pub struct Birth {
     /// As `tick()` gave it.
     pub tick: u64,
     pub memory: Memory,
-    pub makers: Makers,
+    /// The nearest of its spawner, that one's spawner and so on that was placed, is a player or persists.
+    pub owner: Option<Handle>,
     pub placed: Option<Placed>,
 }
 
@@ -136,9 +135,17 @@ impl Entity {
 
     /// Swaps each entity that it holds for another, or for `()`.
     pub fn replace_handles(&mut self, replace: &impl Fn(Handle) -> Option<Handle>) {
-        let fields = Rc::make_mut(&mut self.fields).iter_mut().map(|(_, value)| value);
-        let props = Rc::make_mut(&mut Rc::make_mut(&mut self.birth).props).iter_mut().map(|(_, value)| value);
-        fields.chain(props).for_each(|value| value.replace_handles(replace));
+        // What stays the same stays shared with the snapshots.
+        let changes = |value: &Stored| value.any_handle(&|handle| replace(handle) != Some(handle));
+        if self.fields.iter().any(|(_, value)| changes(value)) {
+            Rc::make_mut(&mut self.fields).iter_mut().for_each(|(_, value)| value.replace_handles(replace));
+        }
+        let owner = self.birth.owner.and_then(replace);
+        if owner != self.birth.owner || self.birth.props.iter().any(|(_, value)| changes(value)) {
+            let birth = Rc::make_mut(&mut self.birth);
+            birth.owner = owner;
+            Rc::make_mut(&mut birth.props).iter_mut().for_each(|(_, value)| value.replace_handles(replace));
+        }
         self.blocker = self.blocker.and_then(replace);
     }
 

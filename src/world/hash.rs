@@ -55,8 +55,8 @@ impl World {
             let Entity { id, state_has_run, birth, .. } = self.entity(slot);
             write!(
                 out,
-                "\n{id} {slot} {state_has_run} {:?} {} {} {}",
-                birth.shape, birth.random.0, birth.tick, birth.makers
+                "\n{id} {slot} {state_has_run} {:?} {} {} {:?}",
+                birth.shape, birth.random.0, birth.tick, birth.owner
             )?;
             birth.props.iter().try_for_each(|(name, value)| write!(out, " {name}={}", value.to_json()))?;
         }

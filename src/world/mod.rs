@@ -11,7 +11,7 @@ mod stored;
 mod value;
 
 pub use camera::{Camera, Focus, Shake};
-pub use entity::{Entity, FieldName, Fields, Makers, Memory, Placed, Props};
+pub use entity::{Birth, Entity, FieldName, Fields, Memory, Placed, Props};
 pub use globals::{FrozenInput, Input, Music, Random, Soundtrack};
 pub use look::Color;
 pub use name::Name;

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::camera::{Camera, Focus};
-use super::entity::{Birth, Entity, Makers, Memory, Props};
+use super::entity::{Birth, Entity, Memory, Props};
 use super::globals::{Input, Random, Soundtrack, Time};
 use super::name::Name;
 use super::value::Handle;
@@ -28,6 +28,10 @@ pub struct World {
     /// As loaded. For what collides, ask [`World::terrain`].
     pub level: Rc<Level>,
     pub level_name: Rc<str>,
+    /// The entity of each of the level's placements, alive or not.
+    pub placed: Rc<[Handle]>,
+    /// In pixels: how far saves of the level have moved all of it since it started.
+    pub shift: (i32, i32),
     /// Counts the starts of levels, each of which numbers its entities afresh.
     pub level_starts: u64,
     /// The level to start as this tick ends.
@@ -78,12 +82,31 @@ impl World {
         };
     }
 
+    /// Swaps in another version of the level, in which all that was there is further right and down by `shift`.
+    pub fn swap_level(&mut self, level: Rc<Level>, (dx, dy): (i32, i32)) {
+        self.space.swap_terrain(level.terrain.clone(), (dx, dy));
+        self.level = level;
+        self.shift = (self.shift.0 + dx, self.shift.1 + dy);
+        self.camera.shift(dx, dy);
+        for entity in self.entities.iter_mut().filter(|_| (dx, dy) != (0, 0)) {
+            Rc::make_mut(&mut entity.birth).shape = entity.birth.shape.offset(dx, dy);
+        }
+    }
+
     pub fn next_id(&self) -> u32 {
         self.last_id.wrapping_add(1)
     }
 
     /// Adds an entity of `kind` whose `create()` has yet to run.
-    pub fn spawn(&mut self, kind: Name, shape: Shape, props: Props, makers: Makers) -> Slot {
+    pub fn spawn(&mut self, kind: Name, shape: Shape, props: Props, spawner: Option<Slot>) -> Slot {
+        let owner = spawner.and_then(|slot| {
+            let Entity { kind, persists, birth, .. } = &self.entities[slot];
+            if birth.placed.is_some() || kind.as_str() == PLAYER || *persists {
+                Some(self.handle(slot))
+            } else {
+                birth.owner
+            }
+        });
         let id = self.next_id();
         let birth = Birth {
             shape,
@@ -91,13 +114,20 @@ impl World {
             random: self.random,
             tick: self.time.elapsed,
             memory: self.memory.clone(),
-            makers,
+            owner,
             placed: None,
         };
         self.adopt(Entity::new(id, kind, Rc::new(birth)), World::new_body(id, kind, shape))
     }
 
-    pub fn new_body(id: u32, kind: Name, shape: Shape) -> Body {
+    /// Puts an entity back to how it was before its `create()` ran.
+    pub fn start_afresh(&mut self, slot: Slot) {
+        let Entity { id, kind, birth, .. } = self.entities[slot].clone();
+        self.space.insert(slot, World::new_body(id, kind, birth.shape));
+        self.entities[slot] = Entity::new(id, kind, birth);
+    }
+
+    fn new_body(id: u32, kind: Name, shape: Shape) -> Body {
         let mut body = Body::new(id, shape);
         body.group = group_of(kind);
         body
@@ -196,15 +226,20 @@ impl World {
         self.by_kind.get(&kind).map_or(0, |members| members.living)
     }
 
-    /// The entity, what its `create()` spawned, and so on down: those that are alive, in order of id.
-    pub fn with_all_that_it_made(&self, slot: Slot) -> Vec<Slot> {
-        let id = self.entities[slot].id;
-        let is_of_it = |entity: &Entity| entity.id == id || entity.birth.makers.iter().any(|&maker| maker == id);
-        self.order
-            .iter()
-            .copied()
-            .filter(|&other| self.entities[other].alive && is_of_it(&self.entities[other]))
-            .collect()
+    /// The living entities that those with these ids have spawned, and so on down, but for any that `is_spared`.
+    pub fn spawned_by(&self, ids: impl IntoIterator<Item = u32>, is_spared: fn(&Entity) -> bool) -> Vec<Slot> {
+        let mut owners: FxHashSet<u32> = ids.into_iter().collect();
+        let is_owned = |&slot: &Slot| {
+            let entity = &self.entities[slot];
+            let has_owner = entity.birth.owner.is_some_and(|owner| owners.contains(&owner.id));
+            entity.alive && has_owner && !is_spared(entity) && owners.insert(entity.id)
+        };
+        self.order.iter().copied().filter(is_owned).collect()
+    }
+
+    /// Swaps each entity that any entity holds for another, or for `()`.
+    pub fn replace_handles(&mut self, replace: &impl Fn(Handle) -> Option<Handle>) {
+        self.order.iter().for_each(|&slot| self.entities[slot].replace_handles(replace));
     }
 
     pub fn player(&self) -> Option<Slot> {

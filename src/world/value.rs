@@ -3,11 +3,20 @@
 use rhai::Dynamic;
 use serde_json::{Value, json};
 
+use crate::physics::Slot;
+
 /// How scripts hold an entity: a slot, and the id that tells this entity from a later one in the same slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handle {
     pub(super) slot: u32,
     pub id: u32,
+}
+
+impl Handle {
+    /// For an entity that is known not to have been swept away. Otherwise, ask the world.
+    pub fn slot(self) -> Slot {
+        self.slot as Slot
+    }
 }
 
 #[inline]

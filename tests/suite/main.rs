@@ -12,6 +12,7 @@ mod growth;
 mod hooks;
 mod install;
 mod layers;
+mod level_edits;
 mod levels;
 mod limits;
 mod messages;

@@ -110,25 +110,6 @@ fn an_entity_that_had_no_states_enters_its_first() {
 }
 
 #[test]
-fn an_edited_level_starts_afresh_round_the_player() {
-    let player = r#"fn create() { this.friend = [find("a")]; this.me = this; this.steps = 0; } fn step() { this.steps += 1; move_x(1); }"#;
-    let scene = Scene::bare("a = a\n---\n......\n.P..a.\n######")
-        .kind("player", player)
-        .kind("a", "fn step() { this.y -= 1; }");
-    for (edited, ids) in [(".P..a.", vec![2]), ("aaP.a.", vec![2, 3, 4]), ("......", vec![])] {
-        let mut run = scene.start();
-        run.wait(5).save(LEVEL, &format!("a = a\n---\n.....#\n{edited}\n######")).unwrap();
-        assert_eq!(
-            (run.at("player"), run.get("player", "id"), run.get("player", "steps")),
-            ((29, 32), json!(1), json!(5))
-        );
-        assert_eq!((run.get("player", "friend"), run.get("player", "me")), (json!([null]), json!({ "entity": 1 })));
-        assert_eq!((run.all("a", "id"), run.count("player")), (ids.iter().map(|id| json!(id)).collect(), 1));
-        assert!(run.all("a", "y").iter().all(|y| *y == 32));
-    }
-}
-
-#[test]
 fn a_player_who_is_walled_in_moves_to_the_nearest_free_spot() {
     let mut run = Scene::sample("......\n......\n..P...\n######").start();
     run.hold(3, "right").save(LEVEL, "###...\n###...\n###..P\n######").unwrap();

@@ -1,6 +1,6 @@
 //! Entities that live on into another level, and what a save of the level keeps.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{LEVEL, Scene, assert_mentions, pixelstep};
 
@@ -37,7 +37,7 @@ fn survivors_take_the_first_ids_and_keep_only_each_other() {
 fn a_level_does_not_place_again_what_survives_from_it() {
     let mut run = two_rooms("").start();
     assert_eq!(run.hold(1, "up").hold(1, "down").wait(1).hold(1, "down").all("keeper", "age"), [4, 4]);
-    for (edited, ages) in [("ePk.k.k", vec![4, 4, 0]), ("eP.k.kk", vec![4, 4, 0, 0, 0])] {
+    for (edited, ages) in [("ePk.k.k", vec![4, 4, 0]), ("eP.k.kk", vec![4, 4, 0])] {
         let mut run = two_rooms("").start();
         run.wait(4).edit(LEVEL, "ePk.k", edited).unwrap();
         assert_eq!(run.all("keeper", "age"), ages);
@@ -59,15 +59,15 @@ fn a_surviving_player_takes_the_place_of_the_levels_own() {
 }
 
 #[test]
-fn what_the_players_create_spawned_survives_a_save_of_the_level() {
+fn what_the_player_spawned_survives_a_save_of_the_level() {
     let scene = Scene::bare("P...\n####").kind("player", r#"fn create() { this.sword = spawn("sword", 0, 0); } fn step() { this.sword.gem.x += 1; spawn("gem", 9, 9); }"#)
         .kind("sword", r#"fn create() { this.gem = spawn("gem", 0, 0); }"#)
         .kind("gem", "");
     let mut run = scene.start();
     run.wait(2).edit(LEVEL, "####", "#####").unwrap();
-    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, vec![json!(2)]));
+    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, [2, 9, 9].map(Value::from).into()));
     run.wait(1).edit(LEVEL, "P...", ".P..").unwrap();
-    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, vec![json!(3)]));
+    assert_eq!((run.count("sword"), run.all("gem", "x")), (1, [3, 9, 9, 9].map(Value::from).into()));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub const LIFE: &[Declaration] = &[
     declare(
         Changes,
         "this.persist()",
-        "It lives on, with its fields and state, through changes, restarts and saves of the level, until `destroy()`.",
+        "It lives on, with its fields and state, through changes and restarts of the level, until `destroy()`.",
         |call| call.change(|world| world.entity_mut(call.me).persists = true),
     ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
@@ -79,7 +79,7 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
         return Err(Diagnostic::over_limit("this would be", "50,000 entities").help(help));
     }
     let shape = Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE };
-    let slot = call.host.world_mut().spawn(kind, shape, props, call.host.creating.borrow().clone());
+    let slot = call.host.world_mut().spawn(kind, shape, props, call.host.current());
     create(call.host, slot)?;
     Ok(call.entity(Some(slot)))
 }

@@ -1,13 +1,17 @@
-//! Lets an edit to `create()` reach living entities: the old and the new version are both tried on
-//! scratch copies, and what differs is merged.
+//! Lets an edit to `create()`, or to the place and properties that it starts from, reach living entities. The old and
+//! the new version are both tried on scratch copies, and what differs is merged.
+
+use std::rc::Rc;
 
 use rhai::Dynamic;
+use rustc_hash::FxHashMap;
 
+use super::level_edit::LevelEdit;
 use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
-use crate::world::{Entity, Fields, Name, Stored, World, to_json};
+use crate::world::{Entity, Fields, Handle, Name, Stored, World, to_json};
 
 const NEVER_MERGED: [&str; 6] = ["x", "y", "xvel", "yvel", "xvel_fract", "yvel_fract"];
 
@@ -22,36 +26,56 @@ struct Created {
 /// One run of `create()` on a scratch copy. `None` if the entity destroyed itself.
 type Attempt = Outcome<Option<Created>>;
 
-/// `new` is `old` under newer content. Only the entities in `slots` are updated.
-pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, slots: &[Slot]) -> Outcome<()> {
+/// `new` is `old` under newer content. An entity is updated if its kind's code has changed, or what it was born with.
+pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &LevelEdit) -> Outcome<()> {
     let program = new.content.program.clone();
     let is_edited: Vec<bool> =
         program.kinds.iter().map(|kind| !program.runs_like(&old.content.program, kind)).collect();
     let kind_of = |slot: Slot| program.kind(new.world.entity(slot).kind).map(|kind| kind.index);
-    let mut slots: Vec<Slot> =
-        slots.iter().copied().filter(|&slot| kind_of(slot).is_some_and(|kind| is_edited[kind])).collect();
+    let mut slots = new.world.order().to_vec();
+    slots.retain(|&slot| new.world.entity(slot).alive && new.world.entity(slot).is_created);
+    slots.retain(|&slot| {
+        edit.shift != (0, 0)
+            || edit.given_new_placements.contains(&slot)
+            || kind_of(slot).is_some_and(|kind| is_edited[kind])
+    });
     if slots.is_empty() {
         return Ok(());
     }
     slots.sort_by_key(|&slot| kind_of(slot));
-    let first_scratch_id = new.world.next_id();
-    let mut attempts = attempt_both(host, old.clone(), new.clone(), &slots)?;
-    retry_at_level_start(host, old, new, &slots, &mut attempts)?;
-    new.simulate(host, || {
-        for (&slot, attempts) in slots.iter().zip(attempts) {
-            update(host, slot, attempts, first_scratch_id)?;
+    let merge = Merge { first_scratch_id: new.world.next_id(), shift: edit.shift };
+    let (before, after) = (attempt_all(host, old.clone(), &slots)?, attempt_all(host, new.clone(), &slots)?);
+    let mut attempts: Vec<_> = before.into_iter().zip(after).collect();
+
+    // A `create()` may look for an entity that is gone by now, or read a field that the same edit gives to another.
+    let failed: Vec<usize> =
+        (0..slots.len()).filter(|&index| attempts[index].0.is_err() || attempts[index].1.is_err()).collect();
+    let again: Vec<Slot> = failed.iter().map(|&index| slots[index]).collect();
+    let retries = attempt_at_level_start(host, old, &again).into_iter().zip(attempt_at_level_start(host, new, &again));
+    for (index, retry) in failed.into_iter().zip(retries) {
+        if let (Some(before), Some(after)) = retry {
+            attempts[index] = (before, after);
         }
-        host.world_mut().sweep();
-        Ok(())
+    }
+    new.simulate(host, || {
+        slots.iter().zip(attempts).try_for_each(|(&slot, attempts)| update(host, slot, attempts, merge))
     })?;
     Ok(())
 }
 
-fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), first_scratch_id: u32) -> Outcome<()> {
+#[derive(Clone, Copy)]
+struct Merge {
+    /// From here on, ids are those of entities that only an attempt spawned.
+    first_scratch_id: u32,
+    /// In pixels: how far the whole level has moved.
+    shift: (i32, i32),
+}
+
+fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), merge: Merge) -> Outcome<()> {
     let (chosen_state, had_no_states) = match attempts {
         (Ok(Some(old)), Ok(Some(new))) => {
             merge_built_in_fields(host, slot, &old, &new)?;
-            merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, first_scratch_id);
+            merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, merge);
             (new.state, old.state.is_none())
         }
         (Ok(_), Err(error)) => return Err(error.note("while running the edited create() for an entity that is alive")),
@@ -69,52 +93,35 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), first_scratch_i
     Ok(())
 }
 
-/// Tries the failed attempts again in a fresh start of the level. A `create()` may look for an entity that is gone by
-/// now, or read a field that the same edit gives to another.
-fn retry_at_level_start(
-    host: &Host,
-    old: &Moment,
-    new: &Moment,
-    slots: &[Slot],
-    attempts: &mut [(Attempt, Attempt)],
-) -> Outcome<()> {
-    let mut failed: Vec<usize> =
-        (0..slots.len()).filter(|&index| attempts[index].0.is_err() || attempts[index].1.is_err()).collect();
-    if failed.is_empty() {
-        return Ok(());
-    }
-    let (Some(fresh_old), Some(fresh_new)) = (restarted(old, host), restarted(new, host)) else { return Ok(()) };
-    let is_there = |fresh: &World, slot| {
-        fresh.living(new.world.handle(slot)).is_some() && fresh.entity(slot).kind == new.world.entity(slot).kind
-    };
-    failed.retain(|&index| is_there(&fresh_old.world, slots[index]) && is_there(&fresh_new.world, slots[index]));
-    let again =
-        attempt_both(host, fresh_old, fresh_new, &failed.iter().map(|&index| slots[index]).collect::<Vec<_>>())?;
-    for (index, pair) in failed.into_iter().zip(again) {
-        attempts[index] = pair;
-    }
-    Ok(())
+fn attempt_all(host: &Host, mut scratch: Moment, slots: &[Slot]) -> Outcome<Vec<Attempt>> {
+    Ok(scratch.simulate(host, || Ok(slots.iter().map(|&slot| attempt(host, slot)).collect()))?.0)
 }
 
-/// The level as it starts, but with each entity that is still alive born as it really was.
-fn restarted(moment: &Moment, host: &Host) -> Option<Moment> {
-    let mut fresh = moment.clone();
-    fresh.simulate(host, || start_level_named(host, &moment.world.level_name)).ok()?;
-    for &slot in moment.world.order() {
-        if fresh.world.living(moment.world.handle(slot)).is_some() {
-            fresh.world.entity_mut(slot).birth = moment.world.entity(slot).birth.clone();
+/// Makes the attempts in a fresh start of the level. An entity that this does not have gets `None`.
+fn attempt_at_level_start(host: &Host, moment: &Moment, slots: &[Slot]) -> Vec<Option<Attempt>> {
+    let (world, mut fresh) = (&moment.world, moment.clone());
+    if slots.is_empty() || fresh.simulate(host, || start_level_named(host, &world.level_name)).is_err() {
+        return Vec::new();
+    }
+    // Survivors and saves of the level can make a fresh start number its entities otherwise.
+    let translate = |from: &World, to: &World| {
+        let pairs: FxHashMap<u32, Handle> =
+            from.placed.iter().map(|handle| handle.id).zip(to.placed.to_vec()).collect();
+        move |handle: Handle| Some(pairs.get(&handle.id).copied().unwrap_or(handle))
+    };
+    let (to_fresh, to_now) = (translate(world, &fresh.world), translate(&fresh.world, world));
+    let attempt_twin = |&slot: &Slot| {
+        let mut entity = world.entity(slot).clone();
+        let twin = host.world().living(to_fresh(world.handle(slot))?)?;
+        entity.replace_handles(&to_fresh);
+        Some(host.world_mut().entity_mut(twin)).filter(|twin| twin.kind == entity.kind)?.birth = entity.birth;
+        let mut attempt = attempt(host, twin);
+        if let Ok(Some(created)) = &mut attempt {
+            Rc::make_mut(&mut created.own).iter_mut().for_each(|(_, value)| value.replace_handles(&to_now));
         }
-    }
-    Some(fresh)
-}
-
-fn attempt_both(host: &Host, old: Moment, new: Moment, slots: &[Slot]) -> Outcome<Vec<(Attempt, Attempt)>> {
-    let attempt_all = |mut scratch: Moment| {
-        let (attempts, _) =
-            scratch.simulate(host, || Ok(slots.iter().map(|&slot| attempt(host, slot)).collect::<Vec<_>>()))?;
-        Outcome::Ok(attempts)
+        Some(attempt)
     };
-    Ok(attempt_all(old)?.into_iter().zip(attempt_all(new)?).collect())
+    fresh.simulate(host, || Ok(slots.iter().map(attempt_twin).collect())).map_or(Vec::new(), |(attempts, _)| attempts)
 }
 
 /// Runs `create()` on the entity as it was born, and then puts the entity back.
@@ -127,8 +134,7 @@ fn attempt(host: &Host, slot: Slot) -> Attempt {
     world.random = entity.birth.random;
     world.time.elapsed = entity.birth.tick;
     world.memory = entity.birth.memory.clone();
-    *world.entity_mut(slot) = Entity::new(entity.id, entity.kind, entity.birth.clone());
-    world.space.insert(slot, World::new_body(entity.id, entity.kind, entity.birth.shape));
+    world.start_afresh(slot);
     drop(world);
     let result = lifecycle::create(host, slot).map_err(|error| error.after_prints(host.take_prints()));
     host.take_prints();
@@ -164,7 +170,7 @@ fn merge_built_in_fields(host: &Host, slot: Slot, old: &Created, new: &Created) 
     Ok(())
 }
 
-fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, first_scratch_id: u32) {
+fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, Merge { first_scratch_id, shift }: Merge) {
     for (name, new) in new.own.iter() {
         let old = old.own.iter().find(|(other, _)| other == name).map(|(_, value)| value);
         let holds_scratch_entity = || new.any_handle(&|handle| handle.id >= first_scratch_id);
@@ -177,7 +183,37 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, first_scr
             let mut value = new.clone();
             value.replace_handles(&|handle| (handle.id < first_scratch_id).then_some(handle));
             entity.set_field(name, value);
+        } else if let (Some(old), Some(now), true) = (old, entity.field(name), shift != (0, 0)) {
+            entity.set_field(name, shifted(now, old, new, shift));
         }
+    }
+}
+
+/// A number whose starting value has moved with the level is a position, such as a checkpoint's. So it moves too,
+/// whatever it is now.
+fn shifted(now: &Stored, old: &Stored, new: &Stored, shift: (i32, i32)) -> Stored {
+    let number = |value: &Dynamic| value.as_float().or(value.as_int().map(|whole| whole as f64)).ok();
+    let item = |key: Dynamic, now: &Stored| match (old.item(&key), new.item(&key)) {
+        (Some(old), Some(new)) => shifted(now, old, new, shift),
+        _ => now.clone(),
+    };
+    match (now, old, new) {
+        _ if old == new => now.clone(),
+        (Stored::Array(array), ..) => {
+            Stored::array((0..).zip(&array.0).map(|(index, now)| item(Dynamic::from_int(index), now)).collect())
+        }
+        (Stored::Map(map), ..) => {
+            Stored::map(map.0.iter().map(|(key, now)| (key.clone(), item((&**key).into(), now))).collect())
+        }
+        (Stored::Plain(value), Stored::Plain(old), Stored::Plain(new)) => {
+            let moved = number(new).zip(number(old)).map(|(new, old)| (new - old).round() as i32);
+            let by = moved.filter(|&moved| moved == shift.0 || moved == shift.1).unwrap_or(0);
+            let whole = value.as_int().map(|whole| whole.saturating_add(by.into()).into());
+            Stored::Plain(
+                whole.or(value.as_float().map(|decimal| (decimal + f64::from(by)).into())).unwrap_or(value.clone()),
+            )
+        }
+        _ => now.clone(),
     }
 }
 

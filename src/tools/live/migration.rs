@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use super::edited_create::merge_edited_creates;
-use crate::assets::Level;
+use super::level_edit::LevelEdit;
 use crate::content::Content;
-use crate::physics::{Rect, Slot};
 use crate::script::{Host, Outcome};
-use crate::sim::{Kept, Moment, level_named, start_level, start_level_named};
-use crate::world::{Focus, World};
+use crate::sim::{Moment, level_named, start_level_named};
+use crate::world::World;
 
 /// The moment as it is under `content`. Nothing that a reload sets off is heard or printed.
 pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
@@ -36,57 +35,20 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
     }
     next.world.sweep();
 
-    // An edit to `create()` reaches the living. An edit to how the level plays also restarts it, but for those that stay.
-    if Rc::ptr_eq(&level, &old.world.level)
-        || level.plays_like(&old.world.level) && level.origin == old.world.level.origin
-    {
-        let everyone = next.world.order().to_vec();
-        merge_edited_creates(&mut next, host, old, &everyone)?;
-        next.world.level = level;
-    } else {
-        let slots = staying(&next.world);
-        merge_edited_creates(&mut next, host, old, &slots)?;
-        restart_round_the_player(&mut next, host, &level)?;
-    }
+    let edit = LevelEdit::begin(&mut next.world, program, &level);
+    merge_edited_creates(&mut next, host, old, &edit)?;
+    next.simulate(host, || edit.finish(host))?;
+    free_the_player(&old.world, &mut next.world);
     Ok(next)
 }
 
-/// The entities that an edit to the level does not start afresh: the player, what it spawned, and survivors.
-fn staying(world: &World) -> Vec<Slot> {
-    let mut slots = world.player().map(|player| world.with_all_that_it_made(player)).unwrap_or_default();
-    slots.retain(|&slot| !world.entity(slot).persists);
-    slots.extend(world.order().iter().filter(|&&slot| world.entity(slot).persists));
-    slots
-}
-
-fn restart_round_the_player(moment: &mut Moment, host: &Host, level: &Rc<Level>) -> Outcome<()> {
-    let world = &mut moment.world;
-    // Painting above or left of an infinite map moves all that was there, so what stays must move with it.
-    let (dx, dy) = (level.origin.0 - world.level.origin.0, level.origin.1 - world.level.origin.1);
-    if (dx, dy) != (0, 0) {
-        staying(world).into_iter().for_each(|slot| world.space.teleport_by(slot, (dx, dy)));
+/// Moves a player that an edit has walled in to the nearest free spot.
+fn free_the_player(old: &World, world: &mut World) {
+    let Some(slot) = world.player().filter(|&slot| old.living(world.handle(slot)).is_some()) else { return };
+    if !world.space.body(slot).ghost && world.space.wall_at(slot, 0, 0) && !old.space.wall_at(slot, 0, 0) {
+        let offset = world.space.nearest_free_spot(slot);
+        world.space.teleport_by(slot, offset);
     }
-    let old = world.clone();
-    moment.simulate(host, || start_level(host, &old.level_name, level, Kept::AlsoThePlayer))?;
-    keep_the_camera(&old, &mut moment.world, (dx, dy));
-    Ok(())
-}
-
-/// What stays does not run its `create()` again, so it would not set up the camera a second time.
-fn keep_the_camera(old: &World, world: &mut World, (dx, dy): (i32, i32)) {
-    world.camera.centre = old.camera.centre.map(|(x, y)| (x + dx, y + dy));
-    let room = old.camera.room.map(|room| Rect::sized(room.left + dx, room.top + dy, room.width(), room.height()));
-    world.camera.room = world.camera.room.or(room);
-    match old.camera.focus {
-        Focus::Point(x, y) => world.camera.focus = Focus::Point(x + dx, y + dy),
-        Focus::Entity(followed) if world.camera.focus == Focus::Player => {
-            let number = staying(old).iter().position(|&slot| old.handle(slot) == followed);
-            let slot = number.and_then(|number| staying(world).get(number).copied());
-            world.camera.focus = slot.map_or(Focus::Player, |slot| Focus::Entity(world.handle(slot)));
-        }
-        _ => {}
-    }
-    world.update_camera();
 }
 
 /// Whether a change of constants shows only once the level starts again. `now` has the new constants, and `before`

@@ -2,6 +2,8 @@
 
 mod edited_create;
 pub mod game;
+mod level_diff;
+mod level_edit;
 pub mod migration;
 mod pause;
 pub mod preview;

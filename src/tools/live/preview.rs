@@ -57,6 +57,8 @@ struct Simulation {
     player: Option<Selection>,
     selected: Option<Selection>,
     source: InputSource,
+    /// The [`World::shift`] of the level that the trail is drawn on, which may be a newer one.
+    drawn_shift: (i32, i32),
 }
 
 enum InputSource {
@@ -71,22 +73,24 @@ enum InputSource {
 impl Preview {
     /// `before_edits` is the tick paused at, as it first was.
     pub fn new(game: &Game, before_edits: &Moment, selected: Option<Selection>) -> Preview {
+        let start = migrated(&game.now, &game.host, &game.content);
+        let shift = start.as_ref().unwrap_or(&game.now).world.shift;
         let trail_from = |mut moment: Moment| {
             let has_keys = known_input(game, moment.world.tick + 1).is_some();
             let source = if has_keys { InputSource::KnownKeys } else { running_jump(game, &mut moment) };
-            Trail::start(moment, selected, source)
+            Trail::start(moment, selected, source, shift)
         };
         let old = if game.is_in_the_past() {
-            Trail::start(game.now.clone(), selected, InputSource::History)
+            Trail::start(game.now.clone(), selected, InputSource::History, shift)
         } else if Rc::ptr_eq(&before_edits.content, &game.content) {
             Trail::default()
         } else {
             trail_from(before_edits.clone())
         };
-        match migrated(&game.now, &game.host, &game.content) {
+        match start {
             Ok(start) => Preview { new: trail_from(start.clone()), start, old },
             Err(error) => {
-                let stub = Trail::start(game.now.clone(), selected, InputSource::History);
+                let stub = Trail::start(game.now.clone(), selected, InputSource::History, shift);
                 Preview { start: game.now.clone(), new: Trail { error: Some(error), simulation: None, ..stub }, old }
             }
         }
@@ -147,12 +151,12 @@ fn running_jump(game: &Game, moment: &mut Moment) -> InputSource {
     InputSource::Hold { input: Input::holding([direction, "jump"].map(Name::new)), has_risen: false, last_tick }
 }
 
-fn foot(world: &World, slot: Slot) -> (i32, i32) {
-    let shape = world.space.body(slot).shape;
-    (shape.x, shape.y)
-}
-
 impl Simulation {
+    fn foot(&self, slot: Slot) -> (i32, i32) {
+        let (shape, shift) = (self.moment.world.space.body(slot).shape, self.moment.world.shift);
+        (shape.x - shift.0 + self.drawn_shift.0, shape.y - shift.1 + self.drawn_shift.1)
+    }
+
     fn player(&self) -> Option<Slot> {
         self.player?.find(&self.moment.world)
     }
@@ -174,9 +178,7 @@ impl Simulation {
                 if let Some(reloaded) = game.timeline.snapshot_at(tick)
                     && !Rc::ptr_eq(&reloaded.content, &self.moment.content)
                 {
-                    // An edit of the level numbers the entities afresh, but the player goes on.
                     self.moment = reloaded.clone();
-                    self.player = reloaded.world.player().map(|slot| Selection::of(&reloaded.world, slot));
                 }
                 game.timeline.inputs.at(tick + 1).cloned()
             }
@@ -195,7 +197,7 @@ impl Simulation {
 }
 
 impl Trail {
-    fn start(moment: Moment, selected: Option<Selection>, source: InputSource) -> Trail {
+    fn start(moment: Moment, selected: Option<Selection>, source: InputSource, drawn_shift: (i32, i32)) -> Trail {
         let player = moment.world.player().map(|slot| Selection::of(&moment.world, slot));
         let mut trail = Trail { encounters: Encounters::starting_from(&moment.world), ..Trail::default() };
         trail.add_points(Simulation {
@@ -203,15 +205,15 @@ impl Trail {
             player,
             selected: selected.filter(|&other| Some(other) != player),
             source,
+            drawn_shift,
         });
         trail
     }
 
     /// Adds the points of the tick that `run` is at. The trail ends once it has nothing to follow.
     fn add_points(&mut self, run: Simulation) {
-        let world = &run.moment.world;
-        self.points.extend(run.player().map(|slot| foot(world, slot)));
-        self.selected_points.extend(run.selected().map(|slot| foot(world, slot)));
+        self.points.extend(run.player().map(|slot| run.foot(slot)));
+        self.selected_points.extend(run.selected().map(|slot| run.foot(slot)));
         let count = self.points.len();
         if self.points.last_chunk().is_some_and(|&[from, to]| Trail::is_teleport(from, to)) {
             self.framed.get_or_insert(count - 1);

@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::physics::Shape;
 use crate::script::{Host, Outcome};
-use crate::sim::{Kept, Moment, TICKS_PER_SECOND, start_level};
+use crate::sim::{Moment, TICKS_PER_SECOND, start_level};
 use crate::world::{Input, Name, World};
 
 const WHILE_MEASURING: &str = "while measuring the jump on an empty level";
@@ -178,7 +178,7 @@ impl<'a> Trial<'a> {
         content.program.kind_named(PLAYER)?;
         let level = flat_level()?;
         let mut moment = Moment { world: World::new(0), content: content.clone() };
-        let start = || start_level(host, "(flat)", &level, Kept::Persistent);
+        let start = || start_level(host, "(flat)", &level);
         moment.simulate(host, start).map_err(|error| error.note(WHILE_MEASURING))?;
         Trial { host, moment }.steady(&[])
     }
