@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::locations::{Location, Locations, Spot};
 use super::picture::{LazyPicture, Picture};
 use crate::files::Limit;
 use crate::physics::{MAX_LEVEL_SIDE, Rect, Terrain};
@@ -23,12 +24,33 @@ pub struct Level {
     pub scenery: Scenery,
     /// Where the map's own (0, 0) is. Only an infinite map moves it, to keep every position positive.
     pub origin: (i32, i32),
+    pub locations: Locations,
 }
 
 impl Level {
     /// Whether the two differ in nothing but looks.
     pub fn plays_like(&self, other: &Level) -> bool {
         self.terrain == other.terrain && self.placements == other.placements
+    }
+
+    /// The tile that holds a pixel, and where that tile is in the file. `None` outside a text level's grid.
+    pub fn tile_at(&self, (x, y): (i32, i32)) -> Option<(Rect, Location)> {
+        let Locations { path, tile_size: (width, height), first_row, .. } = &self.locations;
+        let (column, row) = ((x - self.origin.0).checked_div_euclid(*width)?, (y - self.origin.1).div_euclid(*height));
+        let spot = match first_row {
+            None => Spot::Tile(column, row),
+            Some(_) if !(0..self.terrain.width()).contains(&x) || !(0..self.terrain.height()).contains(&y) => {
+                return None;
+            }
+            Some(first) => Spot::Character { line: first + row as usize, column: column as usize + 1 },
+        };
+        let area = Rect::sized(self.origin.0 + column * width, self.origin.1 + row * height, *width, *height);
+        Some((area, Location { path: path.clone(), spot }))
+    }
+
+    /// Where the placement of that index is written, and where each of its properties is.
+    pub fn locate(&self, index: usize) -> &(Location, Rc<[Location]>) {
+        &self.locations.placements[index]
     }
 }
 

@@ -4,6 +4,7 @@ mod aseprite;
 mod context;
 mod level;
 mod levels;
+mod locations;
 mod picture;
 mod sprites;
 mod text;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::level::{ENTITIES, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
+use super::locations::{Location, Locations, Spot};
 use crate::files::{Diagnostic, Limit, Source, did_you_mean, name_character};
 use crate::physics::{MAX_LEVEL_SIDE, Material, Rect, TerrainBuilder};
 
@@ -26,8 +27,9 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
         Some(divider) => (&lines[..divider], &lines[divider + 1..]),
         None => (&lines[..0], &lines[..]),
     };
-    let mut parser =
-        TextLevelParser { source, kinds, legend: HashMap::new(), placements: Vec::new(), errors: Vec::new() };
+    let locations = Locations { path: source.path.as_str().into(), tile_size: (TILE, TILE), ..Locations::default() };
+    let (legend, placements, errors) = Default::default();
+    let mut parser = TextLevelParser { source, kinds, legend, placements, locations, errors };
     parser.read_legend(legend_lines);
     // An empty line is only a row of sky between other rows, so stray ones don't move the level.
     let first = grid.iter().position(|(_, row)| !row.is_empty()).unwrap_or(grid.len());
@@ -35,7 +37,9 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
     let terrain = parser.read_grid(&grid[first..end]);
     match terrain {
         Some(terrain) if parser.errors.is_empty() => {
-            let level = Level { terrain: Rc::new(terrain.build()), placements: parser.placements, ..Level::default() };
+            let locations = Locations { first_row: Some(grid[first].0), ..parser.locations };
+            let terrain = Rc::new(terrain.build());
+            let level = Level { terrain, placements: parser.placements, locations, ..Level::default() };
             Ok((level, parser.legend.into_values().flatten().map(|entry| entry.kind).collect()))
         }
         _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
@@ -48,6 +52,7 @@ struct TextLevelParser<'a> {
     /// `None` for a character whose mistake has been reported.
     legend: HashMap<char, Option<LegendEntry>>,
     placements: Vec<Placement>,
+    locations: Locations,
     errors: Vec<Diagnostic>,
 }
 
@@ -122,13 +127,16 @@ impl TextLevelParser<'_> {
                     kind: PLAYER.into(),
                     kind_column: 0,
                     props: [].into(),
+                    prop_locations: [].into(),
                 }),
                 _ => Err(self.unknown_character(character, line, column, row)),
             };
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
-        if let Some(LegendEntry { kind, props, .. }) = self.legend[&character].clone() {
+        if let Some(LegendEntry { kind, props, prop_locations, .. }) = self.legend[&character].clone() {
             self.placements.push(Placement { kind, x: tile.left + TILE / 2, y: tile.bottom + 1, size: None, props });
+            let location = Location { path: self.locations.path.clone(), spot: Spot::Character { line, column } };
+            self.locations.placements.push((location, prop_locations));
         }
         if let Err(error) = ENTITIES.check(self.placements.len(), "this level is") {
             self.errors.push(error.at(self.source, line, column));
@@ -171,6 +179,7 @@ struct LegendEntry {
     kind: Rc<str>,
     kind_column: usize,
     props: Rc<[(String, Prop)]>,
+    prop_locations: Rc<[Location]>,
 }
 
 /// One line of the legend: `L = lift dx=48 label="up here" stops=[0, 48]`.
@@ -215,7 +224,8 @@ fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<Legen
             cursor.rest = after_comma;
         }
     }
-    Ok(LegendEntry { kind, kind_column, props: props.into() })
+    let location = Location { path: source.path.as_str().into(), spot: Spot::Line(number) };
+    Ok(LegendEntry { kind, kind_column, prop_locations: vec![location; props.len()].into(), props: props.into() })
 }
 
 struct LegendCursor<'a> {

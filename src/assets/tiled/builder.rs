@@ -18,6 +18,7 @@ use crate::assets::context::{LevelContext, NameLookup, folded};
 use crate::assets::level::{
     Decal, DecalFrame, ENTITIES, Level, PLAYER, Parallax, Placement, Prop, Scenery, SparseGrid, TileGrid,
 };
+use crate::assets::locations::{Location, Locations, Spot};
 use crate::assets::picture::LazyPicture;
 use crate::files::{Diagnostic, Source, did_you_mean};
 use crate::physics::MAX_BODY_SIDE;
@@ -97,7 +98,9 @@ impl<'a> LevelBuilder<'a, '_> {
         if self.painter.painted == 0 {
             warnings.extend(advice::nothing_collides(&self.map.layers, vocabulary));
         }
-        let placements = placements_of(&self.entities);
+        let tile_size = whole_point(self.map.cell);
+        let mut locations = Locations { path: self.source.path.as_str().into(), tile_size, ..Locations::default() };
+        let placements = placements_of(&self.entities, &mut locations);
         self.context.inputs.kinds.insert(PLAYER.to_owned());
         if vocabulary.kinds.iter().any(|kind| kind == PLAYER) && !placements.iter().any(|each| &*each.kind == PLAYER) {
             warnings.push(advice::no_player(&self.unknown_names, vocabulary));
@@ -108,7 +111,7 @@ impl<'a> LevelBuilder<'a, '_> {
         self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&self.source.path)));
         self.scenery.background = self.map.background;
         self.scenery.parallax_origin = self.map.parallax_origin;
-        Level { terrain, placements, scenery: self.scenery, origin }
+        Level { terrain, placements, scenery: self.scenery, origin, locations }
     }
 
     fn add_tiles(&mut self, cells: &[MapCell], style: &LayerStyle, start: usize) -> Result<(), Diagnostic> {
@@ -133,7 +136,8 @@ impl<'a> LevelBuilder<'a, '_> {
             }
             if let Some(kind) = stamp.kind.clone() {
                 let corners = stamp.placed.corners.map(|(x, y)| (x + f64::from(left), y + f64::from(top)));
-                let entity = MapEntity { kind, corners, tile: Some(stamp.placed.tile.clone()), object: None };
+                let (tile, spot) = (Some(stamp.placed.tile.clone()), Spot::Tile(column, row));
+                let entity = MapEntity { kind, corners, tile, object: None, spot };
                 self.add_entity(entity, start)?;
             }
         }
@@ -201,7 +205,8 @@ impl<'a> LevelBuilder<'a, '_> {
         if let Some(kind) = self.kind_of(&[inherited.unwrap_or(&object.class), &object.name], &style, object.start) {
             let own_box = || corners(object.size).map(placer(object, style.offset));
             let corners = placed.map_or_else(own_box, |placed| placed.corners);
-            let entity = MapEntity { kind, corners, tile: object.tile.clone(), object: Some((object, style.offset)) };
+            let (tile, spot) = (object.tile.clone(), Spot::Object { id: object.id, line: object.line });
+            let entity = MapEntity { kind, corners, tile, object: Some((object, style.offset)), spot };
             self.add_entity(entity, object.start)?;
             return Ok(None);
         }
@@ -310,7 +315,11 @@ struct MapEntity<'a> {
     tile: Option<TileRef>,
     /// Its object, and the offset of that object's layer.
     object: Option<(&'a MapObject, Point)>,
+    spot: Spot,
 }
+
+/// A placement's properties, and where each is written.
+type LocatedProps = (Rc<[(String, Prop)]>, Rc<[Location]>);
 
 impl MapEntity<'_> {
     /// Its foot, and its size unless a side is 0.
@@ -320,7 +329,7 @@ impl MapEntity<'_> {
         ((whole(low.0) + width / 2, whole(high.1)), (width > 0 && height > 0).then_some((width, height)))
     }
 
-    fn props(&self, ids: &HashMap<u32, usize>) -> Rc<[(String, Prop)]> {
+    fn props(&self, ids: &HashMap<u32, usize>, path: &Rc<str>) -> LocatedProps {
         let of_tile = self.tile.iter().filter_map(TileRef::details).map(|details| &details.properties);
         let own = self.object.iter().map(|(object, _)| &object.properties);
         let mut props = to_props(of_tile.chain(own), ids);
@@ -329,26 +338,30 @@ impl MapEntity<'_> {
             && let Some(contour) = Contour::of(object, offset)
         {
             let pair = |(x, y): Point| Prop::List([x, y].map(|value| Prop::Whole(whole(value).into())).into());
-            props.retain(|(name, _)| !name.eq_ignore_ascii_case("path"));
-            props.push(("path".to_owned(), Prop::List(contour.points.into_iter().map(pair).collect())));
+            props.retain(|((name, _), _)| !name.eq_ignore_ascii_case("path"));
+            let points = Prop::List(contour.points.into_iter().map(pair).collect());
+            props.push((("path".to_owned(), points), Location { path: path.clone(), spot: Spot::Line(object.line) }));
         }
-        props.into()
+        let (props, locations): (Vec<_>, Vec<_>) = props.into_iter().unzip();
+        (props.into(), locations.into())
     }
 }
 
 /// Props are made last, as an object may refer to a later one.
-fn placements_of(entities: &[MapEntity]) -> Vec<Placement> {
+fn placements_of(entities: &[MapEntity], locations: &mut Locations) -> Vec<Placement> {
     let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id, index)));
     // 0 is Tiled's reference to nothing.
     let ids: HashMap<u32, usize> = objects.filter(|&(id, _)| id != 0).collect();
     let mut of_tile = HashMap::new();
     let place = |entity: &MapEntity| {
-        let props = match &entity.tile {
+        let path = locations.path.clone();
+        let (props, prop_locations) = match &entity.tile {
             Some(tile) if entity.object.is_none_or(|(object, _)| object.properties.is_empty()) => {
-                of_tile.entry(tile.identity()).or_insert_with(|| entity.props(&ids)).clone()
+                of_tile.entry(tile.identity()).or_insert_with(|| entity.props(&ids, &path)).clone()
             }
-            _ => entity.props(&ids),
+            _ => entity.props(&ids, &path),
         };
+        locations.placements.push((Location { path, spot: entity.spot }, prop_locations));
         let ((x, y), size) = entity.body();
         Placement { kind: entity.kind.clone(), x, y, size, props }
     };

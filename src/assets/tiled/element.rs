@@ -24,6 +24,8 @@ pub struct Element<'a> {
     pub source: &'a Source,
     /// Its bytes in the source's text.
     pub span: Range<usize>,
+    /// That it starts on, from 1. It is 0 until [`Element::number_lines`].
+    pub line: usize,
     pub name: &'a str,
     pub attributes: Vec<(Cow<'a, str>, Cow<'a, str>)>,
     pub children: Vec<Element<'a>>,
@@ -32,7 +34,13 @@ pub struct Element<'a> {
 
 impl<'a> Element<'a> {
     pub fn new(source: &'a Source, span: Range<usize>, name: &'a str) -> Element<'a> {
-        Element { source, span, name, attributes: Vec::new(), children: Vec::new(), text: "".into() }
+        Element { source, span, line: 0, name, attributes: Vec::new(), children: Vec::new(), text: "".into() }
+    }
+
+    /// `line_ends` are the bytes at which the source's lines end.
+    pub fn number_lines(&mut self, line_ends: &[usize]) {
+        self.line = line_ends.partition_point(|&end| end < self.span.start) + 1;
+        self.children.iter_mut().for_each(|child| child.number_lines(line_ends));
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::element::{Element, FARTHEST};
 use crate::assets::context::PictureKey;
 use crate::assets::level::Prop;
+use crate::assets::locations::{Location, Spot};
 use crate::assets::picture::LazyPicture;
 
 /// In pixels; y grows downward.
@@ -83,6 +84,7 @@ pub struct MapCell {
 #[derive(Clone, Default)]
 pub struct MapObject {
     pub start: usize,
+    pub line: usize,
     pub id: u32,
     pub name: String,
     pub class: String,
@@ -195,7 +197,7 @@ impl Tilesets {
 }
 
 /// Tiled's custom properties, in order of lower-case name, and no name twice.
-pub type Properties = Vec<(String, Property)>;
+pub type Properties = Vec<(String, (Property, Location))>;
 
 #[derive(Clone)]
 pub enum Property {
@@ -209,9 +211,12 @@ pub enum Property {
 /// Those of `owner`, on top of those that it inherits.
 pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
     let own = owner.all("properties").flat_map(|properties| properties.all("property"));
+    let read = |property: &Element| {
+        let location = Location { path: property.source.path.as_str().into(), spot: Spot::Line(property.line) };
+        (property.get("name").unwrap_or_default().to_owned(), (read_value(property), location))
+    };
     // In order of name, so that of `Speed` and `speed` on one owner, the lower-case one wins.
-    let own: BTreeMap<_, _> =
-        own.map(|property| (property.get("name").unwrap_or_default().to_owned(), read_value(property))).collect();
+    let own: BTreeMap<_, _> = own.map(read).collect();
     let by_name: BTreeMap<_, _> =
         inherited.into_iter().chain(own).map(|property| (property.0.to_ascii_lowercase(), property)).collect();
     by_name.into_values().collect()
@@ -243,22 +248,22 @@ fn decimal(text: &str) -> Option<f64> {
 /// Whether a property of that lower-case name, in any letter case, is `true` as a bool or as text.
 pub fn is_true(properties: &Properties, name: &str) -> bool {
     let order = |(other, _): &(String, _)| other.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(name.bytes());
-    properties.binary_search_by(order).is_ok_and(|index| match &properties[index].1 {
+    properties.binary_search_by(order).is_ok_and(|index| match &properties[index].1.0 {
         Property::Plain(Prop::Bool(truth)) => *truth,
         Property::Plain(Prop::Text(text)) => text.trim().eq_ignore_ascii_case("true"),
         _ => false,
     })
 }
 
-/// In order of name. Later sets override earlier ones, in any letter case. `entities` gives the
+/// In order of name, each with where it is written. Later sets override earlier ones, in any letter case. `entities` gives the
 /// placement of each object id.
 pub fn to_props<'a>(
     sets: impl IntoIterator<Item = &'a Properties>,
     entities: &HashMap<u32, usize>,
-) -> Vec<(String, Prop)> {
+) -> Vec<((String, Prop), Location)> {
     let mut props = BTreeMap::new();
-    for (name, value) in sets.into_iter().flatten() {
-        props.insert(name.to_lowercase(), (name.clone(), to_prop(value, entities)));
+    for (name, (value, location)) in sets.into_iter().flatten() {
+        props.insert(name.to_lowercase(), ((name.clone(), to_prop(value, entities)), location.clone()));
     }
     props.into_values().collect()
 }
@@ -268,7 +273,9 @@ fn to_prop(value: &Property, entities: &HashMap<u32, usize>) -> Prop {
         Property::Plain(prop) => prop.clone(),
         Property::Object(id) => entities.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
         Property::List(items) => Prop::List(items.iter().map(|item| to_prop(item, entities)).collect()),
-        Property::Class(members) => Prop::Map(to_props([members], entities)),
+        Property::Class(members) => {
+            Prop::Map(to_props([members], entities).into_iter().map(|(member, _)| member).collect())
+        }
     }
 }
 

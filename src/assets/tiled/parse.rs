@@ -33,7 +33,9 @@ pub fn is_json(source: &Source) -> bool {
 
 pub fn parse_tree<'a>(source: &'a Source, paths: &mut WrittenPaths) -> Result<Element<'a>, Diagnostic> {
     let tree = if is_json(source) { parse_json(source, paths) } else { parse_xml(source, paths) };
-    tree.map_err(|error| source.underlying_fault().unwrap_or(error))
+    let mut root = tree.map_err(|error| source.underlying_fault().unwrap_or(error))?;
+    root.number_lines(&Vec::from_iter(source.text.match_indices('\n').map(|(at, _)| at)));
+    Ok(root)
 }
 
 pub fn parse_map(root: &Element, context: &mut LevelContext) -> Result<TiledMap, Diagnostic> {
@@ -135,6 +137,7 @@ impl MapParser<'_, '_> {
         };
         let object = MapObject {
             start: element.span.start,
+            line: element.line,
             id: element.natural("id")?.unwrap_or(0),
             name: element.get("name").filter(|name| !name.is_empty()).map_or(base.name, str::to_owned),
             class: element.class().filter(|class| !class.is_empty()).map_or(base.class, str::to_owned),

@@ -1,0 +1,42 @@
+//! Where in its files a level's parts are written, for the tools to show. It has no bearing on how the level plays.
+
+use std::fmt;
+use std::rc::Rc;
+
+#[derive(Debug, Default)]
+pub struct Locations {
+    pub(super) path: Rc<str>,
+    /// In pixels.
+    pub(super) tile_size: (i32, i32),
+    /// The line that holds a text level's top row, from 1. `None` for a map.
+    pub(super) first_row: Option<usize>,
+    /// For each of the level's placements: where it is written, and where each of its properties is.
+    pub(super) placements: Vec<(Location, Rc<[Location]>)>,
+}
+
+/// A place in a file. Lines and columns count from 1, as in a text editor, and tiles from 0, as in Tiled.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub(super) path: Rc<str>,
+    pub(super) spot: Spot,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Spot {
+    Line(usize),
+    Character { line: usize, column: usize },
+    Tile(i32, i32),
+    Object { id: u32, line: usize },
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let file = self.path.strip_prefix("assets/levels/").unwrap_or(&self.path);
+        match self.spot {
+            Spot::Line(line) => write!(formatter, "{file}:{line}"),
+            Spot::Character { line, column } => write!(formatter, "{file}, line {line}, column {column}"),
+            Spot::Tile(x, y) => write!(formatter, "{file}, tile {x}, {y}"),
+            Spot::Object { id, line } => write!(formatter, "{file}, object {id}, line {line}"),
+        }
+    }
+}
