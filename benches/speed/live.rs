@@ -18,7 +18,7 @@ const TICKS_A_MINUTE: usize = 3600;
 
 pub fn tick_after_the_next_reload(session: &mut Session) {
     session.events.clear();
-    while !session.events.iter().any(|event| matches!(event, Event::Report(report) if report.starts_with("reloaded"))) {
+    while !session.events.iter().any(|event| matches!(event, Event::Saved(_))) {
         std::thread::sleep(Duration::from_micros(100));
         session.poll();
     }

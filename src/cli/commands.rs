@@ -12,9 +12,8 @@ use super::jump::JumpArguments;
 use super::solve::SolveArguments;
 use super::{check, export, jump, new, simulate, solve};
 use crate::files::{Diagnostic, Files, did_you_mean};
-use crate::platform::check_writable;
 use crate::script::api::{definitions, reference_page};
-use crate::tools::Session;
+use crate::tools::{Recording, Session};
 use crate::window;
 
 /// A small platformer whose scripts reload as you play. With no command, it plays.
@@ -95,15 +94,19 @@ struct PlayArguments {
     /// On quitting, write the run as a replay file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Neither read nor write the game's saves
+    #[arg(long)]
+    no_saves: bool,
 }
 
 fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
     let (files, options) = (arguments.run.game.files(built_in)?, arguments.run.options()?);
     if let Some(path) = &arguments.record {
-        check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
+        Recording::check_target(path).map_err(|cause| cannot_write(path, &cause))?;
     }
     let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
-    let mut session = Session::open_with_saves(files, options);
+    let mut session =
+        if arguments.no_saves { Session::open(files, options) } else { Session::open_with_saves(files, options) };
     // No save can mend the command line, or the replay.
     let cannot_be_mended = |error: &Diagnostic| error.is_usage() || played.as_deref() == Some(Path::new(error.path()));
     match &session.game {

@@ -96,7 +96,7 @@ impl Console {
     /// False once nobody reads the trace.
     pub fn show(&mut self, event: &Event) -> bool {
         match event {
-            Event::Report(text) => say(text),
+            Event::Report(text) | Event::Saved(text) => say(text),
             Event::Mistake(mistake) => show_mistake(mistake),
             Event::Print(text) => self.print(text),
             Event::Trace(line) => return out(line).is_ok(),

@@ -16,6 +16,7 @@ pub use level_start::{create_placed, hand_over, level_named, place, set_placemen
 pub use memory_text::{MemoryText, memory_text, quoted};
 pub use real_time::{Buttons, Pacer, TICKS_PER_SECOND};
 pub use replay::{Check, Replay, Verb};
+pub use replay_parser::KEYWORDS;
 pub use start::{Options, Start};
 pub use tick::{Moment, Stopwatch};
 pub use trace::{fields_json, summary_line, trace_lines};

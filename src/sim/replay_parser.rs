@@ -12,7 +12,7 @@ use crate::world::Input;
 
 const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
 const MOST_ERRORS: usize = 10;
-const KEYWORDS: [&str; 8] = ["level", "seed", "expect", "restart", "remember", "saved", "reach", "never"];
+pub const KEYWORDS: [&str; 8] = ["level", "seed", "expect", "restart", "remember", "saved", "reach", "never"];
 
 impl Replay {
     pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {

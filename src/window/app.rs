@@ -7,7 +7,7 @@ use macroquad::input::KeyCode;
 use super::canvas::Canvas;
 use super::desktop::{Window, open_window, opening_size};
 use super::keyboard::{KeyEvent, Keyboard, key_name};
-use crate::platform::{Audio, Gamepads};
+use crate::platform::{Audio, Gamepads, is_asked_to_stop};
 use crate::tools::{Event, Session};
 use crate::window::overlays::workbench::{Workbench, window_for};
 
@@ -48,7 +48,11 @@ impl App {
     async fn run(&mut self, on_event: &mut impl FnMut(&Event) -> bool) {
         let mut window = Window::new();
         while !self.quitting && !self.session.is_finished() {
-            let Some(frame) = window.next_frame().await else { break };
+            let frame = match window.next_frame().await {
+                Some(frame) => frame,
+                None if is_asked_to_stop() || self.workbench.confirm_quit(&mut self.session) => break,
+                None => Duration::ZERO,
+            };
             self.update(frame);
             self.pass_on_events(on_event);
             self.follow_with_audio();
@@ -76,7 +80,9 @@ impl App {
     fn handle_key(&mut self, event: &KeyEvent) {
         match *event {
             KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape && !self.session.settings().binds("escape") => {
-                self.quitting |= !stroke.is_repeat;
+                if !stroke.is_repeat && !self.workbench.close_a_tool(&mut self.session) {
+                    self.quitting |= self.workbench.confirm_quit(&mut self.session);
+                }
             }
             KeyEvent::Down(stroke) => self.session.set_button(&key_name(stroke.key), true),
             KeyEvent::Up(key) => self.session.set_button(&key_name(key), false),

@@ -13,7 +13,9 @@ use crate::world::Color;
 const GLYPHS_A_ROW: i32 = 16;
 /// Macroquad keeps 0.4 MB for each batch that ever waited at once, so no more than this may.
 const MOST_WAITING_BATCHES: u32 = 8;
-/// The interface is scaled up by the most that leaves it this much room.
+/// The interface's scale on a display of ordinary density. A larger window gives it more room, not larger letters.
+pub const USUAL_INTERFACE_SCALE: i32 = 2;
+/// The scale is less where the interface would not have this much room.
 const SMALLEST_INTERFACE: (i32, i32) = (480, 270);
 /// Round the text on a card.
 pub const CARD_MARGIN: i32 = 3;
@@ -45,7 +47,8 @@ pub fn window_size() -> (i32, i32) {
 
 pub fn interface_scale() -> i32 {
     let (width, height) = window_size();
-    (width / SMALLEST_INTERFACE.0).min(height / SMALLEST_INTERFACE.1).max(1)
+    let usual = (USUAL_INTERFACE_SCALE as f32 * mq::screen_dpi_scale()).round() as i32;
+    usual.min(width / SMALLEST_INTERFACE.0).min(height / SMALLEST_INTERFACE.1).max(1)
 }
 
 /// The whole window, in interface units.

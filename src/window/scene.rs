@@ -74,7 +74,9 @@ impl Scene {
 
         let (target, world) = (self.target_for(view), &moment.world);
         canvas.aim(Some(&target), (view.left, view.top), 1);
-        draw_background(canvas, moment, view);
+        // A paused view can show what is under the level, where the game's own camera never looks.
+        let bottom = world.view(moment.content.settings.view_size).bottom.max(world.terrain().height() - 1);
+        draw_background(canvas, moment, Rect { bottom: view.bottom.min(bottom), ..view });
         self.draw_all(canvas, &drawing.behind_tiles, uses_pivots);
         if world.level.scenery.is_empty() {
             self.ground.draw(canvas, moment, view);
@@ -87,8 +89,10 @@ impl Scene {
             self.ground.draw_outline(canvas, moment, view);
         }
         self.draw_all(canvas, &drawing.over_tiles, uses_pivots);
-        // The level's edges are walls, and should not look like open sky.
-        let beyond_edges = [Rect { right: -1, ..view }, Rect { left: world.terrain().width(), ..view }];
+        // What is beside and under the level should not look like open sky.
+        let right = Rect { left: world.terrain().width(), ..view };
+        let under = Rect::new(0, bottom + 1, right.left - 1, view.bottom);
+        let beyond_edges = [Rect { right: -1, ..view }, right, under];
         beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
         if self.shows_hud {
             canvas.aim(Some(&target), (0, 0), 1);
@@ -96,6 +100,8 @@ impl Scene {
         }
 
         canvas.aim(None, (0, 0), 1);
+        // Shrinking by the nearest pixel would drop whole rows.
+        target.texture.set_filter(if viewport.scale < 1.0 { mq::FilterMode::Linear } else { mq::FilterMode::Nearest });
         self.opaque_copy.iter().for_each(mq::gl_use_material);
         let whole = Rect::sized(0, 0, view.width(), view.height());
         canvas.textured(Some(target.texture), whole, corners(viewport.to_window(view)), Color::WHITE);
@@ -104,12 +110,7 @@ impl Scene {
 
     fn target_for(&mut self, view: Rect) -> mq::RenderTarget {
         self.target.take_if(|target| target.texture.size() != mq::vec2(view.width() as f32, view.height() as f32));
-        let make = || {
-            let target = mq::render_target(view.width() as u32, view.height() as u32);
-            target.texture.set_filter(mq::FilterMode::Nearest);
-            target
-        };
-        self.target.get_or_insert_with(make).clone()
+        self.target.get_or_insert_with(|| mq::render_target(view.width() as u32, view.height() as u32)).clone()
     }
 
     fn draw_all(&self, canvas: &mut Canvas, drawing: &[Draw], uses_pivots: bool) {
@@ -132,10 +133,18 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
     mq::clear_background(mq::Color::from_rgba(red, green, blue, 255));
     let Some(sprite) = content.program.sprites.get(setting).filter(|_| of_map.is_none()) else { return };
     let source = sprite.frames[0].source;
+    // The sky goes on above the picture, in the median colour of its top row, which passes over stars.
+    let picture = sprite.picture();
+    let pixels = picture.rgba.as_chunks().0.iter().skip((source.top * picture.width as i32 + source.left) as usize);
+    let mut top_row: Vec<[u8; 4]> = pixels.take(source.width() as usize).copied().collect();
+    top_row.sort_unstable();
+    if let Some(&sky) = top_row.get(top_row.len() / 2).filter(|_| view.height() > source.height()) {
+        canvas.rect(Rect { bottom: view.bottom - source.height(), ..view }, Color(sky));
+    }
     let first = view.left - (view.left / BACKGROUND_DISTANCE).rem_euclid(source.width());
     for left in (first..=view.right).step_by(source.width() as usize) {
         let area = Rect::sized(left, view.bottom + 1 - source.height(), source.width(), source.height());
-        canvas.picture(&sprite.picture(), source, corners(area), Color::WHITE);
+        canvas.picture(&picture, source, corners(area), Color::WHITE);
     }
 }
 
@@ -202,7 +211,7 @@ pub struct Viewport {
     pub view: Rect,
     /// Of the view, in the window's pixels.
     top_left: (i32, i32),
-    /// A whole number, or one over a whole number.
+    /// A whole number, unless it is less than 1.
     pub scale: f64,
 }
 
@@ -232,8 +241,8 @@ impl Viewport {
     }
 }
 
-/// The largest whole scale at which `size` fits in `room`, or else 1/2, 1/3 and so on. Those keep the pixels even.
+/// The largest whole scale at which `size` fits in `room`, which keeps the pixels even; or else the fraction that fits.
 pub fn scale_to_fit(size: (i32, i32), room: (i32, i32)) -> f64 {
     let exact = (f64::from(room.0.max(1)) / f64::from(size.0)).min(f64::from(room.1.max(1)) / f64::from(size.1));
-    if exact >= 1.0 { exact.floor() } else { 1.0 / (1.0 / exact).ceil() }
+    if exact >= 1.0 { exact.floor() } else { exact }
 }

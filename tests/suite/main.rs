@@ -15,6 +15,7 @@ mod layers;
 mod level_edits;
 mod levels;
 mod limits;
+mod locations;
 mod messages;
 mod mistakes;
 mod moves;

@@ -154,7 +154,7 @@ fn a_session_on_a_broken_game_waits_for_the_fix() {
     session.reload(scene.kind("player", "fn step() {}").files);
     assert!(session.tick() && session.load_errors().is_empty());
     assert!(session.events.iter().any(
-        |event| matches!(event, Event::Report(text) if text.starts_with("reloaded scripts/entities/player.rhai in "))
+        |event| matches!(event, Event::Saved(text) if text.starts_with("reloaded scripts/entities/player.rhai in "))
     ));
 }
 

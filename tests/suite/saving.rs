@@ -83,7 +83,7 @@ impl Live {
         self.session.tick();
         for event in self.session.events.drain(..) {
             match event {
-                Event::Report(text) => self.reports.push(text),
+                Event::Report(text) | Event::Saved(text) => self.reports.push(text),
                 Event::Mistake(_) => self.mistakes += 1,
                 _ => {}
             }

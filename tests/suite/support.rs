@@ -102,7 +102,7 @@ impl Scene {
 
 /// Takes a session's events, and gives its notices, one a line.
 pub fn take_reports(session: &mut Session) -> String {
-    let report = |event| if let Event::Report(text) = event { Some(text + "\n") } else { None };
+    let report = |event| if let Event::Report(text) | Event::Saved(text) = event { Some(text + "\n") } else { None };
     session.events.drain(..).filter_map(report).collect()
 }
 

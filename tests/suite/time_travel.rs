@@ -1,5 +1,6 @@
 //! The timeline, the preview and recording.
 
+mod interventions;
 mod pausing;
 mod recording;
 

@@ -71,7 +71,7 @@ impl Window {
     /// `setup` is a shell command, run on the new screen in the game's own process.
     pub fn launch_after(setup: &str, folder: &Path, arguments: &[&str]) -> Window {
         let xvfb = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"])
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1920x1200x24"])
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
@@ -107,6 +107,15 @@ impl Window {
         self.catch_up();
         for _ in 0..25 {
             self.until(|_| true);
+        }
+    }
+
+    /// Even while the game is paused: waits until the window has seen all that was done to it.
+    pub fn await_frame(&self) {
+        // The second comes in a later frame than the first.
+        for _ in 0..2 {
+            self.xdotool("key F9");
+            self.await_log("recorded ");
         }
     }
 

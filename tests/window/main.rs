@@ -4,6 +4,8 @@
 mod audio;
 mod driver;
 mod keyboards;
+mod layout;
+mod paused;
 mod playing;
 mod recording;
 mod tools;

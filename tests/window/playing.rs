@@ -57,7 +57,7 @@ fn a_key_released_while_the_window_is_not_focused_does_not_stick() {
     let (game, root) = (id_of("search --name pixelstep"), id_of("search --maxdepth 0 --name .*"));
     window.xdotool(&format!("windowfocus --sync {game} keydown Right"));
     window.until(|player| player["xvel"] == 2.23);
-    window.xdotool(&format!("mousemove 1270 790 windowfocus {root} keyup Right windowfocus {game}"));
+    window.xdotool(&format!("mousemove 1900 1190 windowfocus {root} keyup Right windowfocus {game}"));
     assert_eq!(window.until(|player| player["xvel"] == 0.0)["state"], "ground");
 }
 
@@ -87,4 +87,17 @@ fn escape_closes_the_help_before_it_quits() {
     assert_eq!(window.jump_height(), 49);
     window.xdotool("key Escape");
     assert_eq!(window.await_exit(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn with_no_saves_the_saves_are_neither_read_nor_written() {
+    let folder = sample_game();
+    let player = r#"fn create() { this.runs = saved("runs", 0); save("runs", this.runs + 1); }"#;
+    fs::write(folder.path().join(PLAYER), player).unwrap();
+    for (flags, runs) in [(&[][..], 0), (&[], 1), (&["--no-saves"], 0), (&[], 2)] {
+        let mut window = Window::launch(folder.path(), &[&["--level", "flat", "--ticks", "2"], flags].concat());
+        assert_eq!(window.until(|_| true)["fields"]["runs"], runs);
+        assert_eq!(window.await_exit(), Some(0));
+    }
 }

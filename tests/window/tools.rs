@@ -16,11 +16,11 @@ fn dragging_a_slider_changes_only_its_literal_and_a_mere_click_changes_nothing()
     let before = window.read(TUNING);
     window.click(TUNE_BUTTON);
     // The slider of `grav`, which goes from 0 to 0.5.
-    window.click((790, 352));
+    window.click((790, 348));
     assert_eq!((window.jump_height(), window.read(TUNING)), (49, before.clone()));
 
     window.act("mousedown 1");
-    window.act("mousemove 742 352");
+    window.act("mousemove 742 348");
     assert_eq!(window.jump_height(), 34, "it applies at once");
     assert_eq!(window.read(TUNING), before, "nothing is written until it is let go");
     window.xdotool("mouseup 1");
@@ -35,18 +35,20 @@ fn dragging_a_slider_changes_only_its_literal_and_a_mere_click_changes_nothing()
 fn clicking_a_walker_changing_its_constant_and_undoing_leaves_its_file_as_it_began() {
     let folder = sample_game();
     let level = fs::read_to_string(folder.path().join("assets/levels/flat.txt")).unwrap();
-    let level = format!("w = walker speed=0\n---\n{}", level.replace("..P", "..P.....w"));
+    let level = format!("w = walker\n---\n{}", level.replace("..P", "..P.....w"));
     fs::write(folder.path().join("assets/levels/flat.txt"), level).unwrap();
     let script = fs::read_to_string(folder.path().join(WALKER)).unwrap();
+    // It stands still, to be clicked.
+    let script = script.replace("prop(\"speed\", ", "0 * prop(\"speed\", ");
     let before = format!("const first = 3.20;\n{script}").replace('\n', "\r\n");
     fs::write(folder.path().join(WALKER), &before).unwrap();
     let window = Window::open(folder.path());
     window.click(TUNE_BUTTON);
     window.click((272, 376));
     // The `+` of its first constant, and then its value.
-    window.click((826, 110));
+    window.click((826, 106));
     window.await_log("saved first = 3.21 in scripts/entities/walker.rhai");
-    window.click((935, 90));
+    window.click((935, 86));
     window.xdotool("type -- -4.5");
     window.xdotool("key Return");
     window.await_log("saved first = -4.5");
@@ -65,7 +67,7 @@ fn a_height_typed_in_tiles_becomes_the_jump() {
     let folder = sample_game();
     let window = Window::open(folder.path());
     window.click(TUNE_BUTTON);
-    window.click((900, 68));
+    window.click((900, 64));
     window.xdotool("type 4.5");
     window.xdotool("key Return");
     window.await_log("height 49 → 72 px");
@@ -124,4 +126,23 @@ fn pausing_scrubbing_and_editing_redraws_the_trail_and_plays_on_from_there() {
         window.until(|player| player["state"] == "air" && player["yvel"].as_f64() >= Some(0.0))["y"],
         FLOOR - 82
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn escape_closes_the_panel_and_asks_again_before_losing_a_value() {
+    let folder = sample_game();
+    let mut window = Window::open(folder.path());
+    window.edit(TUNING, "hang_grav = 0.5", "hang_grav = ");
+    window.await_log("tuning.rhai:");
+    window.click(TUNE_BUTTON);
+    // The `+` of `grav`.
+    window.click((826, 348));
+    window.await_log("grav = 0.171 is in use, but not saved");
+    window.act("key Escape");
+    window.xdotool("key Escape");
+    window.await_log("quit again to lose what is not saved: grav = 0.171");
+    assert!(window.game.0.try_wait().unwrap().is_none());
+    window.xdotool("key Escape");
+    assert_eq!(window.await_exit(), Some(0));
 }

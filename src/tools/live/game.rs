@@ -7,11 +7,14 @@ use super::migration::migrated;
 use super::timeline::Timeline;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
+use crate::physics::Slot;
 use crate::platform::new_host;
 use crate::script::{Effects, Host, Kind, Outcome};
-use crate::sim::{Moment, Options, Replay, Start, Stopwatch};
+use crate::sim::{Moment, Options, Replay, Start, Stopwatch, start_level_named};
 use crate::tools::search::replay_lines::resolve_reaches;
 use crate::world::{Input, Name, World};
+
+const DRAGGED: &str = "the player was dragged";
 
 pub struct Game {
     pub host: Rc<Host>,
@@ -25,6 +28,8 @@ pub struct Game {
     /// What `create()` hooks played and printed as the run started.
     pub opening: Effects,
     pub(super) timeline: Timeline,
+    /// A past tick with the player dragged elsewhere. Like an edit, it joins the history only if play goes on from it.
+    dragged: Option<Moment>,
     pub(super) first_level: String,
     pub seed: u64,
 }
@@ -44,6 +49,7 @@ impl Game {
             Start::new(&host, &content, options)?;
         Ok(Game {
             timeline: Timeline::new(&now),
+            dragged: None,
             host,
             now,
             content,
@@ -73,15 +79,30 @@ impl Game {
         self.world().tick < self.history().1
     }
 
+    fn dragged_now(&self) -> Option<&Moment> {
+        self.dragged.as_ref().filter(|dragged| dragged.world.tick == self.world().tick)
+    }
+
+    /// Whether [`Game::edited`] differs from the tick as it happened.
+    pub(super) fn is_edited(&self) -> bool {
+        self.dragged_now().is_some() || !Rc::ptr_eq(&self.now.content, &self.content)
+    }
+
+    /// The tick shown, as play would go on from it: under the newest files, and after any drag.
+    pub(super) fn edited(&self) -> Outcome<Moment> {
+        migrated(self.dragged_now().unwrap_or(&self.now), &self.host, &self.content)
+    }
+
     /// Runs the tick after the one shown, and forgets any that followed it before. After an
     /// error the world is as it was, and only the prints remain.
     pub fn tick(&mut self, input: &Input, profile: Option<&mut Profile>) -> (Outcome<()>, Effects) {
-        if self.is_in_the_past() || !Rc::ptr_eq(&self.now.content, &self.content) {
-            match migrated(&self.now, &self.host, &self.content) {
-                Ok(migrated) => self.branch(migrated),
+        if self.is_in_the_past() || self.is_edited() {
+            match self.edited() {
+                Ok(edited) => self.branch(edited),
                 Err(error) => return (Err(error), Effects::default()),
             }
         }
+        self.dragged = None;
         let (result, mut effects) = match profile {
             Some(profile) => profile.time_tick(&mut self.now, &self.host, input),
             None => self.now.tick(&self.host, input, None),
@@ -102,7 +123,34 @@ impl Game {
         if !Rc::ptr_eq(&next.content, &self.now.content) {
             self.timeline.first_reload.get_or_insert(next.world.tick);
         }
+        if self.dragged.take_if(|dragged| dragged.world.tick == next.world.tick).is_some() {
+            self.timeline.interventions.entry(next.world.tick).or_insert(DRAGGED.to_owned());
+        }
         self.now = next;
+    }
+
+    /// Puts the player's foot there, or as near as it fits.
+    pub(super) fn drag_player(&mut self, foot: (i32, i32)) -> Outcome<()> {
+        let mut next = self.edited()?;
+        let Some(player) = next.world.player() else { return Ok(()) };
+        put_down(&mut next.world, player, foot);
+        self.dragged = Some(next.clone());
+        if !self.is_in_the_past() {
+            self.branch(next);
+        }
+        Ok(())
+    }
+
+    /// Starts a level as `load_level` would, and forgets the ticks after the one shown. An error changes nothing.
+    pub(super) fn go_to_level(&mut self, name: &str) -> Outcome<Effects> {
+        let mut next = self.edited()?;
+        let ((), effects) = next.simulate(&self.host, || start_level_named(&self.host, name))?;
+        next.world.update_camera();
+        self.dragged = None;
+        self.branch(next);
+        self.take_over();
+        self.timeline.interventions.insert(self.world().tick, format!("the level `{name}` was chosen"));
+        Ok(effects)
     }
 
     /// Shows another tick of the history, as it happened.
@@ -115,9 +163,21 @@ impl Game {
         Ok(())
     }
 
-    /// Whether a recording, played with today's files, may go differently.
-    pub(super) fn files_changed_during_run(&self) -> bool {
-        self.timeline.first_reload.is_some() || !Rc::ptr_eq(&self.now.content, &self.content)
+    /// Why a recording up to the tick shown, played with today's files, may go differently.
+    pub(super) fn why_a_replay_may_differ(&self) -> Option<String> {
+        let tick = self.world().tick;
+        let earliest = self.timeline.interventions.range(..=tick).next().map(|(&tick, what)| (tick, what.as_str()));
+        if let Some((tick, what)) = earliest.or(self.dragged_now().map(|_| (tick, DRAGGED))) {
+            return Some(format!("{what} after tick {tick}, so it will replay differently from there"));
+        }
+        let has_reloaded = self.timeline.first_reload.is_some() || self.is_edited();
+        has_reloaded.then(|| "scripts or levels changed during this run, so it may replay differently".to_owned())
+    }
+
+    /// The history's input for a later tick. Keys from beyond an intervention were meant for another place.
+    pub(super) fn recorded_input(&self, tick: u64) -> Option<&Input> {
+        let next_intervention = self.timeline.interventions.range(self.world().tick + 1..).next();
+        self.timeline.inputs.at(tick).filter(|_| next_intervention.is_none_or(|(&after, _)| tick <= after))
     }
 
     /// The replay's input for the tick after the one shown, unless the player has taken over by then.
@@ -131,6 +191,30 @@ impl Game {
         let tick = self.world().tick;
         self.timeline.takeover = Some(self.timeline.takeover.map_or(tick, |earlier| earlier.min(tick)));
     }
+}
+
+/// Moves a body to the free spot of the level that is nearest to `(x, y)`.
+fn put_down(world: &mut World, slot: Slot, (x, y): (i32, i32)) {
+    /// In pixels. Nearer than this to the ground, it is meant to stand there.
+    const SNAP: i32 = 6;
+    let (width, height) = (world.terrain().width(), world.terrain().height());
+    let space = &mut world.space;
+    let from = space.body(slot).shape;
+    space.teleport_by(slot, (x.clamp(0, width) - from.x, y.min(height) - from.y));
+    let nearest = space.nearest_free_spot(slot);
+    let is_under_the_level = space.body(slot).shape.y + nearest.1 > height;
+    space.teleport_by(slot, if is_under_the_level { space.free_spot_above(slot) } else { nearest });
+    let mut lowered = 0;
+    while lowered < SNAP && !space.on_ground(slot) && !space.wall_at(slot, 0, 1) {
+        space.teleport_by(slot, (0, 1));
+        lowered += 1;
+    }
+    if space.on_ground(slot) {
+        world.entity_mut(slot).velocity[1] = 0.0;
+    } else {
+        space.teleport_by(slot, (0, -lowered));
+    }
+    world.update_camera();
 }
 
 /// Where the last tick's time went.

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::game::Game;
-use super::migration::migrated;
 use crate::assets::Sprite;
 use crate::files::Diagnostic;
 use crate::physics::{BodyType, Rect, Shape, Slot};
@@ -73,7 +72,7 @@ enum InputSource {
 impl Preview {
     /// `before_edits` is the tick paused at, as it first was.
     pub fn new(game: &Game, before_edits: &Moment, selected: Option<Selection>) -> Preview {
-        let start = migrated(&game.now, &game.host, &game.content);
+        let start = game.edited();
         let shift = start.as_ref().unwrap_or(&game.now).world.shift;
         let trail_from = |mut moment: Moment| {
             let has_keys = known_input(game, moment.world.tick + 1).is_some();
@@ -131,7 +130,7 @@ impl Preview {
 /// From the history, or beyond it from a replay that is still playing.
 fn known_input(game: &Game, tick: u64) -> Option<&Input> {
     let is_replayed = game.timeline.takeover.is_none() && tick <= game.history().1 + REPLAY_AHEAD;
-    game.timeline.inputs.at(tick).or_else(|| game.replay.inputs.at(tick).filter(|_| is_replayed))
+    game.recorded_input(tick).or_else(|| game.replay.inputs.at(tick).filter(|_| is_replayed))
 }
 
 /// For when no keys are known: sets the player to full speed, the way that it faces, and holds that way and `jump`.
@@ -180,7 +179,7 @@ impl Simulation {
                 {
                     self.moment = reloaded.clone();
                 }
-                game.timeline.inputs.at(tick + 1).cloned()
+                game.recorded_input(tick + 1).cloned()
             }
             InputSource::KnownKeys => known_input(game, tick + 1).cloned().or_else(|| {
                 let input = Input::holding(known_input(game, tick)?.actions().iter().copied());

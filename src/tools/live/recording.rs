@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::game::Game;
-use crate::platform::{Folder, write_new, write_whole};
-use crate::sim::Replay;
+use crate::files::{Source, extension};
+use crate::platform::{Folder, check_writable, write_new, write_whole};
+use crate::sim::{KEYWORDS, Replay};
 use crate::world::Input;
 
 const REPLAYS: &str = "tests/replays";
@@ -14,8 +15,8 @@ const REPLAYS: &str = "tests/replays";
 pub struct Recording {
     pub text: String,
     ticks: u64,
-    /// Scripts or levels changed during the run.
-    may_differ: bool,
+    /// Why it may not reproduce the run.
+    caveat: Option<String>,
     /// The player did something, rather than only watch a replay.
     has_own_keys: bool,
     /// The game's folder, unless it is built in.
@@ -38,11 +39,9 @@ impl Recording {
         notes.retain(|(_, note)| !matches!(note.split_whitespace().next(), Some("remember" | "saved")));
         notes.splice(0..0, game.replay.memory_lines().into_iter().map(|line| (0, line)));
 
-        let may_differ = game.files_changed_during_run();
-        let mut comments = Vec::new();
-        if may_differ {
-            comments.push("Scripts or levels changed during this run, so it may replay differently.".to_owned());
-        }
+        let caveat = game.why_a_replay_may_differ();
+        let mut comments =
+            Vec::from_iter(caveat.iter().map(|why| format!("{}{}.", why[..1].to_uppercase(), &why[1..])));
         for (name, value) in &game.content.overrides {
             comments.push(format!("Recorded with --set {name}={value}"));
         }
@@ -50,7 +49,7 @@ impl Recording {
         Recording {
             text: Replay::write(comments.into_iter(), &game.first_level, game.seed, &inputs, &notes),
             ticks: inputs.end(),
-            may_differ,
+            caveat,
             has_own_keys: takeover.is_some(),
             root: Folder::of(&game.content.files).map(|folder| folder.root().to_owned()),
         }
@@ -69,33 +68,51 @@ impl Recording {
         result.map(|()| self.report(path.strip_prefix(&root).unwrap_or(&path)))
     }
 
-    /// Saves it as `path`, which may be the very replay that was `played`. Gives what to tell the user.
+    /// Fails if [`Recording::save_as`] could not write there, or would replace something other than a replay.
+    pub fn check_target(path: &Path) -> io::Result<()> {
+        check_writable(path)?;
+        let is_named_as_one = extension(&path.to_string_lossy()) == "replay";
+        if holds_something(path) && !is_named_as_one && !reads_like_a_replay(&fs::read(path)?) {
+            return Err(io::Error::other("it is not a replay, and recording would replace it"));
+        }
+        Ok(())
+    }
+
+    /// Saves it as `path`, which may be the very replay that was `played`, and keeps a copy of what was there.
+    /// Gives what to tell the user.
     pub fn save_as(&self, path: &Path, played: Option<&Path>) -> io::Result<String> {
-        let is_the_replay = played.is_some_and(|played| is_same_replay(played, path));
-        if !is_the_replay {
+        if !holds_something(path) {
             return write_whole(path, self.text.as_bytes()).map(|()| self.report(path));
         }
-        if !self.has_own_keys {
+        let old = fs::read(path)?;
+        // Comparing contents sees through links and other spellings of a path.
+        let is_the_replay = played.is_some_and(|played| played.is_file() && fs::read(played).is_ok_and(|it| it == old));
+        if is_the_replay && !self.has_own_keys {
             return Ok(format!("{} is as it was, since you did not take over from it", path.display()));
         }
         let backup = first_free(|number| path.with_added_extension(format!("old{number}")));
-        write_new(&backup, &fs::read(path)?)?;
+        write_new(&backup, &old)?;
         write_whole(path, self.text.as_bytes()).inspect_err(|_| _ = fs::remove_file(&backup))?;
         Ok(format!("{}; what it held before is in {}", self.report(path), backup.display()))
     }
 
     fn report(&self, path: &Path) -> String {
-        let caveat =
-            if self.may_differ { "; scripts or levels changed during it, so it may replay differently" } else { "" };
+        let caveat = self.caveat.as_ref().map(|why| format!("; {why}")).unwrap_or_default();
         format!("recorded {} ticks in {}{caveat}", self.ticks, path.display())
     }
 }
 
-/// Comparing contents sees through links and other spellings of a path.
-fn is_same_replay(one: &Path, other: &Path) -> bool {
-    one.is_file()
-        && other.is_file()
-        && fs::read(one).is_ok_and(|bytes| fs::read(other).is_ok_and(|other| other == bytes))
+fn holds_something(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+/// It goes by each line's first word, since a replay that no longer fits the game is still a replay.
+fn reads_like_a_replay(bytes: &[u8]) -> bool {
+    let text = Source::decode("", bytes).text.to_lowercase();
+    let first_words = text.lines().filter_map(|line| line.split('#').next()?.split_whitespace().next());
+    let starts_a_line = |word: &str| KEYWORDS.contains(&word) || word.trim_end_matches(',').parse::<u64>().is_ok();
+    // A level's rows can all look like comments.
+    first_words.clone().next().is_some() && first_words.into_iter().all(starts_a_line)
 }
 
 fn first_free(path_for: impl Fn(u32) -> PathBuf) -> PathBuf {

@@ -46,7 +46,7 @@ impl Session {
         self.load(files);
         if self.load_errors.is_empty() {
             let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-            self.events.insert(before_warnings, Event::Report(format!("reloaded {names} in {milliseconds:.1} ms")));
+            self.events.insert(before_warnings, Event::Saved(format!("reloaded {names} in {milliseconds:.1} ms")));
         }
     }
 
@@ -106,6 +106,11 @@ impl Session {
         self.options.overrides = given;
         self.unsaved = unsaved;
         Ok(())
+    }
+
+    /// The constants that quitting would lose, as `name = value`.
+    pub fn unsaved_values(&self) -> Vec<String> {
+        self.unsaved.values().map(|value| format!("{} = {}", value.key, value.literal)).collect()
     }
 
     /// The value that [`Session::try_literals`] put in use, until the file has it too.

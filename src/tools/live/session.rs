@@ -2,7 +2,6 @@
 //! only feeds it keys and time, and shows the result.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::game::{Game, Profile};
@@ -33,6 +32,8 @@ const SAVES_FILE: &str = ".saves.json";
 pub enum Event {
     /// A notice, for the window and the terminal.
     Report(String),
+    /// A notice that files were saved. What was said of the older ones no longer holds.
+    Saved(String),
     Mistake(Diagnostic),
     Print(String),
     Sound(Sound),
@@ -232,6 +233,31 @@ impl Session {
         self.set_paused(was_paused || self.is_paused());
     }
 
+    /// Pauses with the player's foot there, or as near as it fits. In the past, the later ticks stay until play goes on.
+    pub fn drag_player(&mut self, foot: (i32, i32)) {
+        self.set_paused(false);
+        let Some(game) = &mut self.game else { return };
+        self.run_error = game.drag_player(foot).err();
+        self.set_paused(true);
+    }
+
+    /// Goes on in another level, paused or not. A broken one is only reported.
+    pub fn go_to_level(&mut self, name: &str) {
+        let was_paused = self.is_paused();
+        self.set_paused(false);
+        let Some(game) = &mut self.game else { return };
+        match game.go_to_level(name) {
+            Ok(effects) => {
+                self.events.extend(game.content.program.levels.warnings(name).iter().cloned().map(Event::Mistake));
+                self.events.extend(Event::all_of(effects));
+                self.run_error = None;
+                self.pending_input = None;
+            }
+            Err(error) => self.report(format!("cannot start `{name}`: {}", error.one_line())),
+        }
+        self.set_paused(was_paused);
+    }
+
     pub fn is_paused(&self) -> bool {
         self.pause.is_some()
     }
@@ -264,8 +290,7 @@ impl Session {
     pub fn step(&mut self, ticks: i64) {
         self.set_paused(true);
         let (Some(game), Some(pause)) = (&self.game, &mut self.pause) else { return };
-        let is_edited = !Rc::ptr_eq(&game.now.content, &game.content);
-        if is_edited && pause.step(game, ticks) {
+        if game.is_edited() && pause.step(game, ticks) {
             return;
         }
         if ticks > 0 && pause.shown.world.tick >= game.history().1 {
@@ -302,6 +327,20 @@ impl Session {
     /// In the moment shown.
     pub fn selected(&self) -> Option<Slot> {
         self.selection?.find(&self.shown()?.world)
+    }
+
+    /// Where the selected entity, or else the player, was placed; then each property that it got there, with its line.
+    pub fn describe_placement(&self) -> Vec<String> {
+        let Some(Moment { world, .. }) = self.shown() else { return Vec::new() };
+        let Some(slot) = self.selected().or(world.player()) else { return Vec::new() };
+        let birth = &world.entity(slot).birth;
+        let Some(placed) = &birth.placed else { return vec!["spawned by a script".to_owned()] };
+        let (location, prop_locations) = placed.level.locate(placed.index);
+        let mut lines = vec![format!("placed in {location}")];
+        for ((name, value), location) in birth.props.iter().zip(prop_locations.iter()) {
+            lines.push(format!("{name} {:.40} ({location})", value.to_json().to_string()));
+        }
+        lines
     }
 
     pub fn preview(&self) -> Option<&Preview> {

@@ -1,7 +1,7 @@
 //! The recent past, as a few snapshots and the inputs between them. Any tick is rebuilt by
 //! simulating from the snapshot before it, under the scripts that ran then.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::script::Host;
 use crate::sim::{InputLog, Moment, TICKS_PER_SECOND};
@@ -23,6 +23,8 @@ pub struct Timeline {
     pub inputs: InputLog,
     /// The first tick after which the files changed.
     pub first_reload: Option<u64>,
+    /// What the designer did that no keys can, such as "the player was dragged", by the tick that it came after.
+    pub interventions: BTreeMap<u64, String>,
     /// The tick after which the player first did anything. Until then, any replay has the controls.
     pub takeover: Option<u64>,
 }
@@ -38,6 +40,7 @@ impl Timeline {
             snapshots: [Snapshot { moment: start.clone(), is_temporary: false }].into(),
             inputs: InputLog::default(),
             first_reload: None,
+            interventions: BTreeMap::new(),
             takeover: None,
         }
     }
@@ -64,6 +67,7 @@ impl Timeline {
         let tick = now.world.tick;
         self.inputs.truncate(tick);
         self.first_reload.take_if(|first| *first > tick);
+        self.interventions.split_off(&(tick + 1));
         self.takeover.take_if(|takeover| *takeover > tick);
         self.snapshots.truncate(self.count_before(tick));
         self.snapshots.push_back(Snapshot { moment: now.clone(), is_temporary: false });
@@ -84,10 +88,11 @@ impl Timeline {
         }
     }
 
-    /// The moment at the end of `tick`, as it happened; for the newest tick, after any reload since.
+    /// The moment at the end of `tick`, as it happened, and after any intervention there. The newest tick is also after
+    /// any reload since.
     pub fn rebuild(&mut self, host: &Host, tick: u64) -> Moment {
-        let is_newest = tick == self.inputs.end();
-        let mut moment = self.snapshots[self.count_before(tick + u64::from(is_newest)).max(1) - 1].moment.clone();
+        let own_snapshot = u64::from(tick == self.inputs.end() || self.interventions.contains_key(&tick));
+        let mut moment = self.snapshots[self.count_before(tick + own_snapshot).max(1) - 1].moment.clone();
         let (start, spacing) = (moment.world.tick, SHORT_STRIDE.max(stride(&moment) / 16));
         if tick > start + spacing {
             self.snapshots.retain(|snapshot| !snapshot.is_temporary || snapshot.moment.world.tick == start);

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::constants::{ConstantId, Literals, literal_of, saved_literal, with_digits, with_its_libraries};
 use super::jump::{Jump, JumpFigure};
+use super::sliders::Tunable;
 use crate::assets::PLAYER;
 use crate::content::{Content, is_whole_literal};
 use crate::files::Diagnostic;
@@ -26,6 +27,8 @@ const LONGEST_STEP: f64 = std::f64::consts::LN_2;
 const SHORTEST_STEP: f64 = 2e-4;
 /// The significant digits of a new value. More are used only when fewer give values that were already measured.
 const DIGITS: [usize; 3] = [3, 4, 5];
+/// A step that lands on values already measured is tried at these multiples of its length, so that hops do not repeat.
+const STEP_LENGTHS: [f64; 3] = [1.0, 0.5, 1.5];
 /// How far off the height, the apex and the distance may be, in pixels or ticks.
 const TOLERANCES: [f64; 3] = [1.0, 1.0, 2.0];
 /// How much a figure counts, against 1, if it only needs to stay as near as it can.
@@ -94,8 +97,8 @@ pub struct Fit {
 impl Fit {
     pub fn find(host: &Host, content: &Rc<Content>, varied: &[ConstantId], target: JumpTarget) -> Outcome<Fit> {
         let mut variables: Vec<Variable> = varied.iter().map(|id| Variable::new(id, content)).collect();
-        // Whole constants take their steps first, so that the others can make up for their rounding.
-        variables.sort_by_key(|variable| !variable.is_whole);
+        // Those that are rounded, or may be stopped at zero, take their steps first, so that the others can make up for it.
+        variables.sort_by_key(|variable| (!variable.is_whole, variable.start != 0.0));
         let values: Vec<f64> = variables.iter().map(|variable| variable.start).collect();
         let best = Sample { values: values.clone(), jump: Jump::held(host, content)?, content: content.clone() };
         // Fewer than three constants cannot set three figures, so then those not asked for give way.
@@ -126,6 +129,8 @@ struct Variable {
     /// As its file has it, if that is the value in use.
     start_literal: Option<String>,
     is_whole: bool,
+    /// The least and the most that it may be, if it starts at zero: it takes only the signs that its range has.
+    bounds: (f64, f64),
 }
 
 impl Variable {
@@ -134,12 +139,19 @@ impl Variable {
         let start = id.number(content).unwrap_or_default();
         let is_overridden = content.overrides.keys().any(|key| id.has_key(&content.program, key));
         let is_whole = is_whole_literal(literal) == Some(true) && start.fract() == 0.0;
-        Variable { id: id.clone(), start, start_literal: (!is_overridden).then(|| literal.to_owned()), is_whole }
+        let script = content.program.script(&id.path);
+        let mut tunables = script.into_iter().flat_map(|script| Tunable::all_in(script, content, false, |_| None));
+        let slider = tunables.find(|tunable| tunable.id == *id).and_then(|tunable| tunable.slider);
+        let least = if slider.is_some_and(|slider| slider.low < 0.0) { f64::MIN } else { 0.0 };
+        let most = if slider.is_some_and(|slider| slider.high > 0.0) { f64::MAX } else { 0.0 };
+        let start_literal = (!is_overridden).then(|| literal.to_owned());
+        Variable { id: id.clone(), start, start_literal, is_whole, bounds: (least, most) }
     }
 
     /// `value` times e to the `step`, as a round number. One that starts at zero has no ratios, so its steps are added.
     fn moved(&self, value: f64, step: f64, digits: usize) -> f64 {
-        let moved = if self.start == 0.0 { value + step } else { value * step.exp() };
+        let moved =
+            if self.start == 0.0 { (value + step).clamp(self.bounds.0, self.bounds.1) } else { value * step.exp() };
         match self.is_whole {
             _ if step.abs() < SHORTEST_STEP => value,
             true if self.start != 0.0 && moved.abs() < 1.0 => value.signum(),
@@ -196,7 +208,8 @@ impl Fitter<'_> {
             let slopes: Vec<_> = (0..self.variables.len()).map(|index| self.slope(&from, index, probe)).collect();
             // A step is taken even if it is for the worse, since near the answer that is only rounding.
             for _ in 0..STEPS_A_ROUND {
-                let mut steps = DIGITS.into_iter().map(|digits| self.step(&from, &slopes, digits));
+                let ways = DIGITS.into_iter().flat_map(|digits| STEP_LENGTHS.map(|length| (length, digits)));
+                let mut steps = ways.map(|(length, digits)| self.step(&from, &slopes, length, digits));
                 let Some(values) = steps.find(|values| !self.measured.contains(values)) else { break };
                 match self.measure(values) {
                     Some(next) if !is_done(self) => from = next,
@@ -217,12 +230,12 @@ impl Fitter<'_> {
             let (variable, value) = (&self.variables[index], base.values[index]);
             let mut values = base.values.clone();
             values[index] = variable.moved(value, probe, DIGITS[0]);
-            if values[index] == value {
+            if values[index] == value && variable.is_whole {
                 // A small whole number was rounded back to itself.
-                values[index] += probe.signum() * value.signum();
+                values[index] = variable.moved(value, probe.signum() * LONGEST_STEP, DIGITS[0]);
             }
             let step = variable.step_between(value, values[index]);
-            if step.is_finite()
+            if step.is_normal()
                 && let Some(Sample { jump, .. }) = self.measure(values)
                 && jump.height > 0
                 && jump != base.jump
@@ -234,11 +247,11 @@ impl Fitter<'_> {
     }
 
     /// The values after one step of Newton's method.
-    fn step(&self, from: &Sample, slopes: &[[f64; 3]], digits: usize) -> Vec<f64> {
+    fn step(&self, from: &Sample, slopes: &[[f64; 3]], length: f64, digits: usize) -> Vec<f64> {
         let figures = JumpFigure::ALL.map(|figure| f64::from(from.jump.get(figure)));
         let mut wanted = self.log_ratios(figures, self.target.figures.map(f64::from));
         let longest = least_squares(slopes, wanted).into_iter().map(f64::abs).fold(LONGEST_STEP, f64::max);
-        wanted = wanted.map(|change| change * LONGEST_STEP / longest);
+        wanted = wanted.map(|change| change * length * LONGEST_STEP / longest);
 
         // Each constant is rounded in turn, and those after it share out what is still wanted.
         let mut values = from.values.clone();

@@ -2,6 +2,7 @@
 
 pub mod constants;
 pub mod jump;
+pub mod jump_controls;
 pub mod jump_fit;
 pub mod sliders;
 pub mod tuner;

@@ -26,10 +26,12 @@ pub struct Tunable {
 }
 
 impl Tunable {
-    /// A script's constants. `earlier` finds one as it was before, so that its original and its range stay.
+    /// A script's constants. `earlier` finds one as it was before, so that its original stays, and
+    /// during a drag, its range.
     pub(super) fn all_in<'a>(
         script: &Script,
         content: &Content,
+        is_dragging: bool,
         earlier: impl Fn(&ConstantId) -> Option<&'a Tunable>,
     ) -> Vec<Tunable> {
         let text = &script.source.text;
@@ -40,15 +42,17 @@ impl Tunable {
             let (label, range) = split_range(comment_of(text, &span));
             let (literal, number) = (&text[span], id.number(content));
             let earlier = earlier(&id).filter(|earlier| earlier.slider.is_some());
+            let original = earlier.filter(|_| is_whole_literal(literal).is_some()).map_or(literal, |it| &it.original);
             let slider = is_whole_literal(literal).zip(number).map(|(is_whole, value)| {
-                let kept = earlier.and_then(|earlier| earlier.slider).filter(|slider| slider.holds(value));
-                match (range, kept) {
+                let held = earlier.and_then(|earlier| earlier.slider).filter(|_| is_dragging);
+                let first = number_in(original).map(|original| Slider::around(original, is_whole));
+                match (range, held.or(first).filter(|slider| slider.holds(value))) {
                     (Some((low, high)), _) => Slider { low, high, is_whole },
                     (None, Some(kept)) => Slider { is_whole, ..kept },
                     (None, None) => Slider::around(value, is_whole),
                 }
             });
-            let original = earlier.filter(|_| slider.is_some()).map_or(literal, |earlier| &earlier.original).to_owned();
+            let original = original.to_owned();
             let shown = stored.to_dynamic().to_string();
             tunables.push(Tunable { id, label, shown, value: number.unwrap_or_default(), slider, original });
         }

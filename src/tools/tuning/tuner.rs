@@ -4,16 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::constants::{ConstantId, Literals, save_literals, saved_literal, with_its_libraries};
-use super::jump::{Jump, JumpFigure, JumpReport};
-use super::jump_fit::{Fit, JumpTarget, constants_to_vary};
-use super::sliders::{Slider, Tunable};
+use super::jump_controls::JumpControls;
+use super::sliders::Tunable;
 use crate::assets::PLAYER;
 use crate::content::Content;
-use crate::files::Diagnostic;
-use crate::script::{Outcome, SETTINGS_FILE, TUNING_FILE};
-use crate::tools::live::game::Game;
+use crate::script::{SETTINGS_FILE, TUNING_FILE};
 use crate::tools::live::migration::needs_restart;
-use crate::tools::live::session::Session;
+use crate::tools::live::session::{Event, Session};
 use crate::world::Name;
 
 #[derive(Default)]
@@ -28,6 +25,9 @@ pub struct Tuner {
     redos: Vec<Literals>,
     /// The literals and the content from before the change that is under way.
     before: Option<(Literals, Rc<Content>)>,
+    is_dragging: bool,
+    /// Each slider's literal as the panel last saw or set it. Any other value has come from an editor.
+    known: Literals,
     failed_to_save: BTreeSet<ConstantId>,
 }
 
@@ -36,7 +36,12 @@ impl Tuner {
     pub fn update(&mut self, session: &mut Session) {
         self.list_constants(session);
         let Some(game) = &session.game else { return };
-        self.jump.measure(game);
+        match self.jump.take_answer(game) {
+            Some(Ok(literals)) => self.set(session, &literals),
+            Some(Err(error)) => session.report(error.one_line()),
+            None => {}
+        }
+        session.game.iter().for_each(|game| self.jump.measure(game));
         if self.before.is_none()
             && let Some(change) = self.jump.take_change()
         {
@@ -50,8 +55,25 @@ impl Tuner {
         let earlier = std::mem::take(&mut self.tunables);
         let earlier: BTreeMap<_, _> = earlier.values().flatten().map(|tunable| (&tunable.id, tunable)).collect();
         for script in &self.content.program.scripts {
-            let tunables = Tunable::all_in(script, &self.content, |id| earlier.get(id).copied());
+            let tunables = Tunable::all_in(script, &self.content, self.is_dragging, |id| earlier.get(id).copied());
             self.tunables.insert(script.path.to_string(), tunables);
+        }
+        self.note_outside_changes(session);
+    }
+
+    /// Makes what an editor has changed one step to undo, and forgets the steps of constants that have no slider now.
+    fn note_outside_changes(&mut self, session: &Session) {
+        let sliders = self.tunables.values().flatten().filter(|tunable| tunable.slider.is_some());
+        let now = sliders.filter_map(|Tunable { id, .. }| Some((id.clone(), self.literal(session, id)?))).collect();
+        let mut changed = std::mem::replace(&mut self.known, now);
+        changed.retain(|id, literal| self.known.get(id).is_some_and(|now| now != literal));
+        if !changed.is_empty() {
+            self.undos.push(changed);
+            self.redos.clear();
+        }
+        for steps in [&mut self.undos, &mut self.redos] {
+            steps.iter_mut().for_each(|step| step.retain(|id, _| self.known.contains_key(id)));
+            steps.retain(|step| !step.is_empty());
         }
     }
 
@@ -79,11 +101,14 @@ impl Tuner {
 
     /// Puts a value in use, as a drag does. One that the scripts refuse, such as a zero that they divide by, is passed over.
     pub fn drag(&mut self, session: &mut Session, id: &ConstantId, literal: &str) {
+        self.is_dragging = true;
         _ = self.try_literals(session, &Literals::from([(id.clone(), literal.to_owned())]));
     }
 
     /// Saves what [`Tuner::drag`] has changed, as one step to undo.
     pub fn let_go(&mut self, session: &mut Session) {
+        self.is_dragging = false;
+        self.list_constants(session);
         if let Some(undo) = self.save(session) {
             self.undos.push(undo);
             self.redos.clear();
@@ -97,44 +122,41 @@ impl Tuner {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.undos.is_empty()
+        !self.undos.is_empty() || self.jump.is_searching()
     }
 
     pub fn can_redo(&self) -> bool {
         !self.redos.is_empty()
     }
 
+    /// A jump that is still being looked for is the newest step, so then it only gives that up.
     pub fn undo(&mut self, session: &mut Session) {
         self.let_go(session);
-        let Some(literals) = self.undos.pop() else { return };
-        if !self.try_or_report(session, &literals) {
-            self.undos.push(literals);
+        if !self.jump.cancel() {
+            let redo = self.take_step(session, |tuner| &mut tuner.undos);
+            self.redos.extend(redo);
         }
-        let redo = self.save(session);
-        self.redos.extend(redo);
     }
 
     pub fn redo(&mut self, session: &mut Session) {
         self.let_go(session);
-        // A redo is an undo with the two stacks exchanged.
-        std::mem::swap(&mut self.undos, &mut self.redos);
-        self.undo(session);
-        std::mem::swap(&mut self.undos, &mut self.redos);
+        let undo = self.take_step(session, |tuner| &mut tuner.redos);
+        self.undos.extend(undo);
+    }
+
+    /// Applies the newest of those steps, and gives the step that reverses it.
+    fn take_step(&mut self, session: &mut Session, steps: fn(&mut Tuner) -> &mut Vec<Literals>) -> Option<Literals> {
+        let literals = steps(self).pop()?;
+        if !self.try_or_report(session, &literals) {
+            steps(self).push(literals);
+        }
+        self.save(session)
     }
 
     /// The literals that would put every constant back as it was when the window opened.
     pub fn originals(&self) -> Literals {
         let changed = self.tunables.values().flatten().filter(|tunable| tunable.is_changed());
         changed.map(|tunable| (tunable.id.clone(), tunable.original.clone())).collect()
-    }
-
-    /// Finds and saves constants that give the jump that figure, and leave its other two as they are.
-    pub fn ask_for_jump(&mut self, session: &mut Session, figure: JumpFigure, value: i32) {
-        let Some(game) = &session.game else { return };
-        match self.jump.fit(game, figure, value) {
-            Ok(literals) => self.set(session, &literals),
-            Err(error) => session.report(error.one_line()),
-        }
     }
 
     fn try_or_report(&mut self, session: &mut Session, literals: &Literals) -> bool {
@@ -152,6 +174,7 @@ impl Tuner {
         for (id, literal) in now {
             before.entry(id).or_insert(literal);
         }
+        self.known.extend(literals.clone());
         self.list_constants(session);
         Ok(())
     }
@@ -177,7 +200,8 @@ impl Tuner {
         let paths: BTreeSet<_> = after.keys().map(|id| id.path.as_str()).collect();
         match save_literals(&host, &self.content.files, &after) {
             Ok(()) => {
-                session.report(format!("saved {} in {}", values.join(", "), Vec::from_iter(paths).join(", ")));
+                let notice = format!("saved {} in {}", values.join(", "), Vec::from_iter(paths).join(", "));
+                session.events.push(Event::Saved(notice));
                 self.failed_to_save.retain(|id| !after.contains_key(id));
                 session.rescan();
             }
@@ -191,71 +215,5 @@ impl Tuner {
         }
         self.list_constants(session);
         Some(before).filter(|before| !before.is_empty())
-    }
-}
-
-/// The panel's sliders for the jump: its figures now, and those asked for.
-#[derive(Default)]
-pub struct JumpControls {
-    pub figures: Option<Outcome<JumpReport>>,
-    /// What they were measured with.
-    content: Rc<Content>,
-    /// The figures that the user was last told of.
-    reported: Option<JumpReport>,
-    /// The last figures asked for, and the jump that came of it, which may be a pixel off. While the
-    /// jump is still that, the next target starts from those figures, so that such pixels do not add up.
-    last_fit: Option<([i32; 3], Jump)>,
-    /// The end of each figure's slider.
-    ends: [i32; 3],
-}
-
-impl JumpControls {
-    fn measure(&mut self, game: &Game) {
-        if Rc::ptr_eq(&self.content, &game.content) {
-            return;
-        }
-        self.content = game.content.clone();
-        self.figures = Some(JumpReport::measure(&game.host, &game.content));
-        let Some(held) = self.held() else { return };
-        for (end, figure) in self.ends.iter_mut().zip(JumpFigure::ALL) {
-            if *end == 0 || held.get(figure) > *end {
-                *end = (2 * held.get(figure)).max(16);
-            }
-        }
-    }
-
-    fn held(&self) -> Option<Jump> {
-        Some(self.figures.as_ref()?.as_ref().ok()?.held)
-    }
-
-    /// How the jump has changed since this was last called, if it has.
-    fn take_change(&mut self) -> Option<String> {
-        let new = *self.figures.as_ref()?.as_ref().ok()?;
-        self.reported.replace(new)?.describe_change(&new)
-    }
-
-    pub fn slider(&self, figure: JumpFigure) -> Slider {
-        Slider { low: 0.0, high: f64::from(self.ends[figure as usize]), is_whole: true }
-    }
-
-    /// The figure as last asked for, or else as measured. A nudge starts from it.
-    pub fn target(&self, figure: JumpFigure) -> i32 {
-        match self.last_fit {
-            Some((asked, jump)) if Some(jump) == self.held() => asked[figure as usize],
-            _ => self.held().map_or(0, |held| held.get(figure)),
-        }
-    }
-
-    fn fit(&mut self, game: &Game, figure: JumpFigure, value: i32) -> Outcome<Literals> {
-        self.measure(game);
-        let mut target = JumpTarget { figures: JumpFigure::ALL.map(|figure| self.target(figure)), asked: [false; 3] };
-        target.ask(figure, value.max(1));
-        let varied = constants_to_vary(&game.content, &[])?;
-        let fit = Fit::find(&game.host, &game.content, &varied, target)?;
-        if !fit.is_close_enough {
-            return Err(Diagnostic::error(format!("no such jump was found; the nearest has {}", fit.jump)));
-        }
-        self.last_fit = Some((target.figures, fit.jump));
-        Ok(fit.literals)
     }
 }

@@ -1,16 +1,15 @@
-//! The bar under the game: the latest notices, the timeline and the speed. Also scrubbing while a key is held.
+//! The bar under the game: the latest notices, the timeline, the speed and the list of levels.
 
 use std::time::{Duration, Instant};
 
 use macroquad::input::KeyCode;
 
-use super::widgets::{MARGIN, Ui, button_width};
+use super::widgets::{BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
 use crate::physics::Rect;
 use crate::script::font::LINE_HEIGHT;
 use crate::sim::{Pacer, TICKS_PER_SECOND};
 use crate::tools::{Event, Session};
-use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, text_width, wrap};
-use crate::world::Color;
+use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, TextLine, columns_in, text_width, wrap};
 
 /// A held key starts to scrub after the first, and scrubs faster after the second.
 const REPEAT_AFTER: Duration = Duration::from_millis(250);
@@ -106,43 +105,80 @@ fn show_speed(ui: &mut Ui, session: &mut Session, area: Rect) -> i32 {
     start
 }
 
-const NOTICE_TIME: Duration = Duration::from_secs(8);
+/// The game's levels in columns, along the bottom of `room`. Gives the one that was clicked.
+pub fn show_levels(ui: &mut Ui, session: &Session, room: Rect, scroll: &mut Scroll) -> Option<String> {
+    let (levels, current) = (&session.game.as_ref()?.content.program.levels, &session.shown()?.world.level_name);
+    let names: Vec<&str> = levels.names().collect();
+    let width = names.iter().map(|name| button_width(name) + 2).max()?.min(room.width() - 2 * MARGIN).max(1);
+    let columns = ((room.width() - 2 * MARGIN) / width).max(1) as usize;
+    let rows = names.len().div_ceil(columns);
+    let rows_in_view = rows.min(((room.height() - MARGIN) / BUTTON_ROW).max(1) as usize);
+    let area = Rect { top: room.bottom - MARGIN - rows_in_view as i32 * BUTTON_ROW, ..room };
+    ui.backdrop(area);
+    scroll.show(ui, area, rows - rows_in_view, rows);
+
+    let mut chosen = None;
+    for (row, names) in (0..).zip(names.chunks(columns).skip(scroll.first).take(rows_in_view)) {
+        let mut left = area.left + MARGIN;
+        for &name in names {
+            let color = match levels.get(name) {
+                Err(_) => ALARM,
+                Ok(_) if name == &**current => ACCENT,
+                Ok(_) => INK,
+            };
+            let label = format!("{name:0$.0$}", columns_in(width - button_width("") - 2));
+            if ui.button(&label, &mut left, area.top + MARGIN + row * BUTTON_ROW, color) {
+                chosen = Some(name.to_owned());
+            }
+        }
+    }
+    chosen
+}
+
+pub const NOTICE_TIME: Duration = Duration::from_secs(8);
 const MOST_NOTICES: usize = 2;
 
-/// Each with its colour, and the time that it came.
 #[derive(Default)]
-pub struct Notices(Vec<(String, Color, Instant)>);
+pub struct Notices(Vec<Notice>);
+
+struct Notice {
+    line: TextLine,
+    since: Instant,
+    /// It only says that a file was saved, which the notices after it imply.
+    is_routine: bool,
+}
 
 impl Notices {
     pub fn add(&mut self, event: &Event) {
-        let (text, color) = match event {
-            Event::Report(text) => (text.clone(), INK),
+        let line = match event {
+            Event::Report(text) | Event::Saved(text) => (text.clone(), INK),
             Event::Mistake(warning) if !warning.is_error() => (format!("warning: {}", warning.one_line()), ACCENT),
             _ => return,
         };
-        // What was said of older files no longer holds.
-        if text.starts_with("reloaded") || text.starts_with("saved") {
+        let is_routine = matches!(event, Event::Saved(_));
+        if is_routine {
             self.0.clear();
         }
-        self.0.push((text, color, Instant::now()));
+        self.0.push(Notice { line, since: Instant::now(), is_routine });
         self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES));
     }
 
-    /// With nothing to tell, it shows `hint`.
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, hint: &str) {
-        self.0.retain(|(_, _, since)| since.elapsed() < NOTICE_TIME);
-        let mut notices: Vec<_> = self.0.iter().map(|(text, color, _)| (text.as_str(), *color)).collect();
-        if notices.is_empty() {
-            notices.push((hint, FAINT));
-        }
-        // Each gets its share of the lines, and the terminal has the rest.
-        let share = (area.height() / LINE_HEIGHT) as usize / notices.len();
-        let mut top = area.top + 2;
-        for (text, color) in notices {
-            for (line, color) in wrap(text, area.width() - MARGIN, color).iter().take(share) {
-                canvas.text(line, area.left + MARGIN, top, *color);
-                top += LINE_HEIGHT;
-            }
-        }
+    /// With nothing to tell, it shows `hint`. What does not fit in `area` grows upward. Gives the area that it took.
+    pub fn draw(&mut self, ui: &mut Ui, area: Rect, hint: &str) -> Rect {
+        self.0.retain(|notice| notice.since.elapsed() < NOTICE_TIME);
+        let width = area.width() - MARGIN;
+        let lines_of = |notices: &[Notice]| -> Vec<TextLine> {
+            notices.iter().flat_map(|Notice { line: (text, color), .. }| wrap(text, width, *color)).collect()
+        };
+        let height_of = |lines: &[TextLine]| lines.len() as i32 * LINE_HEIGHT;
+        let lines = match &self.0[..] {
+            [] => wrap(hint, width, FAINT),
+            [first, _] if first.is_routine && height_of(&lines_of(&self.0)) > area.height() => lines_of(&self.0[1..]),
+            all => lines_of(all),
+        };
+        let area = Rect { top: area.top.min(area.bottom - height_of(&lines)), ..area };
+        ui.backdrop(area);
+        ui.canvas.lines(&lines, area.left + MARGIN, area.top + 2);
+        area
     }
 }

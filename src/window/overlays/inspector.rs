@@ -1,4 +1,4 @@
-//! F2: hitboxes, the insides of one entity, what is remembered, and where the tick's time goes.
+//! F2: hitboxes, the insides of one entity, what is remembered and saved, and where the tick's time goes.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use crate::sim::fields_json;
 use crate::tools::{Profile, Session};
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TextLine, wrap};
 use crate::window::scene::Viewport;
-use crate::world::{Color, World};
+use crate::world::{Color, Memory, World};
 
 const COSTLIEST_KINDS: usize = 3;
 const LONGEST_VALUE: usize = 80;
@@ -36,7 +36,9 @@ pub fn show_inspector(ui: &mut Ui, session: &Session, area: Rect, scroll: &mut S
     let (Some(profile), Some(shown)) = (&session.profile, session.shown()) else { return };
     let world = &shown.world;
     let mut entries = session.selected().or(world.player()).map(|slot| describe(world, slot)).unwrap_or_default();
-    entries.extend(describe_memory(world));
+    entries.extend(session.describe_placement().into_iter().map(|line| (line, INK)));
+    entries.extend(describe_memory(&world.memory, "remembered"));
+    entries.extend(describe_memory(&world.saves, "saved"));
     entries.extend(describe_time(profile, world));
 
     let columns = (area.width() / SIDE_WIDTH).max(1);
@@ -50,12 +52,12 @@ pub fn show_inspector(ui: &mut Ui, session: &Session, area: Rect, scroll: &mut S
     }
 }
 
-fn describe_memory(world: &World) -> Vec<TextLine> {
+fn describe_memory(memory: &Memory, title: &str) -> Vec<TextLine> {
     let mut lines = Vec::new();
-    if !world.memory.is_empty() {
-        lines.push((format!("{} remembered", world.memory.size()), ACCENT));
+    if !memory.is_empty() {
+        lines.push((format!("{} {title}", memory.size()), ACCENT));
     }
-    for (name, value) in world.memory.iter().take(MOST_REMEMBERED) {
+    for (name, value) in memory.iter().take(MOST_REMEMBERED) {
         lines.push((format!("{name} {:.LONGEST_VALUE$}", value.to_json().to_string()), FAINT));
     }
     lines

@@ -1,15 +1,16 @@
 //! F3: the constants of one kind, and for the player, the jump that they give.
 
 use super::number_input::{Gesture, NumberId, NumberInput};
-use super::widgets::{BUTTON, BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
+use super::widgets::{BUTTON, BUTTON_ROW, DISABLED, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
 use crate::script::font::{GLYPH_WIDTH, LINE_HEIGHT};
+use crate::sim::Moment;
 use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
-use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, TRACK, text_width, wrap};
-use crate::world::Name;
+use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, text_width, wrap};
+use crate::world::{Color, Name};
 
-const HEADER_HEIGHT: i32 = 2 * BUTTON_ROW + 3;
+const HEADER_HEIGHT: i32 = 2 * BUTTON_ROW + 1;
 const FOOTER_HEIGHT: i32 = 2 * LINE_HEIGHT + 3;
 /// A name and a value, and a slider under them.
 const SLIDER_ROW_HEIGHT: i32 = 2 * LINE_HEIGHT + 2;
@@ -29,7 +30,7 @@ pub struct Panel {
 }
 
 enum Row {
-    Text(String),
+    Text(String, Color),
     /// The name of a file.
     Heading(String),
     Figure(JumpFigure, Jump),
@@ -37,9 +38,13 @@ enum Row {
 }
 
 impl Row {
+    fn wrapped(text: &str, width: i32, color: Color) -> impl Iterator<Item = Row> + use<> {
+        wrap(text, width, color).into_iter().map(|(line, color)| Row::Text(line, color))
+    }
+
     fn height(&self) -> i32 {
         match self {
-            Row::Text(_) | Row::Heading(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
+            Row::Text(..) | Row::Heading(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
             _ => SLIDER_ROW_HEIGHT,
         }
     }
@@ -79,15 +84,15 @@ impl Panel {
             self.input.let_go();
             self.tuner.let_go(session);
             if let Some((figure, value)) = self.wanted.take() {
-                self.tuner.ask_for_jump(session, figure, value);
+                self.tuner.jump.ask(figure, value);
             }
         }
     }
 
     fn enter(&mut self, session: &mut Session, number: NumberId, text: &str) -> Option<()> {
         match number {
-            NumberId::Figure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, false)?),
-            NumberId::LargeFigure(figure) => self.tuner.ask_for_jump(session, figure, figure.parse(text, true)?),
+            NumberId::Figure(figure) => self.tuner.jump.ask(figure, figure.parse(text, false)?),
+            NumberId::LargeFigure(figure) => self.tuner.jump.ask(figure, figure.parse(text, true)?),
             NumberId::Constant(id) => {
                 let tunable = self.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
                 self.tuner.set(session, &Literals::from([(id, tunable.typed(text)?)]));
@@ -101,8 +106,16 @@ impl Panel {
         let inside = Rect { left: area.left + MARGIN, right: area.right - MARGIN - 1, ..area };
         self.show_header(ui, session, inside);
 
-        let list = Rect { top: area.top + HEADER_HEIGHT, bottom: area.bottom - FOOTER_HEIGHT, ..area };
-        let rows = self.rows(inside.width());
+        let mut list = Rect { top: area.top + HEADER_HEIGHT, bottom: area.bottom - FOOTER_HEIGHT, ..area };
+        let mut top = list.top;
+        // The jump's figures do not scroll, unless that would leave no room for the sliders.
+        let (mut pinned, mut rows) = (self.jump_rows(inside.width()), self.rows(session, inside.width()));
+        let pinned_height: i32 = pinned.iter().map(Row::height).sum();
+        if pinned_height + 2 * SLIDER_ROW_HEIGHT <= list.height() {
+            list.top += pinned_height;
+        } else {
+            rows.splice(0..0, pinned.drain(..));
+        }
         let mut height = 0;
         let last = rows.iter().rposition(|row| {
             height += row.height();
@@ -111,16 +124,15 @@ impl Panel {
         self.scroll.show(ui, list, last.map_or(0, |index| index + 1), rows.len());
 
         let mut tip = "Click an entity to tune it, or a number to type.";
-        let mut top = list.top;
-        for row in &rows[self.scroll.first..] {
+        for row in pinned.iter().chain(&rows[self.scroll.first..]) {
             let place = Rect::sized(inside.left, top, inside.width(), row.height());
             if place.bottom > list.bottom {
                 break;
             }
             top += row.height();
             let label = match row {
-                Row::Text(text) => {
-                    ui.canvas.text(text, place.left, place.top + 1, FAINT);
+                Row::Text(text, color) => {
+                    ui.canvas.text(text, place.left, place.top + 1, *color);
                     continue;
                 }
                 Row::Heading(text) => {
@@ -130,7 +142,7 @@ impl Panel {
                     continue;
                 }
                 Row::Figure(figure, held) => {
-                    self.show_figure(ui, session, *figure, *held, place);
+                    self.show_figure(ui, *figure, *held, place);
                     "Set it, and the constants follow."
                 }
                 Row::Constant(tunable) => {
@@ -144,6 +156,8 @@ impl Panel {
         }
         if self.input.is_typing() {
             tip = "Type a number and Enter. Esc leaves it as it is.";
+        } else if self.tuner.jump.is_searching() {
+            tip = "Looking for constants that give that jump.";
         }
         // A long label grows upward, over the last rows.
         let lines = wrap(tip, inside.width() + GLYPH_WIDTH, FAINT);
@@ -168,7 +182,7 @@ impl Panel {
         }
 
         let (mut left, top) = (area.left, top + BUTTON_ROW);
-        let color = |is_possible: bool| if is_possible { INK } else { TRACK };
+        let color = |is_possible: bool| if is_possible { INK } else { DISABLED };
         if ui.button("undo", &mut left, top, color(self.tuner.can_undo())) {
             self.tuner.undo(session);
         }
@@ -181,25 +195,45 @@ impl Panel {
         }
     }
 
-    fn rows(&self, width: i32) -> Vec<Row> {
-        let text = |text: &str| wrap(text, width, FAINT).into_iter().map(|(line, _)| Row::Text(line));
+    fn jump_rows(&self, width: i32) -> Vec<Row> {
         let mut rows = Vec::new();
         match self.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
             Some(Ok(figures)) => {
                 let Jump { height, distance, .. } = figures.tapped;
                 rows.extend(JumpFigure::ALL.map(|figure| Row::Figure(figure, figures.held)));
-                rows.push(Row::Text(format!("tapped: {height} high, {distance} far")));
+                rows.push(Row::Text(format!("tapped: {height} high, {distance} far"), FAINT));
             }
             // As tall as the figures, so that a slider does not move away while it is dragged.
             Some(Err(error)) => {
-                rows.extend(text(&format!("No jump figures: {}", error.message())));
-                rows.resize_with(7, || Row::Text(String::new()));
+                rows.extend(Row::wrapped(&format!("No jump figures: {}", error.message()), width, FAINT));
+                rows.resize_with(7, || Row::Text(String::new(), FAINT));
             }
             None => {}
         }
+        rows
+    }
+
+    fn rows(&self, session: &Session, width: i32) -> Vec<Row> {
+        let mut rows = Vec::new();
+        // A script usually prefers a property to its constant, so a slider may do nothing for this very entity.
+        let picked = session.shown().and_then(|Moment { world, .. }| {
+            session.selected().or(world.player()).filter(|&slot| world.entity(slot).kind == self.kind)
+        });
+        if let [_place, props @ ..] = &session.describe_placement()[..]
+            && picked.is_some()
+            && !props.is_empty()
+        {
+            rows.push(Row::Heading("this one's own properties".to_owned()));
+            rows.extend(Row::wrapped(&props.join("\n"), width, ACCENT));
+            rows.extend(Row::wrapped("No slider changes these.", width, FAINT));
+        }
         let tunables = self.tuner.tunables_of(self.kind);
         if tunables.is_empty() {
-            rows.extend(text("Constants in its script, or in scripts/tuning.rhai, get a slider here."));
+            rows.extend(Row::wrapped(
+                "Constants in its script, or in scripts/tuning.rhai, get a slider here.",
+                width,
+                FAINT,
+            ));
         }
         for file in tunables.chunk_by(|one, next| one.id.path == next.id.path) {
             rows.push(Row::Heading(format!("{:.25}", file[0].id.path.trim_start_matches("scripts/"))));
@@ -208,9 +242,11 @@ impl Panel {
         rows
     }
 
-    fn show_figure(&mut self, ui: &mut Ui, session: &mut Session, figure: JumpFigure, held: Jump, row: Rect) {
+    fn show_figure(&mut self, ui: &mut Ui, figure: JumpFigure, held: Jump, row: Rect) {
         let wanted = self.wanted.filter(|(dragged, _)| *dragged == figure).map(|(_, value)| value);
-        let (value, color) = wanted.map_or((held.get(figure), INK), |value| (value, ACCENT));
+        let sought =
+            Some(self.tuner.jump.target(figure)).filter(|&it| self.tuner.jump.is_searching() && it != held.get(figure));
+        let (value, color) = wanted.or(sought).map_or((held.get(figure), INK), |value| (value, ACCENT));
         let large = figure.in_large_units(value);
         let small = if figure == JumpFigure::Apex { format!("{value} ticks") } else { format!("{value}px") };
         let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
@@ -224,7 +260,7 @@ impl Panel {
             Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction)))),
             Some(Gesture::Nudge { upward }) => {
                 let value = self.tuner.jump.target(figure) + if upward { 1 } else { -1 };
-                self.tuner.ask_for_jump(session, figure, value);
+                self.tuner.jump.ask(figure, value);
             }
             None => {}
         }

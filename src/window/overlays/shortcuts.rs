@@ -16,6 +16,7 @@ pub enum Shortcut {
     Search,
     Restart,
     Record,
+    Levels,
     Pause,
     /// Ticks forward.
     Step(i64),
@@ -26,13 +27,14 @@ pub enum Shortcut {
 }
 
 /// The bar's buttons.
-pub const BUTTONS: [(&str, Shortcut); 6] = [
+pub const BUTTONS: [(&str, Shortcut); 7] = [
     ("F1 help", Shortcut::Help),
     ("F2 inspect", Shortcut::Inspect),
     ("F3 tune", Shortcut::Tune),
     ("F4 way", Shortcut::Search),
     ("F5 restart", Shortcut::Restart),
     ("F9 record", Shortcut::Record),
+    ("levels", Shortcut::Levels),
 ];
 
 /// For the help.
@@ -47,8 +49,8 @@ const EXPLANATIONS: [(&str, &str); 12] = [
     ("F6, P", "pause, and preview edits as you save"),
     (", . F7 F8", "one tick back, forward; hold to scrub"),
     ("- =", "slower, faster"),
-    ("mouse", "while paused, drag to pan, wheel to zoom"),
-    ("Esc", "close this help, or quit"),
+    ("mouse", "paused: drag the player or the view; zoom"),
+    ("Esc", "close a tool, or quit"),
 ];
 
 impl Shortcut {

@@ -9,7 +9,7 @@ use crate::script::font::LINE_HEIGHT;
 use crate::sim::Moment;
 use crate::tools::search::SearchReport;
 use crate::tools::{Event, Preview, Session};
-use crate::window::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, card_size, columns_in, wrap};
+use crate::window::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, PAPER, card_size, columns_in, wrap};
 use crate::window::scene::{Scene, Viewport, scale_to_fit};
 use crate::world::{Color, World};
 
@@ -22,8 +22,28 @@ pub struct Stage {
     pub scene: Scene,
     /// While paused.
     framing: Option<Framing>,
-    /// Where the mouse was last, while its button is down, and whether it has been dragged.
-    grab: Option<((i32, i32), bool)>,
+    /// While the mouse's button is down.
+    grab: Option<Grab>,
+}
+
+struct Grab {
+    /// Where the mouse was last, in the window's pixels.
+    last: (i32, i32),
+    is_dragged: bool,
+    /// From the mouse to the player's foot, in the level's pixels, if it took hold of the player. Any other drag pans.
+    to_foot: Option<(i32, i32)>,
+}
+
+impl Grab {
+    fn new(world: &mut World, viewport: &Viewport, pixel: (i32, i32)) -> Grab {
+        let (x, y) = viewport.to_level(pixel);
+        let entity = entity_at(world, viewport, pixel);
+        // The player can be picked up even from in front of something smaller.
+        let player =
+            world.player().filter(|&it| entity == Some(it) || world.space.body(it).rect().overlaps(Rect::pixel(x, y)));
+        let foot = player.map(|player| world.space.body(player).shape);
+        Grab { last: pixel, is_dragged: false, to_foot: foot.map(|foot| (foot.x - x, foot.y - y)) }
+    }
 }
 
 impl Stage {
@@ -84,27 +104,39 @@ impl Stage {
             }
         }
         if is_over && std::mem::take(&mut ui.mouse.clicked) {
-            self.grab = Some(((x, y), false));
+            self.grab = session.shown_mut().map(|shown| Grab::new(&mut shown.world, viewport, (x, y)));
         }
-        let Some((last, is_dragged)) = &mut self.grab else { return false };
+        let Some(grab) = &mut self.grab else { return false };
         if let Some(framing) = &mut self.framing {
-            *is_dragged |= (x - last.0).abs().max((y - last.1).abs()) >= DRAG_THRESHOLD;
-            if *is_dragged {
-                framing.pan((x - last.0, y - last.1));
-                *last = (x, y);
+            let (dx, dy) = (x - grab.last.0, y - grab.last.1);
+            grab.is_dragged |= dx.abs().max(dy.abs()) >= DRAG_THRESHOLD;
+            if grab.is_dragged && (dx, dy) != (0, 0) {
+                grab.last = (x, y);
+                if let Some(to_foot) = grab.to_foot {
+                    let (x, y) = viewport.to_level((x.clamp(area.left, area.right), y.clamp(area.top, area.bottom)));
+                    session.drag_player((x + to_foot.0, y + to_foot.1));
+                    // The level must not slide away under the mouse to frame the new trail.
+                    framing.pan((0, 0));
+                } else {
+                    framing.pan((dx, dy));
+                }
             }
             // While the game runs, a click cannot wait for its release: the entity would have walked off.
             if ui.mouse.is_down {
                 return false;
             }
         }
-        let is_click = !*is_dragged;
-        self.grab = None;
+        let is_click = self.grab.take().is_some_and(|grab| !grab.is_dragged);
         if is_click {
             let picked = session.shown_mut().and_then(|shown| entity_at(&mut shown.world, viewport, (x, y)));
             session.select(picked);
         }
         is_click
+    }
+
+    /// Frames the player and its trails again.
+    pub fn fit(&mut self) {
+        self.framing = None;
     }
 
     /// At the right of the bar, while paused.
@@ -116,8 +148,32 @@ impl Stage {
         if out || inward {
             framing.zoom(inward, (0, 0));
         } else if fit {
-            self.framing = None;
+            self.fit();
         }
+    }
+}
+
+const POINTED_TILE: Color = Color([0xff, 0xff, 0xff, 0x70]);
+
+/// Outlines the tile under the mouse, if that is in `area` of the window. Gives where the tile is in the level's file.
+pub fn mark_pointed_tile(ui: &mut Ui, session: &Session, viewport: &Viewport, area: Rect) -> Option<String> {
+    let pixel = Some(ui.mouse.pixel).filter(|&(x, y)| area.overlaps(Rect::pixel(x, y)))?;
+    let (tile, location) = session.shown()?.world.level.tile_at(viewport.to_level(pixel))?;
+    ui.canvas.outline(viewport.to_window(tile), POINTED_TILE);
+    Some(location.to_string())
+}
+
+/// In the bottom left corner of `area`: where the selected entity was placed, and what the mouse points at.
+pub fn draw_locations(canvas: &mut Canvas, session: &Session, pointed: Option<String>, area: Rect) {
+    let mut lines = Vec::new();
+    if let Some((shown, slot)) = session.shown().zip(session.selected()) {
+        let text = format!("{} {}", shown.world.entity(slot).kind, session.describe_placement().join("\n"));
+        lines = wrap(&text, area.width() - 2 * CARD_MARGIN, ACCENT);
+        lines.truncate((area.height() / 2 / LINE_HEIGHT).max(0) as usize);
+    }
+    lines.extend(pointed.map(|text| (text, INK)));
+    if !lines.is_empty() {
+        canvas.card(&lines, area.left, area.bottom + 1 - card_size(&lines).1, PAPER);
     }
 }
 

@@ -10,6 +10,8 @@ use crate::world::Color;
 pub const MARGIN: i32 = 4;
 pub const BACKDROP: Color = Color([0x17, 0x14, 0x2b, 0xff]);
 pub const BUTTON: Color = Color([0x2c, 0x2b, 0x4a, 0xff]);
+/// For the label of a button that can do nothing now.
+pub const DISABLED: Color = Color([0x66, 0x6e, 0x90, 0xff]);
 const BUTTON_HEIGHT: i32 = LINE_HEIGHT + 1;
 pub const BUTTON_ROW: i32 = 13;
 /// Of the tool that is beside the game.
@@ -80,7 +82,7 @@ impl Ui<'_> {
     pub fn button(&mut self, label: &str, left: &mut i32, top: i32, color: Color) -> bool {
         let area = Rect::sized(*left, top, button_width(label), BUTTON_HEIGHT);
         *left = area.right + 3;
-        self.canvas.rect(area, if self.mouse.is_over(area) { TRACK } else { BUTTON });
+        self.canvas.rect(area, if self.mouse.is_over(area) && color != DISABLED { TRACK } else { BUTTON });
         self.canvas.text(label, area.left + 3, top + 1, color);
         self.clicked(area)
     }

@@ -1,27 +1,29 @@
 //! The game and all the tools round it: which are open, and what their keys and buttons do.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use macroquad::input::KeyCode;
 
-use super::bar::{Notices, Scrubber};
+use super::bar::{NOTICE_TIME, Notices, Scrubber, show_levels};
 use super::inspector::show_inspector;
 use super::panel::Panel;
 use super::shortcuts::{BUTTONS, Shortcut, draw_help, hint};
-use super::stage::{Stage, draw_banner};
+use super::stage::{Stage, draw_banner, draw_locations, mark_pointed_tile};
 use super::widgets::{BUTTON_ROW, MARGIN, Mouse, SIDE_WIDTH, Scroll, Ui};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
 use crate::script::font::LINE_HEIGHT;
 use crate::tools::search::SearchStatus;
 use crate::tools::{LiveSearch, Profile, Session};
-use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, interface, interface_scale, window_size};
+use crate::window::canvas::{
+    ACCENT, ALARM, Canvas, INK, USUAL_INTERFACE_SCALE, interface, interface_scale, window_size,
+};
 use crate::window::keyboard::KeyEvent;
 use crate::window::scene::scale_to_fit;
 use crate::world::Name;
 
 const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
-    Drag to pan, wheel to zoom, click to pick an entity.";
+    Drag the player to move it, or elsewhere to pan. Wheel zooms, a click picks.";
 
 #[derive(Default)]
 pub struct Workbench {
@@ -33,6 +35,10 @@ pub struct Workbench {
     search: LiveSearch,
     shows_search: bool,
     shows_help: bool,
+    shows_levels: bool,
+    levels_scroll: Scroll,
+    /// When the user was last told that quitting would lose values.
+    warned_of_loss: Option<Instant>,
 }
 
 impl Workbench {
@@ -48,7 +54,9 @@ impl Workbench {
             return true;
         }
         match *event {
-            KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => return std::mem::take(&mut self.shows_help),
+            KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => {
+                return std::mem::take(&mut self.shows_help) || std::mem::take(&mut self.shows_levels);
+            }
             KeyEvent::Down(stroke) if stroke.key == KeyCode::P && session.settings().binds("p") => {}
             KeyEvent::Down(stroke) => match Shortcut::of(stroke) {
                 // With the panel closed, these may be the game's keys.
@@ -68,12 +76,31 @@ impl Workbench {
         false
     }
 
+    /// For an Esc that the game does not want. False if no tool was open.
+    pub fn close_a_tool(&mut self, session: &mut Session) -> bool {
+        let open =
+            [Shortcut::Tune, Shortcut::Inspect, Shortcut::Search].into_iter().find(|&it| self.is_open(session, it));
+        open.inspect(|&tool| self.run_shortcut(session, tool, None)).is_some()
+    }
+
+    /// Whether to quit now. If that would lose values, the user must ask again while the notice of it shows.
+    pub fn confirm_quit(&mut self, session: &mut Session) -> bool {
+        let unsaved = session.unsaved_values();
+        if unsaved.is_empty() || self.warned_of_loss.is_some_and(|since| since.elapsed() < NOTICE_TIME) {
+            return true;
+        }
+        self.warned_of_loss = Some(Instant::now());
+        session.report(format!("quit again to lose what is not saved: {}", unsaved.join(", ")));
+        false
+    }
+
     fn run_shortcut(&mut self, session: &mut Session, shortcut: Shortcut, key: Option<KeyCode>) {
         match shortcut {
             Shortcut::Help => self.shows_help = !self.shows_help,
             Shortcut::Inspect => session.profile = session.profile.is_none().then(Profile::default),
             Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
             Shortcut::Search => self.shows_search = !self.shows_search,
+            Shortcut::Levels => self.shows_levels = !self.shows_levels,
             Shortcut::Restart => session.restart_level(),
             Shortcut::Record => match session.recording().map(|recording| recording.save_as_new()) {
                 Some(Ok(report)) => session.report(report),
@@ -94,6 +121,7 @@ impl Workbench {
             Shortcut::Inspect => session.profile.is_some(),
             Shortcut::Tune => self.panel.is_open,
             Shortcut::Search => self.shows_search,
+            Shortcut::Levels => self.shows_levels,
             _ => false,
         }
     }
@@ -108,7 +136,11 @@ impl Workbench {
         let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search.survey), layout.stage);
         let ui = &mut Ui { canvas, mouse: Mouse::read() };
         self.panel.finish_edits(ui, session);
-        if let Some(viewport) = viewport.filter(|_| session.is_paused() || !docked.is_empty()) {
+        let mut pointed = None;
+        if let Some(viewport) = viewport.filter(|_| !self.shows_levels && (session.is_paused() || !docked.is_empty())) {
+            if session.is_paused() {
+                pointed = mark_pointed_tile(ui, session, &viewport, layout.stage);
+            }
             Stage::mark_selection(ui.canvas, session, &viewport);
             if self.stage.use_mouse(ui, session, &viewport, layout.stage) {
                 let picked = session.shown().zip(session.selected()).map(|(shown, slot)| shown.world.entity(slot).kind);
@@ -136,7 +168,13 @@ impl Workbench {
         } else {
             hint(&settings)
         };
-        self.notices.draw(ui.canvas, layout.notices, &hint);
+        let notices = self.notices.draw(ui, layout.notices, &hint);
+        let uncovered = Rect { bottom: over_the_game.bottom.min(notices.top - 1), ..over_the_game };
+        if self.shows_levels {
+            self.choose_level(ui, session, uncovered);
+        } else if session.is_paused() {
+            draw_locations(ui.canvas, session, pointed, uncovered);
+        }
         self.scrubber.show(ui, session, layout.timeline);
         let mut left = MARGIN;
         for (label, shortcut) in BUTTONS {
@@ -152,6 +190,16 @@ impl Workbench {
         self.stage.show_buttons(ui, layout.buttons);
         if self.shows_help {
             draw_help(ui.canvas, &settings, over_the_game);
+        }
+    }
+
+    /// A click on a level goes there, and one beside it only closes it.
+    fn choose_level(&mut self, ui: &mut Ui, session: &mut Session, room: Rect) {
+        let chosen = show_levels(ui, session, room, &mut self.levels_scroll);
+        self.shows_levels = chosen.is_none() && !ui.clicked(room);
+        if let Some(name) = chosen {
+            session.go_to_level(&name);
+            self.stage.fit();
         }
     }
 }
@@ -203,6 +251,8 @@ impl Layout {
 
 /// The size of a window that has the bar under a game's picture of that size.
 pub fn window_for((width, height): (i32, i32)) -> (i32, i32) {
-    let unit = (width / NARROWEST_BAR).clamp(1, 2);
+    let unit = (width / NARROWEST_BAR).clamp(1, USUAL_INTERFACE_SCALE);
+    // The stage is a whole number of units.
+    let (width, height) = (width + width % unit, height + height % unit);
     (width.max(NARROWEST_BAR + SIDE_WIDTH), height + BAR_HEIGHT * unit)
 }

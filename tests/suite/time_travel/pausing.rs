@@ -13,7 +13,7 @@ use crate::support::{LEVEL, Scene, TUNING, take_reports};
 const FLAT: &str = "P...................\n####################";
 
 /// Has played the whole of `keys`, as a replay.
-fn after(scene: &Scene, keys: &str) -> Session {
+pub fn after(scene: &Scene, keys: &str) -> Session {
     let mut scene = scene.clone();
     scene.options.replay = Some(Source::decode("keys.replay", keys.as_bytes()));
     let mut session = scene.session();
@@ -23,22 +23,22 @@ fn after(scene: &Scene, keys: &str) -> Session {
     session
 }
 
-fn whole_preview(session: &mut Session) -> &Preview {
+pub fn whole_preview(session: &mut Session) -> &Preview {
     while !session.preview().unwrap().is_complete() {
         session.advance(Duration::ZERO);
     }
     session.preview().unwrap()
 }
 
-fn shown(session: &Session) -> &World {
+pub fn shown(session: &Session) -> &World {
     &session.shown().unwrap().world
 }
 
-fn first(session: &Session, kind: &str) -> Option<Slot> {
+pub fn first(session: &Session, kind: &str) -> Option<Slot> {
     shown(session).of_kind(Name::new(kind)).next()
 }
 
-fn foot(session: &Session) -> (i32, i32) {
+pub fn foot(session: &Session) -> (i32, i32) {
     let shape = shown(session).space.body(shown(session).player().unwrap()).shape;
     (shape.x, shape.y)
 }

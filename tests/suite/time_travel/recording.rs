@@ -3,7 +3,7 @@
 use std::fs;
 
 use pixelstep::internals::files::{Folder, Source};
-use pixelstep::internals::tools::Session;
+use pixelstep::internals::tools::{Recording, Session};
 
 use crate::support::{Scene, assert_mentions, holding, pixelstep, take_reports};
 
@@ -81,4 +81,33 @@ fn a_recording_made_while_an_error_holds_the_game_reproduces_it() {
     }
     let output = pixelstep(folder.path(), &["test"]);
     assert_mentions(&(output.stdout + output.stderr.as_str()), &["0 passed, 2 failed", "ouch"]);
+}
+
+#[test]
+fn recording_onto_any_replay_keeps_a_copy_of_it() {
+    let recording = taken_over_after_tick_12().recording().unwrap();
+    for (name, old) in [("x.replay", REPLAY), ("keys.txt", "Level gone # old\r\n5 fly\r\n"), ("y.replay", "5o right")] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        fs::write(&path, old).unwrap();
+        Recording::check_target(&path).unwrap();
+        for (copy, held) in [("old1", old), ("old2", &recording.text)] {
+            assert_mentions(&recording.save_as(&path, None).unwrap(), &[&format!("{name}.{copy}")]);
+            assert_eq!(fs::read_to_string(path.with_added_extension(copy)).unwrap(), held);
+        }
+    }
+}
+
+#[test]
+fn recording_onto_a_file_that_is_no_replay_is_refused_and_a_new_file_can_have_any_name() {
+    let folder = Scene::sample("#..P..#\n#######").on_disk();
+    for path in ["scripts/tuning.rhai", "assets/levels/test.txt", "assets/levels/mill.txt", "assets/levels/cave.png"] {
+        let before = fs::read(folder.path().join(path)).unwrap();
+        let output = pixelstep(folder.path(), &["--record", path]);
+        assert_mentions(&output.stderr, &[path, "it is not a replay"]);
+        assert!(output.status != Some(0) && fs::read(folder.path().join(path)).unwrap() == before);
+    }
+    let path = folder.path().join("new.rhai");
+    Recording::check_target(&path).unwrap();
+    assert!(!replaying().recording().unwrap().save_as(&path, None).unwrap().contains(".old"));
 }

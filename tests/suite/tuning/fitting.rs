@@ -153,3 +153,23 @@ fn the_jump_is_measured_in_a_level_of_ordinary_height() {
     let game = player("fn create() { this.w = find(\"player\").nothing; }", "").start().game;
     assert_mentions(&Jump::held(&game.host, &game.content).unwrap_err().to_string(), &["while measuring the jump"]);
 }
+
+#[test]
+fn a_constant_that_starts_at_zero_can_give_an_exact_jump() {
+    let fit = fit(&Scene::sample("#"), "hang_speed", [0, 30, 0]);
+    assert!(fit.jump.apex == 30 && fit.measurements <= 30, "{} in {}", fit.jump, fit.measurements);
+}
+
+#[test]
+fn a_constant_goes_below_zero_only_if_its_range_does() {
+    for figures in [[0, 0, 130], [0, 30, 150], [0, 15, 0]] {
+        let literals = fit(&Scene::sample("#"), "hang_speed grav jump_speed", figures).literals;
+        assert!(literals.values().all(|literal| !literal.starts_with('-')), "{literals:?}");
+    }
+    let script = PLAIN.replace("-jump_speed", "-jump_speed - boost");
+    for (boost, is_found) in [("0.0;", false), ("0;", false), ("0.0; // -3..3", true)] {
+        let tuning = format!("const jump_speed = 9; const grav = 1; const walk_speed = 2; const boost = {boost}");
+        let fit = fit(&player(&script, &tuning), "boost", [28, 0, 0]);
+        assert_eq!((fit.is_close_enough, fit.literals.values().any(|it| it.starts_with('-'))), (is_found, is_found));
+    }
+}

@@ -64,6 +64,13 @@ impl Desk {
         self.tuner.update(&mut self.session);
     }
 
+    fn finish_search(&mut self) {
+        while self.tuner.jump.is_searching() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.tuner.update(&mut self.session);
+        }
+    }
+
     fn is_unsaved(&self, key: &str) -> bool {
         self.tuner.is_unsaved(&self.session, &self.find(key).id)
     }
@@ -174,14 +181,63 @@ fn undo_redo_and_reset_bring_back_every_file_byte_for_byte() {
 }
 
 #[test]
-fn redo_brings_back_an_editors_value_that_undo_replaced() {
-    let mut desk = Desk::with_tuning("const a = 1;");
+fn an_editors_change_to_constants_is_one_step_to_undo() {
+    let mut desk = Desk::with_tuning("const a = 1; const b = 1;\n");
     desk.type_in("a", "2");
-    desk.save_in_editor("const a = 3;");
+    desk.type_in("b", "3");
+    desk.save_in_editor("const a = 1; const b = 1; // an older copy\n");
+    let values = |desk: &Desk| (desk.find("a").value, desk.find("b").value);
+    for expected in [(2.0, 3.0), (2.0, 1.0), (1.0, 1.0)] {
+        desk.tuner.undo(&mut desk.session);
+        assert_eq!(values(&desk), expected);
+    }
+    assert!(!desk.tuner.can_undo());
+    for expected in [(2.0, 1.0), (2.0, 3.0), (1.0, 1.0)] {
+        desk.tuner.redo(&mut desk.session);
+        assert_eq!(values(&desk), expected);
+    }
+    assert_eq!(desk.read(TUNING), "const a = 1; const b = 1; // an older copy\n");
+}
+
+#[test]
+fn undo_is_not_offered_for_a_constant_that_has_gone_or_is_now_computed() {
+    for text in ["const b = 1;", "const a = 1 + 1;"] {
+        let mut desk = Desk::with_tuning("const a = 1;");
+        desk.type_in("a", "2");
+        desk.save_in_editor(text);
+        assert!(!desk.tuner.can_undo(), "{text}");
+    }
+}
+
+#[test]
+fn a_huge_jump_is_looked_for_in_the_background_and_undo_restores_the_ranges() {
+    let mut desk = Desk::open(&Scene::sample("#"));
+    let ranges = |desk: &Desk| {
+        let constants = ["jump_speed", "grav", "walk_speed"].map(|name| desk.find(name).slider.unwrap());
+        (constants, JumpFigure::ALL.map(|figure| desk.tuner.jump.slider(figure)))
+    };
+    let (text, before) = (desk.read(TUNING), ranges(&desk));
+    desk.tuner.jump.ask(JumpFigure::Height, 300);
+    assert!(desk.tuner.jump.is_searching() && desk.read(TUNING) == text);
+    desk.finish_search();
+    assert!(ranges(&desk).0 != before.0 && ranges(&desk).1 != before.1);
     desk.tuner.undo(&mut desk.session);
-    assert_eq!(desk.find("a").value, 1.0);
-    desk.tuner.redo(&mut desk.session);
-    assert_eq!(desk.read(TUNING), "const a = 3;");
+    desk.tuner.update(&mut desk.session);
+    assert_eq!((ranges(&desk), desk.read(TUNING)), (before, text));
+}
+
+#[test]
+fn a_search_for_a_jump_can_be_undone_and_allows_for_what_changed_meanwhile() {
+    let mut desk = Desk::open(&Scene::sample("#"));
+    desk.type_in("coyote_ticks", "7");
+    desk.tuner.jump.ask(JumpFigure::Height, 64);
+    desk.tuner.undo(&mut desk.session);
+    assert!(!desk.tuner.jump.is_searching() && desk.find("coyote_ticks").value == 7.0);
+
+    desk.tuner.jump.ask(JumpFigure::Height, 64);
+    desk.type_in("hang_speed", "1");
+    desk.finish_search();
+    assert!((desk.tuner.jump.figures.clone().unwrap().unwrap().held.height - 64).abs() <= 1);
 }
 
 #[test]
@@ -200,6 +256,7 @@ fn a_value_that_could_not_be_saved_is_marked_until_the_file_has_another() {
         desk.type_in("b", "2");
         assert_mentions(&take_reports(&mut desk.session), &["a = 2 is in use, but not saved"]);
         assert!(desk.is_unsaved("a") && desk.is_unsaved("b"));
+        assert_eq!(desk.session.unsaved_values(), ["a = 2", "b = 2"]);
 
         fs::set_permissions(desk.path(TUNING), writable).unwrap();
         desk.save_in_editor("const a = 7; const b = 1;");
@@ -280,8 +337,8 @@ fn figures_asked_for_one_after_another_all_hold_and_each_is_one_undo() {
     let mut desk = Desk::open(&Scene::sample("#"));
     let before = desk.read(TUNING);
     for (figure, text) in JumpFigure::ALL.into_iter().zip(["3.2", "0.35", "6"]) {
-        desk.tuner.ask_for_jump(&mut desk.session, figure, figure.parse(text, true).unwrap());
-        desk.tuner.update(&mut desk.session);
+        desk.tuner.jump.ask(figure, figure.parse(text, true).unwrap());
+        desk.finish_search();
     }
     let held = desk.tuner.jump.figures.clone().unwrap().unwrap().held;
     assert_eq!((held.height, held.apex, held.distance), (51, 21, 96));
