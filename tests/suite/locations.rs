@@ -84,3 +84,17 @@ fn a_json_map_gives_its_lines_too() {
     let lines = click(&mut with_map("map.tmj", map).session(), "spring", 0);
     assert_eq!(lines, ["placed in map.tmj, object 2, line 3", "speed 7.5 (map.tmj:4)"]);
 }
+
+#[test]
+fn a_comment_added_above_the_grid_moves_the_lines_and_nothing_else() {
+    let level = "s = spring speed=2\n---\n.s\n##";
+    let scene = Scene::bare(level).kind("spring", "fn step() { this.x += 1; }");
+    let mut session = scene.session();
+    assert!(session.tick());
+    click(&mut session, "spring", 0);
+    let before = session.shown().unwrap().world.hash();
+    session.reload(scene.file(LEVEL, &format!("; New.\n{level}")).files);
+    assert_eq!(session.describe_placement(), ["placed in test.txt, line 4, column 2", "speed 2 (test.txt:2)"]);
+    assert_eq!(pointed(&session, (0, 0)).unwrap(), "test.txt, line 4, column 1");
+    assert_eq!(session.shown().unwrap().world.hash(), before);
+}

@@ -227,6 +227,8 @@ pub struct Framing {
     /// The tick shown when it was last panned or zoomed. From then on it stops framing the trails.
     moved_by_hand: Option<u64>,
     tick: u64,
+    /// The [`World::shift`] that `centre` allows for, so that rows or columns added to the level do not move the view.
+    shift: (i32, i32),
 }
 
 impl Framing {
@@ -235,7 +237,8 @@ impl Framing {
         let size = shown.content.settings.view_size;
         let view = shown.world.view(size);
         let centre = (f64::from(view.left + size.0 / 2), f64::from(view.top + size.1 / 2));
-        Framing { scale: scale_to_fit(size, room), centre, room, moved_by_hand: None, tick: shown.world.tick }
+        let (tick, shift) = (shown.world.tick, shown.world.shift);
+        Framing { scale: scale_to_fit(size, room), centre, room, moved_by_hand: None, tick, shift }
     }
 
     /// In the level's pixels.
@@ -250,6 +253,9 @@ impl Framing {
         let world = &shown.world;
         self.room = room;
         self.tick = world.tick;
+        self.centre.0 += f64::from(world.shift.0 - self.shift.0);
+        self.centre.1 += f64::from(world.shift.1 - self.shift.1);
+        self.shift = world.shift;
         let size = shown.content.settings.view_size;
         let player = world.player().map(|slot| world.space.body(slot).rect());
         if let Some(tick) = &mut self.moved_by_hand {

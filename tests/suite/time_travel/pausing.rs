@@ -102,6 +102,11 @@ fn a_view_that_was_panned_or_zoomed_stays_where_it_was_put() {
     framing.zoom(false, (-480, -270));
     framing.follow(moment, preview, room);
     assert_eq!(framing.view(), Rect::sized(before.left + 300, before.top, 480, 270));
+
+    // A row added above the level moves all that is in it.
+    session.reload(Scene::pinned(&format!(".\n{FLAT}")).files);
+    framing.follow(session.shown().unwrap(), session.preview().unwrap(), room);
+    assert_eq!(framing.view().top, before.top + 16);
 }
 
 #[test]
