@@ -74,7 +74,7 @@ fn dedup(context: NativeCallContext, items: &mut Array, are_alike: FnPtr) -> Rha
     let mut kept = Array::new();
     for item in items.iter() {
         let compare = |last: &Dynamic| are_alike.call_raw(&context, None, [last.clone(), item.clone()]);
-        if !kept.last().map(compare).transpose()?.is_some_and(|answer| answer.as_bool() == Ok(true)) {
+        if kept.last().map(compare).transpose()?.is_none_or(|answer| answer.as_bool() != Ok(true)) {
             kept.push(item.clone());
         }
     }

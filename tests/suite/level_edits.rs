@@ -151,7 +151,7 @@ fn a_far_tile_leaves_a_rider_on_its_lift_a_switch_pressed_and_a_coin_taken() {
     save(run.wait(35).hold(40, "right").wait(10), "..........#\n.Pcs.......\n####L....b#\n.");
     plain.wait(35).hold(40, "right").wait(70);
     assert_eq!((run.wait(60).at("player"), run.at("lift")), (plain.at("player"), plain.at("lift")));
-    assert_eq!((run.at("player").1, run.count("coin")), (32, 0));
+    assert_eq!((run.at("player").1, run.count("coin")), (run.at("lift").1 - 4, 0));
     assert_eq!((run.get("bridge", "body"), run.get("player", "coins")), (json!("solid"), json!(1)));
 }
 

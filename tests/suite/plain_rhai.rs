@@ -120,7 +120,8 @@ fn limit() -> impl Strategy<Value = Statement> {
         other.send("flood", this); | deep(30); | deep(99);"#,
     );
     (one_of("this.a | v | other.a"), usage).prop_map(|(root, usage)| {
-        let code = usage.replace('@', &root);
+        // What is left over would meet the limit later, and hide that it had got past it here.
+        let code = format!("{usage} @.list = []; @.map = 0; @.t = 0; this.a.list = [];").replace('@', &root);
         Statement(code.clone(), code)
     })
 }
@@ -160,8 +161,8 @@ fn create(statements: &[&str], tries_all: bool) -> String {
 }
 
 fn in_the_engine(create: &str, has_namesakes: bool) -> Outcome {
-    let player = format!("{create} {HELPERS} {}", if has_namesakes { NAMESAKES } else { "" });
-    let scene = Scene::bare("P\n####").kind("player", &player).kind("e", HELPERS).kind("crate", NAMESAKES);
+    let helpers = format!("{HELPERS} {}", if has_namesakes { NAMESAKES } else { "" });
+    let scene = Scene::bare("P\n####").kind("player", &format!("{create} {helpers}")).kind("e", &helpers);
     let scene = scene.file("scripts/tuning.rhai", &format!("const FIXED = {DATA};"));
     scene.try_start().map(|run| run.get("player", "out")).map_err(|error| {
         assert!(error.contains("in create() of") || error.contains("in on_"), "it did not load: {error}");

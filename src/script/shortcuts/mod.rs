@@ -22,7 +22,7 @@ use crate::world::Handle;
 const OPERATIONS_FOR_A_STAND_IN: u64 = 2;
 
 pub enum Shortcut {
-    Chain(ChainShortcut),
+    Chain(Box<ChainShortcut>),
     Call(Overload, Position),
     /// A function's body, when Rhai calls it as a helper.
     Helper {
@@ -55,7 +55,7 @@ impl Shortcuts for ShortcutMaker<'_> {
     type Shortcut = Shortcut;
 
     fn chain(&self, chain: Chain) -> Shortcut {
-        Shortcut::Chain(ChainShortcut::new(chain, self.file.clone()))
+        Shortcut::Chain(ChainShortcut::new(chain, self.file.clone()).into())
     }
 
     fn is_about_an_item(&self, name: &str) -> bool {
