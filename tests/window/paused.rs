@@ -42,12 +42,12 @@ fn the_last_of_hundreds_of_levels_can_be_chosen_and_a_broken_one_says_why_not() 
     write("zenith", "......P\n#######");
     let window = Window::open(folder.path());
     window.click(LEVELS_BUTTON);
-    window.click((100, 25));
+    window.click((100, 18));
     window.await_log("cannot start `aaaa");
     window.click(LEVELS_BUTTON);
     // The foot of the scroll bar, and then the last row.
     window.act("mousemove 958 538 mousedown 1");
     window.act("mouseup 1");
-    window.click((100, 525));
+    window.click((100, 512));
     window.until(|player| player["x"] == 104);
 }

@@ -167,11 +167,11 @@ impl Game {
     pub(super) fn why_a_replay_may_differ(&self) -> Option<String> {
         let tick = self.world().tick;
         let earliest = self.timeline.interventions.range(..=tick).next().map(|(&tick, what)| (tick, what.as_str()));
-        if let Some((tick, what)) = earliest.or(self.dragged_now().map(|_| (tick, DRAGGED))) {
-            return Some(format!("{what} after tick {tick}, so it will replay differently from there"));
-        }
-        let has_reloaded = self.timeline.first_reload.is_some() || self.is_edited();
-        has_reloaded.then(|| "scripts or levels changed during this run, so it may replay differently".to_owned())
+        let by_hand = earliest.or(self.dragged_now().map(|_| (tick, DRAGGED)));
+        let has_reloaded = self.timeline.first_reload.is_some() || !Rc::ptr_eq(&self.now.content, &self.content);
+        let mut reasons = Vec::from_iter(by_hand.map(|(tick, what)| format!("{what} after tick {tick}")));
+        reasons.extend(has_reloaded.then(|| "scripts or levels changed during this run".to_owned()));
+        (!reasons.is_empty()).then(|| format!("{}, so it may replay differently", reasons.join(", and ")))
     }
 
     /// The history's input for a later tick. Keys from beyond an intervention were meant for another place.

@@ -108,12 +108,14 @@ fn show_speed(ui: &mut Ui, session: &mut Session, area: Rect) -> i32 {
 /// The game's levels in columns, along the bottom of `room`. Gives the one that was clicked.
 pub fn show_levels(ui: &mut Ui, session: &Session, room: Rect, scroll: &mut Scroll) -> Option<String> {
     let (levels, current) = (&session.game.as_ref()?.content.program.levels, &session.shown()?.world.level_name);
-    let names: Vec<&str> = levels.names().collect();
+    let mut names: Vec<&str> = levels.names().collect();
+    // So that `room2` comes before `room10`.
+    names.sort_by_key(|&name| (name.trim_end_matches(char::is_numeric), name.len()));
     let width = names.iter().map(|name| button_width(name) + 2).max()?.min(room.width() - 2 * MARGIN).max(1);
     let columns = ((room.width() - 2 * MARGIN) / width).max(1) as usize;
     let rows = names.len().div_ceil(columns);
     let rows_in_view = rows.min(((room.height() - MARGIN) / BUTTON_ROW).max(1) as usize);
-    let area = Rect { top: room.bottom - MARGIN - rows_in_view as i32 * BUTTON_ROW, ..room };
+    let area = Rect { top: (room.bottom - MARGIN - rows as i32 * BUTTON_ROW).max(room.top), ..room };
     ui.backdrop(area);
     scroll.show(ui, area, rows - rows_in_view, rows);
 

@@ -157,7 +157,7 @@ impl Panel {
         if self.input.is_typing() {
             tip = "Type a number and Enter. Esc leaves it as it is.";
         } else if self.tuner.jump.is_searching() {
-            tip = "Looking for constants that give that jump.";
+            tip = "Looking for the constants that give that jump.";
         }
         // A long label grows upward, over the last rows.
         let lines = wrap(tip, inside.width() + GLYPH_WIDTH, FAINT);

@@ -81,6 +81,7 @@ fn scrubbing_shows_a_drag_from_its_own_tick_on_and_a_trail_from_before_ends_ther
     let tuning = scene.files.source(TUNING).unwrap().text.replace("grav = 0.17", "grav = 0.2");
     session.reload(scene.file(TUNING, &tuning).files);
     play_on(&mut session, 100);
+    assert_mentions(&recorded(&session), &["dragged after tick 20, and scripts or levels changed"]);
     for (tick, x) in [(70, 400), (20, 400), (19, 8), (120, 400), (5, 8)] {
         session.seek(tick);
         assert_eq!(foot(&session), (x, 64), "tick {tick}");
