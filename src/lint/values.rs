@@ -13,6 +13,9 @@ pub fn check_call_on_item(checker: &mut Checker, call: &CallOnItem) {
     let helper = checker.helpers(name).find(|helper| helper.parameters.len() == call.arguments);
     let text = || source_from(checker.script, call.start);
     let (item, help) = match helper {
+        None if call.is_bare && call.root.is_a_constant() => {
+            (split_argument(text()).0, "a constant cannot be changed: copy it into a field or a `let` first".to_owned())
+        }
         None if call.is_bare => {
             let (item, rest) = split_argument(text());
             (item, format!("write `{item}.{name}({})`", split_at_end(rest, &[]).0.trim()))
@@ -30,11 +33,17 @@ pub fn check_call_on_item(checker: &mut Checker, call: &CallOnItem) {
 
 /// Only a helper that is called through an entity's field gets a copy. An entity is never one.
 fn changes_a_copy(checker: &Checker, call: &CallOnItem, helper: &Function) -> bool {
-    let is_a_field = |name: &str| checker.everywhere.fields_written.contains(name);
-    call.field.as_ref().is_some_and(|name| is_a_field(name))
-        && !checker.host.rhai_takes(&call.name, call.arguments + 1)
+    let comes_from = |holder, names: &[&str]| {
+        origins(checker, holder).iter().any(|origin| origin.depth == 0 && names.contains(&origin.name.as_str()))
+    };
+    let is_data = |holder| comes_from(holder, &[Holder::LITERAL]) && !comes_from(holder, &["spawn()", "find()"]);
+    // With no name between them, the item is a variable's own.
+    let is_in_a_field = call.item.name != call.root.name && !call.root.is_a_constant();
+    is_in_a_field
         && changes_this(checker, helper)
-        && origins(checker, &call.item).contains(&Holder::named(Holder::LITERAL))
+        && !checker.host.rhai_takes(&call.name, call.arguments + 1)
+        && (helper.outline.uses_this_as_a_value || is_data(&call.item))
+        && !is_data(&call.root)
 }
 
 fn changes_this(checker: &Checker, helper: &Function) -> bool {
@@ -45,12 +54,8 @@ fn changes_this(checker: &Checker, helper: &Function) -> bool {
 
 /// Whether some map may have a function under that key, which is then its method.
 pub fn may_be_a_maps_method(checker: &Checker, name: &str) -> bool {
-    let is_a_function = |origin: &Holder| match origin.name.split_once(' ') {
-        Some(("", outer)) => checker.has_helper(outer),
-        Some((function, variable)) => {
-            checker.helpers(function).any(|function| function.parameters.iter().any(|other| other == variable))
-        }
-        None => origin.name == "Fn()",
+    let is_a_function = |origin: &Holder| {
+        origin.name == "Fn()" || origin.is_a_constant() && checker.has_helper(origin.name.trim_start())
     };
     origins(checker, &Holder::named(name)).iter().any(is_a_function)
 }

@@ -25,7 +25,7 @@ impl Space {
             if result.is_ok() {
                 result = self.step_stack(slot, dx, dy, do_slope, &mut Undo::new());
             }
-            // A rider that pins a body is only left behind, unless that stops the whole stack.
+            // Crushes count only if a body stopped the platform itself. A rider that was stopped is just left behind.
             if !matches!(result, Err(Some(_))) {
                 self.crushes.clear();
             }

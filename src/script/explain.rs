@@ -35,7 +35,17 @@ pub fn past_every_catch(error: Box<EvalAltResult>, file: &str) -> Box<EvalAltRes
 
 /// Gives a `catch` one of the engine's mistakes as a map, like those of Rhai's own errors.
 #[cold]
-pub fn as_caught(error: Box<EvalAltResult>, file: &ImmutableString) -> Box<EvalAltResult> {
+pub fn as_caught(mut error: Box<EvalAltResult>, file: &ImmutableString) -> Box<EvalAltResult> {
+    let mut cause = &mut *error;
+    while let EvalAltResult::ErrorInFunctionCall(.., inner, _) = cause {
+        cause = inner;
+    }
+    // Here Rhai itself lets the name of a Rust type through.
+    if let EvalAltResult::ErrorMismatchDataType(_, found, _) = cause
+        && found.contains("::")
+    {
+        *found = plain_types(found);
+    }
     let Some(mistake) = mistake_in(error.unwrap_inner()) else { return error };
     let position = error.position();
     let whole = |number: Option<usize>| Dynamic::from_int(number.unwrap_or(0) as i64);

@@ -91,9 +91,15 @@ fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> RhaiR
         let answer = comparer.call_raw(&context, None, [a.clone(), b.clone()])?;
         let order =
             answer.as_float().or(answer.as_int().map(|whole| whole as f64)).ok().filter(|order| !order.is_nan());
-        order.map(|order| order < 0.0).or(answer.as_bool().ok()).ok_or_else(|| {
-            mistake(&format!("gave {}", describe(&answer)), "give a number, which is below 0 if the first goes first")
-        })
+        // A comparer often gives nothing for a tie.
+        order.map(|order| order < 0.0).or(answer.as_bool().ok()).or(answer.is_unit().then_some(false)).ok_or_else(
+            || {
+                mistake(
+                    &format!("gave {}", describe(&answer)),
+                    "give a number, which is below 0 if the first goes first",
+                )
+            },
+        )
     };
     let sorted = merge_sort(items.clone(), &is_less)?;
     for [a, b] in sorted.array_windows().filter(|_| sorted.len() > LONGEST_INSERTION_SORT) {

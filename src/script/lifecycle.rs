@@ -19,7 +19,9 @@ pub fn create(host: &Host, slot: Slot) -> Outcome<()> {
     birth.memory = memory;
     drop(world);
     let result = host.call_if_present(slot, |hooks| hooks.create.as_ref(), Vec::new);
-    host.world_mut().entity_mut(slot).is_created = true;
+    let mut world = host.world_mut();
+    world.entity_mut(slot).is_created = true;
+    world.entity_mut(slot).next_id_after_create = world.next_id();
     result.map(drop)
 }
 
@@ -76,6 +78,7 @@ pub(super) fn move_by(host: &Host, slot: Slot, dx: i32, dy: i32, do_slope: bool)
     world.entity_mut(slot).blocker = blocker.map(|blocker| world.handle(blocker));
     drop(world);
     if moved != Moved::Fully {
+        // Counts the work that physics has done, in case that is what cut the move short.
         host.spend(0)?;
     }
     if let Some(blocker) = blocker {

@@ -40,7 +40,7 @@ pub fn start_level(host: &Host, name: &str, level: &Rc<Level>) -> Outcome<()> {
 
     // If the level places no player, something's `create()` may have spawned a second one.
     let mut world = host.world_mut();
-    let twin = world.of_kind(Name::new(PLAYER)).find(|&other| world.entity(other).id as usize > survivors.len());
+    let twin = world.of_kind(Name::new(PLAYER)).find(|&other| !survivors.contains(&world.handle(other)));
     if let (Some(player), Some(twin), false) = (player.and_then(|player| world.living(player)), twin, places_a_player) {
         let start = world.space.body(twin).shape;
         arrive(&mut world, player, start);
@@ -142,11 +142,14 @@ fn raise_out_of_terrain(world: &mut World, slot: Slot) {
     }
 }
 
-/// Destroys `from` and what it spawned, and points every field that held `from` at `to`.
+/// Destroys `from` and what was spawned while its `create()` ran, and points every field that held `from` at `to`.
 pub fn hand_over(world: &mut World, from: Slot, to: Slot) {
     let (old, new) = (world.handle(from), world.handle(to));
-    for slot in world.spawned_by([old.id], |_| false).into_iter().chain([from]) {
-        world.destroy(slot);
+    let ids = old.id..world.entity(from).next_id_after_create;
+    for slot in world.order().to_vec() {
+        if ids.contains(&world.entity(slot).id) {
+            world.destroy(slot);
+        }
     }
     world.replace_handles(&|other| Some(if other == old { new } else { other }));
 }

@@ -70,6 +70,8 @@ pub struct Entity {
     pub alive: bool,
     /// Its `create()` has run to its end.
     pub is_created: bool,
+    /// The ids after its own and below this one were given out while its `create()` ran.
+    pub next_id_after_create: u32,
     /// It lives on into the next level.
     pub persists: bool,
     pub state: Option<Name>,
@@ -101,6 +103,7 @@ impl Entity {
             kind,
             alive: true,
             is_created: false,
+            next_id_after_create: id,
             persists: false,
             state: None,
             state_time: 0,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::camera::{Camera, Focus};
 use super::entity::{Birth, Entity, Memory, Props};
@@ -224,17 +224,6 @@ impl World {
 
     pub fn count_of_kind(&self, kind: Name) -> usize {
         self.by_kind.get(&kind).map_or(0, |members| members.living)
-    }
-
-    /// The living entities that those with these ids have spawned, and so on down, but for any that `is_spared`.
-    pub fn spawned_by(&self, ids: impl IntoIterator<Item = u32>, is_spared: fn(&Entity) -> bool) -> Vec<Slot> {
-        let mut owners: FxHashSet<u32> = ids.into_iter().collect();
-        let is_owned = |&slot: &Slot| {
-            let entity = &self.entities[slot];
-            let has_owner = entity.birth.owner.is_some_and(|owner| owners.contains(&owner.id));
-            entity.alive && has_owner && !is_spared(entity) && owners.insert(entity.id)
-        };
-        self.order.iter().copied().filter(is_owned).collect()
     }
 
     /// Swaps each entity that any entity holds for another, or for `()`.

@@ -79,7 +79,8 @@ fn single_use() -> impl Strategy<Value = Statement> {
         @.append([$, 8]); | log += [@.pop()]; | log += [@.len()]; | log += [@.len]; | log += [@.is_empty]; |
         log += [@.remove("k")]; | log += [@.remove(0)]; | log += ["k" in @]; | log += [1 !in @]; |
         log += [@.get("k")]; | log += [@.get(-1)]; | log += [@.get(7)]; | log += [@.get(-7)]; | @.set(1, $); |
-        @.set("j", $); | @.set(-7, 1); | @.clear(); | @.reverse(); | ({ @ }).reverse(); | log += [len(@)]; |
+        @.set("j", $); | @.set(-7, 1); | @.clear(); | @.reverse(); | ({ @ }).reverse(); | log += [len(@)]; | log += [len(@?.k)]; |
+        log += [@.pop() in @]; | log += [other.send("grow", this) in @]; |
         push(@, 1); | log += [pop(@)]; | log += [get(@, 0)]; | log += [@.bump()]; | @.set_first($); |
         log += [@.map(twice)]; | @.retain(fails); | let copy = @; copy += 1; log += [copy, @]; |
         for item in @ { item += 1; log += [item]; }"#,

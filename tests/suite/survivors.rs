@@ -136,3 +136,23 @@ fn check_lets_a_later_level_rely_on_survivors_and_still_finds_its_mistakes() {
     let misspelt = check(r#"fn step() { let s = find("stats"); s.scroe += 1; }"#);
     assert_mentions(&misspelt.stderr, &["did you mean `score`", "in the level `test`"]);
 }
+
+#[test]
+fn a_second_player_goes_with_all_that_was_spawned_while_its_create_ran_and_no_more() {
+    for (start, player, swords) in [
+        (r#"spawn("player", 8, 16).send("equip");"#, "", 1),
+        (r#"spawn("player", 8, 16);"#, r#"find("start").send("equip");"#, 0),
+    ] {
+        let equip = r#"fn on_equip() { spawn("sword", 0, 0); }"#;
+        let scene = Scene::bare("s = start\n---\ns\n#").kind("start", &format!("fn create() {{ {start} }} {equip}"));
+        let player = format!("fn create() {{ persist(); {player} }} fn step() {{ restart_level(); }} {equip}");
+        assert_eq!(scene.kind("player", &player).kind("sword", "").start().wait(1).count("sword"), swords);
+    }
+}
+
+#[test]
+fn a_surviving_player_outlives_its_placement_in_a_level_that_it_has_left() {
+    let mut run = Scene::bare("P.\n##").file(NEXT, ".P\n##").kind("player", LEAVES).start();
+    run.hold(1, "up").edit(LEVEL, "P.", "..").unwrap();
+    assert_eq!(run.at("player"), (24, 16));
+}

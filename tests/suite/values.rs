@@ -127,6 +127,8 @@ fn sorting_is_stable_and_a_comparer_that_contradicts_itself_is_an_error() {
     assert_eq!(sorted, json!(expected));
     let toss = "fn toss(a, b) { choose([-1, 1]) }";
     assert_mentions(&error_of(&format!("{fill} a.sort(toss); }} {toss} fn unused() {{")), &["contradicts itself"]);
+    let no_tie = "fn by(a, b) { if a < b { return -1; } if a > b { return 1; } }";
+    assert_eq!(out("this.out = [3, 1, 2, 2]; this.out.sort(by);", no_tie), json!([1, 2, 2, 3]));
     // As the first release shuffled them.
     assert_eq!(out("this.out = [1, 2, 3, 4, 5, 6, 7, 8]; this.out.sort(toss);", toss), json!([3, 5, 1, 2, 6, 7, 4, 8]));
 }
@@ -207,17 +209,23 @@ fn a_comparer_may_give_a_decimal_and_its_mistakes_are_reported() {
             &error_of(&format!("{list} {sort}; }}\nfn by(a, b) {{ a.typo")),
             &["player.rhai:3:", "no key `typo`"],
         );
-        assert_mentions(&error_of(&format!("{list} {sort}; }}\nfn by(a, b) {{")), &["player.rhai:2:", "gave ()"]);
+        assert_mentions(
+            &error_of(&format!("{list} {sort}; }}\nfn by(a, b) {{ \"a\"")),
+            &["player.rhai:2:", "gave the string"],
+        );
     }
 }
 
 #[test]
 fn a_call_that_changes_a_copy_still_does_and_gets_a_warning_with_the_line_to_write() {
     let helpers = "fn hurt() { this.hp -= 1; } fn hurt_twice() { this.hurt(); this.hurt(); } fn foe() { #{ hp: 3 } }
-        fn hp() { this.hp } const first = #{ hp: 3 };";
-    for fill in
-        ["this.l = [#{ hp: 3 }];", "this.l = []; let m = foe(); this.l.push(m);", "this.l = []; this.l += [first];"]
-    {
+        fn hp() { this.hp } fn add(foe) { this.l.push(foe); } const first = #{ hp: 3 };";
+    for fill in [
+        "this.l = [#{ hp: 3 }];",
+        "this.l = []; let m = foe(); this.l.push(m);",
+        "this.l = []; this.l += [first];",
+        "this.l = []; this.add(#{ hp: 3 });",
+    ] {
         for helper in ["hurt", "hurt_twice"] {
             let code = format!("{fill} this.l[0].{helper}(); this.out = this.l[0].hp();");
             assert_eq!(out(&code, helpers), 3);
@@ -230,7 +238,13 @@ fn a_call_that_changes_a_copy_still_does_and_gets_a_warning_with_the_line_to_wri
     let code = "this.out = [1]; push(this.out, max(2, 3));";
     assert_eq!(out(code, ""), json!([1]));
     assert_mentions(&warnings_of(&format!("fn create() {{ {code} }}")), &["write `this.out.push(max(2, 3))`"]);
-    let sound = "let l = [#{ hp: 3 }]; l[0].hurt(); push(l, 2); this.hp = 3; this.foes = [this]; this.foes[0].hurt();";
+    assert_mentions(&warnings_of("const l = [1]; fn create() { push(l, 2); }"), &["copy of `l`", "a constant cannot"]);
+    assert_mentions(
+        &warnings_of("fn more() { this += 1; } fn create() { this.n = 1; this.n.more(); }"),
+        &["copy of `this.n`"],
+    );
+    let sound = "let l = [#{ hp: 3 }]; l[0].hurt(); push(l, 2); this.hp = 3; this.foes = [this]; this.foes[0].hurt();
+        this.items = []; let bag = #{ items: l }; bag.items[0].hurt(); this.t = []; this.t = spawn(\"e\", 0, 0); this.t.hp = 1; this.t.hurt();";
     assert_eq!(warnings_of(&format!("fn create() {{ {sound} }} {helpers}")), "");
 }
 
@@ -238,6 +252,9 @@ fn a_call_that_changes_a_copy_still_does_and_gets_a_warning_with_the_line_to_wri
 fn a_caught_error_has_a_message_and_no_error_names_a_rust_type() {
     let code = "try { this[\"no\" + \"pe\"]; } catch (e) { this.out = [e.message, e.line, `${e}`.contains(\"::\")]; }";
     assert_eq!(out(code, ""), json!(["player #1 has no field `nope`", 1, false]));
+    for code in ["[1, 2][0..2]", "if this {}"] {
+        assert_eq!(out(&format!("try {{ {code} }} catch (e) {{ this.out = `${{e}}`.contains(\"::\"); }}"), ""), false);
+    }
     assert_mentions(&error_of("try { move_x([]); } catch { throw; }"), &["`n` of `move_x` must be a number"]);
     for code in ["let l = [1, 2, 3]; l[0..2];", "let l = [1]; l[0..=1];", "if this {}", "throw [this];", "this[1];"] {
         let error = error_of(code);
@@ -249,7 +266,14 @@ fn a_caught_error_has_a_message_and_no_error_names_a_rust_type() {
 fn what_is_taken_from_a_constant_can_be_changed_and_a_map_can_have_methods() {
     let code = "this.out = []; for n in waves { n += 1; this.out.push(n); } this.out.push(longer(waves)); this.out.push(waves);";
     assert_eq!(out(code, "const waves = [1, 2]; fn longer(l) { l.push(0); l }"), json!([2, 3, [1, 2, 0], [1, 2]]));
-    for make in ["#{ n: 1, f: Fn(\"bump\") }", "#{ n: 1, f: bump }", "#{ n: 1 }; m.f = bump", "make(bump)"] {
+    for make in [
+        "#{ n: 1, f: Fn(\"bump\") }",
+        "#{ n: 1, f: bump }",
+        "#{ n: 1 }; m.f = bump",
+        "make(bump)",
+        "#{ n: 1 }; m[\"f\"] = bump",
+        "0; for g in [bump] { m = #{ n: 1, f: g }; }",
+    ] {
         let helpers = "fn bump() { this.n += 1; } fn make(g) { #{ n: 1, f: g } }";
         let mut run = player(&format!("fn create() {{ let m = {make}; m.f(); this.out = m.n; }} {helpers}")).start();
         assert_eq!((run.wait(1).get("player", "out"), render(&run.game.warnings())), (json!(2), String::new()));

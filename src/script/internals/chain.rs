@@ -143,11 +143,6 @@ impl Chain {
         self.nodes[link].flags.contains(ASTFlags::NEGATED)
     }
 
-    /// Whether that link is an `in`, which a script's own function never stands for.
-    pub fn is_operator(&self, link: usize) -> bool {
-        matches!(&self.nodes[link].expression, Expr::FnCall(call, _) if call.op_token.is_some())
-    }
-
     /// Has Rhai work out a root that is no variable or constant. It is a function's name, or a mistake.
     pub fn run_root(&self, context: &mut Context) -> RhaiResult {
         context.eval_expression_tree(&(&self.root_node).into())

@@ -1,7 +1,7 @@
 //! Where a piece of script puts its values, as far as their names tell. From this the checks work out whether
 //! something holds an array, a map or a function.
 
-use rhai::{ASTNode, Expr, ImmutableString, Position, Stmt};
+use rhai::{ASTNode, Expr, FnCallExpr, ImmutableString, Position, Stmt};
 
 use super::chain::{Node, flatten, outer_name};
 
@@ -12,7 +12,8 @@ const CHANGERS: &str = "append chop clear crop dedup drain fill_with insert make
 /// Something that holds a value: what has a name, or one of its items.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Holder {
-    /// `field`, `function()` for its result, `function variable`, ` constant`, or [`Holder::LITERAL`].
+    /// `field`, `function()` for its result, `function variable`, `function 0` for its first argument, ` constant`,
+    /// or [`Holder::LITERAL`].
     pub name: String,
     /// How many indices follow the name.
     pub depth: usize,
@@ -24,6 +25,10 @@ impl Holder {
 
     pub fn named(name: impl Into<String>) -> Holder {
         Holder { name: name.into(), depth: 0 }
+    }
+
+    pub fn is_a_constant(&self) -> bool {
+        self.name.starts_with(' ')
     }
 
     fn item(&self) -> Holder {
@@ -38,8 +43,8 @@ pub struct CallOnItem {
     /// The item is the first argument, and not before a dot.
     pub is_bare: bool,
     pub item: Holder,
-    /// The first name after a dot on the way to the item.
-    pub field: Option<ImmutableString>,
+    /// What the item's chain starts from.
+    pub root: Holder,
     /// Where the item's chain starts.
     pub start: Position,
     pub position: Position,
@@ -58,8 +63,11 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub(super) fn new(function: &str, last: Option<&Stmt>) -> Flow {
+    pub(super) fn new(function: &str, parameters: &[ImmutableString], last: Option<&Stmt>) -> Flow {
         let mut flow = Flow { function: function.to_owned(), ..Flow::default() };
+        for (index, name) in parameters.iter().enumerate() {
+            flow.stores.push((flow.variable(name), flow.variable(&index.to_string())));
+        }
         if let Some(Stmt::Expr(result)) = last {
             flow.store(Holder::named(format!("{function}()")), result);
         }
@@ -70,6 +78,11 @@ impl Flow {
     pub(super) fn visit(&mut self, path: &[ASTNode]) {
         match *path {
             [.., ASTNode::Stmt(Stmt::Var(parts, ..))] => self.store(self.variable(&parts.0.name), &parts.1),
+            [.., ASTNode::Stmt(Stmt::For(parts, _))] => {
+                let list = self.variable(&format!("for {}", parts.0.name));
+                self.stores.push((self.variable(&parts.0.name), list.item()));
+                self.store(list, &parts.2.expr);
+            }
             [.., ASTNode::Stmt(Stmt::Return(Some(result), ..))] => {
                 self.store(Holder::named(format!("{}()", self.function)), result)
             }
@@ -81,8 +94,9 @@ impl Flow {
                 self.store(if pushes { target.item() } else { target }, &parts.1.rhs);
             }
             [.., ASTNode::Stmt(Stmt::FnCall(call, position)) | ASTNode::Expr(Expr::FnCall(call, position))] => {
+                self.store_arguments(call);
                 if let Some((root, links)) = call.args.first().map(flatten).filter(|_| is_changer(&call.name)) {
-                    self.add_call(root, &links, (&call.name, call.args.len()), true, *position);
+                    self.add_call(root, &links, call, true, *position);
                 }
             }
             [.., ASTNode::Expr(Expr::Map(entries, _))] => {
@@ -99,30 +113,34 @@ impl Flow {
         let (root, links) = flatten(chain);
         for (index, link) in links.iter().enumerate() {
             let Expr::MethodCall(call, position) = link.expression else { continue };
+            self.store_arguments(call);
             self.changes_this |= matches!(root, Expr::ThisPtr(_)) && is_changer(&call.name);
             if let ("push" | "insert" | "pad" | "set", Some(item)) = (call.name.as_str(), call.args.last()) {
                 self.store(self.holder(root, &links[..index]).item(), item);
             }
-            self.add_call(root, &links[..index], (&call.name, call.args.len()), false, *position);
+            self.add_call(root, &links[..index], call, false, *position);
         }
     }
 
-    fn add_call(
-        &mut self,
-        root: &Expr,
-        links: &[Node<&Expr>],
-        (name, arguments): (&ImmutableString, usize),
-        is_bare: bool,
-        position: Position,
-    ) {
-        let field = links.iter().find_map(|link| match link.expression {
-            Expr::Property(property, _) => Some(property.2.clone()),
-            _ => None,
-        });
-        // What a call gives is known to be no more than a result.
-        if links.last().is_some_and(|link| !matches!(link.expression, Expr::MethodCall(..))) {
-            let (name, item, start) = (name.clone(), self.holder(root, links), root.start_position());
-            self.calls_on_items.push(CallOnItem { name, arguments, is_bare, item, field, start, position });
+    fn add_call(&mut self, root: &Expr, links: &[Node<&Expr>], call: &FnCallExpr, is_bare: bool, position: Position) {
+        // Nobody expects a change to a call's result to last, and a plain variable is changed in place.
+        let is_an_item = |link: &Node<&Expr>| !matches!(link.expression, Expr::MethodCall(..));
+        if links.last().map_or(is_bare && outer_name(root).is_some(), is_an_item) {
+            self.calls_on_items.push(CallOnItem {
+                name: call.name.clone(),
+                arguments: call.args.len(),
+                is_bare,
+                item: self.holder(root, links),
+                root: self.holder(root, &[]),
+                start: root.start_position(),
+                position,
+            });
+        }
+    }
+
+    fn store_arguments(&mut self, call: &FnCallExpr) {
+        for (index, argument) in call.args.iter().enumerate().filter(|_| call.op_token.is_none()) {
+            self.store(Holder::named(format!("{} {index}", call.name)), argument);
         }
     }
 
@@ -153,12 +171,14 @@ impl Flow {
             Expr::Array(..) | Expr::Map(..) => Holder::named(Holder::LITERAL),
             _ => Holder::named(""),
         };
-        links
-            .iter()
-            .fold(named(root), |holder, link| if link.is_index { holder.item() } else { named(link.expression) })
+        links.iter().fold(named(root), |holder, link| match link.expression {
+            Expr::StringConstant(key, _) => Holder::named(key.as_str()),
+            _ if link.is_index => holder.item(),
+            other => named(other),
+        })
     }
 }
 
-fn is_changer(name: &str) -> bool {
+pub(super) fn is_changer(name: &str) -> bool {
     CHANGERS.split(' ').any(|changer| changer == name)
 }

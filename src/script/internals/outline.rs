@@ -61,8 +61,8 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub(super) fn of(function: &str, statements: &[Stmt]) -> Outline {
-        let mut outline = Outline { flow: Flow::new(function, statements.last()), ..Outline::default() };
+    pub(super) fn of(function: &str, parameters: &[ImmutableString], statements: &[Stmt]) -> Outline {
+        let mut outline = Outline { flow: Flow::new(function, parameters, statements.last()), ..Outline::default() };
         for statement in statements {
             statement.walk(&mut Vec::new(), &mut |path| {
                 outline.visit(path);
@@ -109,7 +109,7 @@ impl Outline {
             }
             // Rhai's walk does not go in there.
             Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => {
-                let mut inner = Outline::of("", &[Stmt::Expr(value.clone())]);
+                let mut inner = Outline::of("", &[], &[Stmt::Expr(value.clone())]);
                 self.break_values.append(&mut inner.break_values);
                 self.break_values.push(inner);
             }

@@ -64,7 +64,7 @@ pub fn functions_of<S: Shortcuts>(
         let function = Rc::new(Function {
             name: definition.name.clone(),
             parameters: definition.params.to_vec(),
-            outline: Outline::of(&definition.name, &statements),
+            outline: Outline::of(&definition.name, &definition.params, &statements),
             body: with_shortcuts(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
             position,
         });
@@ -85,7 +85,7 @@ pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Ou
     };
     (
         ast.statements().iter().filter(|statement| !statement.is_noop()).map(read).collect(),
-        Outline::of("", ast.statements()),
+        Outline::of("", &[], ast.statements()),
     )
 }
 

@@ -4,11 +4,12 @@
 use std::rc::{Rc, Weak};
 
 use rhai::{
-    BinaryExpr, CustomExpr, Dynamic, Engine, Expr, Expression, FlowControl, FnCallExpr, FnCallHashes,
-    OptimizationLevel, Position, ScriptFuncDef, Stmt, StmtBlock, Token,
+    ASTNode, BinaryExpr, CustomExpr, Dynamic, Engine, Expr, Expression, FlowControl, FnCallExpr, OptimizationLevel,
+    Position, ScriptFuncDef, Stmt, StmtBlock, Token,
 };
 
 use super::chain::{Chain, outer_name};
+use super::flow::is_changer;
 use super::runner::{Code, Context, RhaiResult};
 
 /// The name of the custom syntax. No script can write it.
@@ -20,6 +21,8 @@ pub trait Shortcuts {
     fn chain(&self, chain: Chain) -> Self::Shortcut;
     /// Whether a call of that name is worth making a chain of, when it is the only link.
     fn is_about_an_item(&self, name: &str) -> bool;
+    /// Whether Rhai's own library has a function of that name.
+    fn is_rhais(&self, name: &str) -> bool;
     /// For a bare call, if it can have one.
     fn call(&self, name: &str, arguments: usize, position: Position) -> Option<Self::Shortcut>;
     /// For the block after a `try`.
@@ -192,19 +195,30 @@ impl<S: Shortcuts> Rewriter<'_, S> {
 
     /// `None` if it stays Rhai's, with shortcuts in its arguments.
     fn call(&self, call: &mut FnCallExpr, position: Position) -> Option<Expr> {
-        let starts_with_a_chain =
-            matches!(call.args.first(), Some(Expr::Dot(..) | Expr::Index(..) | Expr::Variable(..)));
-        if starts_with_a_chain && self.0.is_about_an_item(&call.name) && !call.capture_parent_scope {
+        // A chain is followed after its inputs are worked out, but Rhai copies a first argument before the others.
+        let may_be_a_chain = match &call.args[..] {
+            _ if !self.0.is_about_an_item(&call.name) || call.capture_parent_scope => false,
+            [Expr::Variable(..), ..] => true,
+            [Expr::Dot(..) | Expr::Index(..), others @ ..] => others.iter().all(|other| self.changes_nothing(other)),
+            _ => false,
+        };
+        if may_be_a_chain {
             let first = call.args.remove(0);
-            if call.op_token.is_some() {
-                call.hashes = FnCallHashes::from_native_only(call.hashes.native());
-            }
             return Some(self.chain(Chain::new(&first, None, Some((call.clone(), position))), position));
         } else if let Some(shortcut) = self.0.call(&call.name, call.args.len(), position) {
             return Some(self.shortcut(shortcut, call.args.drain(..).collect(), position));
         }
         self.each(call.args.iter_mut());
         None
+    }
+
+    fn changes_nothing(&self, expression: &Expr) -> bool {
+        expression.walk(&mut Vec::new(), &mut |path| match path.last() {
+            Some(
+                ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _)) | ASTNode::Stmt(Stmt::FnCall(call, _)),
+            ) => call.op_token.is_some() || self.0.is_rhais(&call.name) && !is_changer(&call.name),
+            node => !matches!(node, Some(ASTNode::Stmt(Stmt::Assignment(_)))),
+        })
     }
 
     fn chain(&self, (chain, inputs): (Chain, Vec<Expr>), position: Position) -> Expr {

@@ -17,9 +17,9 @@ use super::host::Host;
 use super::internals::{Chain, Code, Context, Function, RhaiResult, RunsShortcuts, Shortcuts};
 use crate::world::Handle;
 
-/// What Rhai counts for the statement and the node that stand in for a block. No script may cost more than it did
+/// What Rhai counts for the statement and the node that wrap a block. No script may cost more than it did
 /// in plain Rhai, so they are taken back.
-const OPERATIONS_FOR_A_STAND_IN: u64 = 2;
+const OPERATIONS_FOR_A_WRAPPER: u64 = 2;
 
 pub enum Shortcut {
     Chain(Box<ChainShortcut>),
@@ -62,6 +62,10 @@ impl Shortcuts for ShortcutMaker<'_> {
         walk::ITEM_METHODS.contains(&name)
     }
 
+    fn is_rhais(&self, name: &str) -> bool {
+        self.host.rhai_functions().contains_key(name)
+    }
+
     fn call(&self, name: &str, arguments: usize, position: Position) -> Option<Shortcut> {
         let overload = Overload::reserved(name, arguments).filter(|_| !self.host.rhai_takes(name, arguments))?;
         Some(Shortcut::Call(overload, position))
@@ -83,12 +87,12 @@ impl RunsShortcuts for Host {
                 overload.call(self, inputs).map_err(|mistake| error_at(mistake, *position))
             }
             Shortcut::Helper { function, file, has_a_methods_name } => {
-                self.budget().refund(OPERATIONS_FOR_A_STAND_IN);
+                self.budget().refund(OPERATIONS_FOR_A_WRAPPER);
                 let result = if *has_a_methods_name { run_method_instead(function, context) } else { None };
                 result.unwrap_or_else(|| function.body.run(context).map_err(|error| past_every_catch(error, file)))
             }
             Shortcut::Attempt { block, file } => {
-                self.budget().refund(OPERATIONS_FOR_A_STAND_IN);
+                self.budget().refund(OPERATIONS_FOR_A_WRAPPER);
                 block.run(context).map_err(|error| as_caught(past_every_catch(error, file), file))
             }
         }

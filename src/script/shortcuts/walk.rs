@@ -187,7 +187,9 @@ impl<'a> Walk<'a> {
     fn plan(&self, context: &Context, value: &impl Nested, link: usize) -> Plan<'a> {
         let Some(next) = self.chain.links.get(link) else { return self.plan_end(value, link) };
         if self.chain.is_optional(link) && value.plain().is_some_and(Dynamic::is_unit) {
-            return gives(Dynamic::UNIT, self.chain.links.len());
+            // It skips the rest of the chain, but not a function that the chain is given to.
+            let rest = self.chain.links[link..].iter().take_while(|link| !matches!(link, Link::Copy));
+            return gives(Dynamic::UNIT, link + rest.count());
         }
         match next {
             Link::Copy => self.plan_on_a_copy(context, value, link + 1),
@@ -289,7 +291,7 @@ impl<'a> Walk<'a> {
             value.with_item(&key.clone().into(), |item| item.plain().is_some_and(Dynamic::is_fnptr))
         };
         if let Link::Function(..) = self.chain.links[link] {
-            return !self.chain.is_operator(link) && Function::visible(context, name, arguments + 1).is_some();
+            return Function::visible(context, name, arguments + 1).is_some();
         }
         item(name) == Some(true)
             || Function::visible(context, name, arguments)

@@ -28,6 +28,43 @@ fn carries_on(entity: &Entity) -> bool {
     entity.persists || entity.kind.as_str() == PLAYER
 }
 
+fn is_placed_by(entity: &Entity, level: &Rc<Level>) -> bool {
+    entity.birth.placed.as_ref().is_some_and(|placed| Rc::ptr_eq(&placed.level, level))
+}
+
+/// By id: the entities that an edit has ended, each with the index of the placement that follows it, if any.
+type Ended = FxHashMap<u32, Option<usize>>;
+
+/// Destroys what is gone, and what that or anything that starts afresh has spawned. Also gives the entity that each of
+/// the new level's placements keeps. One that starts afresh while alive keeps its id, and so its turn in a tick.
+fn end_what_is_over(world: &mut World, diff: &LevelDiff, placements: usize) -> (Vec<Option<Handle>>, Ended) {
+    let (mut kept, mut ended) = (vec![None; placements], Ended::default());
+    for (&handle, &fate) in world.placed.iter().zip(&diff.fates) {
+        let living = world.living(handle).map(|slot| world.entity(slot));
+        match fate {
+            Fate::Unchanged(index) => kept[index] = Some(handle),
+            Fate::MovedOrChanged(index) => {
+                kept[index] = living.map(|_| handle);
+                ended.extend((!living.is_some_and(carries_on)).then_some((handle.id, Some(index))));
+            }
+            // A survivor from another level only stands in for the placement.
+            Fate::Gone if living.is_some_and(|entity| !is_placed_by(entity, &world.level)) => {}
+            Fate::Gone => _ = ended.insert(handle.id, None),
+        }
+    }
+    // An owner is older than what it owns, so one pass finds all.
+    for slot in world.order().to_vec() {
+        let entity = world.entity(slot);
+        if !carries_on(entity) && entity.birth.owner.is_some_and(|owner| ended.contains_key(&owner.id)) {
+            ended.insert(entity.id, None);
+        }
+        if ended.get(&entity.id) == Some(&None) {
+            world.destroy(slot);
+        }
+    }
+    (kept, ended)
+}
+
 impl LevelEdit {
     /// Changes the terrain, and adds and removes entities, for the newest version of the world's level. No script runs.
     pub fn begin(world: &mut World, program: &Program, level: &Rc<Level>) -> LevelEdit {
@@ -42,64 +79,31 @@ impl LevelEdit {
     fn change_level(&mut self, world: &mut World, level: &Rc<Level>) {
         let player = world.player().map(|slot| world.space.body(slot).shape);
         let focus = player.map(|shape| (shape.x, shape.y)).or(world.camera.centre).unwrap_or_default();
-        let (old_level, old_entities) = (world.level.clone(), world.placed.clone());
+        let old_level = world.level.clone();
         let diff = LevelDiff::between(&old_level, level, focus);
+        let (kept, ended) = end_what_is_over(world, &diff, level.placements.len());
         self.shift = diff.shift;
         world.swap_level(level.clone(), diff.shift);
-        // A survivor from another level may stand in for a placement, but is not ruled by it.
-        let is_from_here =
-            |entity: &Entity| entity.birth.placed.as_ref().is_some_and(|placed| Rc::ptr_eq(&placed.level, &old_level));
-
-        let mut entities = vec![None; level.placements.len()];
-        // By id: the entities that are over, each with the placement that follows it, if any.
-        let mut ended = FxHashMap::default();
-        for (&handle, &fate) in old_entities.iter().zip(&diff.fates) {
-            let living = world.living(handle).map(|slot| world.entity(slot));
-            match fate {
-                Fate::Unchanged(index) => entities[index] = Some(handle),
-                Fate::MovedOrChanged(index) if living.is_some_and(carries_on) => entities[index] = Some(handle),
-                Fate::MovedOrChanged(index) => {
-                    // One that is alive keeps its id, and so its turn in a tick.
-                    entities[index] = living.map(|_| handle);
-                    ended.insert(handle.id, Some(index));
-                    self.to_create.push(index);
-                }
-                Fate::Gone if living.is_some_and(|entity| !is_from_here(entity)) => {}
-                Fate::Gone => {
-                    world.living(handle).into_iter().for_each(|slot| world.destroy(slot));
-                    ended.insert(handle.id, None);
-                }
-            }
-        }
-        let spawned = world.spawned_by(ended.keys().copied(), carries_on);
-        ended.extend(spawned.iter().map(|&slot| (world.entity(slot).id, None)));
-        spawned.into_iter().for_each(|slot| world.destroy(slot));
 
         // A player that no placement accounts for takes the place of a new one.
-        let mut player =
-            world.player().map(|slot| world.handle(slot)).filter(|&player| !entities.contains(&Some(player)));
-        let mut is_fresh = vec![false; entities.len()];
-        self.to_create.iter().for_each(|&index| is_fresh[index] = true);
-        let entity_for = |(index, entity): (usize, Option<Handle>)| {
-            let placement = &level.placements[index];
-            entity.unwrap_or_else(|| {
-                let stand_in = player.take_if(|_| *placement.kind == *PLAYER);
-                is_fresh[index] = stand_in.is_none();
-                stand_in.unwrap_or_else(|| place(world, placement))
-            })
-        };
-        let entities: Rc<[Handle]> = entities.into_iter().enumerate().map(entity_for).collect();
-        self.to_create = (0..entities.len()).filter(|&index| is_fresh[index]).collect();
+        let mut player = world.player().map(|slot| world.handle(slot)).filter(|&player| !kept.contains(&Some(player)));
+        let mut entities = Vec::new();
+        for (index, (placement, kept)) in level.placements.iter().zip(kept).enumerate() {
+            let entity = kept.or_else(|| player.take_if(|_| *placement.kind == *PLAYER));
+            if entity.is_none_or(|entity| ended.contains_key(&entity.id)) {
+                self.to_create.push(index);
+            }
+            entities.push(entity.unwrap_or_else(|| place(world, placement)));
+        }
+        world.placed = entities.as_slice().into();
+        let follower = |old: Handle| ended.get(&old.id).map_or(Some(old), |index| index.map(|index| entities[index]));
         if !ended.is_empty() {
-            let follower =
-                |old: Handle| ended.get(&old.id).map_or(Some(old), |index| index.map(|index| entities[index]));
             world.replace_handles(&follower);
         }
-        world.placed = entities.clone();
-        for slot in
-            world.order().to_vec().into_iter().filter(|&slot| is_from_here(world.entity(slot))).collect::<Vec<_>>()
-        {
-            self.follow_placement(world, slot, level, &diff, &entities);
+        for slot in world.order().to_vec() {
+            if is_placed_by(world.entity(slot), &old_level) {
+                self.follow_placement(world, slot, level, &diff, &entities);
+            }
         }
     }
 
@@ -107,21 +111,25 @@ impl LevelEdit {
     fn follow_other_levels(&mut self, world: &mut World, program: &Program) {
         let mut diffs = FxHashMap::default();
         for slot in world.order().to_vec() {
-            let entity = world.entity(slot);
-            let Some(Placed { level_name, level: old, index }) =
-                entity.birth.placed.clone().filter(|_| entity.persists)
+            let entity = world.entity_mut(slot);
+            let Some(old) = entity.birth.placed.clone().filter(|_| entity.persists) else { continue };
+            let Some(level) = program.levels.get(&old.level_name).ok().filter(|new| !Rc::ptr_eq(new, &old.level))
             else {
                 continue;
             };
-            if let Some(level) = program.levels.get(&level_name).ok().filter(|level| !Rc::ptr_eq(level, &old)) {
-                let focus = (old.placements[index].x, old.placements[index].y);
-                let diff = diffs.entry(Rc::as_ptr(&old)).or_insert_with(|| LevelDiff::between(&old, &level, focus));
-                self.follow_placement(world, slot, &level, diff, &[]);
+            let focus = (old.level.placements[old.index].x, old.level.placements[old.index].y);
+            let diff =
+                diffs.entry(Rc::as_ptr(&old.level)).or_insert_with(|| LevelDiff::between(&old.level, &level, focus));
+            match diff.fates[old.index] {
+                // It is this level's player now.
+                Fate::Gone if entity.kind.as_str() == PLAYER => Rc::make_mut(&mut entity.birth).placed = None,
+                Fate::Unchanged(index) => Rc::make_mut(&mut entity.birth).placed = Some(Placed { level, index, ..old }),
+                _ => self.follow_placement(world, slot, &level, diff, &[]),
             }
         }
     }
 
-    /// Points a placed entity's birth at the new version of its level. `entities` are those of its placements.
+    /// Gives a placed entity the new version of its placement. `entities` are those that its properties can name.
     fn follow_placement(
         &mut self,
         world: &mut World,
@@ -134,15 +142,9 @@ impl LevelEdit {
         let Some(old) = entity.birth.placed.clone().filter(|_| entity.alive) else { return };
         let fate = diff.fates[old.index];
         let (Fate::Unchanged(index) | Fate::MovedOrChanged(index)) = fate else { return world.destroy(slot) };
-        let (placed, carries_on) = (Placed { level: level.clone(), index, ..old }, carries_on(entity));
-        let birth = Rc::make_mut(&mut entity.birth);
-        if fate == Fate::Unchanged(index) && (diff.shift == (0, 0) || entities.is_empty()) {
-            birth.placed = Some(placed);
-            return;
-        }
-        set_placement(birth, placed, entities);
+        set_placement(Rc::make_mut(&mut entity.birth), Placed { level: level.clone(), index, ..old }, entities);
         match fate {
-            Fate::MovedOrChanged(_) if carries_on => _ = self.given_new_placements.insert(slot),
+            Fate::MovedOrChanged(_) if carries_on(entity) => _ = self.given_new_placements.insert(slot),
             Fate::MovedOrChanged(_) => world.start_afresh(slot),
             _ => {}
         }

@@ -1,11 +1,5 @@
-//! What a save sets off, in the order that it happens:
-//!
-//! 1. [`Session::poll`] gets the game's files from the watcher.
-//! 2. [`Game::reload`] loads new `Content` from them, with any constants that a slider is overriding.
-//! 3. `migration.rs` carries a copy of the world over to that content.
-//! 4. The copy becomes the present. If step 2 or 3 failed, nothing has changed, and the errors are reported.
-//!
-//! While the past is shown, steps 3 and 4 wait until play resumes. Only the preview uses the new content at once.
+//! What a save sets off: new content is loaded, and the world is carried over to it. "A reload" in
+//! docs/architecture.md has the steps.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
