@@ -28,11 +28,6 @@ pub struct Level {
 }
 
 impl Level {
-    /// Whether the two differ in nothing but looks.
-    pub fn plays_like(&self, other: &Level) -> bool {
-        self.terrain == other.terrain && self.placements == other.placements
-    }
-
     /// The tile that holds a pixel, and where that tile is in the file. `None` outside a text level's grid.
     pub fn tile_at(&self, (x, y): (i32, i32)) -> Option<(Rect, Location)> {
         let Locations { path, tile_size: (width, height), first_row, .. } = &self.locations;

@@ -18,6 +18,10 @@ use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
 use crate::sprites::{png, samples};
 use crate::support::{assert_mentions, render};
 
+fn play_alike(one: &Level, other: &Level) -> bool {
+    one.terrain == other.terrain && one.placements == other.placements
+}
+
 const KINDS: &[&str] = &["coin", "lift", "mainplayer", "player"];
 const MAP: &str = "assets/levels/a.tmx";
 /// Tile 1 is plain, 2 a slope, 3 a one-way, 4 a coin and 5 the player.
@@ -203,8 +207,8 @@ fn every_encoding_of_tiles_and_of_text_reads_alike() {
         assert_same_terrain(&level(csv.replace(r#"<data encoding="csv">0,1,1,0"#, data)), &text_level(".#\n#"));
     }
     let windows = format!("\u{feff}{}", csv.replace('\n', "\r\n"));
-    assert!(level(&windows).plays_like(&level(&csv)));
-    assert!(level(windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).plays_like(&level(&csv)));
+    assert!(play_alike(&level(&windows), &level(&csv)));
+    assert!(play_alike(&level(windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), &level(&csv)));
 }
 
 #[test]
@@ -369,7 +373,7 @@ fn every_orthogonal_sample_map_opens_with_its_pictures() {
 fn the_melonjs_sample_has_its_player_slope_and_one_ways() {
     let path = samples(&["tmx"]).into_iter().find(|path| path.ends_with("map1.tmx")).unwrap();
     let level = sample(&path).get("map/map1").unwrap();
-    assert!(level.plays_like(&sample(&path.replace(".tmx", ".json")).get("map/map1").unwrap()));
+    assert!(play_alike(&level, &sample(&path.replace(".tmx", ".json")).get("map/map1").unwrap()));
     assert_eq!(feet(&level), [("mainplayer", 268, 981)]);
     assert_eq!(walk(&level, Shape { x: 1380, y: 980, w: 35, h: 88 }, 150), 910);
     assert!(level.terrain.at(700, 910).one_way && !level.terrain.at(700, 911).any());

@@ -163,11 +163,14 @@ pub fn mark_pointed_tile(ui: &mut Ui, session: &Session, viewport: &Viewport, ar
     Some(location.to_string())
 }
 
-/// In the bottom left corner of `area`: where the selected entity was placed, and what the mouse points at.
-pub fn draw_locations(canvas: &mut Canvas, session: &Session, pointed: Option<String>, area: Rect) {
+/// In the bottom left corner of `area`: where the selected entity was placed, and what the mouse points at. Its
+/// properties are left to the panel or the inspector if one `is_docked`.
+pub fn draw_locations(canvas: &mut Canvas, session: &Session, pointed: Option<String>, is_docked: bool, area: Rect) {
     let mut lines = Vec::new();
     if let Some((shown, slot)) = session.shown().zip(session.selected()) {
-        let text = format!("{} {}", shown.world.entity(slot).kind, session.describe_placement().join("\n"));
+        let mut placement = session.describe_placement();
+        placement.truncate(if is_docked { 1 } else { usize::MAX });
+        let text = format!("{} {}", shown.world.entity(slot).kind, placement.join("\n"));
         lines = wrap(&text, area.width() - 2 * CARD_MARGIN, ACCENT);
         lines.truncate((area.height() / 2 / LINE_HEIGHT).max(0) as usize);
     }

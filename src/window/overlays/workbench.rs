@@ -169,11 +169,11 @@ impl Workbench {
             hint(&settings)
         };
         let notices = self.notices.draw(ui, layout.notices, &hint);
+        let uncovered = Rect { bottom: over_the_game.bottom.min(notices.top - 1), ..over_the_game };
         if self.shows_levels {
-            self.choose_level(ui, session, over_the_game);
+            self.choose_level(ui, session, uncovered);
         } else if session.is_paused() {
-            let uncovered = Rect { bottom: over_the_game.bottom.min(notices.top - 1), ..over_the_game };
-            draw_locations(ui.canvas, session, pointed, uncovered);
+            draw_locations(ui.canvas, session, pointed, !docked.is_empty(), uncovered);
         }
         self.scrubber.show(ui, session, layout.timeline);
         let mut left = MARGIN;
