@@ -85,3 +85,26 @@ fn the_sky_goes_on_above_its_picture() {
     let window = Window::open(folder.path());
     eventually("sky at the top", || window.pixels_of(SKY).contains(&(480, 0)));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_panel_gains_an_entitys_own_properties_and_the_inspector_what_is_saved() {
+    const ACCENT: [u8; 3] = [0xff, 0xd7, 0x5e];
+    let folder = sample_game();
+    let window = Window::open(folder.path());
+    // In rows of pixels, of which a line of text has about fourteen.
+    let accented_below = |top| BTreeSet::from_iter(ink_in(&window, ACCENT, 640, top..540).iter().map(|it| it.1)).len();
+    window.act("key F3");
+    assert_eq!(accented_below(190), 0);
+    window.edit(
+        "assets/levels/flat.txt",
+        ".\n.\n.\n.\n.\n.\n.\n.\n.\n",
+        "P = player power=2\n---\n.\n.\n.\n.\n.\n.\n.\n.\n.\n",
+    );
+    eventually("the property shows", || accented_below(190) > 0);
+
+    window.act("key F3 key F2");
+    let before = accented_below(110);
+    window.edit(PLAYER, "fn step() {", "fn step() { save(\"best\", 1);");
+    eventually("the saves' heading shows", || accented_below(110) > before + 10);
+}

@@ -100,7 +100,11 @@ impl Workbench {
             Shortcut::Inspect => session.profile = session.profile.is_none().then(Profile::default),
             Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
             Shortcut::Search => self.shows_search = !self.shows_search,
-            Shortcut::Levels => self.shows_levels = !self.shows_levels,
+            Shortcut::Levels => {
+                self.shows_levels = !self.shows_levels;
+                // The list would cover the top of a long one.
+                self.notices = Notices::default();
+            }
             Shortcut::Restart => session.restart_level(),
             Shortcut::Record => match session.recording().map(|recording| recording.save_as_new()) {
                 Some(Ok(report)) => session.report(report),
@@ -169,10 +173,10 @@ impl Workbench {
             hint(&settings)
         };
         let notices = self.notices.draw(ui, layout.notices, &hint);
-        let uncovered = Rect { bottom: over_the_game.bottom.min(notices.top - 1), ..over_the_game };
         if self.shows_levels {
-            self.choose_level(ui, session, uncovered);
+            self.choose_level(ui, session, over_the_game);
         } else if session.is_paused() {
+            let uncovered = Rect { bottom: over_the_game.bottom.min(notices.top - 1), ..over_the_game };
             draw_locations(ui.canvas, session, pointed, !docked.is_empty(), uncovered);
         }
         self.scrubber.show(ui, session, layout.timeline);
