@@ -13,8 +13,8 @@ use pixelstep::internals::files::{Files, Source};
 use pixelstep::internals::script::Host;
 use pixelstep::internals::sim::{Options, Replay, Start, memory_text};
 use pixelstep::internals::tools::search::{
-    DEFAULT_TICKS, Explorer, Route, Scout, SearchReport, SearchStatus, Solution, in_parallel, levels_to_solve,
-    resolve_reaches, solve_level,
+    BackgroundSearch, DEFAULT_TICKS, Explorer, Route, SearchReport, SearchStatus, Solution, in_parallel,
+    levels_to_solve, resolve_reaches, solve_level,
 };
 use serde_json::{Value, json};
 
@@ -323,45 +323,45 @@ fn a_tuning_that_leaves_the_spring_short_is_stuck_there() {
     assert!(solution.untouched.iter().any(|(kind, ..)| kind == "exit"));
 }
 
-fn finished(scout: &Scout, files: &Files, options: &Options) -> Arc<SearchReport> {
-    scout.search(files.clone(), options.clone());
+fn finished(background: &BackgroundSearch, files: &Files, options: &Options) -> Arc<SearchReport> {
+    background.search(files.clone(), options.clone());
     let began = Instant::now();
-    while scout.survey().status == SearchStatus::Sought {
+    while background.report().status == SearchStatus::Sought {
         assert!(began.elapsed() < Duration::from_secs(300), "the search never ended");
         std::thread::sleep(Duration::from_millis(5));
     }
-    scout.survey()
+    background.report()
 }
 
 #[test]
-fn a_scout_finds_the_way_tries_it_first_after_a_change_and_says_when_it_is_lost() {
-    let scout = Scout::new().unwrap();
+fn a_background_search_finds_the_way_tries_it_first_after_a_change_and_says_when_it_is_lost() {
+    let background = BackgroundSearch::new().unwrap();
     let open = scene("E = exit to=ending\n---\n#########\n.\n P #   E\n#########");
-    let first = finished(&scout, &open.files, &open.options);
+    let first = finished(&background, &open.files, &open.options);
     assert_eq!((first.status, first.route[0], first.furthest), (SearchStatus::Found, (24, 48), None));
     assert!(first.tiles.contains(&(16, 32)));
 
-    let again = finished(&scout, &open.files, &open.options);
+    let again = finished(&background, &open.files, &open.options);
     // It watches the level for 200 ticks before it moves.
     assert!(again.status == SearchStatus::Found && again.searched <= 200 + first.searched, "{again:?}");
     assert!(again.searched as usize <= 200 + first.route.len());
 
     let weak = open.clone().set("jump_speed", "1.0");
-    let lost = finished(&scout, &weak.files, &weak.options);
+    let lost = finished(&background, &weak.files, &weak.options);
     assert!(lost.status == SearchStatus::Lost && lost.furthest.unwrap().0 < 48 && !lost.route.is_empty(), "{lost:?}");
 
     let broken = open.clone().kind("exit", "fn (");
-    let unknown = finished(&scout, &broken.files, &broken.options);
+    let unknown = finished(&background, &broken.files, &broken.options);
     assert!(unknown.status == SearchStatus::Unknown && unknown.error.is_some());
 }
 
 #[test]
-fn a_scout_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
-    let (scout, open) = (Scout::new().unwrap(), scene(FLAT));
-    scout.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() });
-    let survey = finished(&scout, &open.files, &open.options);
-    assert_eq!((survey.level.as_str(), survey.status), ("test", SearchStatus::Found));
-    scout.cancel();
+fn a_background_search_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
+    let (background, open) = (BackgroundSearch::new().unwrap(), scene(FLAT));
+    background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() });
+    let report = finished(&background, &open.files, &open.options);
+    assert_eq!((report.level.as_str(), report.status), ("test", SearchStatus::Found));
+    background.cancel();
     std::thread::sleep(Duration::from_millis(50));
-    assert_eq!(scout.survey().status, SearchStatus::Unknown);
+    assert_eq!(background.report().status, SearchStatus::Unknown);
 }

@@ -22,8 +22,8 @@ fn verdict(watch: &mut LiveSearch, session: &mut Session) -> SearchStatus {
     let started = Instant::now();
     loop {
         watch.update(session, true);
-        if !matches!(watch.survey.status, SearchStatus::Sought | SearchStatus::InDoubt) {
-            return watch.survey.status;
+        if !matches!(watch.report.status, SearchStatus::Sought | SearchStatus::InDoubt) {
+            return watch.report.status;
         }
         assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
         std::thread::sleep(Duration::from_millis(5));
@@ -56,7 +56,7 @@ fn the_search_starts_with_what_the_game_remembered_on_arrival() {
 fn nothing_is_searched_until_it_is_wanted() {
     let (mut session, mut watch) = (corridor(2).session(), LiveSearch::default());
     watch.update(&mut session, false);
-    assert_eq!(watch.survey.status, SearchStatus::Unknown);
+    assert_eq!(watch.report.status, SearchStatus::Unknown);
 }
 
 #[test]

@@ -1,179 +1,223 @@
-//! All the worlds that a search has saved, and how it shares its effort between them.
+//! The archive: the worlds that a search has saved, one or two for each cell, and which to go on from.
 //!
-//! Each level has a main front, which takes any world. Each lasting change has a front that takes only worlds
-//! with that change, so a key is carried back through places that were seen without it. Twenty coins
-//! make twenty fronts and not a million, and the fronts of one kind share one turn.
+//! Each level has a main layer of cells, which takes any world. Each lasting change has a layer that takes only
+//! worlds with that change, so a key is carried back through places that were seen without it. Twenty coins
+//! make twenty layers and not a million, and the layers of one kind share one turn.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, hash_of};
-use super::front::{Aim, Front, Node, Path, Sighting};
+use super::route::Path;
 use crate::world::{Random, World};
 
-/// For the saved worlds of one search, by a rough measure.
+/// In bytes, for the saved worlds of one search, by a rough measure.
 const MEMORY: usize = 96 << 20;
 const BYTES_FOR_A_WORLD: usize = 3000;
 const BYTES_FOR_AN_ENTITY: usize = 400;
-const MOST_FRONTS: usize = 2000;
-/// Beyond this, only the main fronts grow.
+const MOST_LAYERS: usize = 2000;
+/// Beyond this, only the main layers grow.
 const MOST_CELLS: usize = 300_000;
-/// The owner of the fronts for all of a world's changes together. They find what needs several at once.
-const COMBINATION: u64 = 1;
+/// A cell this many pixels behind the best gets a quarter of its tries.
+const FALL_OFF: f32 = 48.0;
+/// A foothold gets this many times the tries of a cell in mid-air.
+const AIR_COST: f32 = 12.0;
+/// What a try counts for in the other cells of its place, so that many cells get little more than one.
+const SHARED_TRY: f32 = 0.3;
 
-struct Entry {
-    front: Front,
-    level: usize,
-    /// `None` for a main front.
-    change: Option<Change>,
-    /// An index into [`Archive::tries_of_owner`].
-    owner: usize,
-    tries: f32,
+/// A world to go on from.
+pub struct Snapshot {
+    pub world: World,
+    pub path: Path,
+    /// Seeds the coin that is tossed for it when memory is short, so that all its cells drop it together.
+    seed: u64,
+    /// Never read: the archive counts the snapshots by this `Rc`'s strong count.
+    _counter: Rc<()>,
 }
 
-/// Where a move begins.
-pub struct Choice {
-    pub node: Rc<Node>,
-    /// How many have begun at its place before.
-    pub tries: f32,
-    front: usize,
-    cell: usize,
+/// A world that a move has come to.
+pub struct Visit<'a> {
+    pub world: &'a World,
+    pub path: &'a Path,
+    /// Counts the levels in the order that they were found.
+    pub level: usize,
+    pub changes: &'a [Change],
+    /// A hash of the player's tile.
+    pub place: u64,
+    /// A hash of that, the player's state and motion, and the platforms near by.
+    pub cell: u64,
+    pub is_steady: bool,
+    /// From the goal, in pixels, give or take a constant.
+    pub distance: i32,
+}
+
+/// Which cells to favour.
+#[derive(Clone, Copy)]
+pub enum Preference {
+    NearGoal,
+    /// Those found last, which leads on where the way turns from the goal.
+    Newest,
+    Any,
+}
+
+#[derive(Default)]
+struct Cell {
+    /// An index into [`Layer::tries_at_place`].
+    place: usize,
+    is_steady: bool,
+    distance: i32,
+    tries: f32,
+    cheapest: Option<Rc<Snapshot>>,
+    /// A later world, which gives way to another once it has been tried. So a cell where
+    /// the search is stuck comes to be tried from every pixel, at every speed and time.
+    alternative: Option<Rc<Snapshot>>,
+    wants_alternative: bool,
+}
+
+#[derive(Default)]
+struct Layer {
+    level: usize,
+    /// `None` for a main layer.
+    change: Option<Change>,
+    tries: f32,
+    cells: Vec<Cell>,
+    cell_indices: FxHashMap<u64, usize>,
+    place_indices: FxHashMap<u64, usize>,
+    tries_at_place: Vec<f32>,
 }
 
 #[derive(Default)]
 pub struct Archive {
-    entries: Vec<Entry>,
-    entry_indices: FxHashMap<u64, usize>,
-    owner_indices: FxHashMap<Option<u64>, usize>,
-    tries_of_owner: Vec<f32>,
-    /// The front of the last choice.
+    layers: Vec<Layer>,
+    layer_indices: FxHashMap<u64, usize>,
+    tries_of_owner: FxHashMap<Option<u64>, f32>,
+    /// The layer of the last choice.
     current: usize,
-    node_counter: Rc<()>,
+    snapshot_counter: Rc<()>,
     pub cell_count: usize,
 }
 
-/// A world that a move has come to.
-pub struct Arrival<'a> {
-    pub world: &'a World,
-    /// Counts the levels in the order that they were found.
-    pub level: usize,
-    pub sighting: Sighting,
-    pub changes: &'a [Change],
-    pub path: &'a Path,
-}
-
 impl Archive {
-    /// Offers a world to each front that it belongs in.
-    pub fn offer(&mut self, arrival: &Arrival, random: &mut Random) {
-        let Arrival { world, level, sighting, changes, path } = *arrival;
-        let (mut saved, counter) = (None, self.node_counter.clone());
+    /// Offers a world to each layer that it belongs in.
+    pub fn offer(&mut self, visit: &Visit, random: &mut Random) {
         let mut save = || {
-            let (path, luck) = (Rc::new(path.clone()), random.decimal());
-            Rc::new(Node { world: world.clone(), path, luck, _counter: counter.clone() })
+            let (seed, _counter) = (random.decimal().to_bits(), self.snapshot_counter.clone());
+            Rc::new(Snapshot { world: visit.world.clone(), path: visit.path.clone(), seed, _counter })
         };
-        let mut node = || saved.get_or_insert_with(&mut save).clone();
-        self.offer_to(level, None, sighting, &mut node);
-        let (mut combined, mut count) = (0, 0);
-        for &change in changes {
-            self.offer_to(level, Some(change), sighting, &mut node);
-            // Changes to the player are left out of the combination, as they would make too many fronts.
-            if !change.is_the_players() {
-                combined = hash_of((combined, change.variable, change.value));
-                count += 1;
+        let mut saved = None;
+        for change in [None].into_iter().chain(visit.changes.iter().copied().map(Some)) {
+            let key = hash_of((visit.level, change.map(|change| (change.variable, change.value))));
+            if !self.layer_indices.contains_key(&key) && (change.is_none() || self.layers.len() < MOST_LAYERS) {
+                self.layer_indices.insert(key, self.layers.len());
+                self.layers.push(Layer { level: visit.level, change, ..Layer::default() });
+            }
+            let Some(&index) = self.layer_indices.get(&key) else { continue };
+            let layer = &mut self.layers[index];
+            let before = layer.cells.len();
+            // Worlds in mid-air are many, and seldom of use to a layer that did not make them.
+            let is_of_use = visit.is_steady || index == self.current;
+            if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
+                layer.offer(visit, || saved.get_or_insert_with(&mut save).clone());
+                self.cell_count += layer.cells.len() - before;
             }
         }
-        if count > 1 && (self.entries.len() < MOST_FRONTS / 2 || self.has_front(level, combined)) {
-            let change = Change { owner: COMBINATION, variable: COMBINATION, value: combined, size: count };
-            self.offer_to(level, Some(change), sighting, &mut node);
-        }
-        self.limit_memory(world, random);
+        drop(saved);
+        self.limit_memory(visit.world, random);
     }
 
-    fn has_front(&self, level: usize, combined: u64) -> bool {
-        self.entry_indices.contains_key(&hash_of((level, Some((COMBINATION, combined)))))
-    }
-
-    fn offer_to(
-        &mut self,
-        level: usize,
-        change: Option<Change>,
-        sighting: Sighting,
-        node: &mut impl FnMut() -> Rc<Node>,
-    ) {
-        let key = hash_of((level, change.map(|change| (change.variable, change.value))));
-        let index = match self.entry_indices.get(&key) {
-            Some(&index) => index,
-            None if change.is_some() && self.entries.len() >= MOST_FRONTS => return,
-            None => {
-                let owner = change.map(|change| change.owner);
-                let owner = *self.owner_indices.entry(owner).or_insert(self.tries_of_owner.len());
-                self.tries_of_owner.resize(self.owner_indices.len(), 0.0);
-                self.entry_indices.insert(key, self.entries.len());
-                self.entries.push(Entry { front: Front::default(), level, change, owner, tries: 0.0 });
-                self.entries.len() - 1
-            }
-        };
-        let front = &mut self.entries[index].front;
-        let before = front.cell_count();
-        // Worlds in mid-air are many, and seldom of use to a front that did not make them.
-        let is_of_use = sighting.spot.is_steady || index == self.current;
-        if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
-            front.offer(sighting, node);
-            self.cell_count += front.cell_count() - before;
-        }
-    }
-
-    /// Drops about half of the worlds when there are too many, sparing the main fronts' footholds if it can.
+    /// Drops about half of the worlds when there are too many, sparing the main layers' footholds if it can.
+    /// A later visit fills a cell again.
     fn limit_memory(&mut self, world: &World, random: &mut Random) {
         let most = (MEMORY / (BYTES_FOR_A_WORLD + BYTES_FOR_AN_ENTITY * world.order().len())).max(16);
-        if Rc::strong_count(&self.node_counter) <= most {
+        if Rc::strong_count(&self.snapshot_counter) <= most {
             return;
         }
         for spares_footholds in [true, false] {
-            let shift = random.decimal();
-            for Entry { front, change, .. } in &mut self.entries {
-                let spares = spares_footholds && change.is_none();
-                front.drop_nodes(|node, is_steady| {
-                    !(spares && is_steady) && (node.luck * (1.0 + 1000.0 * shift)).fract() < 0.5
-                });
+            let round = random.decimal().to_bits();
+            let loses_toss = |snapshot: &mut Rc<Snapshot>| Random::new(snapshot.seed ^ round).decimal() < 0.5;
+            for layer in &mut self.layers {
+                for cell in &mut layer.cells {
+                    cell.alternative.take_if(loses_toss);
+                    if !(spares_footholds && layer.change.is_none() && cell.is_steady) {
+                        cell.cheapest.take_if(loses_toss);
+                    }
+                }
             }
-            if Rc::strong_count(&self.node_counter) < most * 3 / 4 {
+            if Rc::strong_count(&self.snapshot_counter) < most * 3 / 4 {
                 break;
             }
         }
     }
 
-    /// Chooses among the main fronts, or among those of changes that are not `is_ignored` in their level.
-    pub fn choose_front(&self, is_main: bool, is_ignored: impl Fn(usize, u64) -> bool) -> Option<usize> {
+    /// Chooses among the main layers, or among those of changes that are not `is_ignored` in their level.
+    pub fn choose_layer(&self, is_main: bool, is_ignored: impl Fn(usize, u64) -> bool) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
-        for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| entry.change.is_none() == is_main) {
-            // An owner with eight times the fronts gets twice the tries.
-            let owner_tries = 10.0 + self.tries_of_owner[entry.owner];
-            let size = entry.change.map_or(1.0, |change| change.size as f32);
-            let cost = owner_tries * owner_tries * (2.0 + entry.tries) / (size * size);
-            if cost <= best.0 && !entry.change.is_some_and(|change| is_ignored(entry.level, change.variable)) {
+        for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.change.is_none() == is_main) {
+            // An owner with eight times the layers gets twice the tries.
+            let owner = layer.change.map(|change| change.owner);
+            let owner_tries = 10.0 + self.tries_of_owner.get(&owner).unwrap_or(&0.0);
+            let size = layer.change.map_or(1.0, |change| change.size as f32);
+            let cost = owner_tries * owner_tries * (2.0 + layer.tries) / (size * size);
+            if cost <= best.0 && !layer.change.is_some_and(|change| is_ignored(layer.level, change.variable)) {
                 best = (cost, Some(index));
             }
         }
         best.1
     }
 
-    pub fn newest_node(&self, front: usize) -> Option<Rc<Node>> {
-        self.entries[front].front.newest_node()
+    /// A world of that layer to go on from, and how many moves have begun at its place before.
+    pub fn choose(&mut self, layer: usize, preference: Preference, random: &mut Random) -> Option<(Rc<Snapshot>, f32)> {
+        self.current = layer;
+        let layer = &mut self.layers[layer];
+        layer.tries += 1.0;
+        *self.tries_of_owner.entry(layer.change.map(|change| change.owner)).or_default() += 1.0;
+        let index = layer.best_cell(preference)?;
+        let cell = &mut layer.cells[index];
+        let tries = layer.tries_at_place[cell.place];
+        layer.tries_at_place[cell.place] += 1.0;
+        cell.tries += 1.0;
+        let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4);
+        cell.wants_alternative |= alternative.is_some() || cell.alternative.is_none();
+        Some((alternative.or_else(|| cell.cheapest.clone())?, tries))
+    }
+}
+
+impl Layer {
+    /// Keeps the world that `save` gives if it is of use here.
+    fn offer(&mut self, visit: &Visit, save: impl FnOnce() -> Rc<Snapshot>) {
+        let index = *self.cell_indices.entry(visit.cell).or_insert(self.cells.len());
+        if index == self.cells.len() {
+            let place = *self.place_indices.entry(visit.place).or_insert(self.tries_at_place.len());
+            self.tries_at_place.resize(self.place_indices.len(), 0.0);
+            self.cells.push(Cell { place, is_steady: visit.is_steady, distance: visit.distance, ..Cell::default() });
+        }
+        let cell = &mut self.cells[index];
+        if cell.cheapest.as_ref().is_none_or(|old| visit.path.cost < old.path.cost) {
+            cell.cheapest = Some(save());
+        } else if std::mem::take(&mut cell.wants_alternative) {
+            cell.alternative = Some(save());
+        }
     }
 
-    pub fn choose_cell(&mut self, front: usize, aim: Aim, random: &mut Random) -> Option<Choice> {
-        self.current = front;
-        let entry = &mut self.entries[self.current];
-        entry.tries += 1.0;
-        self.tries_of_owner[entry.owner] += 1.0;
-        let (cell, node) = entry.front.choose(aim, random)?;
-        Some(Choice { node, tries: entry.front.tries_at(cell) - 1.0, front: self.current, cell })
-    }
-
-    /// For a choice that led to a fall or an error.
-    pub fn discourage(&mut self, choice: &Choice) {
-        self.entries[choice.front].front.count_try(choice.cell);
+    /// A cell that suits `preference` and has been tried little. Effort falls off with
+    /// the square of how far a cell is behind the best, so that none is ever given up.
+    fn best_cell(&self, preference: Preference) -> Option<usize> {
+        let distance_of = |cell: &Cell| match preference {
+            Preference::NearGoal => cell.distance as f32,
+            Preference::Newest => -3.0 * cell.place as f32,
+            Preference::Any => 0.0,
+        };
+        let least = self.cells.iter().filter(|cell| cell.is_steady).map(distance_of).fold(f32::INFINITY, f32::min);
+        let mut best = (f32::INFINITY, None);
+        for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
+            let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
+            let tries = 1.0 + cell.tries + SHARED_TRY * self.tries_at_place[cell.place];
+            let cost = tries * (1.0 + behind) * (1.0 + behind) * if cell.is_steady { 1.0 } else { AIR_COST };
+            if cost <= best.0 {
+                best = (cost, Some(index));
+            }
+        }
+        best.1
     }
 }

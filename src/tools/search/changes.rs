@@ -8,8 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::assets::PLAYER;
-use crate::assets::TILE;
+use crate::assets::{PLAYER, TILE};
 use crate::physics::Slot;
 use crate::world::{Name, Stored, World};
 
@@ -41,7 +40,7 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn is_the_players(&self) -> bool {
+    fn is_the_players(&self) -> bool {
         self.owner == hash_of(PLAYER)
     }
 }
@@ -103,16 +102,8 @@ impl Baseline {
         for &kind in &self.counted {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
-                let owner = hash_of(kind.as_str());
-                note(
-                    Change {
-                        owner,
-                        variable: owner,
-                        value: count as u64,
-                        size: count.abs_diff(old.count_of_kind(kind)),
-                    },
-                    usize::MAX,
-                );
+                let (owner, size) = (hash_of(kind.as_str()), count.abs_diff(old.count_of_kind(kind)));
+                note(Change { owner, variable: owner, value: count as u64, size }, usize::MAX);
             }
         }
         let player = old.player();

@@ -6,13 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use super::attempts::search;
 use super::controls::Keys;
 use super::explorer::Explorer;
-use super::goal::Goal;
+use super::goal::{Goal, Tester};
 use super::route::{Route, input_log};
 use super::shortening::shorten;
-use super::tester::Tester;
 use crate::content::Content;
 use crate::files::Diagnostic;
 use crate::platform::{deep_thread, new_host};
@@ -62,7 +60,7 @@ pub fn solve_level(
     let to = content.settings.solve_goals.get(&start.level).and_then(Option::as_deref);
     let mut explorer = Explorer::new(host, &start.moment, Goal::Leave { to }, start.seed, most_ticks);
     explorer.guide = guide;
-    search(&mut explorer, &mut *go_on);
+    explorer.search(&mut *go_on);
     let replay_of = |keys: &[Keys], last_line: Option<String>| {
         let comments = content.overrides.iter().map(|(name, value)| format!("Found with --set {name}={value}"));
         let mut notes: Vec<_> = start.replay.memory_lines().into_iter().map(|line| (0, line)).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::scout::{Scout, SearchReport, SearchStatus};
+use super::background::{BackgroundSearch, SearchReport, SearchStatus};
 use crate::content::Content;
 use crate::sim::{Options, memory_text};
 use crate::tools::live::game::Game;
@@ -14,10 +14,10 @@ use crate::world::Memory;
 #[derive(Default)]
 pub struct LiveSearch {
     /// What the search has found so far.
-    pub survey: Arc<SearchReport>,
+    pub report: Arc<SearchReport>,
     /// Its thread starts when it is first wanted.
-    scout: Option<Scout>,
-    /// The version and the level that the survey is of.
+    background: Option<BackgroundSearch>,
+    /// The version and the level that the report is of.
     subject: Option<(Rc<Content>, String)>,
     /// What the game remembered as it last came to each level. The search starts with that.
     arrivals: BTreeMap<String, Memory>,
@@ -35,13 +35,13 @@ impl LiveSearch {
         if !self.subject.as_ref().is_some_and(is_current) {
             self.subject = is_wanted.then(|| (game.content.clone(), self.level.clone()));
             if !is_wanted {
-                self.scout.iter().for_each(Scout::cancel);
+                self.background.iter().for_each(BackgroundSearch::cancel);
             } else if let Err(cause) = self.start_search(game) {
                 session.report(format!("cannot search for the way: {cause}"));
             }
         }
-        let Some(scout) = &self.scout else { return };
-        let before = std::mem::replace(&mut self.survey, scout.survey());
+        let Some(background) = &self.background else { return };
+        let before = std::mem::replace(&mut self.report, background.report());
         if is_wanted {
             self.announce(&before, session);
         }
@@ -59,9 +59,9 @@ impl LiveSearch {
     }
 
     fn start_search(&mut self, game: &Game) -> std::io::Result<()> {
-        let scout = match &self.scout {
-            Some(scout) => scout,
-            None => self.scout.insert(Scout::new()?),
+        let background = match &self.background {
+            Some(background) => background,
+            None => self.background.insert(BackgroundSearch::new()?),
         };
         let options = Options {
             level: Some(self.level.clone()),
@@ -70,12 +70,12 @@ impl LiveSearch {
             remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
             ..Options::default()
         };
-        scout.search(game.content.files.clone(), options);
+        background.search(game.content.files.clone(), options);
         Ok(())
     }
 
     fn announce(&mut self, before: &SearchReport, session: &mut Session) {
-        let SearchReport { level, status, error, .. } = &*self.survey;
+        let SearchReport { level, status, error, .. } = &*self.report;
         if let Some(error) = error.clone().filter(|_| before.error.is_none()) {
             session.events.push(Event::Mistake(error.into_warning().note(format!("met in a search of `{level}`"))));
         }
@@ -98,10 +98,10 @@ impl LiveSearch {
 
     /// One sentence on how the search stands.
     pub fn summary(&self) -> String {
-        let SearchReport { level, searched, route, furthest, .. } = &*self.survey;
+        let SearchReport { level, searched, route, furthest, .. } = &*self.report;
         let end = furthest.map(|(x, y)| format!(": it ends at ({x}, {y})")).unwrap_or_default();
-        match self.survey.status {
-            SearchStatus::Unknown if self.survey.error.is_some() => format!("`{level}` could not be searched"),
+        match self.report.status {
+            SearchStatus::Unknown if self.report.error.is_some() => format!("`{level}` could not be searched"),
             SearchStatus::Unknown if level.is_empty() => String::new(),
             SearchStatus::Unknown => format!("`solve_goals` skips `{level}`"),
             SearchStatus::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),

@@ -2,58 +2,61 @@
 
 use std::ops::RangeInclusive;
 
+use super::archive::Preference;
+use super::attempt::Attempt;
 use super::controls::{Controls, Keys};
-use super::route::Spot;
+use super::route::Position;
 use crate::world::{Random, World};
 
-/// A game in play. Like the functions here, `press` gives `None` once there is no point in going on.
-pub trait Playable {
-    fn press(&mut self, keys: Keys) -> Option<()>;
-    fn world(&self) -> &World;
-    fn spot(&self) -> Spot;
-    fn held(&self) -> Keys;
-    fn controls(&self) -> &Controls;
+/// Makes one move, from a place where `tries` of them have begun before. The obvious ones come first.
+pub fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
+    let explorer = &mut *game.explorer;
+    if !explorer.guide.keys.is_empty() && explorer.random.decimal() < 0.3 {
+        let gaps =
+            explorer.guide.positions.iter().map(|position| position.distance_to(game.position)).enumerate().rev();
+        if let Some((tick, 0..=4)) = gaps.min_by_key(|(_, gap)| *gap) {
+            return game.follow_guide(tick);
+        }
+    }
+    let lean = explorer.lean(&game.now, game.position, preference);
+    let random = Random::new(explorer.random.decimal().to_bits());
+    let had_player = game.now.world.player().is_some();
+    let mut mover = Mover { game, random };
+    let mut result = mover.any_move(lean, tries < 3.0);
+    if mover.game.is_halted || result.is_some() && mover.game.now.world.time.is_paused {
+        result = mover.sit_through(|world| world.time.is_paused || had_player && world.player().is_none());
+    }
+    if result.is_some() {
+        mover.game.look();
+    }
 }
 
-pub struct Mover<'a, P> {
-    pub game: &'a mut P,
-    pub random: Random,
+/// Its moves give `None` once there is no point in going on.
+struct Mover<'e, 'a> {
+    game: Attempt<'e, 'a>,
+    random: Random,
 }
 
-/// What is known of the place where a move begins.
-pub struct Hints {
-    /// Which way the goal seems to be, as -1, 0 or 1 along each axis.
-    pub lean: (i32, i32),
-    /// How many moves have begun here. The obvious ones come first.
-    pub tries: f32,
-    pub is_near_a_platform: bool,
-    /// Such as a lever or a ladder.
-    pub is_at_a_thing: bool,
-}
-
-impl<P: Playable> Mover<'_, P> {
-    pub fn make_a_move(&mut self, hints: Hints) -> Option<()> {
-        let is_fresh = hints.tries < 3.0;
-        let follows_lean = hints.lean.0 != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
-        let dir = if follows_lean { hints.lean.0 } else { self.side() };
-        let (held, jump, down) = (self.game.held(), self.game.controls().jump, self.game.controls().down);
-        let urge_to_act = match (hints.is_at_a_thing, is_fresh) {
-            (false, true) => 0.03,
-            _ => 0.42,
-        };
-        let holds_an_action = self.game.controls().others.iter().any(|action| held & action != 0);
-        if !self.game.spot().is_steady {
+impl Mover<'_, '_> {
+    /// `lean` is which way the goal seems to be, as -1, 0 or 1 along each axis.
+    fn any_move(&mut self, lean: (i32, i32), is_fresh: bool) -> Option<()> {
+        let follows_lean = lean.0 != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
+        let dir = if follows_lean { lean.0 } else { self.side() };
+        let (held, jump, down) = (self.game.held, self.controls().jump, self.controls().down);
+        let urge_to_act = if is_fresh && !self.game.is_at_a_thing() { 0.03 } else { 0.42 };
+        let holds_an_action = self.controls().others.iter().any(|action| held & action != 0);
+        if !self.game.position.is_steady {
             self.fly(dir, self.toward(dir) | held & jump)
         } else if holds_an_action && is_fresh && self.chance(0.5) {
             self.keep_on(held)
-        } else if hints.lean.1 > 0 && self.chance(0.3) {
+        } else if lean.1 > 0 && self.chance(0.3) {
             self.game.press(down)?;
             self.hold(down | jump, 2..=2, |_| false)?;
             self.land(0)
-        } else if self.chance(if hints.is_near_a_platform { 0.15 } else { 0.03 }) {
+        } else if self.chance(0.07) {
             self.wait()
         } else if self.chance(urge_to_act) {
-            self.use_an_action(dir, hints.lean.1)
+            self.use_an_action(dir, lean.1)
         } else if self.chance(0.25) {
             self.run(dir)
         } else {
@@ -75,19 +78,19 @@ impl<P: Playable> Mover<'_, P> {
 
     /// Taps one and waits to see what comes of it, or holds one, alone or with others.
     fn use_an_action(&mut self, dir: i32, lean_y: i32) -> Option<()> {
-        let (forward, up) = (self.toward(dir), self.game.controls().up);
+        let (forward, up) = (self.toward(dir), self.controls().up);
         let action = if lean_y < 0 && up != 0 && self.chance(0.3) { up } else { self.other_action() };
         if self.chance(0.6) {
             self.hold(forward, 1..=6, |_| false)?;
         }
         if self.chance(0.5) {
-            let entities = self.game.world().next_id();
+            let entities = self.game.now.world.next_id();
             self.hold(action, 2..=2, |_| false)?;
             // What it made may have a fuse.
-            let ticks = if self.game.world().next_id() > entities { 60..=150 } else { 2..=30 };
+            let ticks = if self.game.now.world.next_id() > entities { 60..=150 } else { 2..=30 };
             return self.hold(0, ticks, |_| false);
         }
-        let keys = action | self.maybe(0.4, forward) | self.maybe(0.3, self.game.controls().jump);
+        let keys = action | self.maybe(0.4, forward) | self.maybe(0.3, self.controls().jump);
         let keys = keys | if self.chance(0.2) { self.other_action() } else { 0 };
         self.hold(keys, 4..=60, is_stuck())?;
         self.land(forward)
@@ -102,7 +105,7 @@ impl<P: Playable> Mover<'_, P> {
     }
 
     fn leap(&mut self, dir: i32) -> Option<()> {
-        let (forward, jump) = (self.toward(dir), self.game.controls().jump);
+        let (forward, jump) = (self.toward(dir), self.controls().jump);
         if self.chance(0.15) {
             self.hold(self.toward(-dir), 2..=20, |game| is_at_an_edge(game, -dir))?;
         }
@@ -113,7 +116,7 @@ impl<P: Playable> Mover<'_, P> {
         } else if self.chance(0.5) {
             self.hold(forward, 1..=16, |_| false)?;
         }
-        if self.game.held() & jump != 0 {
+        if self.game.held & jump != 0 {
             self.game.press(forward)?;
         }
         let keys = jump | self.maybe(0.85, forward);
@@ -123,15 +126,15 @@ impl<P: Playable> Mover<'_, P> {
 
     /// Steers, lets go of jump, jumps again off walls or off nothing, and tries other actions, until it lands.
     fn fly(&mut self, mut dir: i32, mut keys: Keys) -> Option<()> {
-        let jump = self.game.controls().jump;
+        let jump = self.controls().jump;
         let kicks = self.chance(0.3);
         for _ in 0..10 {
             let ticks = if self.chance(0.45) { 90..=90 } else { 1..=36 };
-            self.hold(keys, ticks, |game| game.spot().is_steady || kicks && is_at_a_wall(game, dir))?;
-            if self.game.spot().is_steady {
+            self.hold(keys, ticks, |game| game.position.is_steady || kicks && is_at_a_wall(game, dir))?;
+            if self.game.position.is_steady {
                 break;
             }
-            let is_kicking = kicks && is_at_a_wall(self.game, dir);
+            let is_kicking = kicks && is_at_a_wall(&self.game, dir);
             if is_kicking || self.chance(0.15) {
                 self.game.press(keys & !jump)?;
                 dir = if is_kicking && self.chance(0.7) { -dir } else { dir };
@@ -150,14 +153,19 @@ impl<P: Playable> Mover<'_, P> {
     }
 
     fn land(&mut self, keys: Keys) -> Option<()> {
-        if self.game.spot().is_steady { Some(()) } else { self.hold(keys, 90..=90, |game| game.spot().is_steady) }
+        if self.game.position.is_steady { Some(()) } else { self.hold(keys, 90..=90, |game| game.position.is_steady) }
     }
 
     /// For some number of `ticks`, or until `is_done` after one of them.
-    fn hold(&mut self, keys: Keys, ticks: RangeInclusive<usize>, mut is_done: impl FnMut(&P) -> bool) -> Option<()> {
+    fn hold(
+        &mut self,
+        keys: Keys,
+        ticks: RangeInclusive<usize>,
+        mut is_done: impl FnMut(&Attempt) -> bool,
+    ) -> Option<()> {
         for _ in 0..ticks.start() + self.below(ticks.end() - ticks.start() + 1) {
             self.game.press(keys)?;
-            if is_done(self.game) {
+            if is_done(&self.game) {
                 break;
             }
         }
@@ -165,27 +173,31 @@ impl<P: Playable> Mover<'_, P> {
     }
 
     /// Waits out a fade, or taps through a dialogue or a title. `None` if the game still `is_halted` after that.
-    pub fn sit_through(&mut self, is_halted: impl Fn(&World) -> bool) -> Option<()> {
-        self.hold(0, 120..=120, |game| !is_halted(game.world()))?;
+    fn sit_through(&mut self, is_halted: impl Fn(&World) -> bool) -> Option<()> {
+        self.hold(0, 120..=120, |game| !is_halted(&game.now.world))?;
         for _ in 0..30 {
-            if !is_halted(self.game.world()) {
+            if !is_halted(&self.game.now.world) {
                 return Some(());
             }
-            let keys = if self.chance(0.3) { self.game.controls().jump } else { self.other_action() };
+            let keys = if self.chance(0.3) { self.controls().jump } else { self.other_action() };
             self.game.press(keys)?;
-            self.hold(0, 5..=5, |game| !is_halted(game.world()))?;
+            self.hold(0, 5..=5, |game| !is_halted(&game.now.world))?;
         }
         None
     }
 
     fn other_action(&mut self) -> Keys {
-        let index = self.below(self.game.controls().others.len());
-        let keys = self.game.controls().others.get(index).copied().unwrap_or(0);
-        if self.game.controls().opens_a_menu(keys) { self.maybe(0.1, keys) } else { keys }
+        let index = self.below(self.controls().others.len());
+        let keys = self.controls().others.get(index).copied().unwrap_or(0);
+        if self.controls().opens_a_menu(keys) { self.maybe(0.1, keys) } else { keys }
+    }
+
+    fn controls(&self) -> &Controls {
+        &self.game.explorer.tester.controls
     }
 
     fn toward(&self, dir: i32) -> Keys {
-        self.game.controls().toward(dir)
+        self.controls().toward(dir)
     }
 
     fn side(&mut self) -> i32 {
@@ -206,22 +218,22 @@ impl<P: Playable> Mover<'_, P> {
 }
 
 /// A test for each tick, which is true once the player has not moved for a few.
-fn is_stuck<P: Playable>() -> impl FnMut(&P) -> bool {
-    let (mut last, mut still) = (Spot::default(), 0);
+fn is_stuck() -> impl FnMut(&Attempt) -> bool {
+    let (mut last, mut still) = (Position::default(), 0);
     move |game| {
-        still = if game.spot() == last { still + 1 } else { 0 };
-        last = game.spot();
+        still = if game.position == last { still + 1 } else { 0 };
+        last = game.position;
         still > 6
     }
 }
 
-fn is_at_a_wall(game: &impl Playable, dir: i32) -> bool {
-    game.world().player().is_some_and(|player| game.world().space.wall_on_side(player, dir))
+fn is_at_a_wall(game: &Attempt, dir: i32) -> bool {
+    game.now.world.player().is_some_and(|player| game.now.world.space.wall_on_side(player, dir))
 }
 
 /// At a wall, or about to run out of ground. A slope down is not an edge.
-fn is_at_an_edge(game: &impl Playable, dir: i32) -> bool {
-    let Spot { x, y, .. } = game.spot();
-    let is_ground = |below: i32| game.world().space.ground_at(x + 2 * dir, y + below);
+fn is_at_an_edge(game: &Attempt, dir: i32) -> bool {
+    let Position { x, y, .. } = game.position;
+    let is_ground = |below: i32| game.now.world.space.ground_at(x + 2 * dir, y + below);
     !is_ground(0) && !is_ground(12) || is_at_a_wall(game, dir)
 }

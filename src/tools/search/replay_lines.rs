@@ -1,6 +1,5 @@
 //! A replay's `reach` and `never` lines.
 
-use super::attempts::search;
 use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
@@ -56,7 +55,7 @@ fn keys_for(
     warnings: &mut Vec<Diagnostic>,
 ) -> Outcome<Vec<Keys>> {
     let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), replay.seed.unwrap_or(0), DEFAULT_TICKS);
-    search(&mut explorer, |_| true);
+    explorer.search(|_| true);
     let lines = |keys: &[Keys]| match keys {
         [] => "no keys at all".to_owned(),
         _ => format!("these keys:\n{}", Replay::lines_of(&input_log(keys, &now.content), &[]).join("\n")),

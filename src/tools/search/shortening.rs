@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::controls::{Keys, indices};
-use super::route::{Route, Spot, cost_of};
-use super::tester::{Tester, Verdict};
+use super::goal::{Tester, Verdict};
+use super::route::{Position, Route, cost_of};
 use crate::sim::Moment;
 
 /// A try is given up once the player is this many pixels from where the route had it.
@@ -31,8 +31,7 @@ pub fn shorten(tester: &mut Tester, route: Route, effort: u64, go_on: &mut dyn F
     let mut shortener = Shortener { tester, route, saved, spacing, last_tick, go_on };
     loop {
         let before = cost_of(&shortener.route.keys);
-        shortener.drop_whole_actions();
-        shortener.at_each_change(Shortener::go_straight);
+        shortener.at_each_change(Shortener::walk_instead);
         shortener.at_each_change(Shortener::drop_presses);
         shortener.at_each_change(Shortener::drop_stretch);
         if cost_of(&shortener.route.keys) == before {
@@ -59,24 +58,16 @@ impl Shortener<'_, '_> {
         }
     }
 
-    fn drop_whole_actions(&mut self) {
-        for action in self.tester.controls.others.clone() {
-            if let Some(first) = self.route.keys.iter().position(|keys| keys & action != 0) {
-                self.try_without(action, first..self.route.keys.len());
-            }
-        }
-    }
-
     /// Tries to walk, or just to stand, from here to a later foothold, the furthest first.
-    fn go_straight(&mut self, tick: usize) {
+    fn walk_instead(&mut self, tick: usize) {
         const MOST_TRIES: usize = 4;
-        let (from, length) = (self.route.spots[tick], self.route.keys.len());
-        let is_in_line = |to: Spot| to.is_steady && to.y == from.y;
+        let (from, length) = (self.route.positions[tick], self.route.keys.len());
+        let is_in_line = |to: Position| to.is_steady && to.y == from.y;
         // Every 16th tick is a possible end too, so that a detour can be cut in the middle of a long run.
         let is_landmark =
-            |end: usize| self.is_change(end) || !self.route.spots[end - 1].is_steady || end.is_multiple_of(16);
+            |end: usize| self.is_change(end) || !self.route.positions[end - 1].is_steady || end.is_multiple_of(16);
         let ends: Vec<usize> =
-            (tick + 1..length).filter(|&end| is_in_line(self.route.spots[end]) && is_landmark(end)).collect();
+            (tick + 1..length).filter(|&end| is_in_line(self.route.positions[end]) && is_landmark(end)).collect();
         if !from.is_steady || ends.is_empty() {
             return;
         }
@@ -84,7 +75,7 @@ impl Shortener<'_, '_> {
         let walks = [-1, 1].map(|dir| self.walk(tick, dir, &ends));
         let mut edits = Vec::new();
         for end in ends {
-            let dx = self.route.spots[end].x - from.x;
+            let dx = self.route.positions[end].x - from.x;
             let walk = &walks[usize::from(dx > 0)];
             let ticks = if dx.abs() <= 2 { Some(0) } else { walk.iter().position(|&gone| gone >= dx.abs() - 1) };
             let Some(ticks) = ticks.filter(|&ticks| ticks <= end - tick) else { continue };
@@ -108,16 +99,16 @@ impl Shortener<'_, '_> {
     /// How far the player has gone after each tick of a walk, which lasts while it might get to one of `ends`.
     fn walk(&mut self, tick: usize, dir: i32, ends: &[usize]) -> Vec<i32> {
         const LONGEST: usize = 200;
-        let from = self.route.spots[tick];
-        let furthest = ends.iter().map(|&end| (self.route.spots[end].x - from.x) * dir).max().unwrap_or(0);
+        let from = self.route.positions[tick];
+        let furthest = ends.iter().map(|&end| (self.route.positions[end].x - from.x) * dir).max().unwrap_or(0);
         let mut gone = vec![0];
         if furthest <= 2 {
             return gone;
         }
         let (mut now, keys) = (self.moment_at(tick), self.tester.controls.toward(dir));
         while gone.len() < LONGEST && matches!(self.tester.tick(&mut now, keys), Verdict::GoOn) {
-            let Some(spot) = Spot::of_player(&now.world).filter(|spot| spot.is_steady) else { break };
-            let distance = (spot.x - from.x) * dir;
+            let Some(position) = Position::of_player(&now.world).filter(|position| position.is_steady) else { break };
+            let distance = (position.x - from.x) * dir;
             gone.push(distance);
             if distance >= furthest || gone.len() > 12 && gone[gone.len() - 6] == distance {
                 break;
@@ -126,18 +117,14 @@ impl Shortener<'_, '_> {
         gone
     }
 
-    /// Tries to do without each press that begins here, or to hold on from the one before it.
+    /// Tries to do without each press that begins here.
     fn drop_presses(&mut self, tick: usize) {
         let before = if tick == 0 { 0 } else { self.route.keys[tick - 1] };
         for action in indices(self.route.keys[tick] & !before).map(|index| 1 << index) {
-            let Some((earlier, later)) = self.route.keys.split_at_checked(tick) else { return };
-            let ticks = later.iter().take_while(|&keys| keys & action != 0).count();
-            let gap = earlier.iter().rev().take(12).position(|keys| keys & action != 0);
-            if !self.try_without(action, tick..tick + ticks)
-                && let Some(gap) = gap
-            {
-                let joined: Vec<Keys> = self.route.keys[tick - gap..tick].iter().map(|keys| keys | action).collect();
-                self.try_edit(tick - gap..tick, &joined);
+            let held = self.route.keys.iter().skip(tick).take_while(|&keys| keys & action != 0);
+            let without: Vec<Keys> = held.map(|keys| keys & !action).collect();
+            if !without.is_empty() {
+                self.try_edit(tick..tick + without.len(), &without);
             }
         }
     }
@@ -146,15 +133,10 @@ impl Shortener<'_, '_> {
     fn drop_stretch(&mut self, tick: usize) {
         let held = self.route.keys[tick];
         let ticks = self.route.keys[tick..].iter().take_while(|&&keys| keys == held).count();
-        let gone = self.route.spots[tick].distance_to(self.route.spots[tick + ticks - 1]);
+        let gone = self.route.positions[tick].distance_to(self.route.positions[tick + ticks - 1]);
         if gone < WIDEST_STRAY && !self.try_edit(tick..tick + ticks, &[]) && ticks > 8 {
             self.try_edit(tick + ticks / 2..tick + ticks, &[]);
         }
-    }
-
-    fn try_without(&mut self, action: Keys, range: Range<usize>) -> bool {
-        let keys: Vec<Keys> = self.route.keys[range.clone()].iter().map(|keys| keys & !action).collect();
-        self.try_edit(range, &keys)
     }
 
     /// By how much the route would be cheaper with `keys` in place of `range`.
@@ -174,17 +156,17 @@ impl Shortener<'_, '_> {
         let old = &self.route;
         let mut new = old.clone();
         new.keys.truncate(range.start);
-        new.spots.truncate(range.start);
-        let mut spot = old.spots[range.start];
-        let rest = (range.end..old.keys.len()).map(|tick| (old.keys[tick], Some(old.spots[tick])));
+        new.positions.truncate(range.start);
+        let mut position = old.positions[range.start];
+        let rest = (range.end..old.keys.len()).map(|tick| (old.keys[tick], Some(old.positions[tick])));
         let overrun = std::iter::repeat_n((old.keys[old.keys.len() - 1], None), OVERRUN);
         for (held, expected) in keys.iter().map(|&held| (held, None)).chain(rest).chain(overrun) {
-            spot = Spot::of_player(&now.world).unwrap_or(spot);
-            if expected.is_some_and(|expected| spot.distance_to(expected) > WIDEST_STRAY) {
+            position = Position::of_player(&now.world).unwrap_or(position);
+            if expected.is_some_and(|expected| position.distance_to(expected) > WIDEST_STRAY) {
                 return false;
             }
             new.keys.push(held);
-            new.spots.push(spot);
+            new.positions.push(position);
             match self.tester.tick(&mut now, held) {
                 Verdict::GoOn => {}
                 Verdict::Met if cost_of(&new.keys) < cost_of(&old.keys) => {

@@ -25,10 +25,6 @@ impl Touches {
         Touches { untouched, near: Vec::new() }
     }
 
-    pub fn is_untouched(&self, id: u32) -> bool {
-        self.untouched.contains_key(&id)
-    }
-
     /// A coin is gone by the end of the tick that touches it, so this notes what is near beforehand.
     pub fn before_tick(&mut self, world: &mut World) {
         self.near.clear();

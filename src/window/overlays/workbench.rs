@@ -137,7 +137,7 @@ impl Workbench {
         docked.retain(|&tool| self.is_open(session, tool));
         let layout = Layout::new(settings.view_size, docked.len());
 
-        let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search.survey), layout.stage);
+        let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search.report), layout.stage);
         let ui = &mut Ui { canvas, mouse: Mouse::read() };
         self.panel.finish_edits(ui, session);
         let mut pointed = None;
@@ -164,7 +164,7 @@ impl Workbench {
         }
 
         ui.backdrop(layout.notices.union(layout.buttons));
-        let is_way_lost = matches!(self.search.survey.status, SearchStatus::InDoubt | SearchStatus::Lost);
+        let is_way_lost = matches!(self.search.report.status, SearchStatus::InDoubt | SearchStatus::Lost);
         let hint = if (self.shows_search || is_way_lost) && session.game.is_some() {
             self.search.summary()
         } else if session.is_paused() {
