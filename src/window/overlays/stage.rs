@@ -52,7 +52,7 @@ impl Stage {
         &mut self,
         canvas: &mut Canvas,
         session: &mut Session,
-        survey: Option<&SearchReport>,
+        report: Option<&SearchReport>,
         area: Rect,
     ) -> Option<Viewport> {
         let host = session.game.as_ref()?.host.clone();
@@ -75,8 +75,8 @@ impl Stage {
         session.events.extend(self.scene.prints.drain(..).map(Event::Print));
         session.events.extend(self.scene.mistakes.drain(..).map(Event::Mistake));
 
-        if let Some(survey) = survey {
-            draw_way(canvas, survey, &viewport);
+        if let Some(report) = report {
+            draw_way(canvas, report, &viewport);
         }
         if is_inspecting {
             draw_hitboxes(canvas, &mut session.shown_mut()?.world, &viewport);

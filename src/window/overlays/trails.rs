@@ -73,9 +73,9 @@ const OLD_ROUTE: Color = Color([0xb2, 0xbd, 0xd2, 0x90]);
 const MARK_RADIUS: i32 = 4;
 
 /// F4: where the player can get to, the route through the level, and where the way ends.
-pub fn draw_way(canvas: &mut Canvas, survey: &SearchReport, viewport: &Viewport) {
+pub fn draw_way(canvas: &mut Canvas, report: &SearchReport, viewport: &Viewport) {
     let view = viewport.view;
-    for &(x, y) in &survey.tiles {
+    for &(x, y) in &report.tiles {
         let tile = Rect::sized(x, y, TILE, TILE);
         if tile.overlaps(view) {
             let (left, top) = (tile.left.max(view.left), tile.top.max(view.top));
@@ -88,14 +88,14 @@ pub fn draw_way(canvas: &mut Canvas, survey: &SearchReport, viewport: &Viewport)
         (dot.left, dot.top)
     };
     let is_in_view = |(x, y): (i32, i32)| view.overlaps(Rect::pixel(x, y - 1));
-    let color = if survey.status == SearchStatus::Found { ROUTE } else { OLD_ROUTE };
-    for &[from, to] in survey.route.array_windows() {
+    let color = if report.status == SearchStatus::Found { ROUTE } else { OLD_ROUTE };
+    for &[from, to] in report.route.array_windows() {
         if from != to && is_in_view(from) && is_in_view(to) && !Trail::is_teleport(from, to) {
             draw_thick_line(canvas, in_window(from), in_window(to), color);
         }
     }
     if let (Some(end), SearchStatus::InDoubt | SearchStatus::Lost | SearchStatus::NotFound) =
-        (survey.furthest, survey.status)
+        (report.furthest, report.status)
     {
         // Out of view, the cross waits at the edge that is nearest to it.
         let radius = MARK_RADIUS * interface_scale();
