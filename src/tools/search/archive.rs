@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::changes::{Change, hash_of};
-use super::route::Path;
+use super::route::{Path, Position};
 use crate::world::{Random, World};
 
 /// In bytes, for the saved worlds of one search, by a rough measure.
@@ -43,11 +43,11 @@ pub struct Visit<'a> {
     /// Counts the levels in the order that they were found.
     pub level: usize,
     pub changes: &'a [Change],
+    pub position: Position,
     /// A hash of the player's tile.
     pub place: u64,
     /// A hash of that, the player's state and motion, and the platforms near by.
     pub cell: u64,
-    pub is_steady: bool,
     /// From the goal, in pixels, give or take a constant.
     pub distance: i32,
 }
@@ -56,6 +56,8 @@ pub struct Visit<'a> {
 #[derive(Clone, Copy)]
 pub enum Preference {
     NearGoal,
+    /// Those near a thing that may need touching, such as a lever.
+    Near(Position),
     /// Those found last, which leads on where the way turns from the goal.
     Newest,
     Any,
@@ -65,7 +67,7 @@ pub enum Preference {
 struct Cell {
     /// An index into [`Layer::tries_at_place`].
     place: usize,
-    is_steady: bool,
+    position: Position,
     distance: i32,
     tries: f32,
     cheapest: Option<Rc<Snapshot>>,
@@ -116,7 +118,7 @@ impl Archive {
             let layer = &mut self.layers[index];
             let before = layer.cells.len();
             // Worlds in mid-air are many, and seldom of use to a layer that did not make them.
-            let is_of_use = visit.is_steady || index == self.current;
+            let is_of_use = visit.position.is_steady || index == self.current;
             if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
                 layer.offer(visit, || saved.get_or_insert_with(&mut save).clone());
                 self.cell_count += layer.cells.len() - before;
@@ -139,7 +141,7 @@ impl Archive {
             for layer in &mut self.layers {
                 for cell in &mut layer.cells {
                     cell.alternative.take_if(loses_toss);
-                    if !(spares_footholds && layer.change.is_none() && cell.is_steady) {
+                    if !(spares_footholds && layer.change.is_none() && cell.position.is_steady) {
                         cell.cheapest.take_if(loses_toss);
                     }
                 }
@@ -166,6 +168,11 @@ impl Archive {
         best.1
     }
 
+    /// One of the latest worlds of that layer.
+    pub fn recent_world(&self, layer: usize) -> Option<&World> {
+        self.layers[layer].cells.iter().rev().find_map(|cell| Some(&cell.cheapest.as_ref()?.world))
+    }
+
     /// A world of that layer to go on from, and how many moves have begun at its place before.
     pub fn choose(&mut self, layer: usize, preference: Preference, random: &mut Random) -> Option<(Rc<Snapshot>, f32)> {
         self.current = layer;
@@ -190,7 +197,7 @@ impl Layer {
         if index == self.cells.len() {
             let place = *self.place_indices.entry(visit.place).or_insert(self.tries_at_place.len());
             self.tries_at_place.resize(self.place_indices.len(), 0.0);
-            self.cells.push(Cell { place, is_steady: visit.is_steady, distance: visit.distance, ..Cell::default() });
+            self.cells.push(Cell { place, position: visit.position, distance: visit.distance, ..Cell::default() });
         }
         let cell = &mut self.cells[index];
         if cell.cheapest.as_ref().is_none_or(|old| visit.path.cost < old.path.cost) {
@@ -205,15 +212,17 @@ impl Layer {
     fn best_cell(&self, preference: Preference) -> Option<usize> {
         let distance_of = |cell: &Cell| match preference {
             Preference::NearGoal => cell.distance as f32,
+            Preference::Near(thing) => cell.position.distance_to(thing) as f32,
             Preference::Newest => -3.0 * cell.place as f32,
             Preference::Any => 0.0,
         };
-        let least = self.cells.iter().filter(|cell| cell.is_steady).map(distance_of).fold(f32::INFINITY, f32::min);
+        let least =
+            self.cells.iter().filter(|cell| cell.position.is_steady).map(distance_of).fold(f32::INFINITY, f32::min);
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
             let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
             let tries = 1.0 + cell.tries + SHARED_TRY * self.tries_at_place[cell.place];
-            let cost = tries * (1.0 + behind) * (1.0 + behind) * if cell.is_steady { 1.0 } else { AIR_COST };
+            let cost = tries * (1.0 + behind) * (1.0 + behind) * if cell.position.is_steady { 1.0 } else { AIR_COST };
             if cost <= best.0 {
                 best = (cost, Some(index));
             }

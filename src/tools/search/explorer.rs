@@ -144,7 +144,9 @@ impl<'a> Explorer<'a> {
         let is_ignored = |level: usize, variable| self.levels[level].baseline.is_ignored(variable);
         let layer = self.archive.choose_layer(is_main, is_ignored);
         let layer = layer.or_else(|| self.archive.choose_layer(true, is_ignored))?;
+        let thing = if is_stuck && self.random.decimal() < 0.35 { self.thing_to_touch(layer) } else { None };
         let preference = match self.random.decimal() {
+            _ if let Some(thing) = thing => Preference::Near(thing),
             ..0.6 => Preference::NearGoal,
             0.6..0.9 => Preference::Newest,
             _ => Preference::Any,
@@ -153,12 +155,23 @@ impl<'a> Explorer<'a> {
         Some((snapshot, preference, tries))
     }
 
+    /// Where something is that reacts to the player, in that layer. Each kind is as likely, so coins do not hide a lever.
+    fn thing_to_touch(&mut self, layer: usize) -> Option<Position> {
+        let world = self.archive.recent_world(layer)?;
+        let mut pick = |count: usize| (self.random.decimal() * count as f64) as usize;
+        let kinds: Vec<Name> = self.things.iter().copied().filter(|&kind| world.count_of_kind(kind) > 0).collect();
+        let kind = *kinds.get(pick(kinds.len()))?;
+        let shape = world.space.body(world.of_kind(kind).nth(pick(world.count_of_kind(kind)))?).shape;
+        Some(Position { x: shape.x, y: shape.y, is_steady: true })
+    }
+
     /// Which way to go from `position`, as -1, 0 or 1 along each axis.
     pub(super) fn lean(&mut self, now: &Moment, position: Position, preference: Preference) -> (i32, i32) {
         let level = self.level_index(now);
         let info = &self.levels[level];
         match (preference, &info.to_goal) {
             (Preference::NearGoal, Some(to_goal)) => to_goal.downhill(position.x, position.y),
+            (Preference::Near(thing), _) => ((thing.x - position.x).signum(), ((thing.y - position.y) / TILE).signum()),
             (Preference::Any, _) => (0, 0),
             _ => (-info.from_start.downhill(position.x, position.y).0, 0),
         }
@@ -188,8 +201,7 @@ impl<'a> Explorer<'a> {
             self.note_position(position);
         }
         let cell = hash_of((place, state, heading, platforms));
-        let visit =
-            Visit { world, path, level, changes: &changes, place, cell, is_steady: position.is_steady, distance };
+        let visit = Visit { world, path, level, changes: &changes, place, cell, position, distance };
         self.archive.offer(&visit, &mut self.random);
     }
 
