@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
 use super::levels::{levels_to_solve, solve_level};
+use super::moves::search;
 use super::route::Route;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
@@ -188,7 +189,7 @@ impl Worker {
         let nowhere = Goal::Leave { to: Some("") };
         let mut explorer = Explorer::new(&self.host, &start.moment, nowhere, start.seed, TICKS_OF_ROAMING);
         let mut next_report = 0;
-        explorer.search(|explorer| {
+        search(&mut explorer, |explorer| {
             if explorer.searched() >= next_report {
                 next_report = explorer.searched() + TICKS_BETWEEN_REPORTS;
                 report.tiles.extend(&explorer.tiles);

@@ -6,12 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, Preference, Snapshot, Visit};
-use super::attempt::Attempt;
 use super::changes::{Baseline, hash_of};
 use super::controls::Keys;
 use super::distances::Distances;
 use super::goal::{Goal, Tester, Verdict, reacts_to_player};
-use super::moves::make_a_move;
 use super::route::{Path, Position, Route};
 use super::touches::Touches;
 use crate::assets::TILE;
@@ -93,27 +91,6 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Goes on until it finds a route, runs out of ticks, or finds nothing new. `go_on` is asked after each move.
-    pub(super) fn search(&mut self, mut go_on: impl FnMut(&Explorer) -> bool) {
-        let mut start = self.tester.start.clone();
-        if let Verdict::Met = self.tester.judge(&mut start) {
-            self.found = Some(self.tester.route_of(Vec::new()));
-            return;
-        }
-        let mut attempt = Attempt::new(self, &start.world, &Path::default());
-        attempt.look();
-        attempt.follow_guide(0);
-        while !self.is_done() && go_on(self) {
-            match self.choose() {
-                Some((from, preference, tries)) => {
-                    make_a_move(Attempt::new(self, &from.world, &from.path), preference, tries)
-                }
-                // A game that begins paused has no saved worlds yet.
-                None => make_a_move(Attempt::new(self, &start.world, &Path::default()), Preference::Any, f32::INFINITY),
-            }
-        }
-    }
-
     pub fn searched(&self) -> u64 {
         self.tester.ticks
     }
@@ -130,14 +107,14 @@ impl<'a> Explorer<'a> {
         self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS
     }
 
-    fn is_done(&self) -> bool {
+    pub(super) fn is_done(&self) -> bool {
         let patience = (PATIENCE_FOR_A_CELL * self.archive.cell_count as u64).clamp(PATIENCE.0, PATIENCE.1);
         let has_given_up = self.searched() - self.last_news > patience || self.met_too_many_runaways();
         self.found.is_some() || self.searched() >= self.most_ticks || has_given_up
     }
 
     /// Where to make the next move from, why there, and how many moves have begun there before.
-    fn choose(&mut self) -> Option<(Rc<Snapshot>, Preference, f32)> {
+    pub(super) fn choose(&mut self) -> Option<(Rc<Snapshot>, Preference, f32)> {
         // While the main layer makes headway, the others can wait.
         let is_stuck = self.searched() - self.last_news > TICKS_UNTIL_STUCK;
         let is_main = self.random.decimal() < if is_stuck { 0.4 } else { 0.9 };

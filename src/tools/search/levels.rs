@@ -9,6 +9,7 @@ use std::thread;
 use super::controls::Keys;
 use super::explorer::Explorer;
 use super::goal::{Goal, Tester};
+use super::moves::search;
 use super::route::{Route, input_log};
 use super::shortening::shorten;
 use crate::content::Content;
@@ -60,7 +61,7 @@ pub fn solve_level(
     let to = content.settings.solve_goals.get(&start.level).and_then(Option::as_deref);
     let mut explorer = Explorer::new(host, &start.moment, Goal::Leave { to }, start.seed, most_ticks);
     explorer.guide = guide;
-    explorer.search(&mut *go_on);
+    search(&mut explorer, &mut *go_on);
     let replay_of = |keys: &[Keys], last_line: Option<String>| {
         let comments = content.overrides.iter().map(|(name, value)| format!("Found with --set {name}={value}"));
         let mut notes: Vec<_> = start.replay.memory_lines().into_iter().map(|line| (0, line)).collect();

@@ -1,15 +1,38 @@
-//! The moves that a search tries: random, but shaped like a player's, such as a run-up and a jump at the ledge.
+//! The search's loop, and the moves that it tries: random, but shaped like a player's, such as a jump at the ledge.
 
 use std::ops::RangeInclusive;
 
 use super::archive::Preference;
 use super::attempt::Attempt;
 use super::controls::{Controls, Keys};
-use super::route::Position;
+use super::explorer::Explorer;
+use super::goal::Verdict;
+use super::route::{Path, Position};
 use crate::world::{Random, World};
 
+/// Goes on until it finds a route, runs out of ticks, or finds nothing new. `go_on` is asked after each move.
+pub fn search(explorer: &mut Explorer, mut go_on: impl FnMut(&Explorer) -> bool) {
+    let mut start = explorer.tester.start.clone();
+    if let Verdict::Met = explorer.tester.judge(&mut start) {
+        explorer.found = Some(explorer.tester.route_of(Vec::new()));
+        return;
+    }
+    let mut attempt = Attempt::new(explorer, &start.world, &Path::default());
+    attempt.look();
+    attempt.follow_guide(0);
+    while !explorer.is_done() && go_on(explorer) {
+        match explorer.choose() {
+            Some((from, preference, tries)) => {
+                make_a_move(Attempt::new(explorer, &from.world, &from.path), preference, tries)
+            }
+            // A game that begins paused has no saved worlds yet.
+            None => make_a_move(Attempt::new(explorer, &start.world, &Path::default()), Preference::Any, f32::INFINITY),
+        }
+    }
+}
+
 /// Makes one move, from a place where `tries` of them have begun before. The obvious ones come first.
-pub fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
+fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
     let explorer = &mut *game.explorer;
     if !explorer.guide.keys.is_empty() && explorer.random.decimal() < 0.3 {
         let gaps =

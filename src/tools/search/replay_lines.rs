@@ -3,6 +3,7 @@
 use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
+use super::moves::search;
 use super::route::input_log;
 use super::shortening::shorten;
 use crate::files::Diagnostic;
@@ -55,7 +56,7 @@ fn keys_for(
     warnings: &mut Vec<Diagnostic>,
 ) -> Outcome<Vec<Keys>> {
     let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), replay.seed.unwrap_or(0), DEFAULT_TICKS);
-    explorer.search(|_| true);
+    search(&mut explorer, |_| true);
     let lines = |keys: &[Keys]| match keys {
         [] => "no keys at all".to_owned(),
         _ => format!("these keys:\n{}", Replay::lines_of(&input_log(keys, &now.content), &[]).join("\n")),
