@@ -127,7 +127,7 @@ fn limit() -> impl Strategy<Value = Statement> {
     })
 }
 
-/// Sums and choices, with the values at which a quick way could go wrong.
+/// Sums that assign, with the values at which a quick way could go wrong.
 fn sum() -> impl Strategy<Value = Statement> {
     let operand = || {
         one_of(
@@ -140,6 +140,42 @@ fn sum() -> impl Strategy<Value = Statement> {
             format!("let t = [{left}]; t[0] {operator} {right}; let u = {left}; u {operator} t[0]; log += [t, u];");
         Statement(code.clone(), code)
     })
+}
+
+/// Sums, comparisons and choices, with the values at which a quick way could go wrong.
+fn expression() -> impl Strategy<Value = String> {
+    let wholes = "0 1 -3 7 9223372036854775807 (-9223372036854775807-1) 9007199254740993";
+    let decimals = "0.0 -0.0 1.0 0.3 (0.1+0.2) 1e-17 -2.5 1e308 9007199254740992.0 (1.0/0.0) (0.0/0.0)";
+    let others = r#"true false "a" "b" "" 'a' () [1] this.a.n v.n FIXED.n"#;
+    let values: Vec<_> =
+        [wholes, decimals, others].iter().flat_map(|list| list.split(' ')).map(str::to_owned).collect();
+    let binary = "+ - * / % == != < <= > >= && || ??".split(' ').map(|operator| format!("(@) {operator} (#)"));
+    let assignments = "+-*/%".chars().map(|operator| format!("let t = [@]; t[0] {operator}= #; t[0]"));
+    let rest = [
+        "-(@)",
+        "!(@)",
+        "if (@) == (#) { 1 } else { 2; }",
+        "if (@) { # }",
+        "let w = @; if true { w + (#) }",
+        "let w = 1; { let v = @; } let w = [w, v.n]; w + [#]",
+        "const w = @; let all = []; for i in 0..3 { let u = #; if i == 1 { continue; } all += [[u, w, i]]; } all",
+        "loop { let u = @; try { let w = #; throw w; } catch (w) { break [u, w == (), v.n]; } }",
+    ];
+    let forms: Vec<_> = binary.chain(assignments).chain(rest.map(str::to_owned)).collect();
+    select(values).prop_recursive(3, 6, 2, move |inner| {
+        let join = |(form, a, b): (String, String, String)| format!("{{ {} }}", form.replace('#', &b).replace('@', &a));
+        (select(forms.clone()), inner.clone(), inner).prop_map(join)
+    })
+}
+
+fn choice() -> impl Strategy<Value = Statement> {
+    // Rhai refuses some, such as `if 1`, before it runs them.
+    let parses = |code: &String| rhai::Engine::new_raw().compile(code).is_ok();
+    let logged = |code| format!("let it = {code}; log += [it];");
+    expression()
+        .prop_filter("it does not parse", parses)
+        .prop_map(logged)
+        .prop_map(|code| Statement(code.clone(), code))
 }
 
 /// What `create()` leaves in `this.out`, or else whether it went over a limit.
@@ -215,11 +251,11 @@ fn compare(statements: &[Statement], tries_all: bool, has_namesakes: bool) -> Re
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn any_use_of_items_helpers_and_entities_gives_what_plain_rhai_gives(
-        statements in vec(prop_oneof![4 => single_use(), 2 => long_chain(), 1 => sum()], 1..10),
+        statements in vec(prop_oneof![4 => single_use(), 2 => long_chain(), 1 => sum(), 4 => choice()], 1..10),
         tries_all: bool,
         has_namesakes: bool,
     ) {

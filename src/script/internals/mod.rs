@@ -2,6 +2,7 @@
 
 mod chain;
 mod flow;
+mod node;
 mod outline;
 mod parse;
 mod rewrite;
@@ -9,7 +10,8 @@ mod runner;
 
 pub use chain::{Chain, Link, Root};
 pub use flow::{CallOnItem, Holder};
+pub use node::{RunsShortcuts, calculate, register_shortcuts};
 pub use outline::{CallSite, FieldUse, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
-pub use rewrite::{RunsShortcuts, Shortcuts, register_shortcuts};
+pub use rewrite::Shortcuts;
 pub use runner::{Code, Context, RhaiResult, Runner, Values, free_reserved_word, library_functions, register_native};

@@ -1,19 +1,17 @@
 //! Swaps parts of a syntax tree for *shortcuts*: nodes that the engine runs itself. To Rhai they are "custom
 //! syntax". It runs everything else, and calls back when it meets one.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use rhai::{
-    ASTNode, BinaryExpr, CustomExpr, Dynamic, Engine, Expr, Expression, FlowControl, FnCallExpr, OptimizationLevel,
-    Position, ScriptFuncDef, Stmt, StmtBlock, Token,
+    ASTNode, BinaryExpr, Dynamic, Engine, Expr, FlowControl, FnCallExpr, OptimizationLevel, Position, ScriptFuncDef,
+    Stmt, StmtBlock, Token,
 };
 
 use super::chain::{Chain, outer_name};
 use super::flow::is_changer;
-use super::runner::{Code, Context, RhaiResult};
-
-/// The name of the custom syntax. No script can write it.
-const MARK: &str = "(shortcut)";
+use super::node::{MARK, Node};
+use super::runner::Code;
 
 /// Makes the shortcuts.
 pub trait Shortcuts {
@@ -29,60 +27,15 @@ pub trait Shortcuts {
     fn attempt(&self, block: Code) -> Self::Shortcut;
 }
 
-pub trait RunsShortcuts: 'static {
-    type Shortcut: 'static;
-    /// `inputs` are the values of the expressions inside it.
-    fn run_shortcut(&self, shortcut: &Self::Shortcut, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult;
-}
-
-struct Node<S> {
-    shortcut: S,
-    inputs: Vec<Input<S>>,
-}
-
-/// A trip through Rhai costs more than most shortcuts do, so only its own expressions take one.
-enum Input<S> {
-    Value(Dynamic),
-    Node(Rc<Node<S>>),
-    Rhai(Expr),
-}
-
-/// Has Rhai hand over each shortcut that it meets.
-pub fn register_shortcuts<R: RunsShortcuts>(engine: &mut Engine, runner: Weak<R>) {
-    let run = move |context: &mut Context, _: &[Expression], state: &Dynamic| {
-        let node = state.read_lock::<Rc<Node<R::Shortcut>>>().expect("every shortcut is of one type");
-        node.run(&*runner.upgrade().ok_or("the host is gone")?, context)
-    };
-    engine.register_custom_syntax_with_state_raw(MARK, |_, _, _| Ok(None), false, run);
-}
-
-impl<S> Node<S> {
-    fn run(&self, runner: &impl RunsShortcuts<Shortcut = S>, context: &mut Context) -> RhaiResult {
-        let mut value_of = |input: &Input<S>| match input {
-            Input::Value(value) => Ok(value.clone()),
-            Input::Node(node) => node.run(runner, context),
-            Input::Rhai(expression) => context.eval_expression_tree(&expression.into()),
-        };
-        // The usual few need no allocation.
-        let values: &mut [Dynamic] = match &self.inputs[..] {
-            [] => &mut [],
-            [only] => &mut [value_of(only)?],
-            [first, second] => &mut [value_of(first)?, value_of(second)?],
-            all => &mut all.iter().map(value_of).collect::<RhaiResult<Vec<_>>>()?,
-        };
-        runner.run_shortcut(&self.shortcut, context, values)
-    }
-}
-
-pub(super) fn with_shortcuts(mut tree: Expr, shortcuts: &impl Shortcuts) -> Code {
+pub(super) fn with_shortcuts<S: Shortcuts>(mut tree: Expr, shortcuts: &S) -> Code {
     let start = tree.start_position();
     Rewriter(shortcuts).expression(&mut tree);
-    Code { tree, start }
+    Code { tree: Node::<S::Shortcut>::of(tree).into_expression(start), start }
 }
 
 /// `function`, with one shortcut for its whole body. Only Rhai's parser can make a body, so it is handed one.
 pub(super) fn with_body<S: 'static>(function: &ScriptFuncDef, shortcut: S) -> ScriptFuncDef {
-    let state = Dynamic::from(Rc::new(Node { shortcut, inputs: Vec::new() }));
+    let state = Dynamic::from(Rc::new(Node::Shortcut(shortcut, Vec::new())));
     let mut parser = Engine::new_raw();
     parser.set_optimization_level(OptimizationLevel::None);
     #[expect(deprecated, reason = "Rhai's way of saying that it may change")]
@@ -227,21 +180,6 @@ impl<S: Shortcuts> Rewriter<'_, S> {
 
     fn shortcut(&self, shortcut: S::Shortcut, mut inputs: Vec<Expr>, position: Position) -> Expr {
         self.each(&mut inputs);
-        let input = |input: Expr| match input {
-            Expr::Custom(custom, _) => Input::Node(custom.state.cast()),
-            Expr::IntegerConstant(whole, _) => Input::Value(whole.into()),
-            Expr::FloatConstant(decimal, _) => Input::Value((*decimal).into()),
-            Expr::StringConstant(text, _) => Input::Value(text.into()),
-            other => Input::Rhai(other),
-        };
-        let node = Node { shortcut, inputs: inputs.into_iter().map(input).collect() };
-        let custom = CustomExpr {
-            inputs: Default::default(),
-            tokens: [MARK.into()].into_iter().collect(),
-            state: Dynamic::from(Rc::new(node)),
-            scope_may_be_changed: false,
-            self_terminated: false,
-        };
-        Expr::Custom(custom.into(), position)
+        Rc::new(Node::Shortcut(shortcut, inputs.into_iter().map(Node::of).collect())).into_expression(position)
     }
 }

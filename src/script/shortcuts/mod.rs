@@ -17,9 +17,9 @@ use super::host::Host;
 use super::internals::{Chain, Code, Context, Function, RhaiResult, RunsShortcuts, Shortcuts};
 use crate::world::Handle;
 
-/// What Rhai counts for the statement and the node that wrap a block. No script may cost more than it did
+/// What Rhai counts for the statement and the nodes that wrap a block. No script may cost more than it did
 /// in plain Rhai, so they are taken back.
-const OPERATIONS_FOR_A_WRAPPER: u64 = 2;
+const OPERATIONS_FOR_A_WRAPPER: u64 = 3;
 
 pub enum Shortcut {
     Chain(Box<ChainShortcut>),

@@ -13,7 +13,7 @@ use crate::files::Diagnostic;
 use crate::script::api::{Accessor, resolve, text};
 use crate::script::explain::error_at;
 use crate::script::host::{Host, Mode};
-use crate::script::internals::{Chain, Context, Function, Link, RhaiResult, Root};
+use crate::script::internals::{Chain, Context, Function, Link, RhaiResult, Root, calculate};
 use crate::world::{Edit, Handle, Stored, handle_of};
 
 /// The methods that [`Walk::plan_call`] knows. They cost the same at any size.
@@ -215,7 +215,7 @@ impl<'a> Walk<'a> {
             ("+=", Some(Collection::Array(_))) => {
                 Some(Edit::Append(new.clone().try_cast_result().unwrap_or_else(|one| vec![one])))
             }
-            _ => value.plain().and_then(|old| arithmetic(old, operator, new)).map(Edit::Replace),
+            _ => value.plain().and_then(|old| calculate(old, operator.trim_end_matches('='), new)).map(Edit::Replace),
         };
         Plan::Change(end, edit)
     }
@@ -347,19 +347,4 @@ impl<'a> Walk<'a> {
 #[inline]
 fn gives<'a>(value: Dynamic, next_link: usize) -> Plan<'a> {
     Plan::Read(Reached::Value(value, next_link))
-}
-
-/// What `old += new` or the like leaves, for the usual sums of numbers. Rhai does the others, and reports an overflow.
-#[inline]
-fn arithmetic(old: &Dynamic, operator: &str, new: &Dynamic) -> Option<Dynamic> {
-    let decimal = |value: &Dynamic| value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).ok();
-    Some(match (operator, old.as_int(), new.as_int()) {
-        ("+=", Ok(old), Ok(new)) => old.checked_add(new)?.into(),
-        ("-=", Ok(old), Ok(new)) => old.checked_sub(new)?.into(),
-        ("*=", Ok(old), Ok(new)) => old.checked_mul(new)?.into(),
-        ("+=", ..) => (decimal(old)? + decimal(new)?).into(),
-        ("-=", ..) => (decimal(old)? - decimal(new)?).into(),
-        ("*=", ..) => (decimal(old)? * decimal(new)?).into(),
-        _ => return None,
-    })
 }
