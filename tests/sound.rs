@@ -1,7 +1,8 @@
 //! Sound files, what a real PulseAudio server hears, and saves in the real window.
 //! Run all with `cargo test --test sound -- --include-ignored`.
 //!
-//! The files in `sounds/` are 0.2 s of a 200 Hz sine at half of full scale, 22,050 frames a second, encoded by SoX.
+//! The files in `sounds/` are 0.2 s of a 200 Hz sine at half of full scale, 22,050 frames a second, encoded by SoX
+//! and LAME.
 
 use std::f32::consts::TAU;
 use std::fs;
@@ -28,6 +29,7 @@ mod driver;
 const OGG: &[u8] = include_bytes!("sounds/tone.ogg");
 const IMA_ADPCM: &[u8] = include_bytes!("sounds/tone-ima.wav");
 const MS_ADPCM: &[u8] = include_bytes!("sounds/tone-ms.wav");
+const MP3: &[u8] = include_bytes!("sounds/tone.mp3");
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Of the recording.
 const RATE: usize = 48_000;
@@ -81,7 +83,9 @@ fn with_checksums(mut ogg: Vec<u8>) -> Vec<u8> {
 #[test]
 fn each_format_decodes_to_the_tone_and_no_padding() {
     let plain = Clip::decode(&tone()).unwrap();
-    for file in [OGG, IMA_ADPCM, MS_ADPCM] {
+    // A picture in a tag can hold anything, such as what starts a frame of sound.
+    let tagged = [&b"ID3\x03\0\0\0\0\x07\x68"[..], &MP3[..1000], MP3, b"TAG", &[b' '; 125]].concat();
+    for file in [OGG, IMA_ADPCM, MS_ADPCM, MP3, &tagged] {
         let clip = Clip::decode(file).unwrap();
         assert_eq!((clip.frames(), clip.channels, clip.rate), (4410, 1, 22_050.0));
         let pairs = clip.samples.iter().zip(plain.samples.iter().step_by(2));
@@ -90,10 +94,31 @@ fn each_format_decodes_to_the_tone_and_no_padding() {
 }
 
 #[test]
+fn a_wav_with_odd_lengths_or_chunks_plays_as_it_does_in_a_browser() {
+    let plain = tone();
+    let with_chunks = |chunks: &[u8]| [&plain[..36], chunks, &plain[36..]].concat();
+    let piped = |length: u32| patched(patched(tone(), 4, &length.to_le_bytes()), 40, &length.to_le_bytes());
+    for file in [
+        piped(0x7fff_f000),
+        piped(u32::MAX),
+        patched(tone(), 4, &(plain.len() as u32 - 12).to_le_bytes()),
+        with_chunks(b"fact\x08\0\0\0\x3a\x11\0\0\0\0\0\0"),
+        with_chunks(b"LIST\x03\0\0\0odd\0"),
+        patched(with_chunks(&[2, 0, 0, 0]), 16, &[20]),
+    ] {
+        assert_eq!(Clip::decode(&file).unwrap().samples, Clip::decode(&plain).unwrap().samples);
+    }
+    let a_law = patched(patched(tone(), 20, &[6]), 32, &[2, 0, 8]);
+    assert_eq!(Clip::decode(&a_law).unwrap().frames(), 2 * 4410);
+}
+
+#[test]
 fn a_file_that_cannot_be_played_is_told_why() {
     for (file, cause) in [
-        (Vec::new(), "neither WAV nor Ogg"),
-        (b"ID3\x04".to_vec(), "MP3"),
+        (Vec::new(), "not WAV, Ogg or MP3"),
+        (b"ID3\x04".to_vec(), "cut short"),
+        (MP3[..MP3.len() / 2].to_vec(), "cut short"),
+        (b"fLaC".to_vec(), "FLAC"),
         (patched(tone(), 20, &[0x55]), "MP3"),
         (patched(tone(), 20, &[0x99]), "not supported"),
         (patched(OGG.to_vec(), 28, b"OpusHead"), "Opus"),
@@ -112,7 +137,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_or_gives_a_clip_that_can_be_mixed(
-        file in prop::sample::select(vec![OGG.to_vec(), IMA_ADPCM.to_vec(), MS_ADPCM.to_vec(), tone()]),
+        file in prop::sample::select(vec![OGG.to_vec(), IMA_ADPCM.to_vec(), MS_ADPCM.to_vec(), MP3.to_vec(), tone()]),
         damage in prop::collection::vec((prop_oneof![4..64_usize, 4..9999_usize], any::<u8>()), 1..4),
     ) {
         let mut file = damage.iter().fold(file, |file, &(at, byte)| {
@@ -215,7 +240,7 @@ impl Stage {
     }
 
     fn music(&mut self, name: &str, fade: u32) {
-        self.world.soundtrack.music = Music { name: name.into(), fade, since: self.world.tick };
+        self.world.soundtrack.music = Music { name: name.into(), fade, loop_from: 0.0, since: self.world.tick };
         self.show();
     }
 
@@ -288,6 +313,17 @@ fn music_loops_without_a_gap() {
             stage.music("", 0);
             stage.hear([0.0; 2]);
         }
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn music_plays_its_intro_only_once() {
+    on_stage(true, |stage| {
+        stage.save("tune.wav", &wav(8000, (0..8000).map(|frame| if frame < 4000 { [0.5, 0.0] } else { [0.0, 0.5] })));
+        stage.world.soundtrack.music = Music { name: "tune".into(), fade: 0, loop_from: 0.5, since: 0 };
+        stage.hear([0.5, 0.0]);
+        stage.listen(RATE * 2, |frame| frame[0] < 0.1 && frame[1] > 0.4);
     });
 }
 

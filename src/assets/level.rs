@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::locations::{Location, Locations, Spot};
-use super::picture::{LazyPicture, Picture};
+use super::picture::Picture;
 use crate::files::Limit;
 use crate::physics::{MAX_LEVEL_SIDE, Rect, Terrain};
 
@@ -24,14 +24,16 @@ pub struct Level {
     pub scenery: Scenery,
     /// Where the map's own (0, 0) is. Only an infinite map moves it, to keep every position positive.
     pub origin: (i32, i32),
+    /// In pixels.
+    pub tile_size: (i32, i32),
     pub locations: Locations,
 }
 
 impl Level {
     /// The tile that holds a pixel, and where that tile is in the file. `None` outside a text level's grid.
     pub fn tile_at(&self, (x, y): (i32, i32)) -> Option<(Rect, Location)> {
-        let Locations { path, tile_size: (width, height), first_row, .. } = &self.locations;
-        let (column, row) = ((x - self.origin.0).checked_div_euclid(*width)?, (y - self.origin.1).div_euclid(*height));
+        let (Locations { path, first_row, .. }, (width, height)) = (&self.locations, self.tile_size);
+        let (column, row) = ((x - self.origin.0).checked_div_euclid(width)?, (y - self.origin.1).div_euclid(height));
         let spot = match first_row {
             None => Spot::Tile(column, row),
             Some(_) if !(0..self.terrain.width()).contains(&x) || !(0..self.terrain.height()).contains(&y) => {
@@ -39,7 +41,7 @@ impl Level {
             }
             Some(first) => Spot::Character { line: first + row as usize, column: column as usize + 1 },
         };
-        let area = Rect::sized(self.origin.0 + column * width, self.origin.1 + row * height, *width, *height);
+        let area = Rect::sized(self.origin.0 + column * width, self.origin.1 + row * height, width, height);
         Some((area, Location { path: path.clone(), spot }))
     }
 
@@ -59,6 +61,19 @@ pub struct Placement {
     /// Its starting width and height, if the level gives them.
     pub size: Option<(i32, i32)>,
     pub props: Rc<[(String, Prop)]>,
+    /// If it is a tile of a map.
+    pub tile: Option<TilePose>,
+}
+
+/// How a tile lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TilePose {
+    /// Left to right, before it is turned.
+    pub is_mirrored: bool,
+    /// Degrees clockwise.
+    pub angle: f64,
+    /// Of its collision shapes, from the entity's foot.
+    pub bounds: Option<Rect>,
 }
 
 /// A value that a level gives to `prop()`.
@@ -88,7 +103,7 @@ pub struct Piece {
     pub tint: [u8; 4],
 }
 
-/// A piece as it is kept: with all the frames of its animation, and none of them decoded.
+/// A piece as it is kept, with all the frames of its animation.
 #[derive(Debug)]
 pub(super) struct Decal {
     /// Never empty.
@@ -99,22 +114,15 @@ pub(super) struct Decal {
 
 #[derive(Debug)]
 pub(super) struct DecalFrame {
-    pub picture: Rc<LazyPicture>,
+    pub picture: Rc<Picture>,
     pub source: Rect,
     /// In milliseconds from the start of the animation.
     pub end: u64,
 }
 
-impl DecalFrame {
-    /// All of a picture, for ever.
-    pub fn still(picture: Rc<LazyPicture>) -> DecalFrame {
-        DecalFrame { source: picture.whole(), picture, end: 0 }
-    }
-}
-
 impl Decal {
     /// The pixels that it can touch.
-    fn bounds(&self) -> Rect {
+    pub fn bounds(&self) -> Rect {
         let [a, b, c, d] = self.corners.map(|(x, y)| Rect::new(x, y, x - 1, y - 1));
         a.union(b).union(c).union(d)
     }
@@ -126,7 +134,7 @@ impl Decal {
             None => &self.frames[0],
         };
         let corners = self.corners.map(|(x, y)| ((x + dx) as f32, (y + dy) as f32));
-        Piece { picture: frame.picture.decoded(), source: frame.source, corners, tint: self.tint }
+        Piece { picture: frame.picture.clone(), source: frame.source, corners, tint: self.tint }
     }
 }
 
@@ -136,33 +144,21 @@ pub struct Scenery {
     pub background: Option<[u8; 4]>,
     /// With the view's centre here, parallax moves no layer.
     pub(super) parallax_origin: (f64, f64),
-    layers: Vec<(SceneryLayer, Parallax)>,
+    /// Back to front. None is empty.
+    pub(super) layers: Vec<(SceneryLayer, Parallax)>,
 }
 
 /// How fast a layer scrolls, across and down: at 1 it keeps to the level, and at 0 to the view.
 pub(super) type Parallax = (f64, f64);
 
 #[derive(Debug)]
-enum SceneryLayer {
-    /// `reach` covers all of the grid's decals.
-    Tiles {
-        grid: TileGrid,
-        reach: Rect,
-    },
-    /// Each decal is listed in the squares that it touches, unless it is `large`.
-    Loose {
-        decals: Vec<Decal>,
-        squares: SparseGrid,
-        large: Vec<u32>,
-    },
-    Image {
-        decal: Decal,
-        repeat: (bool, bool),
-    },
+pub(super) enum SceneryLayer {
+    Tiles(TileGrid),
+    /// Back to front.
+    Objects(Vec<Decal>),
+    /// And whether it repeats across; down.
+    Image(Decal, (bool, bool)),
 }
-
-/// The side of the squares by which loose decals are found, in pixels.
-const SQUARE: i32 = 256;
 
 impl Scenery {
     /// Whether there is nothing to show, so that the terrain itself must be drawn.
@@ -183,61 +179,15 @@ impl Scenery {
             });
         }
     }
-
-    pub(super) fn add_tiles(&mut self, grid: TileGrid, parallax: Parallax) {
-        if let Some(reach) = grid.decals.iter().map(Decal::bounds).reduce(Rect::union) {
-            self.layers.push((SceneryLayer::Tiles { grid, reach }, parallax));
-        }
-    }
-
-    /// `decals` go from back to front.
-    pub(super) fn add_loose(&mut self, decals: Vec<Decal>, parallax: Parallax) {
-        const MOST_SQUARES: i32 = 64;
-        let (mut squares, mut large) = (SparseGrid::default(), Vec::new());
-        for (index, decal) in (0..).zip(&decals) {
-            let Rect { left, top, right, bottom } = squares_under(decal.bounds());
-            if (right - left + 1).saturating_mul(bottom - top + 1) > MOST_SQUARES {
-                large.push(index);
-            } else {
-                (top..=bottom).for_each(|row| (left..=right).for_each(|column| squares.push(column, row, index)));
-            }
-        }
-        squares.0.values_mut().for_each(|row| row.sort_unstable());
-        if !decals.is_empty() {
-            self.layers.push((SceneryLayer::Loose { decals, squares, large }, parallax));
-        }
-    }
-
-    /// `repeat` is across, and down.
-    pub(super) fn add_image(&mut self, decal: Decal, repeat: (bool, bool), parallax: Parallax) {
-        self.layers.push((SceneryLayer::Image { decal, repeat }, parallax));
-    }
 }
 
 impl SceneryLayer {
     /// Visits the decals that may be in `view`, each with how far across and down it is moved.
     fn each_near(&self, view: Rect, mut visit: impl FnMut(&Decal, i32, i32)) {
         match self {
-            SceneryLayer::Tiles { grid, reach } => {
-                let ((left, top), (width, height)) = (grid.origin, grid.cell_size);
-                let near = Rect::new(
-                    (view.left - left - reach.right).div_euclid(width),
-                    (view.top - top - reach.bottom).div_euclid(height),
-                    (view.right - left - reach.left).div_euclid(width),
-                    (view.bottom - top - reach.top).div_euclid(height),
-                );
-                grid.cells.each_within(near, grid.backward, |column, row, stamp| {
-                    visit(&grid.decals[stamp as usize], left + column * width, top + row * height);
-                });
-            }
-            SceneryLayer::Loose { decals, squares, large } => {
-                let mut near = large.clone();
-                squares.each_within(squares_under(view), (false, false), |_, _, index| near.push(index));
-                near.sort_unstable();
-                near.dedup();
-                near.into_iter().for_each(|index| visit(&decals[index as usize], 0, 0));
-            }
-            SceneryLayer::Image { decal, repeat } => {
+            SceneryLayer::Tiles(grid) => grid.each_near(view, visit),
+            SceneryLayer::Objects(decals) => decals.iter().for_each(|decal| visit(decal, 0, 0)),
+            SceneryLayer::Image(decal, repeat) => {
                 let first = decal.bounds();
                 for dy in copies(repeat.1, (first.top, first.bottom), (view.top, view.bottom)) {
                     for dx in copies(repeat.0, (first.left, first.right), (view.left, view.right)) {
@@ -253,11 +203,6 @@ impl SceneryLayer {
 fn parallax_shift(factor: f64, view_centre: i32, origin: f64) -> i32 {
     const FARTHEST_SHIFT: f64 = 1e8;
     ((1.0 - factor) * (f64::from(view_centre) - origin)).round().clamp(-FARTHEST_SHIFT, FARTHEST_SHIFT) as i32
-}
-
-fn squares_under(area: Rect) -> Rect {
-    let square = |pixel: i32| pixel.div_euclid(SQUARE);
-    Rect::new(square(area.left), square(area.top), square(area.right), square(area.bottom))
 }
 
 /// Along one axis, the offsets at which an image that covers `first` is drawn.
@@ -277,27 +222,24 @@ pub(super) struct TileGrid {
     pub backward: (bool, bool),
     /// Each different tile, placed as for a cell whose top left is (0, 0).
     pub decals: Vec<Decal>,
-    /// Indices into `decals`.
-    pub cells: SparseGrid,
+    /// It covers all of them.
+    pub reach: Rect,
+    /// By row: each column that has a tile, in order, with an index into `decals`.
+    pub rows: BTreeMap<i32, Vec<(i32, u32)>>,
 }
 
-/// A sparse grid: by row, then as `(column, value)` in order of column.
-#[derive(Debug, Default)]
-pub(super) struct SparseGrid(BTreeMap<i32, Vec<(i32, u32)>>);
-
-impl SparseGrid {
-    pub fn push(&mut self, column: i32, row: i32, value: u32) {
-        self.0.entry(row).or_default().push((column, value));
-    }
-
-    fn each_within(&self, area: Rect, backward: (bool, bool), mut visit: impl FnMut(i32, i32, u32)) {
-        if area.left > area.right || area.top > area.bottom {
-            return;
-        }
-        for (&row, cells) in directed(self.0.range(area.top..=area.bottom), backward.1) {
-            let start = cells.partition_point(|&(column, _)| column < area.left);
-            let end = cells.partition_point(|&(column, _)| column <= area.right);
-            directed(cells[start..end].iter(), backward.0).for_each(|&(column, value)| visit(column, row, value));
+impl TileGrid {
+    fn each_near(&self, view: Rect, mut visit: impl FnMut(&Decal, i32, i32)) {
+        let TileGrid { origin: (left, top), cell_size: (width, height), reach, backward, .. } = *self;
+        let column_at = |x: i32| (x - left).div_euclid(width);
+        let (first, last) =
+            ((view.top - top - reach.bottom).div_euclid(height), (view.bottom - top - reach.top).div_euclid(height));
+        for (&row, cells) in directed(self.rows.range(first..=last.max(first)), backward.1) {
+            let cells = &cells[cells.partition_point(|cell| cell.0 < column_at(view.left - reach.right))..];
+            let cells = &cells[..cells.partition_point(|cell| cell.0 <= column_at(view.right - reach.left))];
+            for &(column, decal) in directed(cells.iter(), backward.0) {
+                visit(&self.decals[decal as usize], left + column * width, top + row * height);
+            }
         }
     }
 }

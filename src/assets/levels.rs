@@ -4,13 +4,12 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::context::{LevelContext, LevelInputs, NameLookup, SharedFiles, Vocabulary, folded};
-use super::level::Level;
+use super::context::{LEVELS, LevelContext, LevelInputs, SharedFiles, Vocabulary, is_same_word, level_name};
+use super::level::{Level, PLAYER, Placement};
+use super::locations::{Location, Spot};
 use super::text::parse_with_kinds;
 use super::tiled::{MapRefusal, RuleMaps, ldtk_error, read_map, rules_listed_in};
-use crate::files::{Diagnostic, Files, did_you_mean, extension};
-
-const FOLDER: &str = "assets/levels/";
+use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named};
 
 #[derive(Clone, Debug, Default)]
 pub struct Levels {
@@ -27,8 +26,16 @@ enum LevelFormat {
     TextOrXml,
     Json,
     Ldtk,
-    /// Such as a tileset or an isometric map, which is only a mistake if it is asked for.
+    /// Isometric, or the like.
+    Slanted,
+    /// Such as a tileset, which is only a mistake if it is asked for.
     NotALevel,
+}
+
+impl LevelFormat {
+    fn is_level(self) -> bool {
+        self < LevelFormat::Slanted
+    }
 }
 
 #[derive(Debug)]
@@ -48,9 +55,11 @@ impl Levels {
         let old = &*previous.vocabulary;
         let (old_kinds, kinds) = (BTreeSet::from_iter(&old.kinds), BTreeSet::from_iter(&vocabulary.kinds));
         let changed_kinds: Vec<&String> = kinds.symmetric_difference(&old_kinds).copied().collect();
-        let same_settings = old.solid_layers == vocabulary.solid_layers
-            && old.oneway_layers == vocabulary.oneway_layers
-            && old.kind_aliases == vocabulary.kind_aliases;
+        let same_settings = *vocabulary == Vocabulary { kinds: vocabulary.kinds.clone(), ..old.clone() };
+        // A kind that is spelt alike changes the advice.
+        let is_affected = |name: &String| {
+            changed_kinds.iter().any(|kind| is_same_word(name, kind)) || did_you_mean(name, &changed_kinds).is_some()
+        };
         let rule_maps = LazyCell::new(|| RuleMaps::find(files));
         let is_named_by_rules = |path: &str| rule_maps.contains(path);
         let is_current = |entry: &LevelEntry| {
@@ -58,18 +67,16 @@ impl Levels {
                 && !changed_paths.iter().any(|&path| entry.inputs.paths.contains(path))
                 && entry.inputs.rule_maps.iter().all(|(path, &was_named)| is_named_by_rules(path) == was_named)
                 && (changed_kinds.is_empty()
-                    || (entry.level.is_ok() || entry.format == LevelFormat::NotALevel)
-                        && !entry.inputs.depend_on_any(&changed_kinds))
+                    || (entry.level.is_ok() || !entry.format.is_level()) && !entry.inputs.kinds.iter().any(is_affected))
         };
 
-        let lookup = NameLookup::new(vocabulary);
         let mut shared = previous.shared.clone();
         let mut entries = BTreeMap::new();
         for (name, candidates) in candidates_by_name(files) {
             let entry = match previous.entries.get(name) {
                 Some(old) if old.candidates == candidates && is_current(old) => old.clone(),
                 _ => {
-                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), &lookup, &is_named_by_rules);
+                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), vocabulary, &is_named_by_rules);
                     Rc::new(LevelEntry::read(&candidates, context))
                 }
             };
@@ -89,11 +96,22 @@ impl Levels {
 
     /// The level or its errors. The error for an unknown name has no file.
     pub fn get(&self, name: &str) -> Result<Rc<Level>, Vec<Diagnostic>> {
-        self.entries.get(name).map_or_else(|| Err(vec![self.unknown(name)]), |entry| entry.level.clone())
+        find_named(&self.entries, name).map_or_else(|| Err(vec![self.unknown(name)]), |entry| entry.level.clone())
     }
 
     pub fn warnings(&self, name: &str) -> &[Diagnostic] {
-        self.entries.get(name).map_or(&[], |entry| &entry.warnings)
+        find_named(&self.entries, name).map_or(&[], |entry| &entry.warnings)
+    }
+
+    /// Warnings of the files that were meant as levels, and are not listed as any.
+    pub fn passed_over(&self) -> impl Iterator<Item = Diagnostic> {
+        let has_maps = || self.paths().any(|path| extension(path) == "tmx");
+        let unlisted = self.entries.iter().filter(move |(name, entry)| match entry.format {
+            // Beside maps, it has been exported.
+            LevelFormat::Ldtk => !has_maps() && !self.listed.contains(name),
+            format => format == LevelFormat::Slanted,
+        });
+        unlisted.filter_map(|(_, entry)| entry.level.clone().err()).flatten().map(Diagnostic::into_warning)
     }
 
     /// The files that the levels are made from, with any that are missing.
@@ -106,13 +124,12 @@ impl Levels {
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
-        let bare = name.strip_prefix(FOLDER).unwrap_or(name);
-        let bare = bare.rsplit_once('.').map_or(bare, |(bare, _)| bare);
+        let bare = level_name(name);
         let names: Vec<&str> = self.names().collect();
         let help = match self.entries.get(bare) {
             Some(_) if names.contains(&bare) => format!("did you mean `{bare}`? A level's name has no extension"),
             Some(entry) if let Err(errors) = &entry.level => return errors[0].clone(),
-            _ if names.is_empty() => format!("add {FOLDER}{bare}.txt, or a Tiled map, {bare}.tmx"),
+            _ if names.is_empty() => format!("add {LEVELS}{bare}.txt, or a Tiled map, {bare}.tmx"),
             _ => did_you_mean(name, &names).unwrap_or_else(|| format!("the levels are: {}", names.join(", "))),
         };
         Diagnostic::error(format!("there is no level `{name}`")).help(help)
@@ -123,8 +140,8 @@ impl Levels {
 fn candidates_by_name(files: &Files) -> BTreeMap<&str, Vec<&str>> {
     const EXTENSIONS: [&str; 5] = ["tmx", "txt", "tmj", "json", "ldtk"];
     let mut ranked = Vec::new();
-    for path in files.under(FOLDER) {
-        if let Some((name, extension)) = path[FOLDER.len()..].rsplit_once('.')
+    for path in files.under(LEVELS) {
+        if let Some((name, extension)) = path[LEVELS.len()..].rsplit_once('.')
             && let Some(rank) = EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))
         {
             ranked.push((rank, name, path));
@@ -139,7 +156,7 @@ fn candidates_by_name(files: &Files) -> BTreeMap<&str, Vec<&str>> {
 }
 
 fn list(entries: &BTreeMap<String, Rc<LevelEntry>>, previous: &Levels) -> Rc<[String]> {
-    let mut levels: Vec<_> = entries.iter().filter(|(_, entry)| entry.format != LevelFormat::NotALevel).collect();
+    let mut levels: Vec<_> = entries.iter().filter(|(_, entry)| entry.format.is_level()).collect();
     levels.sort_by_key(|(_, entry)| entry.format);
     let first_format = levels.first().map(|(_, entry)| entry.format);
     // A level that a save has just broken stays listed, so that its error is shown.
@@ -165,9 +182,9 @@ impl LevelEntry {
         let mut chosen = candidates[0];
         let (mut format, mut level) = read_level(chosen, &mut context);
         for &path in &candidates[1..] {
-            if format == LevelFormat::NotALevel {
+            if !format.is_level() {
                 let other = read_level(path, &mut context);
-                if other.0 != LevelFormat::NotALevel {
+                if other.0.is_level() {
                     chosen = path;
                     (format, level) = other;
                 }
@@ -178,8 +195,22 @@ impl LevelEntry {
                 level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
             }
         }
+        if let (Ok(level), Some(&Some(foot))) =
+            (&mut level, find_named(&context.vocabulary.place_player, level_name(chosen)))
+            && let Some(kind) = context.kind(PLAYER)
+        {
+            place_player(level, kind, foot);
+        }
         let candidates = candidates.iter().map(|&path| path.to_owned()).collect();
         LevelEntry { candidates, format, level: level.map(Rc::new), warnings: context.warnings, inputs: context.inputs }
+    }
+}
+
+fn place_player(level: &mut Level, kind: Rc<str>, (x, y): (f64, f64)) {
+    if level.placements.iter().all(|placement| placement.kind != kind) {
+        let [x, y] = [x, y].map(|pixels| pixels.clamp(-1e6, 1e6).round_ties_even() as i32);
+        level.placements.push(Placement { kind, x, y, size: None, props: [].into(), tile: None });
+        level.locations.placements.push((Location { path: "".into(), spot: Spot::Setting }, [].into()));
     }
 }
 
@@ -205,13 +236,14 @@ fn read_level(path: &str, context: &mut LevelContext) -> (LevelFormat, Result<Le
             Ok(level) => (format, Ok(level)),
             Err(MapRefusal::Broken(error)) => (format, Err(vec![error])),
             Err(MapRefusal::Ldtk) => (LevelFormat::Ldtk, Err(vec![ldtk_error(path)])),
+            Err(MapRefusal::Slanted(error)) => (LevelFormat::Slanted, Err(vec![error])),
             Err(MapRefusal::NotALevel(error)) => (LevelFormat::NotALevel, Err(vec![error])),
         };
     }
-    let kinds: Vec<&str> = context.lookup.vocabulary.kinds.iter().map(String::as_str).collect();
+    let kinds: Vec<&str> = context.vocabulary.kinds.iter().map(String::as_str).collect();
     match parse_with_kinds(&source, &kinds) {
         Ok((level, kinds)) => {
-            context.inputs.kinds.extend(kinds.iter().map(|kind| folded(kind)));
+            context.inputs.kinds.extend(kinds.iter().map(|kind| kind.to_string()));
             (format, Ok(level))
         }
         Err(_) if rules_listed_in(&source).is_some() => {

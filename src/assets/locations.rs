@@ -3,11 +3,11 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::context::LEVELS;
+
 #[derive(Debug, Default)]
 pub struct Locations {
     pub(super) path: Rc<str>,
-    /// In pixels.
-    pub(super) tile_size: (i32, i32),
     /// The line that holds a text level's top row, from 1. `None` for a map.
     pub(super) first_row: Option<usize>,
     /// For each of the level's placements: where it is written, and where each of its properties is.
@@ -23,16 +23,32 @@ pub struct Location {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Spot {
+    /// The setting `place_player`.
+    Setting,
     Line(usize),
-    Character { line: usize, column: usize },
+    Character {
+        line: usize,
+        column: usize,
+    },
     Tile(i32, i32),
-    Object { id: u32, line: usize },
+    Object {
+        id: u32,
+        line: usize,
+    },
+}
+
+impl Location {
+    /// Its path and line, if it is a property's.
+    pub fn line(&self) -> Option<(&str, usize)> {
+        if let Spot::Line(line) = self.spot { Some((&self.path, line)) } else { None }
+    }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let file = self.path.strip_prefix("assets/levels/").unwrap_or(&self.path);
+        let file = self.path.strip_prefix(LEVELS).unwrap_or(&self.path);
         match self.spot {
+            Spot::Setting => write!(formatter, "game.rhai, place_player"),
             Spot::Line(line) => write!(formatter, "{file}:{line}"),
             Spot::Character { line, column } => write!(formatter, "{file}, line {line}, column {column}"),
             Spot::Tile(x, y) => write!(formatter, "{file}, tile {x}, {y}"),

@@ -1,108 +1,86 @@
 //! Pictures and sprites. A file is checked when it is loaded, and decoded when it is first drawn.
 
 use std::cell::LazyCell;
-use std::fmt;
 use std::rc::Rc;
 
 use png::{ColorType, Transformations};
 
-use crate::files::{Bytes, Diagnostic, Limit};
+use crate::files::{Bytes, Diagnostic, Limit, same_bytes};
 use crate::physics::Rect;
 
 /// The longest side of a picture, in pixels. Older graphics cards take no more.
 pub const PICTURE_SIDE: Limit = Limit::new(8192, "8,192 px a side");
+const CELLS: Limit = Limit::new(65_536, "65,536 cells");
 
 pub const DAMAGED: &str = "it is damaged or half-written";
 
-/// Rows of RGBA pixels, top first, with straight alpha.
-#[derive(Debug, PartialEq, Eq)]
+/// A picture whose size is known, and whose pixels take no memory until they are asked for.
+#[derive(Debug)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,
-    pub rgba: Vec<u8>,
+    /// Row by row from the top, with straight alpha.
+    pub rgba: LazyCell<Vec<u8>, Box<dyn FnOnce() -> Vec<u8>>>,
 }
 
 impl Picture {
-    /// The error is a clause, such as "it is not a PNG file".
-    pub fn decode_png(bytes: &[u8]) -> Result<Picture, String> {
+    /// If `paint` fails, the picture is a magenta checker.
+    pub fn new(width: u32, height: u32, paint: impl FnOnce() -> Option<Vec<u8>> + 'static) -> Picture {
+        const SQUARES: [[u8; 4]; 2] = [[255, 0, 255, 255], [48, 0, 48, 255]];
+        let square = move |at: u32| SQUARES[(at % width / 4 + at / width / 4) as usize % 2];
+        let rgba = move || paint().unwrap_or_else(|| (0..width * height).flat_map(square).collect());
+        Picture { width, height, rgba: LazyCell::new(Box::new(rgba)) }
+    }
+
+    /// Pixels of the colour `transparent` are cleared. The error is a clause, such as "it is not a PNG file".
+    pub fn png(bytes: &Bytes, transparent: Option<[u8; 3]>) -> Result<Picture, String> {
         let mut png = open_png(bytes)?;
         let (width, height) = png.info().size();
-        let mut pixels = vec![0; png.output_buffer_size()];
-        let frame = png.next_frame(&mut pixels).map_err(|_| DAMAGED)?;
-        let rgba = match frame.color_type {
-            ColorType::Rgba => pixels,
-            ColorType::Rgb => pixels.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect(),
-            ColorType::GrayscaleAlpha => pixels.chunks_exact(2).flat_map(|ya| [ya[0], ya[0], ya[0], ya[1]]).collect(),
-            ColorType::Grayscale | ColorType::Indexed => pixels.iter().flat_map(|&y| [y, y, y, 255]).collect(),
-        };
-        Ok(Picture { width, height, rgba })
-    }
-
-    /// A magenta checker, for a picture that cannot be shown.
-    pub fn placeholder() -> Picture {
-        Picture::checker(16, 16)
-    }
-
-    fn checker(width: u32, height: u32) -> Picture {
-        const SQUARES: [[u8; 4]; 2] = [[255, 0, 255, 255], [48, 0, 48, 255]];
-        let square = |at: u32| SQUARES[(at % width / 4 + at / width / 4) as usize % 2];
-        Picture { width, height, rgba: (0..width * height).flat_map(square).collect() }
-    }
-
-    pub fn whole(&self) -> Rect {
-        Rect::sized(0, 0, self.width as i32, self.height as i32)
-    }
-}
-
-/// A picture whose size is known, and whose pixels take no memory until they are asked for.
-pub struct LazyPicture {
-    pub width: u32,
-    pub height: u32,
-    picture: LazyCell<Rc<Picture>, Box<dyn FnOnce() -> Rc<Picture>>>,
-}
-
-impl LazyPicture {
-    /// If `decode` fails, the picture is a checker of the same size.
-    pub fn new(width: u32, height: u32, decode: impl FnOnce() -> Option<Picture> + 'static) -> LazyPicture {
-        let make = move || Rc::new(decode().unwrap_or_else(|| Picture::checker(width, height)));
-        LazyPicture { width, height, picture: LazyCell::new(Box::new(make)) }
-    }
-
-    /// Pixels of the colour `transparent` are cleared. The error is a clause.
-    pub fn png(bytes: &Bytes, transparent: Option<[u8; 3]>) -> Result<LazyPicture, String> {
-        let (width, height) = open_png(bytes)?.info().size();
         if !chunks_are_intact(bytes) {
             // The damage may spare the pixels, and only decoding them can tell.
-            let mut png = open_png(bytes)?;
             while png.next_row().map_err(|_| DAMAGED)?.is_some() {}
         }
         let bytes = bytes.clone();
-        Ok(LazyPicture::new(width, height, move || {
-            let mut picture = Picture::decode_png(&bytes).ok()?;
+        Ok(Picture::new(width, height, move || {
+            let mut rgba = decode_png(&bytes)?;
             if let Some(color) = transparent {
-                picture.rgba.chunks_exact_mut(4).filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel.fill(0));
+                rgba.chunks_exact_mut(4).filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel.fill(0));
             }
-            Some(picture)
+            Some(rgba)
         }))
     }
 
-    pub fn placeholder() -> LazyPicture {
-        LazyPicture::new(16, 16, || None)
-    }
-
-    pub fn decoded(&self) -> Rc<Picture> {
-        Rc::clone(&self.picture)
+    /// For a picture that cannot be shown.
+    pub fn placeholder() -> Picture {
+        Picture::new(16, 16, || None)
     }
 
     pub fn whole(&self) -> Rect {
         Rect::sized(0, 0, self.width as i32, self.height as i32)
     }
+
+    /// Cuts it up, in reading order. The error is a clause.
+    pub(super) fn cells(&self, w: u32, h: u32) -> Result<Vec<Rect>, String> {
+        let Picture { width, height, .. } = *self;
+        if !width.is_multiple_of(w) || !height.is_multiple_of(h) {
+            return Err(format!("its {width} × {height} px do not divide into cells of {w} × {h}"));
+        }
+        let (columns, count) = (width / w, (width / w) * (height / h));
+        CELLS.check_clause(count as usize, "it is")?;
+        let cell = |index| Rect::sized((index % columns * w) as i32, (index / columns * h) as i32, w as i32, h as i32);
+        Ok((0..count).map(cell).collect())
+    }
 }
 
-impl fmt::Debug for LazyPicture {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "a picture of {} × {}", self.width, self.height)
-    }
+fn decode_png(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut png = open_png(bytes).ok()?;
+    let mut pixels = vec![0; png.output_buffer_size()];
+    Some(match png.next_frame(&mut pixels).ok()?.color_type {
+        ColorType::Rgba => pixels,
+        ColorType::Rgb => pixels.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect(),
+        ColorType::GrayscaleAlpha => pixels.chunks_exact(2).flat_map(|ya| [ya[0], ya[0], ya[0], ya[1]]).collect(),
+        ColorType::Grayscale | ColorType::Indexed => pixels.iter().flat_map(|&y| [y, y, y, 255]).collect(),
+    })
 }
 
 /// Reads as far as the pixels.
@@ -147,32 +125,58 @@ fn chunks_are_intact(bytes: &[u8]) -> bool {
     false
 }
 
-pub fn cannot_show(path: &str, cause: &str) -> Diagnostic {
-    Diagnostic::error(format!("cannot show {path}: {cause}")).in_file(path)
+/// What was made of a file, with some settings, when that last worked.
+#[derive(Clone, Debug)]
+pub struct LastGood<S, T>(Option<(Bytes, S, T)>);
+
+impl<S, T> Default for LastGood<S, T> {
+    fn default() -> Self {
+        LastGood(None)
+    }
 }
 
-pub fn stand_in_warning(error: Diagnostic, has_last_good: bool) -> Diagnostic {
-    error.into_warning().note(if has_last_good { "its last good version is shown" } else { "a placeholder is shown" })
+impl<S: Clone + PartialEq, T> LastGood<S, T> {
+    /// Makes it again if the file or the settings have changed, and gives a warning if that fails with a clause.
+    pub fn update(
+        &mut self,
+        path: &str,
+        bytes: Result<Bytes, Diagnostic>,
+        settings: &S,
+        make: impl FnOnce(&Bytes) -> Result<T, String>,
+    ) -> Option<Diagnostic> {
+        let result = bytes.and_then(|bytes| {
+            if !self.0.as_ref().is_some_and(|old| same_bytes(&old.0, &bytes) && old.1 == *settings) {
+                let made = make(&bytes).map_err(|cause| Diagnostic::error(format!("cannot show {path}: {cause}")))?;
+                self.0 = Some((bytes, settings.clone(), made));
+            }
+            Ok(())
+        });
+        let note = if self.0.is_some() { "its last good version is shown" } else { "a placeholder is shown" };
+        result.err().map(|error| error.into_warning().in_file(path).note(note))
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        self.0.as_ref().map(|(.., made)| made)
+    }
 }
 
-/// A picture cut into timed frames.
 #[derive(Debug)]
 pub struct Sprite {
-    pub(super) picture: Rc<LazyPicture>,
     /// Never empty.
     pub frames: Vec<Frame>,
 }
 
 impl Sprite {
-    /// Decodes it, the first time.
-    pub fn picture(&self) -> Rc<Picture> {
-        self.picture.decoded()
+    /// That of its first frame.
+    pub fn picture(&self) -> &Rc<Picture> {
+        &self.frames[0].picture
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Frame {
-    /// Its pixels in the sprite's picture.
+    pub picture: Rc<Picture>,
+    /// Its pixels in that.
     pub source: Rect,
     /// How long it shows, at 60 a second; always more than 0.
     pub ticks: f64,

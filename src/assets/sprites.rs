@@ -1,84 +1,136 @@
-//! All of a game's sprites, by name: single pictures, strips and Aseprite files.
+//! All of a game's sprites, by name: single pictures, strips, sheets, numbered frames and Aseprite files.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::Deserialize;
+
 use super::aseprite::read_aseprite;
-use super::picture::{Frame, LazyPicture, Sprite, cannot_show, stand_in_warning};
-use crate::files::{Bytes, Diagnostic, FileVersions, Files, extension, same_bytes};
-use crate::physics::Rect;
+use super::picture::{Frame, LastGood, Picture, Sprite};
+use crate::files::{
+    Bytes, Diagnostic, FileVersions, Files, did_you_mean, extension, find_named, has_extension, is_same_name,
+};
 
 const FOLDER: &str = "assets/sprites/";
-const STRIP_TICKS: f64 = 6.0;
+const USUAL_FPS: f64 = 10.0;
 
-#[derive(Clone, Debug, Default)]
-pub struct Sprites {
-    by_name: Rc<BTreeMap<String, Rc<Sprite>>>,
-    by_path: Rc<BTreeMap<String, SpriteFile>>,
-    warnings: Rc<[Diagnostic]>,
-    versions: Rc<FileVersions>,
+/// An entry of the setting `sprite_sheets`.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Sheet {
+    /// Of a cell, in pixels.
+    w: u32,
+    h: Option<u32>,
+    fps: Option<f64>,
+    #[serde(default)]
+    tags: BTreeMap<String, SheetTag>,
 }
 
-/// The last good version of one file.
-#[derive(Clone, Debug)]
-struct SpriteFile {
-    bytes: Bytes,
-    sprites: Rc<[(String, Rc<Sprite>)]>,
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+struct SheetTag {
+    from: usize,
+    to: usize,
+    fps: Option<f64>,
+}
+
+/// The sprites of one file, each with its name.
+type Named = Vec<(String, Rc<Sprite>)>;
+
+#[derive(Default)]
+pub struct Sprites {
+    /// Each with the path of a file that it is from.
+    by_name: BTreeMap<String, (String, Rc<Sprite>)>,
+    by_path: BTreeMap<String, LastGood<Option<Sheet>, Named>>,
+    sheets: BTreeMap<String, Sheet>,
+    versions: FileVersions,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Sprites {
     /// Reads every sprite. `previous` gives those that are unchanged, damaged or gone.
-    pub fn load(files: &Files, previous: &Sprites) -> Sprites {
-        let mut paths: Vec<&str> =
-            files.under(FOLDER).filter(|path| matches!(extension(path).as_str(), "png" | "ase" | "aseprite")).collect();
-        if previous.versions.paths().eq(paths.iter().copied()) && previous.versions.changed_in(files).is_empty() {
+    pub fn load(files: &Files, sheets: &BTreeMap<String, Sheet>, previous: &Rc<Sprites>) -> Rc<Sprites> {
+        let mut paths: Vec<&str> = files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite")).collect();
+        let has_same_paths = previous.paths().eq(paths.iter().copied());
+        if has_same_paths && previous.versions.changed_in(files).is_empty() && previous.sheets == *sheets {
             return previous.clone();
         }
-        let mut versions = FileVersions::default();
+        let mut sprites = Sprites { by_path: previous.by_path.clone(), sheets: sheets.clone(), ..Sprites::default() };
         // A PNG beside an Aseprite file is its export, and takes the plain name without complaint.
         paths.sort_by_key(|path| is_png(path));
-        let (mut by_name, mut by_path, mut warnings) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let mut owners = BTreeMap::new();
         for &path in &paths {
             let name = name_of(path).0;
             if let Some(other) = owners.insert((name, is_png(path)), path) {
                 let warning = Diagnostic::warning(format!("{path} hides {other}: both are the sprite `{name}`"));
-                warnings.push(warning.in_file(path).help("rename or remove one of them".to_owned()));
+                sprites.warnings.push(warning.in_file(path).help("rename or remove one of them".to_owned()));
             }
-            let old = previous.by_path.get(path);
-            let file = versions.read(files, path).and_then(|bytes| match old {
-                Some(old) if same_bytes(&old.bytes, &bytes) => Ok(old.clone()),
-                _ => SpriteFile::read(path, bytes).map_err(|cause| cannot_show(path, &cause)),
-            });
-            let file = file.map_err(|error| warnings.push(stand_in_warning(error, old.is_some())));
-            if let Some(file) = file.ok().or_else(|| old.cloned()) {
-                by_name.extend(file.sprites.iter().cloned());
-                by_path.insert(path.to_owned(), file);
+            sprites.add_file(files, path);
+        }
+        let pictures: Vec<&str> = owners.keys().filter(|(_, is_png)| *is_png).map(|(name, _)| *name).collect();
+        for name in sheets.keys().filter(|name| !pictures.iter().any(|picture| is_same_name(name, picture))) {
+            let warning =
+                Diagnostic::warning(format!("`sprite_sheets` has `{name}`, but there is no {FOLDER}{name}.png"));
+            sprites.warnings.push(warning.help(did_you_mean(name.trim_end_matches(".png"), &pictures)));
+        }
+        sprites.add_numbered(&pictures);
+        sprites.keep_missed(previous);
+        Rc::new(sprites)
+    }
+
+    fn add_file(&mut self, files: &Files, path: &str) {
+        let (name, sheet) = (name_of(path).0, find_named(&self.sheets, name_of(path).0).cloned());
+        let file = self.by_path.entry(path.to_owned()).or_default();
+        let read = |bytes: &Bytes| {
+            if is_png(path) { read_png(path, bytes, sheet.as_ref()) } else { read_aseprite(name, bytes) }
+        };
+        self.warnings.extend(file.update(path, self.versions.read(files, path), &sheet, read));
+        for (name, sprite) in file.get().into_iter().flatten() {
+            self.by_name.insert(name.clone(), (path.to_owned(), sprite.clone()));
+        }
+        let placeholder = || Rc::new(Sprite { frames: vec![still(&Picture::placeholder().into())] });
+        self.by_name.entry(name.to_owned()).or_insert_with(|| (path.to_owned(), placeholder()));
+    }
+
+    /// Gives meaning to names that no file has: `run` is `run_strip_6`, or else `run_1`, `run_2` and so on, or else the
+    /// numbered pictures in the folder `run`.
+    fn add_numbered(&mut self, pictures: &[&str]) {
+        let (mut strips, mut namesakes, mut folders) = <(Vec<_>, BTreeMap<_, Vec<_>>, BTreeMap<_, Vec<_>>)>::default();
+        for &name in pictures {
+            let Some((start, number)) = split_number(name) else { continue };
+            let (path, sprite) = self.by_name[name].clone();
+            if let Some(start) = start.strip_suffix("_strip") {
+                strips.extend(strip(sprite.picture(), number).map(|frames| (start, path, frames)));
+                continue;
+            }
+            namesakes.entry(start).or_default().push((number, name));
+            if let Some((folder, _)) = name.rsplit_once('/') {
+                folders.entry(folder).or_default().push((number, name));
             }
         }
-        for (path, file) in previous.by_path.iter() {
-            // One whose names have all passed to other files was renamed, and is not missed.
-            let missed: Vec<_> = file.sprites.iter().filter(|(name, _)| !by_name.contains_key(name)).collect();
-            if !by_path.contains_key(path) && !missed.is_empty() {
-                by_name.extend(missed.into_iter().cloned());
-                by_path.insert(path.clone(), file.clone());
-                warnings.push(stand_in_warning(cannot_show(path, "it has gone missing"), true));
+        for (name, mut members) in namesakes.into_iter().chain(folders) {
+            members.sort_unstable();
+            let frames = members.iter().flat_map(|(_, member)| self.by_name[*member].1.frames.clone());
+            strips.push((name, self.by_name[members[0].1].0.clone(), frames.collect()));
+        }
+        for (name, path, frames) in strips.into_iter().filter(|(name, ..)| !name.is_empty() && !name.ends_with('/')) {
+            self.by_name.entry(name.to_owned()).or_insert((path, Rc::new(Sprite { frames })));
+        }
+    }
+
+    /// A file whose names have all passed to other files was renamed, and is not missed.
+    fn keep_missed(&mut self, previous: &Sprites) {
+        for (name, (path, sprite)) in &previous.by_name {
+            if !self.versions.has(path) && !self.by_name.contains_key(name) {
+                self.by_name.insert(name.clone(), (path.clone(), sprite.clone()));
+                let warning = Diagnostic::warning(format!("cannot show {path}: it has gone missing"));
+                self.warnings.push(warning.in_file(path).note("its last good version is shown"));
             }
-        }
-        for path in paths {
-            let placeholder = || Rc::new(strip(LazyPicture::placeholder(), 1));
-            by_name.entry(name_of(path).0.to_owned()).or_insert_with(placeholder);
-        }
-        Sprites {
-            by_name: Rc::new(by_name),
-            by_path: Rc::new(by_path),
-            warnings: warnings.into(),
-            versions: Rc::new(versions),
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&Rc<Sprite>> {
-        self.by_name.get(name)
+        find_named(&self.by_name, name).map(|(_, sprite)| sprite)
     }
 
     /// In order.
@@ -89,26 +141,6 @@ impl Sprites {
     /// The files that they are read from.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.versions.paths()
-    }
-
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-}
-
-impl SpriteFile {
-    fn read(path: &str, bytes: Bytes) -> Result<SpriteFile, String> {
-        let (name, count) = name_of(path);
-        let sprites = if is_png(path) {
-            let picture = LazyPicture::png(&bytes, None)?;
-            if count == 0 || !picture.width.is_multiple_of(count) {
-                return Err(format!("its width of {} px does not divide into {count} frames", picture.width));
-            }
-            vec![(name.to_owned(), strip(picture, count))]
-        } else {
-            read_aseprite(name, &bytes)?
-        };
-        Ok(SpriteFile { bytes, sprites: sprites.into_iter().map(|(name, sprite)| (name, Rc::new(sprite))).collect() })
     }
 }
 
@@ -123,8 +155,44 @@ fn name_of(path: &str) -> (&str, u32) {
     strip.filter(|_| is_png(path)).unwrap_or((name, 1))
 }
 
-fn strip(picture: LazyPicture, count: u32) -> Sprite {
-    let (width, height) = ((picture.width / count) as i32, picture.height as i32);
-    let frame = |index| Frame { source: Rect::sized(index * width, 0, width, height), ticks: STRIP_TICKS, pivot: None };
-    Sprite { picture: Rc::new(picture), frames: (0..count as i32).map(frame).collect() }
+/// `walk_01`, `walk1` and `walk (1)` are all `walk` and 1.
+fn split_number(name: &str) -> Option<(&str, u32)> {
+    let name = name.trim_end_matches(')');
+    let start = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    Some((start.trim_end_matches([' ', '_', '-', '.', '(']), name[start.len()..].parse().ok()?))
+}
+
+/// The error is a clause, here and below.
+fn read_png(path: &str, bytes: &Bytes, sheet: Option<&Sheet>) -> Result<Named, String> {
+    let ((name, count), picture) = (name_of(path), Rc::new(Picture::png(bytes, None)?));
+    let Some(sheet) = sheet else {
+        return Ok(vec![(name.to_owned(), Sprite { frames: strip(&picture, count)? }.into())]);
+    };
+    let cells = picture.cells(sheet.w, sheet.h.unwrap_or(picture.height))?;
+    let all = SheetTag { from: 0, to: cells.len() - 1, fps: None };
+    let tags = sheet.tags.iter().map(|(tag, range)| (format!("{name}/{tag}"), range));
+    let mut sprites = Named::new();
+    for (name, &SheetTag { from, to, fps }) in tags.chain([(name.to_owned(), &all)]) {
+        let fps = fps.or(sheet.fps).unwrap_or(USUAL_FPS);
+        if from > to || to > all.to {
+            return Err(format!("`{name}` goes from {from} to {to}, but its cells go from 0 to {}", all.to));
+        } else if fps <= 0.0 {
+            return Err(format!("the `fps` of `{name}` must be above 0"));
+        }
+        let frames = cells[from..=to].iter().map(|&source| Frame { source, ticks: 60.0 / fps, ..still(&picture) });
+        sprites.push((name, Sprite { frames: frames.collect() }.into()));
+    }
+    Ok(sprites)
+}
+
+fn strip(picture: &Rc<Picture>, count: u32) -> Result<Vec<Frame>, String> {
+    if !picture.width.is_multiple_of(count) {
+        return Err(format!("its width of {} px does not divide into {count} frames", picture.width));
+    }
+    let cells = picture.cells(picture.width / count, picture.height)?;
+    Ok(cells.into_iter().map(|source| Frame { source, ..still(picture) }).collect())
+}
+
+fn still(picture: &Rc<Picture>) -> Frame {
+    Frame { picture: picture.clone(), source: picture.whole(), ticks: 60.0 / USUAL_FPS, pivot: None }
 }

@@ -1,16 +1,15 @@
-//! Text levels: an optional legend, `---`, and a grid of 16 px tiles.
+//! Text levels: an optional legend, `---`, and a grid of tiles.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::level::{ENTITIES, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
+use super::level::{ENTITIES, LEVEL_SIDE, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
 use super::locations::{Location, Locations, Spot};
-use crate::files::{Diagnostic, Limit, Source, did_you_mean, name_character};
-use crate::physics::{MAX_LEVEL_SIDE, Material, Rect, TerrainBuilder};
+use crate::files::{Diagnostic, Limit, Source, did_you_mean, is_same_name, name_character};
+use crate::physics::{Material, Rect, TerrainBuilder};
 
-/// The side of a text level's tile, in pixels.
+/// The side of a text level's tile, in pixels, unless its legend gives a `tile_size`.
 pub const TILE: i32 = 16;
-const TILES_A_SIDE: Limit = Limit::new((MAX_LEVEL_SIDE / TILE) as usize, "65,536 px (4096 tiles) a side");
 /// One wrong character usually means many.
 const MOST_ERRORS: usize = 10;
 
@@ -27,9 +26,9 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
         Some(divider) => (&lines[..divider], &lines[divider + 1..]),
         None => (&lines[..0], &lines[..]),
     };
-    let locations = Locations { path: source.path.as_str().into(), tile_size: (TILE, TILE), ..Locations::default() };
+    let locations = Locations { path: source.path.as_str().into(), ..Locations::default() };
     let (legend, placements, errors) = Default::default();
-    let mut parser = TextLevelParser { source, kinds, legend, placements, locations, errors };
+    let mut parser = TextLevelParser { source, kinds, tile: TILE, legend, placements, locations, errors };
     parser.read_legend(legend_lines);
     // An empty line is only a row of sky between other rows, so stray ones don't move the level.
     let first = grid.iter().position(|(_, row)| !row.is_empty()).unwrap_or(grid.len());
@@ -39,7 +38,8 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
         Some(terrain) if parser.errors.is_empty() => {
             let locations = Locations { first_row: Some(grid[first].0), ..parser.locations };
             let terrain = Rc::new(terrain.build());
-            let level = Level { terrain, placements: parser.placements, locations, ..Level::default() };
+            let tile_size = (parser.tile, parser.tile);
+            let level = Level { terrain, placements: parser.placements, tile_size, locations, ..Level::default() };
             Ok((level, parser.legend.into_values().flatten().map(|entry| entry.kind).collect()))
         }
         _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
@@ -49,6 +49,8 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
 struct TextLevelParser<'a> {
     source: &'a Source,
     kinds: &'a [&'a str],
+    /// A tile's side, in pixels.
+    tile: i32,
     /// `None` for a character whose mistake has been reported.
     legend: HashMap<char, Option<LegendEntry>>,
     placements: Vec<Placement>,
@@ -62,20 +64,33 @@ impl TextLevelParser<'_> {
             let Some(character) = line.trim_start().chars().next().filter(|&first| first != ';') else { continue };
             if self.errors.len() >= MOST_ERRORS {
                 return;
+            } else if let Some(rest) = line.trim_start().strip_prefix("tile_size") {
+                self.read_tile_size(number, rest);
+                continue;
             }
             let entry = parse_legend_line(self.source, number, line).and_then(|entry| {
                 if self.legend.contains_key(&character) {
                     return Err(self.source.error(number, 1, format!("`{character}` is in the legend twice")));
                 }
-                self.check_kind(&entry.kind, number, entry.kind_column).map(|()| entry)
+                self.check_kind(&entry.kind, number, entry.kind_column).map(|kind| LegendEntry { kind, ..entry })
             });
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
     }
 
-    fn check_kind(&self, kind: &str, line: usize, column: usize) -> Result<(), Diagnostic> {
-        if self.kinds.contains(&kind) {
-            return Ok(());
+    fn read_tile_size(&mut self, line: usize, after_name: &str) {
+        let value = after_name.split(';').next().and_then(|rest| rest.trim().strip_prefix('='));
+        if let Some(side @ 1..=256) = value.and_then(|value| value.trim().parse().ok()) {
+            self.tile = side;
+        } else {
+            let error = self.source.error(line, 1, "`tile_size` must be a whole number from 1 to 256");
+            self.errors.push(error.help("write it as `tile_size = 8`".to_owned()));
+        }
+    }
+
+    fn check_kind(&self, kind: &str, line: usize, column: usize) -> Result<Rc<str>, Diagnostic> {
+        if let Some(&known) = self.kinds.iter().find(|known| is_same_name(kind, known)) {
+            return Ok(known.into());
         }
         let help = did_you_mean(kind, self.kinds)
             .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{kind}.rhai"));
@@ -89,19 +104,20 @@ impl TextLevelParser<'_> {
                 .push(error.help("draw rows of tiles, such as `#` for a wall and `P` for the player".to_owned()));
             return None;
         };
-        let columns = widest.chars().count();
-        if let Err(error) = TILES_A_SIDE.check(columns.max(rows.len()), "this level is") {
-            let most = TILES_A_SIDE.most;
+        let (columns, tile) = (widest.chars().count(), self.tile);
+        let most = LEVEL_SIDE.most / tile as usize;
+        if columns.max(rows.len()) > most {
+            let error = Diagnostic::over_limit("this level is", &format!("65,536 px ({most} tiles) a side"));
             let (line, column) = rows.get(most).map_or((widest_line, most + 1), |&(line, _)| (line, 1));
             self.errors.push(error.at(self.source, line, column));
             return None;
         }
-        let mut terrain = TerrainBuilder::new(columns as i32 * TILE, rows.len() as i32 * TILE);
+        let mut terrain = TerrainBuilder::new(columns as i32 * tile, rows.len() as i32 * tile);
         for (row, &(line, text)) in (0..).zip(rows) {
             let characters: Vec<char> = text.chars().collect();
             let mut column = 0;
             for run in characters.chunk_by(|a, b| a == b && TERRAIN.contains(*a)) {
-                let area = Rect::sized(column * TILE, row * TILE, run.len() as i32 * TILE, TILE);
+                let area = Rect::sized(column * tile, row * tile, run.len() as i32 * tile, tile);
                 match run[0] {
                     ' ' | '.' => {}
                     '#' => terrain.fill(area, Material::Wall),
@@ -120,21 +136,17 @@ impl TextLevelParser<'_> {
     }
 
     fn place(&mut self, character: char, tile: Rect, line: usize, row: &str) {
-        let column = (tile.left / TILE + 1) as usize;
+        let column = (tile.left / self.tile + 1) as usize;
         if !self.legend.contains_key(&character) {
             let entry = match character {
-                'P' => self.check_kind(PLAYER, line, column).map(|()| LegendEntry {
-                    kind: PLAYER.into(),
-                    kind_column: 0,
-                    props: [].into(),
-                    prop_locations: [].into(),
-                }),
+                'P' => self.check_kind(PLAYER, line, column).map(|kind| LegendEntry { kind, ..LegendEntry::default() }),
                 _ => Err(self.unknown_character(character, line, column, row)),
             };
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
         if let Some(LegendEntry { kind, props, prop_locations, .. }) = self.legend[&character].clone() {
-            self.placements.push(Placement { kind, x: tile.left + TILE / 2, y: tile.bottom + 1, size: None, props });
+            let (x, y) = (tile.left + self.tile / 2, tile.bottom + 1);
+            self.placements.push(Placement { kind, x, y, size: None, props, tile: None });
             let location = Location { path: self.locations.path.clone(), spot: Spot::Character { line, column } };
             self.locations.placements.push((location, prop_locations));
         }
@@ -147,7 +159,8 @@ impl TextLevelParser<'_> {
         if let Some((name, fix)) = name_character(character) {
             return self.source.error(line, column, format!("{name} in the level's grid")).help(fix.to_owned());
         }
-        let help = if character == ';' || parse_legend_line(self.source, line, row).is_ok() {
+        let help = if character == ';' || row.contains("tile_size") || parse_legend_line(self.source, line, row).is_ok()
+        {
             "the legend and comments go above a line of `---`, and the grid below it".to_owned()
         } else if character == 'p' {
             "the player is a capital `P`".to_owned()
@@ -162,7 +175,7 @@ impl TextLevelParser<'_> {
 
 /// One ramp that rises a tile over the whole of `area`, toward `dir`.
 fn paint_ramp(terrain: &mut TerrainBuilder, area: Rect, dir: i32) {
-    let tiles = area.width() / TILE;
+    let tiles = area.width() / area.height();
     terrain.paint(area, Material::Slope(dir), |y| {
         let inset = (area.bottom - y) * tiles;
         if dir > 0 { (area.left + inset, area.right) } else { (area.left, area.right - inset) }
@@ -174,7 +187,7 @@ const TERRAIN: &str = "#=/\\. ";
 const PROPS: Limit = Limit::new(256, "256 properties");
 const ARRAY_DEPTH: Limit = Limit::new(8, "8 deep");
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct LegendEntry {
     kind: Rc<str>,
     kind_column: usize,

@@ -55,6 +55,9 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
             source.clone().map_err(|error| vec![error]).and_then(|source| Replay::parse(&source, &host, &content));
         findings.extend(parsed.err().into_iter().flatten());
     }
+    // A run only repeats what the load has said of a missing letter, and without the place.
+    let placed: Vec<String> = findings.iter().filter(|it| it.has_file()).map(|it| it.message().to_owned()).collect();
+    findings.retain(|finding| finding.has_file() || !placed.iter().any(|message| message == finding.message()));
     findings.sort_by_cached_key(Diagnostic::order);
     findings.dedup_by_key(|finding| finding.order());
     findings.iter().for_each(show_mistake);

@@ -41,7 +41,12 @@ enum Command {
     /// Measure the player's jump
     Jump(JumpArguments),
     /// Write the sample game to a folder; never overwrites a file
-    New { dir: PathBuf },
+    New {
+        dir: PathBuf,
+        /// Write only one room, and a box that runs and jumps
+        #[arg(long)]
+        empty: bool,
+    },
     /// Write the game as one web page, or one program
     Export(ExportArguments),
     /// Print the script API as a Rhai definitions file
@@ -82,7 +87,8 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
         Command::Solve(arguments) => solve::solve(&arguments, built_in),
         Command::Jump(arguments) => jump::jump(&arguments, built_in),
         Command::Export(arguments) => export::export(&arguments, built_in),
-        Command::New { dir } => new::new(&dir, built_in),
+        Command::New { dir, empty: false } => new::new(&dir, built_in),
+        Command::New { dir, empty: true } => new::new(&dir, &new::empty_game()),
         Command::Api { markdown } => out(if markdown { reference_page() } else { definitions() }.trim_end()),
     }
 }

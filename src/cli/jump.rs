@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::console::{Failure, out, out_or_drop, say};
 use super::game_arguments::GameArguments;
+use crate::assets::TILE;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
@@ -38,9 +39,7 @@ pub struct JumpArguments {
 }
 
 fn figure(text: &str) -> Result<i32, &'static str> {
-    JumpFigure::Height
-        .parse(text, false)
-        .ok_or("expected 1 to 999999 pixels or ticks; a tile is 16 px, and a second 60 ticks")
+    JumpFigure::Height.parse(text, None).ok_or("expected 1 to 999999 pixels or ticks; a second is 60 ticks")
 }
 
 pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> {
@@ -55,7 +54,7 @@ pub fn jump(arguments: &JumpArguments, built_in: &Files) -> Result<(), Failure> 
     if wish.asked.contains(&true) {
         return fit(arguments, &host, &content, wish);
     }
-    if arguments.json { out(as_json(figures)) } else { out(as_text(figures)) }
+    if arguments.json { out(as_json(figures)) } else { out(as_text(figures, &content)) }
 }
 
 fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: JumpTarget) -> Result<(), Failure> {
@@ -71,7 +70,7 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Jump
         out_or_drop(json)?;
     } else {
         let constants: String = varied.iter().map(|id| format!("{} = {}\n", key(id), fit.literals[id])).collect();
-        out_or_drop(format!("{constants}{}", as_text(figures)))?;
+        out_or_drop(format!("{constants}{}", as_text(figures, content)))?;
     }
     if !fit.is_close_enough {
         let [height, apex, distance] = wish.figures;
@@ -92,8 +91,10 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Jump
     Ok(())
 }
 
-fn as_text(JumpReport { held, tapped }: JumpReport) -> String {
-    format!("held:   {held}\ntapped: {tapped}")
+fn as_text(JumpReport { held, tapped }: JumpReport, content: &Content) -> String {
+    let first_level = content.first_level().ok().and_then(|name| content.program.levels.get(name).ok());
+    let tile = first_level.map_or((TILE, TILE), |level| level.tile_size);
+    format!("held:   {}\ntapped: {}", held.describe(tile), tapped.describe(tile))
 }
 
 fn as_json(JumpReport { held, tapped }: JumpReport) -> Value {

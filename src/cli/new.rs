@@ -1,4 +1,4 @@
-//! `new`: writes the sample game to a folder, whole or not at all.
+//! `new`: writes a game to a folder, whole or not at all.
 
 use std::fs;
 use std::io;
@@ -7,6 +7,15 @@ use std::path::{Path, PathBuf};
 use super::console::{Failure, cannot_write, out};
 use crate::files::{Diagnostic, Files};
 use crate::platform::write_new;
+
+pub fn empty_game() -> Files {
+    let mut files = Files::default();
+    files.insert("assets/levels/room.txt", include_str!("empty/room.txt"));
+    files.insert("scripts/entities/player.rhai", include_str!("empty/player.rhai"));
+    files.insert("scripts/game.rhai", include_str!("empty/game.rhai"));
+    files.insert("scripts/tuning.rhai", include_str!("empty/tuning.rhai"));
+    files
+}
 
 pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
     if let Some(taken) = sample.under("").map(|path| folder.join(path)).find(|path| path.symlink_metadata().is_ok()) {
@@ -24,7 +33,7 @@ pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
         }
     }
     out(format!(
-        "Wrote the sample game to {0}. Play it with `pixelstep {0}`, and edit scripts/tuning.rhai as it runs.",
+        "Wrote a game to {0}. Play it with `pixelstep {0}`, and edit scripts/tuning.rhai as it runs.",
         folder.display()
     ))
 }

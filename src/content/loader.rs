@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::overrides::{Overrides, constant_named, with_overrides};
+use super::passed_over::passed_over;
 use super::settings::Settings;
+use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites, Vocabulary};
-use crate::files::{Diagnostic, Files, extension, stem};
+use crate::files::{Diagnostic, Files, extension, has_extension, stem};
 use crate::lint::check_scripts;
 use crate::script::{
     Constant, Host, Mode, Outcome, Program, Role, SETTINGS_FILE, Script, TUNING_FILE, Type, check_name, compile,
@@ -51,6 +53,7 @@ impl Content {
     ) -> (Content, Vec<Diagnostic>) {
         let Loader { program, settings, mut findings, broken, .. } =
             Loader::run(host, &files, overrides, &previous.program);
+        findings.extend(passed_over(&files, &program).filter(|_| broken.is_empty()));
         findings.extend(check_scripts(host, &program, &files, &broken));
         let content =
             Content { files, overrides: overrides.clone(), program: program.into(), settings, warnings: Vec::new() };
@@ -107,7 +110,7 @@ impl<'a> Loader<'a> {
         };
         loader.compile_scripts(files, previous);
         loader.apply_overrides(overrides);
-        loader.evaluate_constants();
+        loader.evaluate_constants(files, previous);
         loader.load_assets(files, previous);
         loader
     }
@@ -176,11 +179,14 @@ impl<'a> Loader<'a> {
     }
 
     /// Settings come first, then tuning, then each file's own; each sees those before it.
-    fn evaluate_constants(&mut self) {
+    fn evaluate_constants(&mut self, files: &Files, previous: &Program) {
         if let Some(script) = self.program.script(SETTINGS_FILE).cloned() {
             let constants = self.evaluate(std::slice::from_ref(&script));
-            self.settings = Settings::read(&script, &constants, &mut self.findings);
+            self.settings = Settings::read(&self.program, &script, &constants, &mut self.findings);
         }
+        // A constant can measure text.
+        self.program.fonts = Fonts::load(files, &self.settings.fonts, &previous.fonts);
+        self.findings.extend_from_slice(&self.program.fonts.warnings);
         let (width, height) = self.settings.view_size;
         let defaults = [
             ("title", self.settings.title.as_str().into()),
@@ -199,6 +205,7 @@ impl<'a> Loader<'a> {
     fn evaluate(&mut self, scripts: &[Rc<Script>]) -> Vec<Constant> {
         let mut visible = Program::default();
         visible.constants = self.program.constants.clone();
+        visible.fonts = self.program.fonts.clone();
         let evaluate = |script: &Rc<Script>| {
             evaluate_constants(self.host, self.overridden.get(script.path.as_str()).unwrap_or(script))
         };
@@ -231,11 +238,12 @@ impl<'a> Loader<'a> {
         let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
         program.levels =
             Levels::load(files, &Vocabulary { kinds, ..self.settings.map_names.clone() }, &previous.levels);
-        program.sprites = Sprites::load(files, &previous.sprites);
-        self.findings.extend_from_slice(program.sprites.warnings());
+        program.sprites = Sprites::load(files, &self.settings.sprite_sheets, &previous.sprites);
+        self.findings.extend_from_slice(&program.sprites.warnings);
         let frames = program.sprites.names().filter_map(|name| program.sprites.get(name)?.frames.first());
         program.sprite_reach = frames.map(|frame| frame.source.width() + frame.source.height()).max().unwrap_or(0);
-        for path in files.under(SOUNDS).filter(|path| ["wav", "ogg"].contains(&extension(path).as_str())) {
+        let sounds = |extensions| files.under(SOUNDS).filter(move |path| has_extension(path, extensions));
+        for path in sounds("ogg wav").chain(sounds("mp3")) {
             let name = &path[SOUNDS.len()..path.len() - ".wav".len()];
             program.sounds.entry(name.to_owned()).or_insert_with(|| path.to_owned());
         }

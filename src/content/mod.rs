@@ -2,6 +2,7 @@
 
 mod loader;
 mod overrides;
+mod passed_over;
 mod settings;
 
 pub use loader::Content;

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use rhai::Dynamic;
+use serde_json::{Value, from_value};
 
-use crate::assets::Vocabulary;
+use crate::assets::font::FontSetting;
+use crate::assets::{Sheet, Vocabulary};
 use crate::files::{Diagnostic, did_you_mean};
-use crate::script::{Constant, Script};
-use crate::world::{Name, describe};
+use crate::script::{Constant, Program, Script};
+use crate::world::{Name, describe, to_json};
 
 /// The first release's. A later setting is never refused or suggested: a game may have a constant of its name.
 const SETTINGS: [&str; 6] = ["title", "view_width", "view_height", "first_level", "controls", "background"];
@@ -54,6 +56,8 @@ pub struct Settings {
     pub controls: Vec<(Name, Vec<String>)>,
     /// What the names in maps mean. The loader adds the kinds.
     pub map_names: Vocabulary,
+    pub sprite_sheets: BTreeMap<String, Sheet>,
+    pub fonts: BTreeMap<String, FontSetting>,
     /// Whether an Aseprite slice's pivot is the foot.
     pub sprite_pivots: bool,
     /// What an exported game keeps its saves under.
@@ -73,6 +77,8 @@ impl Default for Settings {
             background: None,
             controls: controls.into(),
             map_names: Vocabulary::default(),
+            sprite_sheets: BTreeMap::new(),
+            fonts: BTreeMap::new(),
             sprite_pivots: false,
             save_name: None,
             solve_goals: BTreeMap::new(),
@@ -86,13 +92,15 @@ impl Settings {
         self.controls.iter().flat_map(|(_, buttons)| buttons).any(|bound| bound == button)
     }
 
-    pub(super) fn read(script: &Script, constants: &[Constant], findings: &mut Vec<Diagnostic>) -> Settings {
+    pub(super) fn read(
+        program: &Program,
+        script: &Script,
+        constants: &[Constant],
+        findings: &mut Vec<Diagnostic>,
+    ) -> Settings {
         let mut settings = Settings::default();
         for Constant { name, value, position } in constants {
             let value = &value.to_dynamic();
-            if settings.read_later_setting(name, value).is_some() {
-                continue;
-            }
             let mut report = |mistake| findings.push(script.locate(mistake, *position));
             let wrong =
                 |expected: &str| Diagnostic::error(format!("`{name}` must be {expected}, not {}", describe(value)));
@@ -116,6 +124,10 @@ impl Settings {
                 "controls" => settings
                     .lay_controls_over(value, &mut report)
                     .ok_or_else(|| wrong("a map like `#{ dash: [\"shift\", \"pad_east\"] }`")),
+                _ if let Err(cause) = settings.read_later_setting(name, to_json(value)) => {
+                    let warning = Diagnostic::warning(format!("`{name}` is ignored: {cause}"));
+                    if is_meant_as_setting(program, name, value) { Err(warning) } else { Ok(()) }
+                }
                 _ => did_you_mean(name, SETTINGS)
                     .map_or(Ok(()), |help| Err(Diagnostic::warning(format!("`{name}` is not a setting")).help(help))),
             };
@@ -124,33 +136,23 @@ impl Settings {
         settings
     }
 
-    /// `None` if it lacks the name or the shape of one, and so is just a constant.
-    fn read_later_setting(&mut self, name: &str, value: &Dynamic) -> Option<()> {
-        let text = |value: &Dynamic| value.clone().into_string().ok();
-        let texts = || value.as_array_ref().ok()?.iter().map(text).collect::<Option<Vec<_>>>();
-        let entries = || {
-            value
-                .clone()
-                .try_cast::<rhai::Map>()
-                .map(|map| map.into_iter().map(|(key, value)| (key.to_string(), value)))
-        };
+    /// Fails if it has the name of one but not the shape, and so is just a constant.
+    fn read_later_setting(&mut self, name: &str, value: Value) -> serde_json::Result<()> {
         match name {
-            "sprite_pivots" => self.sprite_pivots = value.as_bool().ok()?,
-            "save_name" => self.save_name = Some(text(value)?),
-            "solid_layers" => self.map_names.solid_layers = texts()?,
-            "oneway_layers" => self.map_names.oneway_layers = texts()?,
-            "kind_aliases" => {
-                self.map_names.kind_aliases =
-                    entries()?.map(|(alias, kind)| Some((alias, text(&kind)?))).collect::<Option<_>>()?;
-            }
-            "solve_goals" => {
-                let goal = |goal: Dynamic| if goal.is_unit() { Some(None) } else { text(&goal).map(Some) };
-                self.solve_goals =
-                    entries()?.map(|(level, value)| Some((level, goal(value)?))).collect::<Option<_>>()?;
-            }
-            _ => return None,
+            "sprite_sheets" => self.sprite_sheets = from_value(value)?,
+            "sprite_pivots" => self.sprite_pivots = from_value(value)?,
+            "fonts" => self.fonts = from_value(value)?,
+            "save_name" => self.save_name = from_value(value)?,
+            "solid_layers" => self.map_names.solid_layers = from_value(value)?,
+            "oneway_layers" => self.map_names.oneway_layers = from_value(value)?,
+            "solid_classes" => self.map_names.solid_classes = from_value(value)?,
+            "oneway_classes" => self.map_names.oneway_classes = from_value(value)?,
+            "kind_aliases" => self.map_names.kind_aliases = from_value(value)?,
+            "place_player" => self.map_names.place_player = from_value(value)?,
+            "solve_goals" => self.solve_goals = from_value(value)?,
+            _ => {}
         }
-        Some(())
+        Ok(())
     }
 
     fn lay_controls_over(&mut self, controls: &Dynamic, report: &mut impl FnMut(Diagnostic)) -> Option<()> {
@@ -185,6 +187,14 @@ impl Settings {
     pub fn actions(&self) -> impl Iterator<Item = Name> {
         self.controls.iter().map(|(action, _)| *action)
     }
+}
+
+/// Sheets and fonts are easy to get slightly wrong. A map of maps that no script reads can be nothing else.
+fn is_meant_as_setting(program: &Program, name: &str, value: &Dynamic) -> bool {
+    let mut read = program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.outer_names);
+    ["sprite_sheets", "fonts"].contains(&name)
+        && value.as_map_ref().is_ok_and(|entries| entries.values().all(Dynamic::is_map))
+        && !read.any(|(other, ..)| other == name)
 }
 
 /// The keys or buttons that a designer means by `typed`, in any letter case and spacing.

@@ -9,6 +9,6 @@ pub use diagnostic::{Diagnostic, Source, did_you_mean};
 pub use encoding::{name_character, splice_encoded};
 pub use limit::Limit;
 pub use snapshot::{
-    Bytes, Contents, FileVersions, Files, Origin, extension, is_absolute, is_game_file, is_hidden, resolve_path,
-    same_bytes, stem,
+    Bytes, Contents, FOREIGN_FORMATS, FileVersions, Files, Origin, extension, find_named, has_extension, is_absolute,
+    is_game_file, is_hidden, is_same_name, resolve_path, same_bytes, stem,
 };

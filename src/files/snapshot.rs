@@ -1,10 +1,13 @@
 //! A game's files at one moment, and what their paths say about them.
 
 use std::any::Any;
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::diagnostic::{Diagnostic, Source};
 
@@ -56,7 +59,7 @@ impl Files {
     }
 
     pub fn bytes(&self, path: &str) -> Result<Bytes, Diagnostic> {
-        let contents = match (self.entries.get(path), &self.origin) {
+        let contents = match (find_named(&self.entries, path), &self.origin) {
             (Some(contents), _) => contents.clone(),
             (None, Some(origin)) => self.fetched().entry(path.into()).or_insert_with(|| origin.fetch(path)).clone(),
             (None, None) => Err("no such file".to_owned()),
@@ -89,10 +92,20 @@ impl Files {
 }
 
 /// Editors' swap, backup and temporary files all end in something else.
-const EXTENSIONS: [&str; 16] = [
-    "rhai", "txt", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "ldtk", "json", "png", "ase", "aseprite", "wav", "ogg",
-    "replay",
+const EXTENSIONS: &str = "rhai txt tmx tsx tx tmj tsj tj ldtk json png ase aseprite wav ogg mp3 ttf otf replay";
+
+/// Formats that art and sound often come in, and that get a warning: a folder, its extensions, and what to do.
+pub const FOREIGN_FORMATS: [(&str, &str, &str); 3] = [
+    ("assets/sounds/", "xm mod it s3m mid midi flac opus m4a aac aif aiff wma", "export it as Ogg Vorbis, MP3 or WAV"),
+    ("assets/sprites/", "gif jpg jpeg bmp webp tga svg", "export it as PNG"),
+    ("assets/fonts/", "woff woff2 ttc fon fnt bdf", "convert it to TrueType, or to a grid of letters in a PNG"),
 ];
+
+/// Whether it has one of those extensions, which spaces separate.
+pub fn has_extension(path: &str, extensions: &str) -> bool {
+    let own = extension(path);
+    extensions.split(' ').any(|other| other == own)
+}
 
 /// The part of a path after its last dot, in lower case.
 pub fn extension(path: &str) -> String {
@@ -110,26 +123,44 @@ pub fn is_hidden(name: &str) -> bool {
 }
 
 pub fn is_game_file(name: &str) -> bool {
-    !is_hidden(name) && EXTENSIONS.contains(&extension(name).as_str())
+    let is_foreign = || FOREIGN_FORMATS.iter().any(|(_, extensions, _)| has_extension(name, extensions));
+    !is_hidden(name) && (has_extension(name, EXTENSIONS) || is_foreign())
+}
+
+/// `é` can be one character or two. Editors write the first, and macOS often gives a file's name the second.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a == b || !a.is_ascii() && a.nfd().eq(b.nfd())
+}
+
+/// The value under a key that [`is_same_name`].
+pub fn find_named<'a, K: Borrow<str> + Ord, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V> {
+    match map.get(name) {
+        None if !name.is_ascii() => {
+            map.iter().find(|(key, _)| is_same_name(name, K::borrow(key))).map(|(_, value)| value)
+        }
+        found => found,
+    }
 }
 
 /// On any system, as a map may have been saved on another.
 pub fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || matches!(path.get(1..3), Some(":/" | ":\\"))
+    path.starts_with('/') || path.starts_with(r"\\") || matches!(path.get(1..3), Some(":/" | ":\\"))
 }
 
 /// Where a path that is written in the file `user` leads, from the game's folder. It has `..` only at its start.
 pub fn resolve_path(user: &str, written: &str) -> String {
     let whole = if is_absolute(written) { written.to_owned() } else { format!("{user}/../{written}") };
+    let whole = whole.replace('\\', "/");
     let mut parts: Vec<&str> = Vec::new();
-    for part in whole.split(['/', '\\']) {
+    for part in whole.split('/') {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
             _ => parts.push(part),
         }
     }
-    let root = if whole.starts_with('/') { "/" } else { "" };
+    // Two slashes lead to another machine.
+    let root = ["//", "/"].into_iter().find(|root| whole.starts_with(root)).unwrap_or_default();
     format!("{root}{}", parts.join("/"))
 }
 
@@ -148,6 +179,10 @@ impl FileVersions {
         let bytes = files.bytes(path);
         self.0.insert(path.to_owned(), bytes.as_ref().ok().cloned());
         bytes
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
     }
 
     /// In order.

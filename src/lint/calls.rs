@@ -140,10 +140,14 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
     let kinds = || checker.program.kinds.iter().map(|kind| &kind.script.hooks);
     for (parameter, argument) in binding.parameters.iter().zip(&call.arguments[skipped..]) {
         if let (Type::Options(_), Operand::Map(keys)) = (parameter.of_type, argument) {
-            for (key, position) in keys {
-                if let Err(mistake) = check_name(parameter.of_type, key, checker.program) {
-                    // `draw_text` took a number there in the first release, when this code may never have run.
-                    checker.report(*position, if call.name == "draw_text" { mistake.into_warning() } else { mistake });
+            for (key, position, value) in keys {
+                let font = checker.text_of(value).filter(|_| key == "font");
+                let result = check_name(parameter.of_type, key, checker.program)
+                    .and_then(|()| font.map_or(Ok(()), |font| check_name(Type::Font, &font, checker.program)));
+                if let Err(mistake) = result {
+                    // Those for text took a number there in the first release, when this code may never have run.
+                    checker
+                        .report(*position, if call.name.contains("text") { mistake.into_warning() } else { mistake });
                 }
             }
         }

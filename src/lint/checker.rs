@@ -1,6 +1,6 @@
 //! What all the checks of one script share.
 
-use rhai::{Dynamic, Position};
+use rhai::{Dynamic, ImmutableString, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::Diagnostic;
@@ -78,6 +78,10 @@ impl<'a> Checker<'a> {
         if self.findings.len() < MOST_FINDINGS_A_FILE - usize::from(!mistake.is_error()) {
             self.findings.push(self.script.locate(mistake, position));
         }
+    }
+
+    pub fn text_of(&self, operand: &Operand) -> Option<ImmutableString> {
+        self.value_of(operand)?.0.into_immutable_string().ok()
     }
 
     /// The value of a literal, or of a constant.

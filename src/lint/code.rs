@@ -6,6 +6,7 @@ use super::calls::check_call;
 use super::checker::{Checker, NameIndex};
 use super::fields::check_fields;
 use super::functions::{check_definitions, names_used};
+use super::letters::check_letters;
 use super::props::misspelt_props;
 use super::values::check_call_on_item;
 use crate::files::{Diagnostic, Files, did_you_mean};
@@ -26,6 +27,7 @@ pub fn check_scripts(host: &Host, program: &Program, files: &Files, broken: &[St
         }
         if broken.is_empty() {
             check_fields(&mut checker);
+            check_letters(&mut checker);
         }
         findings.append(&mut checker.findings);
     }

@@ -45,8 +45,7 @@ pub fn check_fields(checker: &mut Checker) {
             _ if !checker.has_room() => return,
             (Some(built_in), Some(_)) if built_in.is_read_only() => Some(built_in.read_only_error()),
             (Some(built_in), Some(value)) => {
-                let text = checker.value_of(value).and_then(|(value, _)| value.into_immutable_string().ok());
-                text.and_then(|text| check_name(built_in.of_type, &text, checker.program).err())
+                checker.text_of(value).and_then(|text| check_name(built_in.of_type, &text, checker.program).err())
             }
             (Some(_), None) => None,
             _ if !seen.insert(name) => None,

@@ -5,6 +5,7 @@ mod checker;
 mod code;
 mod fields;
 mod functions;
+mod letters;
 mod props;
 mod values;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::files::{Diagnostic, Files, did_you_mean, extension};
+use crate::files::{Diagnostic, Files, did_you_mean};
 use crate::script::{Operand, Program};
 
 const MOST_NAMES_A_LEVEL: usize = 200;
@@ -10,17 +10,21 @@ const MOST_NAMES_A_LEVEL: usize = 200;
 /// Only a name close to one that is read gets a warning: maps often hold properties for other tools.
 pub fn misspelt_props(program: &Program, files: &Files) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for (name, level) in program.levels.names().filter_map(|name| Some((name, program.levels.get(name).ok()?))) {
+    for level in program.levels.names().filter_map(|name| program.levels.get(name).ok()) {
         let mut seen = FxHashSet::default();
-        let given = level
-            .placements
-            .iter()
-            .flat_map(|placement| placement.props.iter().map(|(prop, _)| (&placement.kind, prop)));
-        for (kind, prop) in given.filter(|&pair| seen.insert(pair)).take(MOST_NAMES_A_LEVEL) {
-            let is_read = props_read_by(program, kind).any(|read| read.eq_ignore_ascii_case(prop));
-            if !is_read && let Some(help) = did_you_mean(prop, props_read_by(program, kind)) {
-                let warning = Diagnostic::warning(format!("`{kind}` never reads the property `{prop}`")).help(help);
-                warnings.push(place_in_level(warning, files, name, prop));
+        let given = level.placements.iter().enumerate().flat_map(|(index, placement)| {
+            placement.props.iter().zip(&*level.locate(index).1).map(|((prop, _), place)| (&placement.kind, prop, place))
+        });
+        for (kind, prop, place) in given.filter(|&(kind, prop, _)| seen.insert((kind, prop))).take(MOST_NAMES_A_LEVEL) {
+            if !props_read_by(program, kind).any(|read| read.eq_ignore_ascii_case(prop))
+                && let Some(help) = did_you_mean(prop, props_read_by(program, kind))
+                && let Some((path, line)) = place.line()
+                && let Ok(source) = files.source(path)
+            {
+                let text = source.text.lines().nth(line - 1).unwrap_or_default();
+                let column = text[..text.rfind(prop.as_str()).unwrap_or(0)].chars().count() + 1;
+                let warning = Diagnostic::warning(format!("`{kind}` never reads the property `{prop}`"));
+                warnings.push(warning.at(&source, line, column).help(help));
             }
         }
     }
@@ -34,18 +38,4 @@ fn props_read_by<'a>(program: &'a Program, kind: &str) -> impl Iterator<Item = &
         Operand::Text(name, _) => Some(name.as_str()),
         _ => None,
     })
-}
-
-fn place_in_level(warning: Diagnostic, files: &Files, level: &str, prop: &str) -> Diagnostic {
-    let start = format!("assets/levels/{level}.");
-    let path = files.under(&start).find(|path| ["txt", "tmx", "tmj", "json"].contains(&extension(path).as_str()));
-    let Some(source) = path.and_then(|path| files.source(path).ok()) else { return warning };
-    let spellings = [format!(" {prop}="), format!(" {prop} ="), format!("\"{prop}\"")];
-    let column_in = |line: &str| {
-        spellings.iter().find_map(|spelling| Some(line[..line.find(spelling.as_str())?].chars().count() + 2))
-    };
-    match (1..).zip(source.text.lines()).find_map(|(number, line)| Some((number, column_in(line)?))) {
-        Some((line, column)) => warning.at(&source, line, column),
-        None => warning.in_file(&source.path),
-    }
 }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use super::compiled::Outcome;
 use super::effects::{Art, Draw, Figure, Style};
-use super::font::glyph_of;
 use super::host::{Host, Mode};
 use super::internals::Function;
 use super::program::{Kind, Program};
+use crate::assets::font::missing_letter;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Slot};
 use crate::world::World;
@@ -39,11 +39,8 @@ impl Drawing {
 }
 
 fn font_warning(draw: &Draw) -> Option<Diagnostic> {
-    let Draw::Text { text, .. } = draw else { return None };
-    let unknown = text.chars().find(|&next| !next.is_whitespace() && glyph_of(next).is_none())?;
-    Some(Diagnostic::warning(format!(
-        "`{unknown}` shows as a box: the font has only Latin-1 and ←↑→↓; draw others as sprites"
-    )))
+    let Draw::Text { text, font, .. } = draw else { return None };
+    text.chars().find(|&letter| font.lacks(letter)).map(missing_letter)
 }
 
 /// Runs the draw hooks. One that uses up the budget is left out until the next save, or every frame would stall.

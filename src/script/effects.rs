@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rhai::ImmutableString;
 
 use crate::assets::Sprite;
+use crate::assets::font::Font;
 use crate::files::{Diagnostic, Limit};
 use crate::physics::{Rect, Shape};
 use crate::world::Color;
@@ -16,7 +17,7 @@ const DRAWS: Limit = Limit::new(100_000, "100,000 things");
 pub enum Draw {
     Rect(Rect, Color),
     Line { from: (i32, i32), to: (i32, i32), color: Color },
-    Text { text: ImmutableString, at: (i32, i32), scale: i32, color: Color },
+    Text { text: ImmutableString, font: Rc<Font>, at: (i32, i32), scale: i32, color: Color },
     Circle { centre: (i32, i32), radius: f64, color: Color },
     Figure(Figure),
 }

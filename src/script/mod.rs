@@ -8,7 +8,6 @@ mod drawing;
 mod effects;
 mod expectation;
 mod explain;
-pub mod font;
 mod hooks;
 mod host;
 mod internals;
@@ -19,6 +18,7 @@ mod program;
 mod shortcuts;
 mod syntax;
 
+pub use crate::assets::font;
 pub use budget::Backstop;
 pub use compile::{Constant, compile, empty_script, evaluate_constants, new_host};
 pub use compiled::{Outcome, Role, SETTINGS_FILE, Script, TUNING_FILE};

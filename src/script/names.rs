@@ -1,7 +1,7 @@
 //! Mistakes in the names of things. A literal gets them at load, and computed text at run time.
 
 use super::program::Program;
-use crate::files::{Diagnostic, did_you_mean};
+use crate::files::{Diagnostic, did_you_mean, find_named};
 use crate::world::{Color, Name};
 
 /// What a parameter or field holds, where that lets a literal be checked at load.
@@ -15,6 +15,7 @@ pub enum Type {
     Level,
     Sprite,
     Sound,
+    Font,
     Color,
     /// A sound, or `""` for none.
     Music,
@@ -102,10 +103,17 @@ pub fn check_name(of_type: Type, name: &str, program: &Program) -> Result<(), Di
             did_you_mean(name, keys.split(' ')),
             format!("the options are {}", keys.replace(' ', ", ")),
         )),
+        Type::Font if program.fonts.get(name).is_none() => Err(missing(
+            "font",
+            did_you_mean(name, program.fonts.names()),
+            format!(
+                "add it in scripts/game.rhai: `const fonts = #{{ {name}: #{{ file: \"{name}.ttf\", size: 16 }} }};`"
+            ),
+        )),
         Type::Music if name.is_empty() => Ok(()),
-        Type::Sound | Type::Music if !program.sounds.contains_key(name) => {
+        Type::Sound | Type::Music if find_named(&program.sounds, name).is_none() => {
             let help = did_you_mean(name, program.sounds.keys());
-            Err(missing("sound", help, "name a .wav or .ogg in assets/sounds, without its extension".to_owned())
+            Err(missing("sound", help, "name a .wav, .ogg or .mp3 in assets/sounds, without its extension".to_owned())
                 .into_warning())
         }
         Type::Color if Color::parse(name).is_none() => Err(Diagnostic::error(format!("\"{name}\" is not a colour"))

@@ -7,8 +7,9 @@ use rhai::ImmutableString;
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
+use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites};
-use crate::files::{Diagnostic, did_you_mean};
+use crate::files::{Diagnostic, did_you_mean, is_same_name};
 use crate::world::{Name, Stored};
 
 pub struct Kind {
@@ -29,7 +30,8 @@ pub struct Program {
     pub view_size: (i32, i32),
     pub actions: Vec<Name>,
     pub levels: Levels,
-    pub sprites: Sprites,
+    pub sprites: Rc<Sprites>,
+    pub fonts: Fonts,
     /// The furthest that any sprite reaches from its entity's foot, in pixels.
     pub sprite_reach: i32,
     /// Each sound's path, by its name.
@@ -51,7 +53,8 @@ impl Program {
     }
 
     pub fn kind_named(&self, name: &str) -> Outcome<&Kind> {
-        Name::existing(name).and_then(|name| self.kind(name)).ok_or_else(|| {
+        let spelt_alike = || self.kinds.iter().find(|kind| is_same_name(name, kind.name.as_str()));
+        Name::existing(name).and_then(|name| self.kind(name)).or_else(spelt_alike).ok_or_else(|| {
             Diagnostic::error(format!("there is no kind `{name}`"))
                 .help(format!("a kind is a script: add scripts/entities/{name}.rhai"))
                 .help(did_you_mean(name, self.kinds.iter().map(|kind| kind.name)))

@@ -6,11 +6,10 @@ use macroquad::prelude as mq;
 
 use super::atlas::Atlas;
 use crate::assets::Picture;
-use crate::physics::Rect;
-use crate::script::font::{GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT, UNKNOWN_GLYPH, glyph_of, wrap_text};
+use crate::assets::font::{Font, GLYPH_WIDTH, Glyph, LINE_HEIGHT};
+use crate::physics::{MAX_DISTANCE, Rect};
 use crate::world::Color;
 
-const GLYPHS_A_ROW: i32 = 16;
 /// Macroquad keeps 0.4 MB for each batch that ever waited at once, so no more than this may.
 const MOST_WAITING_BATCHES: u32 = 8;
 /// The interface's scale on a display of ordinary density. A larger window gives it more room, not larger letters.
@@ -28,7 +27,6 @@ pub const ACCENT: Color = Color([0xff, 0xd7, 0x5e, 0xff]);
 pub const ALARM: Color = Color([0xff, 0x5f, 0x68, 0xff]);
 
 pub struct Canvas {
-    font: Rc<Picture>,
     /// One white pixel, which makes plain shapes.
     white: Rc<Picture>,
     atlas: Atlas,
@@ -70,7 +68,7 @@ pub type TextLine = (String, Color);
 
 /// Breaks text into lines no wider than `width`.
 pub fn wrap(text: &str, width: i32, color: Color) -> Vec<TextLine> {
-    wrap_text(text, columns_in(width)).into_iter().map(|line| (line.to_owned(), color)).collect()
+    Font::built_in().wrap(text, width).into_iter().map(|line| (line.to_owned(), color)).collect()
 }
 
 pub fn corners(rect: Rect) -> [(f32, f32); 4] {
@@ -80,11 +78,9 @@ pub fn corners(rect: Rect) -> [(f32, f32); 4] {
 
 impl Canvas {
     pub fn new() -> Canvas {
-        let font = Picture::decode_png(include_bytes!("font.png")).unwrap_or_else(|_| Picture::placeholder());
         let quad = mq::Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None };
         Canvas {
-            font: Rc::new(font),
-            white: Rc::new(Picture { width: 1, height: 1, rgba: vec![255; 4] }),
+            white: Rc::new(Picture::new(1, 1, || Some(vec![255; 4]))),
             atlas: Atlas::new(),
             quad,
             camera: mq::Camera2D::default(),
@@ -193,29 +189,22 @@ impl Canvas {
     }
 
     pub fn text(&mut self, text: &str, x: i32, y: i32, color: Color) {
-        self.scaled_text(text, (x, y), 1, color);
+        self.scaled_text(text, &Font::built_in(), (x, y), 1, color);
     }
 
-    pub fn scaled_text(&mut self, text: &str, (x, y): (i32, i32), scale: i32, color: Color) {
-        let font = self.font.clone();
-        for (row, line) in (0..).zip(text.lines()) {
-            for (column, character) in (0..).zip(line.chars()).filter(|(_, character)| !character.is_whitespace()) {
-                let index = glyph_of(character).unwrap_or(UNKNOWN_GLYPH);
-                let source = Rect::sized(
-                    index % GLYPHS_A_ROW * GLYPH_WIDTH,
-                    index / GLYPHS_A_ROW * GLYPH_HEIGHT,
-                    GLYPH_WIDTH,
-                    GLYPH_HEIGHT,
-                );
-                let area = Rect::sized(
-                    x + column * GLYPH_WIDTH * scale,
-                    y + row * LINE_HEIGHT * scale,
-                    GLYPH_WIDTH * scale,
-                    GLYPH_HEIGHT * scale,
-                );
-                if self.shows(area) {
-                    self.picture(&font, source, corners(area), color);
+    pub fn scaled_text(&mut self, text: &str, font: &Font, (left, top): (i32, i32), scale: i32, color: Color) {
+        let line_height = font.line_height * scale;
+        for (y, line) in (top..=self.visible.bottom + line_height).step_by(line_height as usize).zip(text.lines()) {
+            let mut x = left;
+            for Glyph { art, offset: (dx, dy), advance } in line.chars().map(|letter| font.glyph(letter)) {
+                if let Some((picture, source)) = art {
+                    let area =
+                        Rect::sized(x + dx * scale, y + dy * scale, source.width() * scale, source.height() * scale);
+                    if self.shows(area) {
+                        self.picture(&picture, source, corners(area), color);
+                    }
                 }
+                x = (x + advance * scale).min(MAX_DISTANCE);
             }
         }
     }

@@ -33,7 +33,7 @@ struct Chunks {
 
 impl Ground {
     pub fn draw(&mut self, canvas: &mut Canvas, moment: &Moment, view: Rect) {
-        let look = moment.content.program.sprites.get("terrain").map(|sprite| sprite.picture());
+        let look = moment.content.program.sprites.get("terrain").map(|sprite| sprite.picture().clone());
         let terrain = &moment.world.level.terrain;
         self.painted.draw(canvas, terrain, look.clone(), view, |x, y| paint(terrain, look.as_deref(), x, y));
     }
@@ -80,7 +80,8 @@ impl Chunks {
                     let inside = |x, y| if (0..terrain.width()).contains(&x) { color_at(x, y) } else { [0; 4] };
                     let rgba = (0..CHUNK * CHUNK)
                         .flat_map(|index| inside(area.left + index % CHUNK, area.top + index / CHUNK));
-                    Rc::new(Picture { width: CHUNK as u32, height: CHUNK as u32, rgba: rgba.collect() })
+                    let rgba = rgba.collect();
+                    Rc::new(Picture::new(CHUNK as u32, CHUNK as u32, || Some(rgba)))
                 };
                 let has_terrain = || !terrain.is_empty_around(area.swept(0, -DEEPEST_SURFACE));
                 if let Some(picture) =

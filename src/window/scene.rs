@@ -119,7 +119,7 @@ impl Scene {
                 Draw::Rect(rect, color) => canvas.rect(*rect, *color),
                 Draw::Circle { centre, radius, color } => canvas.circle(*centre, *radius, *color),
                 Draw::Line { from, to, color } => canvas.line(*from, *to, *color),
-                Draw::Text { text, at, scale, color } => canvas.scaled_text(text, *at, *scale, *color),
+                Draw::Text { text, font, at, scale, color } => canvas.scaled_text(text, font, *at, *scale, *color),
                 Draw::Figure(figure) => draw_figure(canvas, figure, &self.placeholder, uses_pivots),
             }
         }
@@ -144,7 +144,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
     let first = view.left - (view.left / BACKGROUND_DISTANCE).rem_euclid(source.width());
     for left in (first..=view.right).step_by(source.width() as usize) {
         let area = Rect::sized(left, view.bottom + 1 - source.height(), source.width(), source.height());
-        canvas.picture(&picture, source, corners(area), Color::WHITE);
+        canvas.picture(picture, source, corners(area), Color::WHITE);
     }
 }
 
@@ -152,7 +152,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
 pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, placeholder: &Rc<Picture>, uses_pivots: bool) {
     let quad = quad_of(figure, uses_pivots);
     let [a, b, c, d] = quad.map(|(x, y)| Rect::pixel(x as i32, y as i32));
-    // Before asking for the picture, which decodes it.
+    // Drawing a picture decodes it.
     if !canvas.shows(a.union(b).union(c).union(d).grown(1)) {
         return;
     }
@@ -160,8 +160,8 @@ pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, placeholder: &Rc<Pictur
     let faded =
         |Color([red, green, blue, own]): Color| Color([red, green, blue, (f64::from(own) * alpha).round() as u8]);
     let art = match &figure.art {
-        Art::Frame(sprite, frame) => Some((sprite.picture(), sprite.frames[*frame].source)),
-        Art::MissingSprite(_) => Some((placeholder.clone(), placeholder.whole())),
+        Art::Frame(sprite, frame) => Some((&sprite.frames[*frame].picture, sprite.frames[*frame].source)),
+        Art::MissingSprite(_) => Some((placeholder, placeholder.whole())),
         Art::Box => None,
     };
     // Under a full flash, the picture would only show through a fade.
@@ -187,13 +187,15 @@ fn quad_of(Figure { art, shape, is_mirrored, style }: &Figure, uses_pivots: bool
         }
         Art::Box | Art::MissingSprite(_) => (shape.w, shape.h, None),
     };
+    // Multiplying by a negative scale would move an odd width by a pixel.
+    let is_mirrored = *is_mirrored != (style.scale.0 < 0.0);
     let from_foot = match pivot {
-        Some((x, y)) => Rect::sized(if *is_mirrored { x - w } else { -x }, -y, w, h),
+        Some((x, y)) => Rect::sized(if is_mirrored { x - w } else { -x }, -y, w, h),
         None => Shape { x: 0, y: 0, w, h }.rect(),
     };
-    let scale = mq::Vec2::new(style.scale.0 as f32, style.scale.1 as f32);
+    let scale = mq::Vec2::new(style.scale.0.abs() as f32, style.scale.1 as f32);
     let mut quad = corners(from_foot).map(|corner| (mq::Vec2::from(corner) * scale).round());
-    if *is_mirrored {
+    if is_mirrored {
         quad = [quad[1], quad[0], quad[3], quad[2]];
     }
     if style.angle != 0.0 {

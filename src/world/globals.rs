@@ -90,6 +90,8 @@ pub struct Music {
     pub name: Rc<str>,
     /// Ticks over which it replaces the music before.
     pub fade: u32,
+    /// The seconds into it that it goes back to when it ends.
+    pub loop_from: f64,
     /// The tick on which it began.
     pub since: u64,
 }

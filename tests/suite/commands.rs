@@ -230,3 +230,22 @@ fn saving_under_set_says_what_is_not_saved() {
     assert_mentions(&said(&["jump", "--height", "60", "--vary", "jump_speed"]), &["also needs grav = 0.3"]);
     assert_mentions(&said(&["solve", "--level", "test"]), &["the same `--set`"]);
 }
+
+#[test]
+fn an_empty_game_is_a_box_that_runs_and_jumps_in_a_room() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(pixelstep(folder.path(), &["new", ".", "--empty"]).status, Some(0));
+    assert_mentions(
+        &pixelstep(folder.path(), &["check"]).stdout,
+        &["1 kind, 1 level, 0 replays: 0 errors, 0 warnings"],
+    );
+    let files = pixelstep::internals::files::Folder::new(folder.path()).scan();
+    let shown =
+        crate::docs::read("README.md").split("```rust\n").nth(1).unwrap().split("```").next().unwrap().to_owned();
+    assert!(files.source("scripts/entities/player.rhai").unwrap().text.contains(&shown), "the README quotes it");
+    let mut run = Scene { files, options: Default::default() }.start();
+    assert_eq!(run.hold(60, "right").at("player"), (91, 160));
+    assert_eq!(run.hold(10, "jump").get("player", "state"), "air");
+    assert_eq!(run.hold(200, "right jump").at("player"), (299, 128));
+    assert_eq!(run.get("player", "state"), "ground");
+}

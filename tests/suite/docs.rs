@@ -85,7 +85,7 @@ fn after(steps: &[Step]) -> Scene {
     steps.iter().filter(|step| step.is_kept()).fold(sample, |scene, step| step.applied_to(scene))
 }
 
-fn finished() -> Scene {
+pub fn finished() -> Scene {
     after(&tutorial_steps())
 }
 

@@ -144,6 +144,19 @@ fn a_property_that_looks_like_a_path_is_left_alone() {
 }
 
 #[test]
+fn a_program_holds_its_fonts_and_mp3s() {
+    let mut scene = Scene::bare("P\n#")
+        .kind("player", r#"fn create() { this.width = text_width("Ж", #{ font: "talk" }); }"#)
+        .file("scripts/game.rhai", r#"const fonts = #{ talk: #{ file: "talk.ttf", size: 16 } };"#);
+    scene.files.insert("assets/fonts/talk.ttf", include_bytes!("sprites/blocks.ttf"));
+    scene.files.insert("assets/sounds/tone.mp3", include_bytes!("../sounds/tone.mp3"));
+    let (_folder, program) = export(scene.on_disk().path(), &[]);
+    let bundle = Bundle::decode(&bundle_bytes(&program)).unwrap();
+    assert_eq!(bundle.files.changed_since(&scene.files), [""; 0]);
+    play(&bundle, "1\nexpect find(\"player\").width == 14", 1);
+}
+
+#[test]
 fn a_sound_that_cannot_be_played_is_warned_of() {
     let game = Scene::bare("P\n#").kind("player", "").file("assets/sounds/tune.ogg", "ID3 and so on").on_disk();
     assert_mentions(&pixelstep(game.path(), &["export", "-o", "game.exe"]).stderr, &["cannot play this", "tune.ogg"]);

@@ -105,3 +105,34 @@ fn the_weak_wall_blocks_the_way_until_its_second_blast() {
     let mut run = recipe("A breakable wall", "mine");
     assert_eq!(run.hold(100, "right").get("player", "bbox_right"), 143);
 }
+
+#[test]
+fn a_dash_keeps_its_speed_through_the_edge_of_a_room() {
+    let page = read("docs/recipes.md");
+    let steps = steps_of(page.split("\n## ").find(|section| section.starts_with("Rooms joined")).unwrap());
+    let mut scene = steps.iter().fold(crate::docs::finished(), |scene, step| step.applied_to(scene));
+    scene.options.level = Some("west".to_owned());
+    let mut run = scene.start();
+    run.hold_until("right", |run| run.at("player").0 > 100);
+    let speed = run.hold(2, "dash").get("player", "xvel");
+    run.hold_until("", |run| level(run) == "east");
+    assert_eq!((run.at("player"), run.get("player", "state")), ((10, 16), "dash".into()));
+    assert_eq!((run.wait(1).get("player", "xvel"), run.count("hud")), (speed, 1));
+    run.hold_until("left", |run| level(run) == "west");
+    assert_eq!((run.at("player"), run.count("player")), ((118, 16), 1));
+}
+
+#[test]
+fn thorns_hurt_only_near_the_side_that_they_grow_from() {
+    for (character, hurts) in [("^", true), (">", true), ("<", true), ("v", false)] {
+        let mut run = recipe("Spikes that face four ways", "briar");
+        assert_eq!(run.all("thorns", "angle"), [180.0, 90.0, 270.0, 0.0]);
+        // The player is 14 px tall, and so passes under thorns that hang a tile higher.
+        let (above, beside) = if hurts { (".", character) } else { (character, ".") };
+        run.edit("assets/levels/briar.txt", "#>      <#\n#   P ^  #", &format!("#     {above}  #\n#   P {beside}  #"))
+            .unwrap();
+        run.hold_until("right", |run| run.get("player", "health") != 3 || run.at("player").0 > 125);
+        assert_eq!(run.get("player", "health") != 3, hurts, "{character}");
+        assert_eq!(run.get("player", "bbox_right").as_i64() >= Some(107), ["<", "v"].contains(&character));
+    }
+}

@@ -1,6 +1,8 @@
-//! Pictures, strips and Aseprite files, and what is shown while they are being saved.
+//! Pictures, sheets, Aseprite files and fonts, and what is shown while they are being saved.
 
 mod aseprite;
+mod delivered;
+mod fonts;
 mod png;
 
 use std::io::Cursor;
@@ -27,10 +29,10 @@ pub fn samples(extensions: &[&str]) -> Vec<String> {
     paths
 }
 
-fn load(named: &[(&str, &[u8])], previous: &Sprites) -> Sprites {
+fn load(named: &[(&str, &[u8])], previous: &Rc<Sprites>) -> Rc<Sprites> {
     let mut files = Files::default();
     named.iter().for_each(|(name, bytes)| files.insert(&format!("assets/sprites/{name}"), bytes));
-    Sprites::load(&files, previous)
+    Sprites::load(&files, &Default::default(), previous)
 }
 
 fn assert_drawable(sprites: &Sprites) {
@@ -46,7 +48,7 @@ fn assert_drawable(sprites: &Sprites) {
 #[test]
 fn a_picture_is_one_frame_and_a_strip_is_cut_into_its_frames() {
     let picture = png(12, 5, [9; 4]);
-    let sprites = load(&[("pot.PNG", &picture), ("foes/run_strip3.png", &picture)], &Sprites::default());
+    let sprites = load(&[("pot.PNG", &picture), ("foes/run_strip3.png", &picture)], &Rc::default());
     assert_eq!(sprites.names().collect::<Vec<_>>(), ["foes/run", "pot"]);
     assert_eq!(sprites.get("pot").unwrap().frames[0].source, Rect::sized(0, 0, 12, 5));
     let run = &sprites.get("foes/run").unwrap().frames;
@@ -56,9 +58,9 @@ fn a_picture_is_one_frame_and_a_strip_is_cut_into_its_frames() {
 #[test]
 fn an_unchanged_half_written_or_missing_file_keeps_the_last_good_sprite() {
     for (name, bytes) in [("a.png", png(4, 4, [9; 4])), ("a.ase", aseprite::with_tags(&[]))] {
-        let good = load(&[(name, &bytes)], &Sprites::default());
-        let kept = |sprites: Sprites| {
-            (Rc::ptr_eq(sprites.get("a").unwrap(), good.get("a").unwrap()), sprites.warnings().len())
+        let good = load(&[(name, &bytes)], &Rc::default());
+        let kept = |sprites: Rc<Sprites>| {
+            (Rc::ptr_eq(sprites.get("a").unwrap(), good.get("a").unwrap()), sprites.warnings.len())
         };
         assert_eq!(kept(load(&[(name, &bytes)], &good)), (true, 0));
         assert_eq!(kept(load(&[], &load(&[], &good))), (true, 1));
@@ -72,8 +74,8 @@ fn an_unchanged_half_written_or_missing_file_keeps_the_last_good_sprite() {
 #[test]
 fn a_renamed_strip_is_not_missed() {
     let picture = png(12, 4, [9; 4]);
-    let sprites = load(&[("a_strip3.png", &picture)], &load(&[("a_strip2.png", &picture)], &Sprites::default()));
-    assert_eq!((sprites.get("a").unwrap().frames.len(), sprites.warnings()), (3, &[][..]));
+    let sprites = load(&[("a_strip3.png", &picture)], &load(&[("a_strip2.png", &picture)], &Rc::default()));
+    assert_eq!((sprites.get("a").unwrap().frames.len(), &sprites.warnings[..]), (3, &[][..]));
 }
 
 #[test]
@@ -84,9 +86,9 @@ fn a_file_that_was_never_good_shows_a_placeholder_and_says_why() {
         ("a_strip5.png", png(12, 4, [9; 4]), "5 frames"),
         ("a_strip0.png", png(12, 4, [9; 4]), "0 frames"),
     ] {
-        let sprites = load(&[(name, &bytes)], &Sprites::default());
-        assert_eq!(*sprites.get("a").unwrap().picture(), Picture::placeholder());
-        assert!(sprites.warnings()[0].message().contains(why), "{}", sprites.warnings()[0]);
+        let sprites = load(&[(name, &bytes)], &Rc::default());
+        assert_eq!(*sprites.get("a").unwrap().picture().rgba, *Picture::placeholder().rgba);
+        assert!(sprites.warnings[0].message().contains(why), "{}", sprites.warnings[0]);
     }
 }
 
@@ -94,8 +96,8 @@ fn a_file_that_was_never_good_shows_a_placeholder_and_says_why() {
 #[ignore = "needs PIXELSTEP_SAMPLES"]
 fn every_sample_aseprite_file_has_visible_frames() {
     for path in samples(&["ase", "aseprite"]) {
-        let sprites = load(&[("a.ase", &std::fs::read(&path).unwrap())], &Sprites::default());
-        assert_eq!(sprites.warnings(), [], "{path}");
+        let sprites = load(&[("a.ase", &std::fs::read(&path).unwrap())], &Rc::default());
+        assert_eq!(sprites.warnings, [], "{path}");
         for name in sprites.names() {
             let sprite = sprites.get(name).unwrap();
             let alpha = |x, y| sprite.picture().rgba[(y * sprite.picture().width as i32 + x) as usize * 4 + 3];

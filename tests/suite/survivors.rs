@@ -156,3 +156,10 @@ fn a_surviving_player_outlives_its_placement_in_a_level_that_it_has_left() {
     run.hold(1, "up").edit(LEVEL, "P.", "..").unwrap();
     assert_eq!(run.at("player"), (24, 16));
 }
+
+#[test]
+fn a_survivor_that_is_put_down_ends_with_that_level() {
+    let key = r#"fn step() { persist(level_name() == "test"); load_level("cellar"); }"#;
+    let mut run = Scene::bare("k = key\n---\nk").kind("key", key).file("assets/levels/cellar.txt", ".").start();
+    assert_eq!([run.wait(1).count("key"), run.wait(1).count("key")], [1, 0]);
+}

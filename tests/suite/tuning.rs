@@ -29,9 +29,12 @@ fn a_change_of_jump_is_described_in_pixels_and_tiles() {
         JumpReport::measure(&game.host, &game.content).unwrap()
     };
     assert!(
-        figures("0.17").describe_change(&figures("0.25")).unwrap().starts_with("height 49 → 34 px, 3.1 → 2.1 tiles")
+        figures("0.17")
+            .describe_change(&figures("0.25"), (16, 16))
+            .unwrap()
+            .starts_with("height 49 → 34 px, 3.1 → 2.1 tiles")
     );
-    assert_eq!(figures("0.17").describe_change(&figures("0.17")), None);
+    assert_eq!(figures("0.17").describe_change(&figures("0.17"), (16, 16)), None);
 }
 
 #[test]

@@ -108,3 +108,16 @@ fn the_panel_gains_an_entitys_own_properties_and_the_inspector_what_is_saved() {
     window.edit(PLAYER, "fn step() {", "fn step() { save(\"best\", 1);");
     eventually("the saves' heading shows", || accented_below(110) > before + 10);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_negative_scale_mirrors_an_odd_width_in_its_own_columns() {
+    let folder = sample_game();
+    let player = r##"fn create() { this.w = 5; }
+        fn draw() { draw_self(#{ color: "#ff0001", dy: -20 }); draw_self(#{ color: "#00ff01", scale_x: -1 }); }"##;
+    fs::write(folder.path().join(PLAYER), player).unwrap();
+    let window = Window::open(folder.path());
+    let columns = |color| window.pixels_of(color).iter().map(|it| it.0).collect::<BTreeSet<_>>();
+    eventually("both are drawn", || !columns([0, 255, 1]).is_empty());
+    assert_eq!(columns([255, 0, 1]), columns([0, 255, 1]));
+}

@@ -18,8 +18,9 @@ pub fn blend(under: [u8; 4], mut over: [u8; 4], opacity: u8, mode: u16) -> [u8; 
     if mode != NORMAL {
         let rgb = |pixel: [u8; 4]| [0, 1, 2].map(|channel| f32::from(pixel[channel]) / 255.0);
         let mixed = mix(rgb(under), rgb(over), mode);
-        // The mode only counts as far as there is something underneath.
-        let share = f32::from(under[3]) / 255.0;
+        // The mode counts as far as there is something underneath, and Aseprite adds to that as far as both are opaque.
+        let (under_alpha, over_alpha) = (f32::from(under[3]) / 255.0, f32::from(over[3]) / 255.0);
+        let share = screen(under_alpha, under_alpha * over_alpha);
         for (channel, mixed) in over.iter_mut().zip(mixed) {
             *channel = (f32::from(*channel) * (1.0 - share) + mixed.clamp(0.0, 1.0) * 255.0 * share).round() as u8;
         }

@@ -160,7 +160,7 @@ impl<'a> AseParser<'a> {
         Ok(())
     }
 
-    /// `None` in a layer that is not shown.
+    /// `None` if it is empty, or in a layer that is not shown.
     fn cel(&mut self, mut chunk: AseBytes<'a>) -> Parsed<Option<Cel<'a>>> {
         const RAW: u16 = 0;
         const LINKED: u16 = 1;
@@ -183,7 +183,7 @@ impl<'a> AseParser<'a> {
             _ => return Err(DAMAGED),
         };
         self.linkable.insert((self.file.frames.len(), layer), pixels);
-        Ok(Some(Cel { layer, left, top, opacity, z_index, pixels }))
+        Ok((pixels.width > 0 && pixels.height > 0).then_some(Cel { layer, left, top, opacity, z_index, pixels }))
     }
 
     fn tags(&mut self, mut chunk: AseBytes) -> Parsed<()> {

@@ -11,30 +11,29 @@ use flate2::bufread::ZlibDecoder;
 
 use self::blend::{blend, scaled};
 use self::format::{AseFile, AseTag, Cel, CelPixels, Palette, parse};
-use crate::assets::picture::{DAMAGED, Frame, LazyPicture, PICTURE_SIDE, Picture, Sprite};
+use crate::assets::picture::{DAMAGED, Frame, PICTURE_SIDE, Picture, Sprite};
 use crate::files::{Bytes, Limit};
 use crate::physics::Rect;
 
 const PAINTED_PIXELS: Limit = Limit::new(2 * PICTURE_SIDE.most * PICTURE_SIDE.most, "134 million pixels");
-const TAGGED_FRAMES: Limit = Limit::new(1_000_000, "1,000,000 frames");
 
 /// All frames as `name`, and each tag as `name/tag`. The error is a clause.
-pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Vec<(String, Sprite)>, String> {
+pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Vec<(String, Rc<Sprite>)>, String> {
     let file = parse(bytes)?;
     let (width, height) = check(&file)?;
     let bytes = bytes.clone();
-    let picture = Rc::new(LazyPicture::new(width, height, move || paint(&parse(&bytes).ok()?, width, height)));
-    let frames: Vec<Frame> = (0..file.frames.len()).map(|index| frame(&file, index)).collect();
-    let mut sprites = Vec::new();
-    let mut tagged_frames = 0;
-    for tag in &file.tags {
-        let frames = frames_of(tag, &frames);
-        tagged_frames += frames.len();
-        TAGGED_FRAMES.check_clause(tagged_frames, "its tags together are")?;
-        sprites.push((format!("{name}/{}", tag.name), Sprite { picture: picture.clone(), frames }));
-    }
-    sprites.push((name.to_owned(), Sprite { picture, frames }));
-    Ok(sprites)
+    let picture = Rc::new(Picture::new(width, height, move || paint(&parse(&bytes).ok()?, width, height)));
+    let frame = |index| Frame {
+        picture: picture.clone(),
+        source: area_of(&file, index),
+        ticks: f64::from(file.frames[index].milliseconds.max(1)) * 60.0 / 1000.0,
+        pivot: file.pivots.iter().rfind(|&&(from, _)| from <= index).and_then(|&(_, pivot)| pivot),
+    };
+    let frames: Vec<Frame> = (0..file.frames.len()).map(frame).collect();
+    // Later sprites hide earlier ones, and of two tags with one name Aseprite takes the first.
+    let tagged = file.tags.iter().rev().map(|tag| (format!("{name}/{}", tag.name), frames_of(tag, &frames)));
+    let all = tagged.chain([(name.to_owned(), frames.clone())]);
+    Ok(all.map(|(name, frames)| (name, Rc::new(Sprite { frames }))).collect())
 }
 
 /// Frames are laid out in rows of this many.
@@ -46,7 +45,7 @@ fn columns(file: &AseFile) -> usize {
 fn check(file: &AseFile) -> Result<(u32, u32), String> {
     let (width, height) = (columns(file) * file.width, file.frames.len().div_ceil(columns(file)) * file.height);
     let cels = || file.frames.iter().flat_map(|frame| &frame.cels).map(|cel| cel.pixels);
-    let painted = cels().map(|pixels| pixels.width.max(1) * pixels.height).fold(0, usize::saturating_add);
+    let painted = cels().map(|pixels| pixels.width * pixels.height).fold(0, usize::saturating_add);
     PICTURE_SIDE.check_clause(width.max(height), "its frames together are")?;
     PAINTED_PIXELS.check_clause(painted, "the layers of all its frames together are")?;
     // The only checksums are those of the compressed cels. Linked cels share their data.
@@ -57,14 +56,9 @@ fn check(file: &AseFile) -> Result<(u32, u32), String> {
     Ok((width as u32, height as u32))
 }
 
-fn frame(file: &AseFile, index: usize) -> Frame {
-    let (left, top) = (index % columns(file) * file.width, index / columns(file) * file.height);
-    let pivots_so_far = &file.pivots[..file.pivots.partition_point(|&(from, _)| from <= index)];
-    Frame {
-        source: Rect::sized(left as i32, top as i32, file.width as i32, file.height as i32),
-        ticks: f64::from(file.frames[index].milliseconds.max(1)) * 60.0 / 1000.0,
-        pivot: pivots_so_far.last().and_then(|&(_, pivot)| pivot),
-    }
+fn area_of(file: &AseFile, frame: usize) -> Rect {
+    let (left, top) = (frame % columns(file) * file.width, frame / columns(file) * file.height);
+    Rect::sized(left as i32, top as i32, file.width as i32, file.height as i32)
 }
 
 fn frames_of(tag: &AseTag, all: &[Frame]) -> Vec<Frame> {
@@ -75,30 +69,29 @@ fn frames_of(tag: &AseTag, all: &[Frame]) -> Vec<Frame> {
         frames.reverse();
     }
     if tag.is_ping_pong {
-        let way_back: Vec<Frame> = frames.iter().skip(1).rev().skip(1).copied().collect();
+        let way_back: Vec<Frame> = frames.iter().skip(1).rev().skip(1).cloned().collect();
         frames.extend(way_back);
     }
     frames
 }
 
-fn paint(file: &AseFile, width: u32, height: u32) -> Option<Picture> {
-    let mut picture = Picture { width, height, rgba: vec![0; width as usize * height as usize * 4] };
-    for (index, each) in file.frames.iter().enumerate() {
-        for cel in &each.cels {
-            paint_cel(file, cel, *each.palette, frame(file, index).source, &mut picture)?;
+fn paint(file: &AseFile, width: u32, height: u32) -> Option<Vec<u8>> {
+    let mut canvas = vec![[0; 4]; width as usize * height as usize];
+    for (index, frame) in file.frames.iter().enumerate() {
+        for cel in &frame.cels {
+            paint_cel(file, cel, *frame.palette, area_of(file, index), &mut canvas)?;
         }
     }
-    Some(picture)
+    Some(canvas.into_flattened())
 }
 
-fn paint_cel(file: &AseFile, cel: &Cel, mut palette: Palette, area: Rect, picture: &mut Picture) -> Option<()> {
+fn paint_cel(file: &AseFile, cel: &Cel, mut palette: Palette, area: Rect, canvas: &mut [[u8; 4]]) -> Option<()> {
     let layer = &file.layers[cel.layer];
     let opacity = scaled(layer.opacity, cel.opacity);
     if !layer.is_background {
         palette[usize::from(file.transparent_index)] = [0; 4];
     }
-    let width = picture.width as usize;
-    let canvas = picture.rgba.as_chunks_mut().0;
+    let width = columns(file) * file.width;
     each_row(cel.pixels, file.bytes_per_pixel, |row, pixels| {
         let y = area.top + i32::from(cel.top) + row;
         for (x, pixel) in (area.left + i32::from(cel.left)..).zip(pixels.chunks_exact(file.bytes_per_pixel)) {

@@ -3,47 +3,99 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::model::{LayerContent, MapLayer, ObjectShape, Point, whole, whole_point};
-use crate::assets::context::{Vocabulary, folded};
+use super::model::{LayerContent, LayerStyle, MapLayer, ObjectShape, PLATFORM, Point, Property, whole, whole_point};
+use crate::assets::context::{Vocabulary, is_same_word};
 use crate::assets::level::PLAYER;
 use crate::files::Diagnostic;
 use crate::physics::{Body, Moved, Rect, Shape, Space, Terrain};
 
 const MOST_NAMES: usize = 20;
 
-/// `None` if no layer has anything that could collide.
-pub fn nothing_collides(layers: &[MapLayer], vocabulary: &Vocabulary) -> Option<Diagnostic> {
-    let mut filled: Vec<&MapLayer> = layers.iter().filter(|layer| could_collide(layer)).collect();
-    let names: Vec<&str> = filled.iter().map(|layer| layer.name.as_str()).collect();
-    filled.sort_by_key(|layer| !matches!(layer.content, LayerContent::Tiles(_)));
-    let hints = ["colli", "solid", "wall", "terrain", "ground", "platform", "floor", "main", "world", "level"];
-    let likeliest = likeliest(filled.iter().map(|layer| layer.name.as_str()).collect(), &hints)?;
-    let warning = Diagnostic::warning("nothing in this map collides");
-    if filled.iter().any(|layer| layer.name == likeliest && layer.style.collides) {
-        let help = format!("all that the layer {} holds is outside the map, or is an entity", literal(likeliest));
-        return Some(warning.help(help));
-    }
-    let mut solid: Vec<String> = vocabulary.solid_layers.iter().map(|name| literal(name)).collect();
-    solid.push(literal(likeliest));
-    let line = format!("const solid_layers = [{}];", solid.join(", "));
-    Some(
-        warning.help(format!("name its solid layers in scripts/game.rhai, as in: {line}")).note(list("layers", &names)),
-    )
+/// What names often hold, the surest first.
+const SOLID_HINTS: &str = "colli solid wall terrain ground floor";
+const LAYER_HINTS: &str = "colli solid wall terrain ground platform floor main world level";
+const ONE_WAY_HINTS: &str = "oneway jumpthr passthr semisolid";
+const PLAYER_HINTS: &str = "player hero start spawn";
+
+/// The map's own words that no kind or setting explains, as it spells them.
+#[derive(Default)]
+pub struct Advice {
+    /// Classes and objects' names.
+    pub unknown_names: BTreeSet<String>,
+    /// The classes and true properties of tiles and shapes that are not what those suggest.
+    solid_marks: BTreeSet<String>,
+    one_way_marks: BTreeSet<String>,
 }
 
-/// `names` are those of the map's classes and objects that are no kind.
-pub fn no_player(names: &[String], vocabulary: &Vocabulary) -> Diagnostic {
-    let warning = Diagnostic::warning(format!("nothing in this map places a `{PLAYER}`"));
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let Some(likeliest) = likeliest(names.clone(), &[PLAYER, "hero", "start", "spawn"]) else {
-        return warning
-            .help(format!("in Tiled, add a point of the class `{PLAYER}`; a shape in a colliding layer is terrain"));
-    };
-    let kept = vocabulary.kind_aliases.iter().filter(|(name, _)| folded(name) != folded(likeliest));
-    let mut aliases: Vec<String> = kept.map(|(name, kind)| format!("{}: {}", literal(name), literal(kind))).collect();
-    aliases.push(format!("{}: {}", literal(likeliest), literal(PLAYER)));
-    let line = format!("const kind_aliases = #{{ {} }};", aliases.join(", "));
-    warning.help(format!("name its start in scripts/game.rhai, as in: {line}")).note(list("classes and names", &names))
+impl Advice {
+    /// For a tile or shape that is no entity, and has that style.
+    pub fn note_marks(&mut self, class: &str, properties: &[Property], style: LayerStyle) {
+        let true_ones = properties.iter().filter(|property| property.is_true()).map(|property| property.name.as_str());
+        for mark in true_ones.chain([class]).filter(|mark| !mark.is_empty() && !style.one_way) {
+            if hint_in(mark, ONE_WAY_HINTS).is_some() || is_same_word(mark, PLATFORM) {
+                self.one_way_marks.insert(mark.to_owned());
+            } else if hint_in(mark, SOLID_HINTS).is_some() && !style.collides {
+                self.solid_marks.insert(mark.to_owned());
+            }
+        }
+    }
+
+    pub fn of_one_ways(&self, vocabulary: &Vocabulary) -> Option<Diagnostic> {
+        let warning = Diagnostic::warning(format!("`{}` in this map makes no one-way", self.one_way_marks.first()?));
+        let line = list_setting("oneway_classes", vocabulary.oneway_classes.iter().chain(&self.one_way_marks));
+        Some(warning.help(format!("if it should, say so in scripts/game.rhai: {line}")))
+    }
+
+    /// `None` if no layer has anything that could collide.
+    pub fn nothing_collides(&self, layers: &[MapLayer], vocabulary: &Vocabulary) -> Option<Diagnostic> {
+        let filled = layers.iter().filter(|layer| could_collide(layer));
+        let likeliest = filled.clone().min_by_key(|layer| {
+            (hint_in(&layer.name, LAYER_HINTS).unwrap_or(usize::MAX), !matches!(layer.content, LayerContent::Tiles(_)))
+        })?;
+        let help = if likeliest.style.collides {
+            format!("all that the layer {} holds is outside the map, or is an entity", literal(&likeliest.name))
+        } else if self.solid_marks.is_empty() || hint_in(&likeliest.name, SOLID_HINTS).is_some() {
+            let line = list_setting("solid_layers", vocabulary.solid_layers.iter().chain([&likeliest.name]));
+            format!("name its solid layers in scripts/game.rhai, as in: {line}")
+        } else {
+            let line = list_setting("solid_classes", vocabulary.solid_classes.iter().chain(&self.solid_marks));
+            format!("name its solid classes in scripts/game.rhai, as in: {line}")
+        };
+        let names = list("layers", filled.map(|layer| &layer.name));
+        Some(Diagnostic::warning("nothing in this map collides").help(help).note(names))
+    }
+
+    pub fn no_player(&self, level: &str, terrain: &Terrain, vocabulary: &Vocabulary) -> Diagnostic {
+        let hinted = self.unknown_names.iter().filter_map(|name| Some((hint_in(name, PLAYER_HINTS)?, name)));
+        let line = if let Some((_, start)) = hinted.min() {
+            let kept = vocabulary.kind_aliases.iter().filter(|(name, _)| !is_same_word(name, start));
+            let aliases = kept.map(|(name, kind)| (&**name, literal(kind)));
+            map_setting("kind_aliases", aliases.chain([(&**start, literal(PLAYER))]))
+        } else {
+            let kept = vocabulary.place_player.iter().map(|(level, foot)| (&**level, *foot));
+            let written = |foot: Option<Point>| foot.map_or("()".to_owned(), |(x, y)| format!("[{x}, {y}]"));
+            let places = kept.chain([(level, Some(standing_room(terrain)))]);
+            map_setting("place_player", places.map(|(level, foot)| (level, written(foot))))
+        };
+        let warning = Diagnostic::warning(format!("nothing in this map places a `{PLAYER}`"))
+            .help(format!("give its start in scripts/game.rhai, as in: {line}"))
+            .note(format!("if it needs none, put `{}: ()` in `place_player`", literal(level)));
+        if self.unknown_names.is_empty() {
+            warning
+        } else {
+            warning.note(list("classes and names", self.unknown_names.iter()))
+        }
+    }
+}
+
+/// A foot on the lowest floor near the left edge, or else in the air there.
+fn standing_room(terrain: &Terrain) -> Point {
+    const SIDE: i32 = 32;
+    let columns = (SIDE..terrain.width()).step_by(SIDE as usize).take(100);
+    let mut feet = columns.flat_map(|x| (SIDE..terrain.height()).rev().map(move |y| (x, y)));
+    let has_room = |x, y| !terrain.at(x, y - 1).any() && !terrain.holds(Shape { x, y, w: SIDE, h: SIDE });
+    let (x, y) = feet.find(|&(x, y)| terrain.at(x, y).any() && has_room(x, y)).unwrap_or((SIDE, SIDE));
+    (x.into(), y.into())
 }
 
 /// `steps` are in the level's pixels, and are told in the map's own.
@@ -69,18 +121,26 @@ fn could_collide(layer: &MapLayer) -> bool {
     }
 }
 
-/// The name that holds the earliest of `hints`, or else the first.
-fn likeliest<'a>(names: Vec<&'a str>, hints: &[&str]) -> Option<&'a str> {
-    names.into_iter().min_by_key(|name| {
-        // Otherwise these would pass for "ground".
-        let name = folded(name).replace("background", "").replace("foreground", "");
-        hints.iter().position(|hint| name.contains(hint)).unwrap_or(hints.len())
-    })
+/// The place among `hints` of the first that a name holds.
+fn hint_in(name: &str, hints: &str) -> Option<usize> {
+    // The last two would pass for "ground".
+    let ignored = [" ", "-", "_", "background", "foreground"];
+    let name = ignored.iter().fold(name.to_lowercase(), |name, part| name.replace(part, ""));
+    hints.split(' ').position(|hint| name.contains(hint))
 }
 
-fn list(what: &str, names: &[&str]) -> String {
-    let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|name| literal(name)).collect();
-    format!("its {what} are {}{}", shown.join(", "), if names.len() > MOST_NAMES { " and more" } else { "" })
+fn list<'a>(what: &str, mut names: impl Iterator<Item = &'a String>) -> String {
+    let shown: Vec<String> = names.by_ref().take(MOST_NAMES).map(|name| literal(name)).collect();
+    format!("its {what} are {}{}", shown.join(", "), if names.next().is_some() { " and more" } else { "" })
+}
+
+fn list_setting<'a>(setting: &str, names: impl Iterator<Item = &'a String>) -> String {
+    format!("const {setting} = [{}];", Vec::from_iter(names.map(|name| literal(name))).join(", "))
+}
+
+fn map_setting<'a>(setting: &str, entries: impl Iterator<Item = (&'a str, String)>) -> String {
+    let entries: Vec<String> = entries.map(|(key, value)| format!("{}: {value}", literal(key))).collect();
+    format!("const {setting} = #{{ {} }};", entries.join(", "))
 }
 
 /// As a script would write it: Rhai reads the escapes of JSON.

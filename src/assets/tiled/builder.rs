@@ -1,27 +1,27 @@
 //! Sorts what each layer holds into terrain, entities and scenery.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::advice;
+use super::advice::{Advice, hairline_steps};
 use super::element::{error_at, locate};
 use super::model::{
-    Contour, LayerContent, LayerStyle, MapCell, MapImage, MapObject, ObjectShape, Point, TileRef, TiledMap, Tileset,
-    corners, extent, placer, to_props, whole, whole_point,
+    Contour, LayerContent, LayerStyle, MapCell, MapImage, MapObject, ObjectShape, PLATFORM, Point, Property, TileRef,
+    TiledMap, Tileset, corners, extent, is_any_true, overridden, placer, whole, whole_point,
 };
-use super::terrain::{STAMP_COST, TerrainPainter, Tracing};
-use super::tile::{MissingArt, PLATFORM, PlacedTile, art_of, is_one_way, picture_to_draw};
-use crate::assets::context::{LevelContext, NameLookup, folded};
+use super::terrain::{TerrainPainter, Tracing};
+use super::tile::{MissingArt, PlacedTile, art_of, picture_to_draw};
+use crate::assets::context::{LevelContext, Vocabulary, is_listed, is_same_word, level_name};
 use crate::assets::level::{
-    Decal, DecalFrame, ENTITIES, Level, PLAYER, Parallax, Placement, Prop, Scenery, SparseGrid, TileGrid,
+    Decal, DecalFrame, ENTITIES, Level, PLAYER, Placement, Prop, Scenery, SceneryLayer, TileGrid,
 };
 use crate::assets::locations::{Location, Locations, Spot};
-use crate::assets::picture::LazyPicture;
-use crate::files::{Diagnostic, Source, did_you_mean};
-use crate::physics::MAX_BODY_SIDE;
+use crate::assets::picture::Picture;
+use crate::files::{Diagnostic, Source, did_you_mean, find_named};
+use crate::physics::{MAX_BODY_SIDE, Rect};
 
 /// `origin` is how far the map's layers have been moved.
 pub fn build_level(
@@ -33,28 +33,31 @@ pub fn build_level(
     let mut builder = LevelBuilder {
         map,
         source,
-        lookup: context.lookup,
+        vocabulary: context.vocabulary,
         context,
         tiles_decide: !map.layers.iter().any(|layer| layer.style.collides),
         painter: TerrainPainter::new(map.size.0 as i32, map.size.1 as i32),
         entities: Vec::new(),
-        scenery: Scenery::default(),
-        placeholder: Rc::new(LazyPicture::placeholder()),
+        scenery: Scenery { background: map.background, parallax_origin: map.parallax_origin, layers: Vec::new() },
+        placeholder: Rc::new(Picture::placeholder()),
         animations: HashMap::new(),
         warned: HashSet::new(),
-        unknown_names: Vec::new(),
+        advice: Advice::default(),
     };
     for layer in &map.layers {
-        match &layer.content {
-            LayerContent::Tiles(cells) => builder.add_tiles(cells, &layer.style, layer.start)?,
-            LayerContent::Objects { objects, in_file_order } => {
-                builder.add_objects(objects, *in_file_order, &layer.style)?
+        let (style, painted_before) = (layer.style, builder.painter.painted);
+        let scenery = match &layer.content {
+            LayerContent::Tiles(cells) => builder.add_tiles(cells, style, layer.start)?,
+            LayerContent::Objects { objects, in_file_order } => builder.add_objects(objects, *in_file_order, style)?,
+            LayerContent::Image { image: Some(image), repeat } if style.visible => {
+                Some(SceneryLayer::Image(builder.decal_of_image(image, style), *repeat))
             }
-            LayerContent::Image { image: Some(image), repeat } if layer.style.visible => {
-                builder.add_image(image, *repeat, &layer.style);
-            }
-            LayerContent::Image { .. } => {}
-        }
+            LayerContent::Image { .. } => None,
+        };
+        // A layer that added terrain must be drawn where it collides.
+        let parallax =
+            if builder.painter.painted > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax };
+        builder.scenery.layers.extend(scenery.map(|scenery| (scenery, parallax)));
         if builder.painter.is_over_limit() {
             let error =
                 locate(Diagnostic::over_limit("this map's tiles and shapes are", "detail"), source, layer.start);
@@ -67,19 +70,18 @@ pub fn build_level(
 struct LevelBuilder<'a, 'b> {
     map: &'a TiledMap,
     source: &'a Source,
-    lookup: &'b NameLookup<'b>,
+    vocabulary: &'b Vocabulary,
     context: &'a mut LevelContext<'b>,
     /// Where no layer collides, a tile's own properties can say that it does.
     tiles_decide: bool,
     painter: TerrainPainter,
     entities: Vec<MapEntity<'a>>,
     scenery: Scenery,
-    placeholder: Rc<LazyPicture>,
+    placeholder: Rc<Picture>,
     /// By tileset and tile.
     animations: HashMap<(*const Tileset, u32), Rc<[DecalFrame]>>,
     warned: HashSet<String>,
-    /// Classes and names that are no kind, as the map spells them.
-    unknown_names: Vec<String>,
+    advice: Advice,
 }
 
 /// What a tile does in one layer, worked out when it is first met.
@@ -92,68 +94,68 @@ struct Stamp {
 }
 
 impl<'a> LevelBuilder<'a, '_> {
-    fn finish(mut self, origin: (i32, i32)) -> Level {
-        let vocabulary = self.lookup.vocabulary;
-        let mut warnings = Vec::new();
+    fn finish(self, origin: (i32, i32)) -> Level {
+        let (path, vocabulary) = (&self.source.path, self.vocabulary);
+        let mut warnings = Vec::from_iter(self.advice.of_one_ways(vocabulary));
         if self.painter.painted == 0 {
-            warnings.extend(advice::nothing_collides(&self.map.layers, vocabulary));
+            warnings.extend(self.advice.nothing_collides(&self.map.layers, vocabulary));
         }
-        let tile_size = whole_point(self.map.cell);
-        let mut locations = Locations { path: self.source.path.as_str().into(), tile_size, ..Locations::default() };
+        let mut locations = Locations { path: path.as_str().into(), ..Locations::default() };
         let placements = placements_of(&self.entities, &mut locations);
-        self.context.inputs.kinds.insert(PLAYER.to_owned());
-        if vocabulary.kinds.iter().any(|kind| kind == PLAYER) && !placements.iter().any(|each| &*each.kind == PLAYER) {
-            warnings.push(advice::no_player(&self.unknown_names, vocabulary));
-        }
         let (terrain, steps) = self.painter.build();
-        warnings.extend(advice::hairline_steps(&steps, origin));
+        if let Some(player) = self.context.kind(PLAYER)
+            && placements.iter().all(|placement| placement.kind != player)
+            && find_named(&vocabulary.place_player, level_name(path)).is_none()
+        {
+            warnings.push(self.advice.no_player(level_name(path), &terrain, vocabulary));
+        }
+        warnings.extend(hairline_steps(&steps, origin));
         // Added last, because the window shows only the last few warnings and these matter most.
-        self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&self.source.path)));
-        self.scenery.background = self.map.background;
-        self.scenery.parallax_origin = self.map.parallax_origin;
-        Level { terrain, placements, scenery: self.scenery, origin, locations }
+        self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
+        Level { terrain, placements, scenery: self.scenery, origin, tile_size: whole_point(self.map.cell), locations }
     }
 
-    fn add_tiles(&mut self, cells: &[MapCell], style: &LayerStyle, start: usize) -> Result<(), Diagnostic> {
-        let (width, height) = (self.map.cell.0 as i32, self.map.cell.1 as i32);
-        let origin = whole_point(style.offset);
-        let (mut decals, mut grid) = (Vec::new(), SparseGrid::default());
-        let painted_before = self.painter.painted;
+    /// Gives the layer's scenery, if it has any.
+    fn add_tiles(
+        &mut self,
+        cells: &[MapCell],
+        style: LayerStyle,
+        start: usize,
+    ) -> Result<Option<SceneryLayer>, Diagnostic> {
+        let (origin, cell_size) = (whole_point(style.offset), whole_point(self.map.cell));
+        let (mut decals, mut rows) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let mut stamps = FxHashMap::default();
         for &MapCell { column, row, gid } in cells {
             let stamp = match stamps.entry(gid) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(_) if self.painter.is_over_limit() => break,
                 Entry::Vacant(unknown) => {
                     let Some(tile) = self.map.tilesets.tile(gid) else { continue };
                     unknown.insert(self.stamp(tile, style, start, &mut decals))
                 }
             };
-            let (left, top) = (origin.0 + column * width, origin.1 + row * height);
+            let (left, top) = (origin.0 + column * cell_size.0, origin.1 + row * cell_size.1);
             self.painter.paint(&stamp.tracing, (left, top));
             if let Some(decal) = stamp.decal {
-                grid.push(column, row, decal);
+                rows.entry(row).or_default().push((column, decal));
             }
             if let Some(kind) = stamp.kind.clone() {
-                let corners = stamp.placed.corners.map(|(x, y)| (x + f64::from(left), y + f64::from(top)));
-                let (tile, spot) = (Some(stamp.placed.tile.clone()), Spot::Tile(column, row));
-                let entity = MapEntity { kind, corners, tile, object: None, spot };
-                self.add_entity(entity, start)?;
+                let mut tile = stamp.placed.clone();
+                tile.corners = tile.corners.map(|(x, y)| (x + f64::from(left), y + f64::from(top)));
+                let (corners, spot) = (tile.corners, Spot::Tile(column, row));
+                self.add_entity(MapEntity { kind, corners, tile: Some(tile), object: None, spot }, start)?;
             }
         }
-        let grid = TileGrid { origin, cell_size: (width, height), backward: self.map.backward, decals, cells: grid };
-        self.scenery.add_tiles(grid, self.parallax_of(style, painted_before));
-        Ok(())
+        let (reach, backward) = (decals.iter().map(Decal::bounds).reduce(Rect::union), self.map.backward);
+        Ok(reach.map(|reach| SceneryLayer::Tiles(TileGrid { origin, cell_size, backward, decals, reach, rows })))
     }
 
-    fn stamp(&mut self, tile: TileRef, style: &LayerStyle, start: usize, decals: &mut Vec<Decal>) -> Stamp {
-        self.painter.work += STAMP_COST;
+    fn stamp(&mut self, tile: TileRef, style: LayerStyle, start: usize, decals: &mut Vec<Decal>) -> Stamp {
         let placed = PlacedTile::in_cell(tile, self.map.cell, self.context);
-        let style = self.style_for(Some(&placed), style);
-        let kind = self.kind_of(&[placed.class()], &style, start);
+        let style = self.style_of(&placed, style);
+        let kind = self.kind_of(&[placed.class()], style, start);
         let mut stamp = Stamp { placed, kind, tracing: Tracing::default(), decal: None };
         if stamp.kind.is_none() {
-            stamp.tracing = stamp.placed.trace(&style, &mut self.painter);
+            stamp.tracing = self.trace(&stamp.placed, style);
             if style.visible {
                 stamp.decal = Some(decals.len() as u32);
                 decals.push(self.decal_of(&stamp.placed, style.tint_with(1.0), start));
@@ -162,19 +164,27 @@ impl<'a> LevelBuilder<'a, '_> {
         stamp
     }
 
-    /// The layer's style, made to collide if the tile says so.
-    fn style_for(&self, tile: Option<&PlacedTile>, style: &LayerStyle) -> LayerStyle {
-        let collides = style.collides || self.tiles_decide && tile.is_some_and(PlacedTile::is_marked_solid);
-        LayerStyle { collides, ..*style }
+    fn style_of(&self, tile: &PlacedTile, mut style: LayerStyle) -> LayerStyle {
+        style.collides |= self.tiles_decide && is_any_true(tile.properties(), &["collides", "collide", "solid"]);
+        style.marked(tile.class(), tile.properties(), self.vocabulary)
     }
 
+    fn trace(&mut self, tile: &PlacedTile, style: LayerStyle) -> Tracing {
+        self.advice.note_marks(tile.class(), tile.properties(), style);
+        for (shape, _) in tile.shapes() {
+            let style = style.marked(&shape.class, &shape.properties, self.vocabulary);
+            self.advice.note_marks(&shape.class, &shape.properties, style);
+        }
+        tile.trace(style, self.vocabulary, &mut self.painter)
+    }
+
+    /// Gives the layer's scenery, if it has any.
     fn add_objects(
         &mut self,
         objects: &'a [MapObject],
         in_file_order: bool,
-        style: &LayerStyle,
-    ) -> Result<(), Diagnostic> {
-        let painted_before = self.painter.painted;
+        style: LayerStyle,
+    ) -> Result<Option<SceneryLayer>, Diagnostic> {
         let mut decals = Vec::new();
         for object in objects {
             decals.extend(self.add_object(object, style)?.map(|decal| (object.position.1, decal)));
@@ -182,39 +192,39 @@ impl<'a> LevelBuilder<'a, '_> {
         if !in_file_order {
             decals.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        self.scenery
-            .add_loose(decals.into_iter().map(|(_, decal)| decal).collect(), self.parallax_of(style, painted_before));
-        Ok(())
+        Ok((!decals.is_empty()).then(|| SceneryLayer::Objects(decals.into_iter().map(|(_, decal)| decal).collect())))
     }
 
     /// Gives its decal, if it is scenery.
-    fn add_object(&mut self, object: &'a MapObject, style: &LayerStyle) -> Result<Option<Decal>, Diagnostic> {
-        let placed = PlacedTile::of_object(object, style.offset, self.context);
-        let mut style = self.style_for(placed.as_ref(), style);
-        style.one_way |= is_one_way(&object.class, &object.properties, &style);
-        if placed.is_none()
-            && (style.collides || style.one_way)
-            && let Some(contour) = Contour::of(object, style.offset)
+    fn add_object(&mut self, object: &'a MapObject, style: LayerStyle) -> Result<Option<Decal>, Diagnostic> {
+        let tile = PlacedTile::of_object(object, style.offset, self.context);
+        let style = tile.as_ref().map_or(style, |tile| self.style_of(tile, style));
+        let style = style.marked(&object.class, &object.properties, self.vocabulary);
+        let contour = Contour::of(object, style.offset).filter(|_| tile.is_none());
+        let inherited = tile.as_ref().filter(|_| object.class.is_empty()).map(PlacedTile::class);
+        let mut tracing = Tracing::default();
+        if let Some(contour) = contour.as_ref().filter(|_| style.collides || style.one_way) {
+            self.painter.trace(contour, style.one_way, &mut tracing);
+        } else if let Some(kind) =
+            self.kind_of(&[inherited.unwrap_or(&object.class), &object.name], style, object.start)
         {
-            let mut tracing = Tracing::default();
-            self.painter.trace(&contour, style.one_way, &mut tracing);
-            self.painter.paint(&tracing, (0, 0));
-            return Ok(None);
-        }
-        let inherited = placed.as_ref().filter(|_| object.class.is_empty()).map(PlacedTile::class);
-        if let Some(kind) = self.kind_of(&[inherited.unwrap_or(&object.class), &object.name], &style, object.start) {
             let own_box = || corners(object.size).map(placer(object, style.offset));
-            let corners = placed.map_or_else(own_box, |placed| placed.corners);
-            let (tile, spot) = (object.tile.clone(), Spot::Object { id: object.id, line: object.line });
-            let entity = MapEntity { kind, corners, tile, object: Some((object, style.offset)), spot };
-            self.add_entity(entity, object.start)?;
+            let corners = tile.as_ref().map_or_else(own_box, |tile| tile.corners);
+            let spot = Spot::Object { id: object.id, line: object.line };
+            self.add_entity(
+                MapEntity { kind, corners, tile, object: Some((object, style.offset)), spot },
+                object.start,
+            )?;
             return Ok(None);
+        } else if let Some(tile) = &tile {
+            tracing = self.trace(tile, style);
         }
-        let Some(placed) = placed else { return Ok(None) };
-        let tracing = placed.trace(&style, &mut self.painter);
+        if contour.is_some() || tile.is_some() {
+            self.advice.note_marks(&object.class, &object.properties, style);
+        }
         self.painter.paint(&tracing, (0, 0));
-        let is_shown = style.visible && object.visible;
-        Ok(is_shown.then(|| self.decal_of(&placed, style.tint_with(object.opacity), object.start)))
+        let shown = tile.filter(|_| style.visible && object.visible);
+        Ok(shown.map(|tile| self.decal_of(&tile, style.tint_with(object.opacity), object.start)))
     }
 
     fn add_entity(&mut self, entity: MapEntity<'a>, start: usize) -> Result<(), Diagnostic> {
@@ -230,18 +240,13 @@ impl<'a> LevelBuilder<'a, '_> {
         Ok(())
     }
 
-    /// No parallax for a layer that added terrain: it must be drawn where it collides.
-    fn parallax_of(&self, style: &LayerStyle, painted_before: usize) -> Parallax {
-        if self.painter.painted > painted_before { LayerStyle::PLAIN.parallax } else { style.parallax }
-    }
-
-    fn add_image(&mut self, image: &MapImage, repeat: (bool, bool), style: &LayerStyle) {
+    fn decal_of_image(&mut self, image: &MapImage, style: LayerStyle) -> Decal {
         let picture = picture_to_draw(image, self.context).unwrap_or_else(|| self.placeholder.clone());
         let (left, top) = style.offset;
         let corners =
             corners((picture.width.into(), picture.height.into())).map(|(x, y)| whole_point((left + x, top + y)));
-        let decal = Decal { frames: [DecalFrame::still(picture)].into(), corners, tint: style.tint_with(1.0) };
-        self.scenery.add_image(decal, repeat, style.parallax);
+        let frame = DecalFrame { source: picture.whole(), picture, end: 0 };
+        Decal { frames: [frame].into(), corners, tint: style.tint_with(1.0) }
     }
 
     fn decal_of(&mut self, placed: &PlacedTile, tint: [u8; 4], start: usize) -> Decal {
@@ -274,28 +279,29 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     /// The first of `names` that is a kind, or an alias of one. If none is, warns of the first that is not blank.
-    fn kind_of(&mut self, names: &[&str], style: &LayerStyle, start: usize) -> Option<Rc<str>> {
-        const MOST_UNKNOWN_NAMES: usize = 1000;
+    fn kind_of(&mut self, names: &[&str], style: LayerStyle, start: usize) -> Option<Rc<str>> {
+        let Vocabulary { kinds, kind_aliases, solid_classes, oneway_classes, .. } = self.vocabulary;
+        if is_listed(names[0], solid_classes) || is_listed(names[0], oneway_classes) {
+            return None;
+        }
+        let unaliased =
+            |name| kind_aliases.iter().rfind(|(alias, _)| is_same_word(name, alias)).map_or(name, |(_, kind)| kind);
         let mut names = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
         for name in names.clone() {
-            let meant = self.lookup.unaliased(name);
-            let is_new = self.context.inputs.kinds.insert(folded(meant));
-            if let Some(kind) = self.lookup.kind(meant) {
-                return Some(kind);
-            } else if is_new && self.unknown_names.len() < MOST_UNKNOWN_NAMES {
-                self.unknown_names.push(name.to_owned());
+            match self.context.kind(unaliased(name)) {
+                Some(kind) => return Some(kind),
+                None => _ = self.advice.unknown_names.insert(name.to_owned()),
             }
         }
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;
-        let meant = self.lookup.unaliased(name);
-        if self.is_first_warning(format!("kind {}", folded(meant))) {
-            let help = did_you_mean(meant, &self.lookup.vocabulary.kinds)
-                .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{}.rhai", folded(meant)));
+        let meant = unaliased(name);
+        if self.is_first_warning(format!("kind {}", meant.to_lowercase())) {
+            let help = did_you_mean(meant, kinds)
+                .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{}.rhai", meant.to_lowercase()));
             let subject = if meant == name { "it".to_owned() } else { format!("its alias `{name}`") };
             let warning =
                 error_at(self.source, start, format!("there is no kind `{meant}`, so {subject} makes no entity"));
             self.context.warnings.push(warning.into_warning().help(help));
-            self.context.inputs.unknown_kinds.push(meant.to_owned());
         }
         None
     }
@@ -312,7 +318,7 @@ struct MapEntity<'a> {
     /// The corners of its box.
     corners: [Point; 4],
     /// The tile whose properties it starts from.
-    tile: Option<TileRef>,
+    tile: Option<PlacedTile>,
     /// Its object, and the offset of that object's layer.
     object: Option<(&'a MapObject, Point)>,
     spot: Spot,
@@ -329,41 +335,53 @@ impl MapEntity<'_> {
         ((whole(low.0) + width / 2, whole(high.1)), (width > 0 && height > 0).then_some((width, height)))
     }
 
-    fn props(&self, ids: &HashMap<u32, usize>, path: &Rc<str>) -> LocatedProps {
-        let of_tile = self.tile.iter().filter_map(TileRef::details).map(|details| &details.properties);
-        let own = self.object.iter().map(|(object, _)| &object.properties);
-        let mut props = to_props(of_tile.chain(own), ids);
+    fn props(&self, ids: &HashMap<usize, usize>, path: &Rc<str>) -> LocatedProps {
+        let own = self.object.iter().flat_map(|(object, _)| &object.properties);
+        let mut props = overridden(self.tile.iter().flat_map(PlacedTile::properties).chain(own).cloned());
         if let Some((object, offset)) = self.object
             && matches!(object.shape, ObjectShape::Polyline(_) | ObjectShape::Polygon(_))
             && let Some(contour) = Contour::of(object, offset)
         {
             let pair = |(x, y): Point| Prop::List([x, y].map(|value| Prop::Whole(whole(value).into())).into());
-            props.retain(|((name, _), _)| !name.eq_ignore_ascii_case("path"));
-            let points = Prop::List(contour.points.into_iter().map(pair).collect());
-            props.push((("path".to_owned(), points), Location { path: path.clone(), spot: Spot::Line(object.line) }));
+            props.retain(|prop| !prop.name.eq_ignore_ascii_case("path"));
+            let value = Prop::List(contour.points.into_iter().map(pair).collect());
+            let location = Location { path: path.clone(), spot: Spot::Line(object.line) };
+            props.push(Property { name: "path".to_owned(), value, location });
         }
-        let (props, locations): (Vec<_>, Vec<_>) = props.into_iter().unzip();
-        (props.into(), locations.into())
+        props.iter_mut().for_each(|prop| resolve_objects(&mut prop.value, ids));
+        let locations = props.iter().map(|prop| prop.location.clone()).collect();
+        (props.into_iter().map(|prop| (prop.name, prop.value)).collect(), locations)
+    }
+}
+
+/// Swaps each object's id for the index of its placement.
+fn resolve_objects(prop: &mut Prop, ids: &HashMap<usize, usize>) {
+    match prop {
+        Prop::Entity(id) => *prop = ids.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
+        Prop::List(items) => items.iter_mut().for_each(|item| resolve_objects(item, ids)),
+        Prop::Map(members) => members.iter_mut().for_each(|(_, member)| resolve_objects(member, ids)),
+        _ => {}
     }
 }
 
 /// Props are made last, as an object may refer to a later one.
 fn placements_of(entities: &[MapEntity], locations: &mut Locations) -> Vec<Placement> {
-    let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id, index)));
+    let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id as usize, index)));
     // 0 is Tiled's reference to nothing.
-    let ids: HashMap<u32, usize> = objects.filter(|&(id, _)| id != 0).collect();
+    let ids: HashMap<usize, usize> = objects.filter(|&(id, _)| id != 0).collect();
     let mut of_tile = HashMap::new();
     let place = |entity: &MapEntity| {
         let path = locations.path.clone();
         let (props, prop_locations) = match &entity.tile {
             Some(tile) if entity.object.is_none_or(|(object, _)| object.properties.is_empty()) => {
-                of_tile.entry(tile.identity()).or_insert_with(|| entity.props(&ids, &path)).clone()
+                of_tile.entry(tile.tile.identity()).or_insert_with(|| entity.props(&ids, &path)).clone()
             }
             _ => entity.props(&ids, &path),
         };
         locations.placements.push((Location { path, spot: entity.spot }, prop_locations));
         let ((x, y), size) = entity.body();
-        Placement { kind: entity.kind.clone(), x, y, size, props }
+        let tile = entity.tile.as_ref().map(|tile| tile.pose((x, y)));
+        Placement { kind: entity.kind.clone(), x, y, size, props, tile }
     };
     entities.iter().map(place).collect()
 }

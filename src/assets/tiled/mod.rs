@@ -17,7 +17,7 @@ use self::element::{Element, locate};
 use self::model::{Contour, LayerContent, MapLayer, Point, TiledMap, extent, placer};
 use self::parse::{is_json, parse_map, parse_tree};
 use self::tile::PlacedTile;
-use crate::assets::context::{LevelContext, folded};
+use crate::assets::context::LevelContext;
 use crate::assets::level::{LEVEL_SIDE, Level};
 use crate::files::{Diagnostic, Files, Source, extension, resolve_path, stem};
 
@@ -25,6 +25,8 @@ pub enum MapRefusal {
     Broken(Diagnostic),
     /// An undamaged file that cannot be a level, such as a tileset.
     NotALevel(Diagnostic),
+    /// Isometric, or the like.
+    Slanted(Diagnostic),
     Ldtk,
 }
 
@@ -44,7 +46,7 @@ pub fn read_map(source: &Source, context: &mut LevelContext) -> Result<Level, Ma
     if let Some(other @ ("isometric" | "staggered" | "hexagonal" | "oblique")) = root.get("orientation") {
         let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
         let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
-        return Err(MapRefusal::NotALevel(error.help(help.to_owned())));
+        return Err(MapRefusal::Slanted(error.help(help.to_owned())));
     } else if has_rule_layers(&root) && context.is_named_by_rules(&source.path) {
         return Err(MapRefusal::NotALevel(root.error("this map holds automapping rules, and is not a level")));
     }
@@ -121,7 +123,7 @@ impl RuleMaps {
 fn has_rule_layers(map: &Element) -> bool {
     fn add_names(group: &Element, names: &mut Vec<String>) {
         let layers = group.all("layer").chain(group.all("objectgroup"));
-        names.extend(layers.filter_map(|layer| layer.get("name")).map(folded));
+        names.extend(layers.filter_map(|layer| layer.get("name")).map(|name| name.trim().to_lowercase()));
         group.all("group").for_each(|inner| add_names(inner, names));
     }
     let mut names = Vec::new();

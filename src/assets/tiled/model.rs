@@ -6,10 +6,10 @@ use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
 
 use super::element::{Element, FARTHEST};
-use crate::assets::context::PictureKey;
+use crate::assets::context::{PictureKey, Vocabulary, is_listed};
 use crate::assets::level::Prop;
 use crate::assets::locations::{Location, Spot};
-use crate::assets::picture::LazyPicture;
+use crate::assets::picture::Picture;
 
 /// In pixels; y grows downward.
 pub type Point = (f64, f64);
@@ -48,6 +48,9 @@ pub struct LayerStyle {
     pub one_way: bool,
 }
 
+/// The class that makes a one-way in a colliding layer.
+pub const PLATFORM: &str = "platform";
+
 impl LayerStyle {
     pub const PLAIN: LayerStyle = LayerStyle {
         offset: (0.0, 0.0),
@@ -57,6 +60,16 @@ impl LayerStyle {
         collides: false,
         one_way: false,
     };
+
+    /// The style of a tile or shape in the layer, which its class and properties can make a wall or a one-way.
+    pub fn marked(self, class: &str, properties: &[Property], vocabulary: &Vocabulary) -> LayerStyle {
+        let is_in = |list| is_listed(class, list) || is_any_true(properties, list);
+        let collides = self.collides || is_in(&vocabulary.solid_classes);
+        let is_one_way = is_in(&vocabulary.oneway_classes)
+            || is_any_true(properties, &["oneway"])
+            || collides && class.eq_ignore_ascii_case(PLATFORM);
+        LayerStyle { collides, one_way: self.one_way || is_one_way, ..self }
+    }
 
     /// The tint of something in the layer that has an opacity of its own.
     pub fn tint_with(&self, opacity: f64) -> [u8; 4] {
@@ -97,7 +110,7 @@ pub struct MapObject {
     pub visible: bool,
     pub shape: ObjectShape,
     pub tile: Option<TileRef>,
-    pub properties: Properties,
+    pub properties: Vec<Property>,
 }
 
 #[derive(Clone, Default)]
@@ -114,7 +127,7 @@ pub enum ObjectShape {
 
 pub enum MapImage {
     File(PictureKey),
-    Embedded(Rc<LazyPicture>),
+    Embedded(Rc<Picture>),
 }
 
 #[derive(Default)]
@@ -141,9 +154,7 @@ pub struct Tileset {
 #[derive(Default)]
 pub struct TileDetails {
     pub class: String,
-    pub properties: Properties,
-    /// How many bytes of its file they take.
-    pub properties_length: usize,
+    pub properties: Vec<Property>,
     pub image: Option<MapImage>,
     /// The part of `image` that it is, as it was when the tileset was saved.
     pub corner: Point,
@@ -196,39 +207,52 @@ impl Tilesets {
     }
 }
 
-/// Tiled's custom properties, in order of lower-case name, and no name twice.
-pub type Properties = Vec<(String, (Property, Location))>;
-
+/// One of Tiled's custom properties. Until the level is built, a [`Prop::Entity`] holds an object's id.
 #[derive(Clone)]
-pub enum Property {
-    Plain(Prop),
-    /// An object's id.
-    Object(u32),
-    List(Vec<Property>),
-    Class(Properties),
+pub struct Property {
+    pub name: String,
+    pub value: Prop,
+    pub location: Location,
+}
+
+impl Property {
+    /// As a bool or as text.
+    pub fn is_true(&self) -> bool {
+        matches!(&self.value, Prop::Text(text) if text.trim().eq_ignore_ascii_case("true"))
+            || self.value == Prop::Bool(true)
+    }
+}
+
+pub fn is_any_true(properties: &[Property], names: &[impl AsRef<str>]) -> bool {
+    properties.iter().any(|property| property.is_true() && is_listed(&property.name, names))
 }
 
 /// Those of `owner`, on top of those that it inherits.
-pub fn read_properties(owner: &Element, inherited: Properties) -> Properties {
-    let own = owner.all("properties").flat_map(|properties| properties.all("property"));
-    let read = |property: &Element| {
-        let location = Location { path: property.source.path.as_str().into(), spot: Spot::Line(property.line) };
-        (property.get("name").unwrap_or_default().to_owned(), (read_value(property), location))
+pub fn read_properties(owner: &Element, inherited: Vec<Property>) -> Vec<Property> {
+    let read = |property: &Element| Property {
+        name: property.get("name").unwrap_or_default().to_owned(),
+        value: read_value(property),
+        location: Location { path: property.source.path.as_str().into(), spot: Spot::Line(property.line) },
     };
-    // In order of name, so that of `Speed` and `speed` on one owner, the lower-case one wins.
-    let own: BTreeMap<_, _> = own.map(read).collect();
-    let by_name: BTreeMap<_, _> =
-        inherited.into_iter().chain(own).map(|property| (property.0.to_ascii_lowercase(), property)).collect();
+    let mut own: Vec<_> = owner.all("properties").flat_map(|properties| properties.all("property")).map(read).collect();
+    // So that of `Speed` and `speed` on one owner, the lower-case one wins.
+    own.sort_by(|a, b| a.name.cmp(&b.name));
+    overridden(inherited.into_iter().chain(own))
+}
+
+/// In order of name. Later ones override earlier ones, in any letter case.
+pub fn overridden(properties: impl Iterator<Item = Property>) -> Vec<Property> {
+    let by_name: BTreeMap<_, _> = properties.map(|property| (property.name.to_lowercase(), property)).collect();
     by_name.into_values().collect()
 }
 
 /// As in Tiled, a value that does not fit its type is no error.
-fn read_value(property: &Element) -> Property {
+fn read_value(property: &Element) -> Prop {
     let text = property.get("value").unwrap_or(&property.text);
-    Property::Plain(match property.get("type").unwrap_or_default() {
-        "class" => return Property::Class(read_properties(property, Vec::new())),
-        "list" => return Property::List(property.all("item").map(read_value).collect()),
-        "object" => return Property::Object(text.parse().unwrap_or(0)),
+    match property.get("type").unwrap_or_default() {
+        "class" => Prop::Map(read_properties(property, Vec::new()).into_iter().map(|it| (it.name, it.value)).collect()),
+        "list" => Prop::List(property.all("item").map(read_value).collect()),
+        "object" => Prop::Entity(text.parse().unwrap_or(0)),
         "bool" => Prop::Bool(text == "1" || text.eq_ignore_ascii_case("true")),
         "int" if let Ok(whole) = text.parse() => Prop::Whole(whole),
         "int" | "float" => decimal(text).map_or(Prop::Nothing, Prop::Decimal),
@@ -236,47 +260,15 @@ fn read_value(property: &Element) -> Property {
             Prop::Text(format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}"))
         }
         _ => Prop::Text(text.to_owned()),
-    })
+    }
 }
 
-/// To the digits of single precision, so that 0.10000000149 is the 0.1 of a script.
+/// Old versions of Tiled kept single precision, and so wrote 0.1 as 0.10000000149. That is the 0.1 of a script.
 fn decimal(text: &str) -> Option<f64> {
-    let single = text.parse::<f32>().ok().filter(|single| single.is_finite())?;
-    single.to_string().parse().ok()
-}
-
-/// Whether a property of that lower-case name, in any letter case, is `true` as a bool or as text.
-pub fn is_true(properties: &Properties, name: &str) -> bool {
-    let order = |(other, _): &(String, _)| other.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(name.bytes());
-    properties.binary_search_by(order).is_ok_and(|index| match &properties[index].1.0 {
-        Property::Plain(Prop::Bool(truth)) => *truth,
-        Property::Plain(Prop::Text(text)) => text.trim().eq_ignore_ascii_case("true"),
-        _ => false,
-    })
-}
-
-/// In order of name, each with where it is written. Later sets override earlier ones, in any letter case. `entities` gives the
-/// placement of each object id.
-pub fn to_props<'a>(
-    sets: impl IntoIterator<Item = &'a Properties>,
-    entities: &HashMap<u32, usize>,
-) -> Vec<((String, Prop), Location)> {
-    let mut props = BTreeMap::new();
-    for (name, (value, location)) in sets.into_iter().flatten() {
-        props.insert(name.to_lowercase(), ((name.clone(), to_prop(value, entities)), location.clone()));
-    }
-    props.into_values().collect()
-}
-
-fn to_prop(value: &Property, entities: &HashMap<u32, usize>) -> Prop {
-    match value {
-        Property::Plain(prop) => prop.clone(),
-        Property::Object(id) => entities.get(id).map_or(Prop::Nothing, |&index| Prop::Entity(index)),
-        Property::List(items) => Prop::List(items.iter().map(|item| to_prop(item, entities)).collect()),
-        Property::Class(members) => {
-            Prop::Map(to_props([members], entities).into_iter().map(|(member, _)| member).collect())
-        }
-    }
+    let exact = text.parse::<f64>().ok().filter(|exact| exact.is_finite())?;
+    let places = text.split_once('.').map_or(0, |(_, digits)| digits.len());
+    let was_single = (6..30).contains(&places) && format!("{:.places$}", exact as f32) == text;
+    if was_single { (exact as f32).to_string().parse().ok() } else { Some(exact) }
 }
 
 /// The nearest whole pixel. Halves all go one way, so a shape keeps its size wherever it is.

@@ -12,15 +12,13 @@ use super::element::{Element, FARTHEST, WrittenPaths, parse_xml};
 use super::json::parse_json;
 use super::model::{
     LayerContent, LayerStyle, MapCell, MapImage, MapLayer, MapObject, ObjectShape, Point, TileDetails, TiledMap,
-    Tileset, Tilesets, is_true, read_properties,
+    Tileset, Tilesets, is_any_true, read_properties,
 };
-use crate::assets::context::LevelContext;
-use crate::assets::picture::LazyPicture;
+use crate::assets::context::{LevelContext, is_listed};
+use crate::assets::picture::Picture;
 use crate::files::{Diagnostic, Limit, Source, extension, resolve_path};
 
 const DEEPEST_FILES: usize = 6;
-/// Objects copy from their templates and tiles, which could make a small map fill the memory.
-const COPIED_BYTES: Limit = Limit::new(64 << 20, "64 MiB");
 
 /// The form is told by the text, as Tiled's extensions are only a custom.
 pub fn is_json(source: &Source) -> bool {
@@ -48,7 +46,7 @@ pub fn parse_map(root: &Element, context: &mut LevelContext) -> Result<TiledMap,
         return Err(root.error("this map does not give its `width` and `height`"));
     };
     let (tilesets, templates) = Default::default();
-    let mut parser = MapParser { context, tilesets, templates, depth: 0, cells: 0, copied_bytes: 0 };
+    let mut parser = MapParser { context, tilesets, templates, depth: 0, cells: 0 };
     let order = root.get("renderorder").unwrap_or_default();
     let mut map = TiledMap {
         start: root.span.start,
@@ -67,14 +65,12 @@ pub fn parse_map(root: &Element, context: &mut LevelContext) -> Result<TiledMap,
 
 struct MapParser<'a, 'b> {
     context: &'a mut LevelContext<'b>,
-    /// By path.
+    /// These two are by path.
     tilesets: HashMap<String, Rc<Tileset>>,
-    /// By path, each with its length in bytes.
-    templates: HashMap<String, (MapObject, usize)>,
+    templates: HashMap<String, MapObject>,
     /// How many files are open, one inside another.
     depth: usize,
     cells: usize,
-    copied_bytes: usize,
 }
 
 impl MapParser<'_, '_> {
@@ -110,14 +106,18 @@ impl MapParser<'_, '_> {
         let mut tint = [0, 1, 2, 3].map(|channel| outer.tint[channel] * f32::from(color[channel]) / 255.0);
         tint[3] *= layer.number("opacity")?.unwrap_or(1.0) as f32;
         let name = layer.get("name").unwrap_or_default();
-        let properties = read_properties(layer, Vec::new());
+        let (properties, vocabulary) = (read_properties(layer, Vec::new()), self.context.vocabulary);
+        let is_solid =
+            is_listed(name, &["walls", "collision", "collisions"]) || is_listed(name, &vocabulary.solid_layers);
         Ok(LayerStyle {
             offset: (outer.offset.0 + offset.0, outer.offset.1 + offset.1),
             parallax: (outer.parallax.0 * parallax.0, outer.parallax.1 * parallax.1),
             tint,
             visible: outer.visible && layer.flag("visible").unwrap_or(true),
-            collides: outer.collides || self.context.lookup.is_solid_layer(name) || is_true(&properties, "solid"),
-            one_way: outer.one_way || self.context.lookup.is_oneway_layer(name) || is_true(&properties, "oneway"),
+            collides: outer.collides || is_solid || is_any_true(&properties, &["solid"]),
+            one_way: outer.one_way
+                || is_listed(name, &vocabulary.oneway_layers)
+                || is_any_true(&properties, &["oneway"]),
         })
     }
 
@@ -135,7 +135,7 @@ impl MapParser<'_, '_> {
             ObjectShape::Point | ObjectShape::Polygon(_) | ObjectShape::Polyline(_) => (0.0, 0.0),
             _ => (element.number("width")?.unwrap_or(base.size.0), element.number("height")?.unwrap_or(base.size.1)),
         };
-        let object = MapObject {
+        Ok(MapObject {
             start: element.span.start,
             line: element.line,
             id: element.natural("id")?.unwrap_or(0),
@@ -149,18 +149,7 @@ impl MapParser<'_, '_> {
             shape,
             tile: element.natural("gid")?.and_then(|gid| tilesets.tile(gid)).or(base.tile),
             properties: read_properties(element, base.properties),
-        };
-        if !object.properties.is_empty()
-            && let Some(details) = object.tile.as_ref().and_then(|tile| tile.details())
-        {
-            self.count_copy(element, details.properties_length)?;
-        }
-        Ok(object)
-    }
-
-    fn count_copy(&mut self, object: &Element, length: usize) -> Result<(), Diagnostic> {
-        self.copied_bytes += length;
-        object.check(&COPIED_BYTES, self.copied_bytes, "with their templates and tiles, this map's objects are")
+        })
     }
 
     fn template(&mut self, user: &Element, path: String) -> Result<MapObject, Diagnostic> {
@@ -168,15 +157,11 @@ impl MapParser<'_, '_> {
             let template = self.in_file(user, &path, "template", |parser, root| {
                 let tilesets = parser.tilesets_of(root)?;
                 let object = root.child("object").ok_or_else(|| root.error("this template has no object"))?;
-                // With what it copies in turn from another template.
-                let copied_before = parser.copied_bytes;
-                Ok((parser.object(object, &tilesets)?, object.span.len() + parser.copied_bytes - copied_before))
+                parser.object(object, &tilesets)
             })?;
             self.templates.insert(path.clone(), template);
         }
-        let (object, length) = self.templates[&path].clone();
-        self.count_copy(user, length)?;
-        Ok(object)
+        Ok(self.templates[&path].clone())
     }
 
     /// Reads the file that `user` names, whose root must be of that `sort`.
@@ -259,10 +244,7 @@ impl MapParser<'_, '_> {
         }
         // Before Tiled 1.1, a tile's properties could be on its group of shapes.
         for owner in tile.child("objectgroup").into_iter().chain([tile]) {
-            if let Some(properties) = owner.child("properties") {
-                details.properties = read_properties(owner, std::mem::take(&mut details.properties));
-                details.properties_length += properties.span.len();
-            }
+            details.properties = read_properties(owner, std::mem::take(&mut details.properties));
         }
         if let Some(image) = tile.child("image") {
             let whole = image.pair("width", "height", 0.0)?;
@@ -312,7 +294,7 @@ fn image_of(owner: &Element) -> Result<Option<MapImage>, Diagnostic> {
     }
     let Some(data) = image.child("data") else { return Ok(None) };
     let bytes = decode_base64(&data.text).unwrap_or_default().into();
-    match LazyPicture::png(&bytes, transparent) {
+    match Picture::png(&bytes, transparent) {
         Ok(picture) => Ok(Some(MapImage::Embedded(Rc::new(picture)))),
         Err(cause) => Err(image.error(format!("cannot show this embedded picture: {cause}"))),
     }

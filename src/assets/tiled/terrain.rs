@@ -21,12 +21,8 @@ pub struct Tracing {
 
 /// The budget that keeps a map's load to seconds. Painting one 16 px cell costs 1.
 const MOST_WORK: usize = 1 << 27;
-/// For each corner of a tile's shapes, which are worked out anew for each object that uses the tile.
-pub const CORNER_COST: usize = 4;
 /// For each column of pixels that an edge crosses.
 const CROSSING_COST: usize = 16;
-/// For each different tile of a layer.
-pub const STAMP_COST: usize = 64;
 
 pub struct TerrainPainter {
     builder: TerrainBuilder,
@@ -34,7 +30,7 @@ pub struct TerrainPainter {
     /// Held back in case the next patch continues it, as a row of wall tiles does.
     pending: Option<Patch>,
     /// Toward `MOST_WORK`.
-    pub work: usize,
+    work: usize,
     /// How many patches were inside the level.
     pub painted: usize,
     roundings: Roundings,

@@ -3,16 +3,15 @@
 use std::rc::Rc;
 
 use super::model::{
-    Contour, LayerStyle, MapImage, MapObject, Point, Properties, TileRef, Tileset, corners, is_true, placer,
+    Contour, LayerStyle, MapImage, MapObject, Point, Property, TileRef, Tileset, corners, extent, placer, whole_point,
 };
-use super::terrain::{CORNER_COST, TerrainPainter, Tracing};
-use crate::assets::context::LevelContext;
-use crate::assets::picture::LazyPicture;
+use super::terrain::{TerrainPainter, Tracing};
+use crate::assets::context::{LevelContext, Vocabulary};
+use crate::assets::level::TilePose;
+use crate::assets::picture::Picture;
 use crate::physics::Rect;
 
-/// The class that makes a one-way in a colliding layer.
-pub const PLATFORM: &str = "platform";
-
+#[derive(Clone)]
 pub struct PlacedTile {
     pub tile: TileRef,
     /// In the tileset's own pixels.
@@ -75,41 +74,42 @@ impl PlacedTile {
         self.tile.details().map_or("", |details| &details.class)
     }
 
-    /// Whether a property of its own says that it collides.
-    pub fn is_marked_solid(&self) -> bool {
-        let names = ["collides", "collide", "solid"];
-        self.tile.details().is_some_and(|details| names.iter().any(|name| is_true(&details.properties, name)))
+    pub fn properties(&self) -> &[Property] {
+        self.tile.details().map_or(&[], |details| &details.properties)
     }
 
-    /// Its collision shapes, or else its whole box, as far as they count in a layer of that style.
-    pub fn trace(&self, style: &LayerStyle, painter: &mut TerrainPainter) -> Tracing {
-        let details = self.tile.details();
-        let one_way = style.one_way || details.is_some_and(|tile| is_one_way(&tile.class, &tile.properties, style));
-        let mut contours = Vec::new();
-        for shape in details.iter().flat_map(|details| &details.shapes) {
-            if painter.is_over_limit() {
-                break;
-            }
-            let contour = Contour::of(shape, (0.0, 0.0));
-            painter.work += CORNER_COST * contour.as_ref().map_or(1, |contour| contour.points.len().max(1));
-            if let Some(contour) = contour {
-                let one_way = one_way || is_one_way(&shape.class, &shape.properties, style);
-                contours.push((contour.map(|point| self.place(point)), one_way));
-            }
-        }
+    /// Each of its collision shapes, and where that lands.
+    pub fn shapes(&self) -> impl Iterator<Item = (&MapObject, Contour)> {
+        let shapes = self.tile.details().into_iter().flat_map(|details| &details.shapes);
+        shapes.filter_map(|shape| Some((shape, Contour::of(shape, (0.0, 0.0))?.map(|point| self.place(point)))))
+    }
+
+    /// Its collision shapes, or else its whole box, as far as they count in that style.
+    pub fn trace(&self, style: LayerStyle, vocabulary: &Vocabulary, painter: &mut TerrainPainter) -> Tracing {
+        let styled =
+            |(shape, contour): (&MapObject, _)| (contour, style.marked(&shape.class, &shape.properties, vocabulary));
+        let mut contours: Vec<_> = self.shapes().map(styled).collect();
         if contours.is_empty() {
-            contours.push((Contour { points: self.corners.to_vec(), closed: true }, one_way));
+            contours.push((Contour { points: self.corners.to_vec(), closed: true }, style));
         }
         let mut tracing = Tracing::default();
-        for (contour, one_way) in contours.iter().filter(|(_, one_way)| style.collides || *one_way) {
-            painter.trace(contour, *one_way, &mut tracing);
+        for (contour, style) in contours.iter().filter(|(_, style)| style.collides || style.one_way) {
+            painter.trace(contour, style.one_way, &mut tracing);
         }
         tracing
     }
-}
 
-pub fn is_one_way(class: &str, properties: &Properties, style: &LayerStyle) -> bool {
-    is_true(properties, "oneway") || style.collides && class.eq_ignore_ascii_case(PLATFORM)
+    pub fn pose(&self, foot: (i32, i32)) -> TilePose {
+        let [origin, right, _, bottom] = self.corners;
+        let [across, down] = [right, bottom].map(|(x, y)| (x - origin.0, y - origin.1));
+        // Trimmed, so that right angles are exact and platforms agree.
+        let angle = ((-down.0).atan2(down.1).to_degrees() * 1e3 + 360e3).round() % 360e3 / 1e3;
+        let bounds = extent(self.shapes().flat_map(|(_, contour)| contour.points)).map(|(low, high)| {
+            let ((left, top), (right, bottom)) = (whole_point(low), whole_point(high));
+            Rect::new(left, top, right - 1, bottom - 1).offset(-foot.0, -foot.1)
+        });
+        TilePose { is_mirrored: across.0 * down.1 < across.1 * down.0, angle, bounds }
+    }
 }
 
 /// In its own pixels. A tile that is a whole picture follows that picture when it is resized.
@@ -129,7 +129,7 @@ fn size_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Point {
     (tileset.tile_size.0.max(1.0), tileset.tile_size.1.max(1.0))
 }
 
-pub fn picture_to_draw(image: &MapImage, context: &mut LevelContext) -> Option<Rc<LazyPicture>> {
+pub fn picture_to_draw(image: &MapImage, context: &mut LevelContext) -> Option<Rc<Picture>> {
     match image {
         MapImage::File(key) => context.picture_to_draw(key),
         MapImage::Embedded(picture) => Some(picture.clone()),
@@ -143,7 +143,7 @@ pub enum MissingArt {
 }
 
 /// A tile's picture, and its part of that.
-pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Result<(Rc<LazyPicture>, Rect), MissingArt> {
+pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Result<(Rc<Picture>, Rect), MissingArt> {
     let own = tileset.tiles.get(&id).filter(|details| details.image.is_some());
     let image = own.map_or(&tileset.sheet, |details| &details.image).as_ref().ok_or(MissingArt::Tile)?;
     let picture = picture_to_draw(image, context).ok_or(MissingArt::Picture)?;

@@ -94,7 +94,8 @@ fn gather(content: &Content) -> Result<Files, Diagnostic> {
     let (files, program) = (&content.files, &content.program);
     let mut gathered = Files::default();
     let scripts = files.under("scripts/").filter(|path| program.script(path).is_some());
-    for path in scripts.chain(program.sprites.paths()).chain(program.sounds.values().map(String::as_str)) {
+    let sounds_and_fonts = program.sounds.values().chain(&program.fonts.paths).map(String::as_str);
+    for path in scripts.chain(program.sprites.paths()).chain(sounds_and_fonts) {
         // One that cannot be read has had its warning.
         files.bytes(path).into_iter().for_each(|bytes| gathered.insert(path, bytes));
     }

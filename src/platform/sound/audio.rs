@@ -9,7 +9,7 @@ use super::clip::Clip;
 use super::mixer::{SharedMixer, Volumes};
 use super::speaker;
 use crate::content::Content;
-use crate::files::{Bytes, Diagnostic, same_bytes};
+use crate::files::{Bytes, Diagnostic, find_named, same_bytes};
 use crate::script::Sound;
 use crate::sim::TICKS_PER_SECOND;
 use crate::world::{Music, World};
@@ -91,8 +91,8 @@ impl Audio {
         if let Lookup::Ready(clip) = lookup {
             match mixer.music() {
                 Some((playing, _)) if Arc::ptr_eq(playing, &clip) => {}
-                Some((_, seconds)) => mixer.play_music(clip, seconds),
-                None => mixer.play_music(clip, self.cue),
+                Some((_, seconds)) => mixer.play_music(clip, seconds, music.loop_from),
+                None => mixer.play_music(clip, self.cue, music.loop_from),
             }
         }
     }
@@ -137,7 +137,7 @@ impl ClipCache {
     }
 
     fn look_up(&mut self, name: &str, content: &Content) -> Lookup {
-        let Some(path) = content.program.sounds.get(name) else { return Lookup::Unplayable };
+        let Some(path) = find_named(&content.program.sounds, name) else { return Lookup::Unplayable };
         let entry = self.entries.entry(path.clone()).or_default();
         let bytes = content.files.bytes(path);
         let current = bytes.clone().unwrap_or_default();
@@ -171,7 +171,7 @@ impl ClipCache {
                 }
                 Ok(_) => Diagnostic::warning("cannot play this: the sounds now playing fill the limit of 512 MiB"),
                 Err(cause) => Diagnostic::warning(format!("cannot play this: {cause}"))
-                    .help("export it as WAV or Ogg Vorbis, in mono or stereo".to_owned()),
+                    .help("export it as WAV, Ogg Vorbis or MP3, in mono or stereo".to_owned()),
             };
             _ = self.notices.send(warning.in_file(&path));
         }

@@ -1,16 +1,17 @@
-//! Decodes a WAV or Ogg Vorbis file.
+//! Decodes a WAV, Ogg Vorbis or MP3 file.
 
 use std::io::{Cursor, ErrorKind};
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
-use symphonia::default::formats::{OggReader, WavReader};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::default::formats::{MpaReader, OggReader, WavReader};
 
 use crate::files::Diagnostic;
 
 /// Over 12 minutes of stereo at 44.1 kHz, in 128 MiB.
 const MOST_SAMPLES: usize = 64 << 20;
+const CUT_SHORT: &str = "it is cut short";
 
 /// A whole sound of at least one frame. A frame is one sample of each channel.
 pub struct Clip {
@@ -37,14 +38,24 @@ impl Clip {
 }
 
 fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut reader: Box<dyn FormatReader> = match bytes.get(..4) {
-        Some(b"RIFF") => Box::new(WavReader::try_new(stream, Default::default()).map_err(explain)?),
-        Some(b"OggS") => Box::new(OggReader::try_new(stream, Default::default()).map_err(explain)?),
-        _ => return Err("it is neither WAV nor Ogg".to_owned()),
+    let stream = |bytes: Vec<u8>| MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut reader: Box<dyn FormatReader> = match bytes {
+        [b'R', b'I', b'F', b'F', ..] => Box::new(
+            WavReader::try_new(stream(plain_wav(bytes).ok_or(CUT_SHORT)?), Default::default()).map_err(explain)?,
+        ),
+        [b'O', b'g', b'g', b'S', ..] => {
+            Box::new(OggReader::try_new(stream(bytes.to_vec()), Default::default()).map_err(explain)?)
+        }
+        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => {
+            // If it could seek, it would guess the length of a file that gives none, and cut the sound to that.
+            let source = ReadOnlySource::new(Cursor::new(without_tags(bytes).to_vec()));
+            let stream = MediaSourceStream::new(Box::new(source), Default::default());
+            Box::new(MpaReader::try_new(stream, Default::default()).map_err(explain)?)
+        }
+        _ => return Err("it is not WAV, Ogg or MP3".to_owned()),
     };
     let track = reader.default_track(TrackType::Audio).ok_or("it holds no sound")?;
-    let track_id = track.id;
+    let (track_id, promised_frames) = (track.id, track.num_frames.unwrap_or(0) as usize);
     let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
     let rate = format.sample_rate.filter(|&rate| rate > 0).ok_or("its sample rate is 0")?;
     let channels = format.channels.as_ref().map_or(0, |channels| channels.count());
@@ -64,7 +75,10 @@ fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
             samples.extend_from_slice(&decoded);
         }
     }
-    if let Some(frames) = adpcm_frames(bytes) {
+    // An MP3 has no end mark, and encoders count its frames a little differently.
+    if samples.len() / channels < promised_frames / 10 * 9 {
+        return Err(CUT_SHORT.to_owned());
+    } else if let Some(frames) = adpcm_frames(bytes) {
         samples.truncate(frames.saturating_mul(channels));
     }
     samples.shrink_to_fit();
@@ -74,7 +88,7 @@ fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
 
 fn explain(error: Error) -> String {
     match error {
-        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
+        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => CUT_SHORT.to_owned(),
         Error::ResetRequired => "it is several Ogg files joined together".to_owned(),
         Error::Unsupported(what) => format!("it is of a kind that is not supported ({what})"),
         _ => format!("it is damaged ({error})"),
@@ -85,7 +99,7 @@ fn explain(error: Error) -> String {
 fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
     let first_ogg_packet = bytes.get(28..).filter(|_| bytes.starts_with(b"OggS")).unwrap_or_default();
     match (bytes, first_ogg_packet, wav_chunk(bytes, b"fmt ").unwrap_or_default()) {
-        ([b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..], ..) | (.., [0x55, 0, ..]) => Some("MP3"),
+        (.., [0x55, 0, ..]) => Some("MP3 inside a WAV"),
         ([b'f', b'L', b'a', b'C', ..], ..) | (_, [0x7f, b'F', ..], _) => Some("FLAC"),
         ([b'F', b'O', b'R', b'M', ..], ..) => Some("AIFF"),
         (_, [b'O', b'p', b'u', b's', ..], _) => Some("Opus"),
@@ -94,14 +108,42 @@ fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// The file from the start of a chunk's contents.
-fn wav_chunk<'a>(bytes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
-    let mut rest = bytes.strip_prefix(b"RIFF")?.get(8..)?;
-    while !rest.starts_with(name) {
-        let length = u32::from_le_bytes(*rest.get(4..)?.first_chunk()?);
-        rest = rest.get(8..)?.get(length.checked_next_multiple_of(2)? as usize..)?;
+/// An MP3 after its ID3 tags, whose pictures could pass for sound.
+fn without_tags(mut bytes: &[u8]) -> &[u8] {
+    while let Some(length) = bytes.strip_prefix(b"ID3").and_then(|header| header.get(3..7)) {
+        let length = length.iter().fold(0, |length, &digit| length << 7 | usize::from(digit & 0x7f));
+        bytes = bytes.get(10 + length..).unwrap_or_default();
     }
-    rest.get(8..)
+    bytes
+}
+
+/// A WAV's format and samples alone, as its other chunks and lengths are often more wrong than the decoder allows.
+fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
+    let format = wav_chunk(bytes, b"fmt ")?;
+    let format = match format {
+        // Whole numbers, decimals, A-law and µ-law, which need nothing past the first 16 bytes.
+        [1 | 3 | 6 | 7, 0, ..] => &[format.get(..16)?, &[0, 0]].concat(),
+        _ => format,
+    };
+    let chunk = |name: &[u8], contents: &[u8]| [name, &(contents.len() as u32).to_le_bytes(), contents].concat();
+    Some(chunk(
+        b"RIFF",
+        &[b"WAVE".to_vec(), chunk(b"fmt ", format), chunk(b"data", wav_chunk(bytes, b"data")?)].concat(),
+    ))
+}
+
+/// A chunk's contents, if they are all there.
+fn wav_chunk<'a>(bytes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    /// A program that writes to a pipe cannot know the length, and gives at least this.
+    const UNKNOWN_LENGTH: usize = 0x7fff_0000;
+    let mut rest = bytes.strip_prefix(b"RIFF")?.get(8..)?;
+    loop {
+        let (length, contents) = (u32::from_le_bytes(*rest.get(4..)?.first_chunk()?) as usize, rest.get(8..)?);
+        if rest.starts_with(name) {
+            return if length >= UNKNOWN_LENGTH { Some(contents) } else { contents.get(..length) };
+        }
+        rest = contents.get(length.checked_next_multiple_of(2)?..)?;
+    }
 }
 
 /// The true length of an ADPCM WAV. Its last block is padded, which would be a gap in a loop.

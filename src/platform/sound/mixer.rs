@@ -54,25 +54,29 @@ struct Voice {
     /// At 0, the voice glides to silence and ends.
     volume: f32,
     pitch: f64,
-    /// In the clip's frames.
+    /// These two are in the clip's frames.
     position: f64,
+    loop_start: f64,
     /// What its samples are multiplied by just now.
     gain: f32,
 }
 
 impl Mixer {
     pub fn play(&mut self, clip: Arc<Clip>, volume: f32, pitch: f64) {
-        self.add(Voice { clip, bus: Bus::Sound, volume, pitch, position: 0.0, gain: 0.0 });
+        self.add(Voice { clip, bus: Bus::Sound, volume, pitch, position: 0.0, loop_start: 0.0, gain: 0.0 });
     }
 
-    /// Loops a clip in place of the music, from that many seconds in.
-    pub fn play_music(&mut self, clip: Arc<Clip>, seconds: f64) {
+    /// Loops a clip in place of the music, from that many seconds in. A `loop_from` past its end counts as 0.
+    pub fn play_music(&mut self, clip: Arc<Clip>, seconds: f64, loop_from: f64) {
         if let Some(music) = self.voices.iter_mut().find(|voice| voice.bus == Bus::Music) {
             music.bus = Bus::OldMusic;
             music.volume = 0.0;
         }
-        let position = seconds * clip.rate % clip.frames() as f64;
-        self.add(Voice { clip, bus: Bus::Music, volume: 1.0, pitch: 1.0, position, gain: 0.0 });
+        let loop_start =
+            Some((loop_from * clip.rate).round()).filter(|&start| start < clip.frames() as f64).unwrap_or(0.0);
+        let mut voice = Voice { clip, bus: Bus::Music, volume: 1.0, pitch: 1.0, position: 0.0, loop_start, gain: 0.0 };
+        voice.advance(seconds);
+        self.add(voice);
     }
 
     /// The music's clip, and how many seconds into it the music is.
@@ -163,7 +167,8 @@ impl Voice {
     fn advance(&mut self, seconds: f64) {
         self.position += seconds * self.pitch * self.clip.rate;
         if self.bus != Bus::Sound && self.is_at_end() {
-            self.position %= self.clip.frames() as f64;
+            let loop_length = self.clip.frames() as f64 - self.loop_start;
+            self.position = self.loop_start + (self.position - self.loop_start) % loop_length;
         }
     }
 
@@ -171,10 +176,12 @@ impl Voice {
     fn frame(&self) -> [f32; 2] {
         let Clip { samples, channels, .. } = &*self.clip;
         let (length, whole, t) = (self.clip.frames() as isize, self.position as isize, self.position.fract() as f32);
+        let start = self.loop_start as isize;
         let nearest = [whole - 1, whole, whole + 1, whole + 2].map(|index| match self.bus {
             _ if (0..length).contains(&index) => index,
             Bus::Sound => index.clamp(0, length - 1),
-            _ => index.rem_euclid(length),
+            _ if index < 0 && start > 0 => 0,
+            _ => start + (index - length).rem_euclid(length - start),
         });
         [0, channels - 1].map(|channel| {
             let [a, b, c, d] = nearest.map(|index| f32::from(samples[index as usize * channels + channel]) / 32768.0);

@@ -15,7 +15,7 @@ unsafe extern "C" {
     safe fn stop(message: *const u8, length: usize);
     safe fn store(key: *const u8, key_length: usize, bytes: *const u8, length: usize) -> bool;
     safe fn play(name: *const u8, name_length: usize, file: *const u8, length: usize, volume: f64, pitch: f64);
-    safe fn music(file: *const u8, length: usize, fade_seconds: f64);
+    safe fn music(file: *const u8, length: usize, fade_seconds: f64, loop_from: f64);
     // These give the length of an answer, or -1 for none.
     safe fn ask_game() -> isize;
     safe fn ask_option(name: *const u8, length: usize) -> isize;
@@ -77,6 +77,6 @@ pub fn play_sound(name: &str, file: &[u8], volume: f64, pitch: f64) {
 }
 
 /// An empty file is silence.
-pub fn play_music(file: &[u8], fade_seconds: f64) {
-    music(file.as_ptr(), file.len(), fade_seconds);
+pub fn play_music(file: &[u8], fade_seconds: f64, loop_from: f64) {
+    music(file.as_ptr(), file.len(), fade_seconds, loop_from);
 }

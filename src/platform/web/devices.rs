@@ -2,7 +2,7 @@
 
 use super::browser;
 use crate::content::Content;
-use crate::files::Bytes;
+use crate::files::{Bytes, find_named};
 use crate::script::Sound;
 use crate::sim::TICKS_PER_SECOND;
 use crate::world::{Music, World};
@@ -16,7 +16,7 @@ pub struct Audio {
 }
 
 fn file_of(name: &str, content: &Content) -> Bytes {
-    content.program.sounds.get(name).and_then(|path| content.files.bytes(path).ok()).unwrap_or_default()
+    find_named(&content.program.sounds, name).and_then(|path| content.files.bytes(path).ok()).unwrap_or_default()
 }
 
 impl Audio {
@@ -38,7 +38,7 @@ impl Audio {
         if self.music != soundtrack.music {
             self.music = soundtrack.music.clone();
             let fade_seconds = f64::from(soundtrack.music.fade) / TICKS_PER_SECOND as f64;
-            browser::play_music(&file_of(&self.music.name, content), fade_seconds);
+            browser::play_music(&file_of(&self.music.name, content), fade_seconds, self.music.loop_from);
         }
     }
 

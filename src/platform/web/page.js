@@ -72,8 +72,8 @@ async function playSound(name, file, gain, playbackRate) {
   source.start();
 }
 
-/** @param {Uint8Array<ArrayBuffer>} file @param {number} fadeSeconds */
-async function playMusic(file, fadeSeconds) {
+/** @param {Uint8Array<ArrayBuffer>} file @param {number} fadeSeconds @param {number} loopStart */
+async function playMusic(file, fadeSeconds, loopStart) {
   if (!speakers) return;
   const { context } = speakers;
   /** @type {(fader: GainNode, level: number) => void} */
@@ -89,7 +89,8 @@ async function playMusic(file, fadeSeconds) {
   const change = ++musicChanges;
   const buffer = file.length > 0 && (await decode(context, file));
   if (!buffer || change !== musicChanges) return;
-  track = { source: new AudioBufferSourceNode(context, { buffer, loop: true }), fader: new GainNode(context, { gain: 0 }) };
+  const source = new AudioBufferSourceNode(context, { buffer, loop: true, loopStart, loopEnd: buffer.duration });
+  track = { source, fader: new GainNode(context, { gain: 0 }) };
   track.source.connect(track.fader).connect(speakers.music);
   track.source.start();
   fadeTo(track.fader, 1);
@@ -190,7 +191,7 @@ function functionsFor(game) {
       unlessRefused(() => localStorage.setItem(textAt(key, keyLength), textAt(text, length))) !== null,
     play: (name, nameLength, file, length, volume, pitch) =>
       playSound(textAt(name, nameLength), bytesAt(file, length), volume, pitch),
-    music: (file, length, fadeSeconds) => playMusic(bytesAt(file, length), fadeSeconds),
+    music: (file, length, fadeSeconds, loopStart) => playMusic(bytesAt(file, length), fadeSeconds, loopStart),
     ask_game: () => (answer = game).length,
     ask_option: (name, length) => answerWith(new URLSearchParams(location.hash.slice(1)).get(textAt(name, length))),
     ask_stored: (key, length) => answerWith(unlessRefused(() => localStorage.getItem(textAt(key, length)))),

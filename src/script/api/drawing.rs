@@ -1,16 +1,19 @@
 //! Drawing, from `draw()` and `draw_hud()`.
 
+use std::rc::Rc;
+
 use rhai::Dynamic;
 
 use super::call::{Call, Options, between, bounded, color, expected, number, pixel, shown, text};
 use super::declaration::Permission::{Draws, Nothing};
 use super::declaration::{Declaration, declare};
+use crate::assets::font::Font;
 use crate::files::did_you_mean;
-use crate::physics::{Rect, Shape};
+use crate::physics::{MAX_DISTANCE, Rect, Shape};
 use crate::script::compiled::Outcome;
 use crate::script::drawing::figure_of;
 use crate::script::effects::{Art, Draw, Figure, Style};
-use crate::script::font::{GLYPH_WIDTH, LINE_HEIGHT, wrap_text};
+use crate::script::names::{Type, check_name};
 use crate::world::{Color, Entity};
 
 pub const DRAWING: &[Declaration] = &[
@@ -58,18 +61,18 @@ pub const DRAWING: &[Declaration] = &[
     ),
     declare(
         Draws,
-        "draw_text(text: ?, x: int, y: int, color: Color, options: {scale align width} = #{})",
-        "Text, or any value, from its top left. The font has Latin-1 and `←↑→↓`, and a character is 6 × 9 px. The options are `scale`, \
+        "draw_text(text: ?, x: int, y: int, color: Color, options: {font scale align width} = #{})",
+        "Text, or any value, from its top left. The options are [`font`](levels.md#fonts), `scale`, \
          `align` (`\"left\"`, `\"center\"` or `\"right\"` of `x`) and `width` (wraps at spaces). A number in their place is the `scale`.",
         draw_text,
     ),
     declare(
         Nothing,
-        "text_width(text: ?, scale: int = 1) -> int",
-        "The width of its longest line, in pixels.",
+        "text_width(text: ?, options: {font scale} = #{}) -> int",
+        "The width of its longest line, in pixels. A number in place of the options is the `scale`.",
         |call| {
-            let longest = shown(call.host, &call.any(0)).lines().map(|line| line.chars().count()).max().unwrap_or(0);
-            Ok((longest as i64 * i64::from(GLYPH_WIDTH * call.get_or(1, text_scale, 1)?)).into())
+            let (font, scale) = font_and_scale(call, 1)?;
+            Ok((i64::from(font.width(&shown(call.host, &call.any(0)))) * i64::from(scale)).into())
         },
     ),
     declare(
@@ -119,18 +122,30 @@ fn draw_sprite(call: &Call) -> Outcome<Dynamic> {
 fn draw_text(call: &Call) -> Outcome<Dynamic> {
     let (text, (x, y), color) = (shown(call.host, &call.any(0)), call.point(1)?, call.get(3, color)?);
     call.host.spend(text.len() as u64 * 16)?;
+    let (font, scale) = font_and_scale(call, 4)?;
     if !call.any(4).is_map() {
-        return draw(call, Draw::Text { text: text.into(), at: (x, y), scale: call.get_or(4, text_scale, 1)?, color });
+        return draw(call, Draw::Text { text: text.into(), font, at: (x, y), scale, color });
     }
     let options = call.options(4)?;
-    let (scale, halves_left) = (options.get_or("scale", text_scale, 1)?, options.get_or("align", alignment, 0)?);
-    let columns = options.get_or("width", pixel, i32::MAX)?.max(0) / (GLYPH_WIDTH * scale);
-    for (row, line) in (0..).zip(wrap_text(&text, columns as usize)) {
-        let width = line.chars().count() as i32 * GLYPH_WIDTH * scale;
-        let at = (x - width * halves_left / 2, y + row * LINE_HEIGHT * scale);
-        _ = draw(call, Draw::Text { text: line.into(), at, scale, color })?;
+    let (width, halves_left) = (options.get_or("width", pixel, i32::MAX)?, options.get_or("align", alignment, 0)?);
+    let scaled = |pixels: i32| pixels.saturating_mul(scale).min(MAX_DISTANCE);
+    for (row, line) in (0..).zip(font.wrap(&text, width / scale)) {
+        let at = (x - scaled(font.width(line)) * halves_left / 2, y + scaled(row * font.line_height));
+        _ = draw(call, Draw::Text { text: line.into(), font: font.clone(), at, scale, color })?;
     }
     Ok(Dynamic::UNIT)
+}
+
+/// From an argument that is a map of options, or only a scale.
+fn font_and_scale(call: &Call, index: usize) -> Outcome<(Rc<Font>, i32)> {
+    if !call.any(index).is_map() {
+        return Ok((Font::built_in(), call.get_or(index, text_scale, 1)?));
+    }
+    let (options, program) = (call.options(index)?, call.host.program());
+    let name = options.get_or("font", |name| text(name).map(Some), None)?;
+    name.iter().try_for_each(|name| check_name(Type::Font, name, &program))?;
+    let font = name.and_then(|name| program.fonts.get(&name)).unwrap_or_else(Font::built_in);
+    Ok((font, options.get_or("scale", text_scale, 1)?))
 }
 
 fn text_scale(value: &Dynamic) -> Outcome<i32> {

@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::call::{Call, expected, text};
+use super::call::{Call, expected, text, truth};
 use super::declaration::Permission::{Changes, Reads};
 use super::declaration::{Declaration, declare};
 use crate::assets::MAX_ENTITIES;
@@ -10,7 +10,7 @@ use crate::files::Diagnostic;
 use crate::physics::{Rect, Shape};
 use crate::script::compiled::Outcome;
 use crate::script::lifecycle::{create, destroy, enter, send};
-use crate::world::{Entity, Props, describe, handle_of};
+use crate::world::{Entity, Placed, Props, describe, handle_of};
 
 const OPERATIONS_FOR_A_SPAWN: u64 = 100;
 
@@ -29,9 +29,12 @@ pub const LIFE: &[Declaration] = &[
     ),
     declare(
         Changes,
-        "this.persist()",
-        "It lives on, with its fields and state, through changes and restarts of the level, until `destroy()`.",
-        |call| call.change(|world| world.entity_mut(call.me).persists = true),
+        "this.persist(on: bool = true)",
+        "It lives on, with its fields and state, through changes and restarts of the level, until `destroy()` or `persist(false)`.",
+        |call| {
+            let on = call.get_or(0, truth, true)?;
+            call.change(|world| world.entity_mut(call.me).persists = on)
+        },
     ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
         let entity = call.get(0, |value| {
@@ -87,9 +90,11 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
 fn prop(call: &Call) -> Outcome<Dynamic> {
     let (name, default) = (call.get(0, text)?, call.any(1));
     let world = call.host.world();
-    let props = world.entity(call.me).birth.props.iter();
-    let mut given = props.filter(|(other, _)| other.eq_ignore_ascii_case(&name)).map(|(_, value)| value.to_dynamic());
-    let Some(value) = &given.find(|value| !value.is_unit()) else { return Ok(default) };
+    let birth = &world.entity(call.me).birth;
+    let mut given =
+        birth.props.iter().filter(|(other, _)| other.eq_ignore_ascii_case(&name)).map(|(_, value)| value.to_dynamic());
+    let of_tile = || tile_prop(birth.placed.as_ref()?, &name);
+    let Some(value) = &given.find(|value| !value.is_unit()).or_else(of_tile) else { return Ok(default) };
     convert_like(value, &default).ok_or_else(|| {
         Diagnostic::error(format!(
             "the property `{name}` is {}, which cannot stand for {}",
@@ -97,6 +102,20 @@ fn prop(call: &Call) -> Outcome<Dynamic> {
             describe(&default)
         ))
         .help(format!("correct it in the level `{}` or the `spawn`, or give a default of that type", world.level_name))
+    })
+}
+
+fn tile_prop(placed: &Placed, name: &str) -> Option<Dynamic> {
+    let placement = &placed.level.placements[placed.index];
+    let tile = placement.tile?;
+    Some(match name.to_ascii_lowercase().as_str() {
+        "tile_angle" => tile.angle.into(),
+        "tile_mirrored" => tile.is_mirrored.into(),
+        "tile_box" => {
+            let area = tile.bounds?.offset(placement.x, placement.y);
+            [area.left, area.top, area.width(), area.height()].map(i64::from).into_iter().collect()
+        }
+        _ => return None,
     })
 }
 

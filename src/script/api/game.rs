@@ -210,13 +210,15 @@ pub const SOUND: &[Declaration] = &[
     ),
     declare(
         Changes,
-        "music(name: Music, options: {fade} = #{})",
-        "Loops a sound without a gap, across levels. The same name again changes nothing, and `\"\"` stops it. The option `fade` is in ticks.",
+        "music(name: Music, options: {fade loop_from} = #{})",
+        "Loops a sound without a gap, across levels. The same name again changes nothing, and `\"\"` stops it. The option `fade` is in ticks, and `loop_from` is the seconds of intro that play only once.",
         |call| {
-            let (name, fade) = (call.get(0, text)?, call.options(1)?.get_or("fade", ticks, 0)?);
+            let (name, options) = (call.get(0, text)?, call.options(1)?);
+            let (fade, loop_from) =
+                (options.get_or("fade", ticks, 0)?, options.get_or("loop_from", number, 0.0)?.max(0.0));
             call.change(|world| {
                 if *world.soundtrack.music.name != *name.as_str() {
-                    world.soundtrack.music = Music { name: name.as_str().into(), fade, since: world.tick };
+                    world.soundtrack.music = Music { name: name.as_str().into(), fade, loop_from, since: world.tick };
                 }
             })
         },

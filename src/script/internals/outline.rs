@@ -22,8 +22,8 @@ pub enum Operand {
     Decimal(f64, Position),
     Constant(ImmutableString, Position),
     This,
-    /// A map written out, with its keys.
-    Map(Vec<(ImmutableString, Position)>),
+    /// A map written out, with its keys, their places and their values.
+    Map(Vec<(ImmutableString, Position, Operand)>),
     Unknown,
 }
 
@@ -53,6 +53,8 @@ pub struct Outline {
     pub divisions: Vec<(Operand, Operand, Position)>,
     /// Variables that are neither parameters nor made by `let`, and whether they are assigned to.
     pub outer_names: Vec<(ImmutableString, Position, bool)>,
+    /// The text that is written out, and is neither plain ASCII nor only printed or compared.
+    pub texts: Vec<(ImmutableString, Position)>,
     pub locals: Vec<ImmutableString>,
     pub fields: Vec<FieldUse>,
     /// What each `break value` mentions. A mistake there is only a warning, since released games may hold one.
@@ -95,6 +97,8 @@ impl Outline {
                 if let Some((true, value)) = assignment_to(node, path) {
                     let (receiver, assigned) = (receiver(node, path), Some(operand(value)));
                     self.fields.push(FieldUse { name: name.clone(), receiver, assigned, position: *position });
+                } else if !name.is_ascii() && !path.iter().any(prints_or_compares) {
+                    self.texts.push((name.clone(), *position));
                 }
             }
             Some(ASTNode::Expr(node @ Expr::Variable(..))) => {
@@ -132,6 +136,11 @@ impl Outline {
     }
 }
 
+fn prints_or_compares(node: &ASTNode) -> bool {
+    matches!(node, ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _))
+        if ["print", "debug", "==", "!="].contains(&call.name.as_str()))
+}
+
 /// Whether an entity would make no sense as a direct part of `parent`.
 fn needs_a_value(parent: &ASTNode) -> bool {
     match parent {
@@ -152,7 +161,9 @@ fn operand(expression: &Expr) -> Operand {
         Expr::FloatConstant(decimal, position) => Operand::Decimal(**decimal, *position),
         _ if let Some(name) = outer_name(expression) => Operand::Constant(name.clone(), expression.position()),
         Expr::ThisPtr(_) => Operand::This,
-        Expr::Map(entries, _) => Operand::Map(entries.0.iter().map(|(key, _)| (key.name.clone(), key.pos)).collect()),
+        Expr::Map(entries, _) => {
+            Operand::Map(entries.0.iter().map(|(key, value)| (key.name.clone(), key.pos, operand(value))).collect())
+        }
         _ => Operand::Unknown,
     }
 }

@@ -40,6 +40,7 @@ impl LevelDiff {
             let Some(index) = *pair else { return Fate::Gone };
             let after = &new.placements[index];
             let is_same = (before.x + shift.0, before.y + shift.1, before.size) == (after.x, after.y, after.size)
+                && before.tile == after.tile
                 && are_same(&before.props, &after.props, &pairs, shift);
             if is_same { Fate::Unchanged(index) } else { Fate::MovedOrChanged(index) }
         };

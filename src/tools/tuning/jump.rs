@@ -1,10 +1,9 @@
 //! Measures the player's jump by running its real script on an empty, flat level.
 
-use std::fmt;
 use std::rc::Rc;
 
 use super::constants::number_in;
-use crate::assets::{Level, PLAYER, TILE, parse_text_level};
+use crate::assets::{Level, PLAYER, parse_text_level};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::physics::Shape;
@@ -23,6 +22,9 @@ const LONGEST_CROUCH: i32 = 30;
 const LONGEST_FLIGHT: i32 = 1200;
 /// Ticks with no change that count as steady.
 const STEADY: u32 = 10;
+
+/// Of the level that the figures are for, in pixels.
+pub type TileSize = (i32, i32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Jump {
@@ -59,30 +61,26 @@ impl JumpFigure {
     }
 
     /// How many of that make the unit that designers think in: a second or a tile.
-    fn large_unit(self) -> f64 {
-        if self == JumpFigure::Apex { TICKS_PER_SECOND as f64 } else { f64::from(TILE) }
+    fn large_unit(self, (width, height): TileSize) -> f64 {
+        [f64::from(height), TICKS_PER_SECOND as f64, f64::from(width)][self as usize]
     }
 
     /// Such as "3.1 tiles" or "0.35 s".
-    pub fn in_large_units(self, value: i32) -> String {
-        let large = f64::from(value) / self.large_unit();
+    pub fn in_large_units(self, value: i32, tile: TileSize) -> String {
+        let large = f64::from(value) / self.large_unit(tile);
         if self == JumpFigure::Apex { format!("{large:.2} s") } else { format!("{large:.1} tiles") }
     }
 
-    /// Reads a typed number of either unit. `None` unless it comes to at least one pixel or tick.
-    pub fn parse(self, text: &str, is_in_large_units: bool) -> Option<i32> {
-        let value = number_in(text)? * if is_in_large_units { self.large_unit() } else { 1.0 };
+    /// Reads a typed number: of large units, if there is a `tile`. `None` unless it comes to at least one pixel or tick.
+    pub fn parse(self, text: &str, tile: Option<TileSize>) -> Option<i32> {
+        let value = number_in(text)? * tile.map_or(1.0, |tile| self.large_unit(tile));
         (0.5..1e6).contains(&value).then_some(value.round() as i32)
     }
 
     /// Where a drag to `value` stops: at a whole tick, or at the pixel nearest to a tenth of a tile.
-    pub fn stop_near(self, value: f64) -> i32 {
-        let step = if self == JumpFigure::Apex { 1.0 } else { f64::from(TILE) / 10.0 };
+    pub fn stop_near(self, value: f64, tile: TileSize) -> i32 {
+        let step = if self == JumpFigure::Apex { 1.0 } else { self.large_unit(tile) / 10.0 };
         ((value / step).round() * step).round() as i32
-    }
-
-    fn describe(self, value: i32) -> String {
-        format!("{} {value} {} ({})", self.name(), self.unit(), self.in_large_units(value))
     }
 }
 
@@ -101,12 +99,13 @@ impl Jump {
         let distance = standing.clone().steady(&["right"])?.jump(&["right"], ticks_held)?.distance;
         Ok(Jump { distance, ..standing.jump(&[], ticks_held)? })
     }
-}
 
-impl fmt::Display for Jump {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let [height, apex, distance] = JumpFigure::ALL.map(|figure| figure.describe(self.get(figure)));
-        write!(formatter, "{height}, {} ticks, {distance}, {apex}", self.ticks)
+    pub fn describe(self, tile: TileSize) -> String {
+        let [height, apex, distance] = JumpFigure::ALL.map(|figure| {
+            let value = self.get(figure);
+            format!("{} {value} {} ({})", figure.name(), figure.unit(), figure.in_large_units(value, tile))
+        });
+        format!("{height}, {} ticks, {distance}, {apex}", self.ticks)
     }
 }
 
@@ -123,7 +122,7 @@ impl JumpReport {
     }
 
     /// Such as "height 49 → 34 px, 3.1 → 2.1 tiles"; `None` if nothing changed.
-    pub fn describe_change(&self, new: &JumpReport) -> Option<String> {
+    pub fn describe_change(&self, new: &JumpReport, tile: TileSize) -> Option<String> {
         let mut changes = Vec::new();
         let mut compare = |name: &str, old: i32, new: i32, unit: &str| {
             if old != new {
@@ -133,8 +132,8 @@ impl JumpReport {
         let with_tiles = |old: Jump, new: Jump| {
             format!(
                 "px, {:.1} → {}",
-                f64::from(old.height) / f64::from(TILE),
-                JumpFigure::Height.in_large_units(new.height)
+                f64::from(old.height) / f64::from(tile.1),
+                JumpFigure::Height.in_large_units(new.height, tile)
             )
         };
         compare("height ", self.held.height, new.held.height, &with_tiles(self.held, new.held));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use super::constants::Literals;
-use super::jump::{Jump, JumpFigure, JumpReport};
+use super::jump::{Jump, JumpFigure, JumpReport, TileSize};
 use super::jump_fit::{Fit, JumpTarget, constants_to_vary};
 use super::sliders::Slider;
 use crate::content::{Content, Overrides};
@@ -16,6 +16,8 @@ use crate::tools::live::game::Game;
 #[derive(Default)]
 pub struct JumpControls {
     pub figures: Option<Outcome<JumpReport>>,
+    /// Of the level being played.
+    pub tile: TileSize,
     /// What they were measured with.
     content: Rc<Content>,
     /// The first jump that was measured, which sets the sliders' ranges.
@@ -37,28 +39,29 @@ struct Search {
 }
 
 impl Search {
-    fn start(content: &Rc<Content>, target: JumpTarget) -> Search {
+    fn start(content: &Rc<Content>, target: JumpTarget, tile: TileSize) -> Search {
         let (files, overrides) = (content.files.clone(), content.overrides.clone());
         let (sender, answer) = mpsc::channel();
         // If the thread cannot start, the channel closes.
-        _ = deep_thread().spawn(move || _ = sender.send(fit(files, &overrides, target)));
+        _ = deep_thread().spawn(move || _ = sender.send(fit(files, &overrides, target, tile)));
         Search { target, content: content.clone(), answer }
     }
 }
 
-fn fit(files: Files, overrides: &Overrides, target: JumpTarget) -> Outcome<(Literals, Jump)> {
+fn fit(files: Files, overrides: &Overrides, target: JumpTarget, tile: TileSize) -> Outcome<(Literals, Jump)> {
     let host = new_host();
     let content = Content::load(&host, files, overrides, &Content::default());
     let content = Rc::new(content.map_err(|mut errors| errors.swap_remove(0))?);
     let fit = Fit::find(&host, &content, &constants_to_vary(&content, &[])?, target)?;
     if !fit.is_close_enough {
-        return Err(Diagnostic::error(format!("no such jump was found; the nearest has {}", fit.jump)));
+        return Err(Diagnostic::error(format!("no such jump was found; the nearest has {}", fit.jump.describe(tile))));
     }
     Ok((fit.literals, fit.jump))
 }
 
 impl JumpControls {
     pub(super) fn measure(&mut self, game: &Game) {
+        self.tile = game.world().level.tile_size;
         if !Rc::ptr_eq(&self.content, &game.content) {
             self.content = game.content.clone();
             self.figures = Some(JumpReport::measure(&game.host, &game.content));
@@ -73,7 +76,7 @@ impl JumpControls {
     /// How the jump has changed since this was last called, if it has.
     pub(super) fn take_change(&mut self) -> Option<String> {
         let new = *self.figures.as_ref()?.as_ref().ok()?;
-        self.reported.replace(new)?.describe_change(&new)
+        self.reported.replace(new)?.describe_change(&new, self.tile)
     }
 
     /// Up to twice the first figure, or twice the present one while that is beyond it.
@@ -96,7 +99,7 @@ impl JumpControls {
     pub fn ask(&mut self, figure: JumpFigure, value: i32) {
         let mut target = JumpTarget { figures: JumpFigure::ALL.map(|figure| self.target(figure)), asked: [false; 3] };
         target.ask(figure, value.max(1));
-        self.search = Some(Search::start(&self.content, target));
+        self.search = Some(Search::start(&self.content, target, self.tile));
     }
 
     pub fn is_searching(&self) -> bool {
@@ -117,7 +120,7 @@ impl JumpControls {
         let Search { target, content, .. } = self.search.take()?;
         if !Rc::ptr_eq(&content, &game.content) {
             // The answer is for a version of the game that has gone.
-            self.search = Some(Search::start(&game.content, target));
+            self.search = Some(Search::start(&game.content, target, self.tile));
             return None;
         }
         Some(answer.map(|(literals, jump)| {

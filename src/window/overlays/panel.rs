@@ -91,8 +91,10 @@ impl Panel {
 
     fn enter(&mut self, session: &mut Session, number: NumberId, text: &str) -> Option<()> {
         match number {
-            NumberId::Figure(figure) => self.tuner.jump.ask(figure, figure.parse(text, false)?),
-            NumberId::LargeFigure(figure) => self.tuner.jump.ask(figure, figure.parse(text, true)?),
+            NumberId::Figure(figure) => self.tuner.jump.ask(figure, figure.parse(text, None)?),
+            NumberId::LargeFigure(figure) => {
+                self.tuner.jump.ask(figure, figure.parse(text, Some(self.tuner.jump.tile))?)
+            }
             NumberId::Constant(id) => {
                 let tunable = self.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
                 self.tuner.set(session, &Literals::from([(id, tunable.typed(text)?)]));
@@ -247,7 +249,7 @@ impl Panel {
         let sought =
             Some(self.tuner.jump.target(figure)).filter(|&it| self.tuner.jump.is_searching() && it != held.get(figure));
         let (value, color) = wanted.or(sought).map_or((held.get(figure), INK), |value| (value, ACCENT));
-        let large = figure.in_large_units(value);
+        let large = figure.in_large_units(value, self.tuner.jump.tile);
         let small = if figure == JumpFigure::Apex { format!("{value} ticks") } else { format!("{value}px") };
         let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
         ui.canvas.text(figure.name(), row.left, row.top + 1, INK);
@@ -257,7 +259,9 @@ impl Panel {
         let slider = self.tuner.jump.slider(figure);
         let area = Rect { top: row.top + LINE_HEIGHT, ..row };
         match self.input.slider(ui, NumberId::Figure(figure), area, slider.fraction_of(f64::from(value))) {
-            Some(Gesture::Drag(fraction)) => self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction)))),
+            Some(Gesture::Drag(fraction)) => {
+                self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction), self.tuner.jump.tile)))
+            }
             Some(Gesture::Nudge { upward }) => {
                 let value = self.tuner.jump.target(figure) + if upward { 1 } else { -1 };
                 self.tuner.jump.ask(figure, value);

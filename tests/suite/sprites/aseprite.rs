@@ -75,20 +75,20 @@ pub fn with_tags(tags: &[(&str, u8)]) -> Vec<u8> {
 /// The pixel of each frame.
 #[track_caller]
 fn colors(file: &[u8]) -> Vec<[u8; 4]> {
-    let sprites = load(&[("a.ase", file)], &Sprites::default());
-    assert_eq!(sprites.warnings(), []);
+    let sprites = load(&[("a.ase", file)], &Rc::default());
+    assert_eq!(sprites.warnings, []);
     sprites.get("a").unwrap().picture().rgba.as_chunks().0.to_vec()
 }
 
 fn warning(file: &[u8]) -> String {
-    load(&[("a.ase", file)], &Sprites::default()).warnings()[0].to_string()
+    load(&[("a.ase", file)], &Rc::default()).warnings[0].to_string()
 }
 
 #[test]
 fn tags_play_in_their_direction_without_hidden_groups() {
     let file = with_tags(&[("on", 0), ("back", 1), ("swing", 2), ("sway", 3)]);
-    let sprites = load(&[("hero.aseprite", &file)], &Sprites::default());
-    assert_eq!(sprites.warnings(), []);
+    let sprites = load(&[("hero.aseprite", &file)], &Rc::default());
+    assert_eq!(sprites.warnings, []);
     let reds = |name| {
         let sprite = sprites.get(name).unwrap();
         sprite.frames.iter().map(|frame| sprite.picture().rgba[frame.source.left as usize * 4]).collect::<Vec<_>>()
@@ -150,7 +150,7 @@ fn a_tilemap_layer_is_only_refused_if_it_shows_something() {
 #[test]
 fn a_slices_pivot_holds_from_its_frame_on() {
     let file = file(32, &[vec![slice(&[(1, 1, 2), (3, 5, 5)])], vec![], vec![], vec![]]);
-    let sprites = load(&[("a.ase", &file)], &Sprites::default());
+    let sprites = load(&[("a.ase", &file)], &Rc::default());
     let pivots: Vec<_> = sprites.get("a").unwrap().frames.iter().map(|frame| frame.pivot).collect();
     assert_eq!(pivots, [None, Some((4, 6)), Some((4, 6)), Some((8, 9))]);
 }
@@ -175,7 +175,7 @@ fn no_damaged_byte_stops_the_load_or_the_drawing() {
         for (at, byte) in (0..good.len()).flat_map(|at| [0, 1, 3, 128, 255].map(|byte| (at, byte))) {
             let mut bytes = good.clone();
             bytes[at] = byte;
-            assert_drawable(&load(&[("a.ase", &bytes)], &Sprites::default()));
+            assert_drawable(&load(&[("a.ase", &bytes)], &Rc::default()));
         }
     }
 }
@@ -187,5 +187,25 @@ fn an_old_file_has_no_layer_opacity_and_one_time_for_all_its_frames() {
     old[14..20].copy_from_slice(&words(&[0, 0, 250]));
     old[136..138].fill(0);
     assert_eq!(colors(&old), [RED]);
-    assert_eq!(load(&[("a.ase", &old)], &Sprites::default()).get("a").unwrap().frames[0].ticks, 15.0);
+    assert_eq!(load(&[("a.ase", &old)], &Rc::default()).get("a").unwrap().frames[0].ticks, 15.0);
+}
+
+#[test]
+fn a_blend_mode_over_a_translucent_layer_is_as_strong_as_in_aseprite() {
+    let layers = [layer(VISIBLE, 0, 0, 0), layer(VISIBLE, 0, 0, 1)];
+    let chunks = [layers, [cel(0, &[0, 0, 0, 128]), cel(1, &[255; 4])]].concat();
+    assert_eq!(colors(&file(32, &[chunks])), [[63, 63, 63, 255]]);
+}
+
+#[test]
+fn of_two_tags_with_one_name_the_first_is_used() {
+    let sprites = load(&[("a.ase", &with_tags(&[("run", 1), ("run", 0)]))], &Rc::default());
+    assert_eq!(sprites.get("a/run").unwrap().frames[0].source.left, 3);
+}
+
+#[test]
+fn a_cel_of_no_size_is_skipped() {
+    let layers = [layer(VISIBLE, 0, 0, 0), layer(VISIBLE, 0, 0, 0)];
+    let chunks = [layers, [cel(0, &RED), any_cel(1, 255, 2, 0, words(&[0, 0]))]].concat();
+    assert_eq!(colors(&file(32, &[chunks])), [RED]);
 }

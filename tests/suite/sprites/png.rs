@@ -37,7 +37,7 @@ const SORTS: [(u8, u8, &[u8], [u8; 4]); 6] = [
 #[test]
 fn every_colour_type_becomes_rgba() {
     for (depth, color_type, pixel, rgba) in SORTS {
-        assert_eq!(Picture::decode_png(&file(&chunks(depth, color_type, pixel))).unwrap().rgba, rgba);
+        assert_eq!(*Picture::png(&file(&chunks(depth, color_type, pixel)).into(), None).unwrap().rgba, rgba);
     }
 }
 
@@ -46,20 +46,20 @@ fn a_wrong_checksum_is_noticed_at_load() {
     let mut bytes = png(9, 9, [9; 4]);
     let in_pixels = bytes.len() - 20;
     bytes[in_pixels] ^= 1;
-    assert!(load(&[("a.png", &bytes)], &Sprites::default()).warnings()[0].message().contains("damaged"));
+    assert!(load(&[("a.png", &bytes)], &Rc::default()).warnings[0].message().contains("damaged"));
 }
 
 #[test]
 fn pixels_are_not_decoded_until_they_are_drawn() {
     // Only decoding can tell that these pixels are too few.
-    let sprites = load(&[("a.png", &file(&chunks(8, 6, &[1])))], &Sprites::default());
-    assert_eq!(sprites.warnings(), []);
-    assert_eq!(sprites.get("a").unwrap().picture().rgba, Picture::placeholder().rgba[..4]);
+    let sprites = load(&[("a.png", &file(&chunks(8, 6, &[1])))], &Rc::default());
+    assert_eq!(sprites.warnings, []);
+    assert_eq!(*sprites.get("a").unwrap().picture().rgba, Picture::placeholder().rgba[..4]);
 }
 
 #[test]
 fn no_damage_behind_right_checksums_stops_the_load_or_the_drawing() {
-    let check = |chunks: &[_]| assert_drawable(&load(&[("a.png", &file(chunks))], &Sprites::default()));
+    let check = |chunks: &[_]| assert_drawable(&load(&[("a.png", &file(chunks))], &Rc::default()));
     for (depth, color_type, pixel, _) in SORTS {
         let good = chunks(depth, color_type, pixel);
         for index in 0..good.len() {

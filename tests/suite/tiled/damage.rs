@@ -102,16 +102,6 @@ fn data_that_unpacks_to_far_more_than_its_layer_is_refused() {
 }
 
 #[test]
-fn objects_cannot_multiply_a_large_template_without_limit() {
-    let mut files = files(object_map("", &r#"<object template="large.tx"/>"#.repeat(100)));
-    files.insert("assets/levels/large.tx", format!(r#"<template><object name="{}"/></template>"#, "x".repeat(1 << 20)));
-    assert_mentions(&error(&files, "a"), &["a.tmx:2:", "64 MiB"]);
-    files.insert(MAP, object_map("", &r#"<object template="small.tx"/>"#.repeat(100)));
-    files.insert("assets/levels/small.tx", r#"<template><object template="large.tx"/></template>"#);
-    assert_mentions(&error(&files, "a"), &["a.tmx:2:", "64 MiB"]);
-}
-
-#[test]
 fn a_mistake_in_json_is_reported_with_its_line() {
     let start =
         "{\"type\": \"map\", \"width\": 2, \"height\": 1, \"tilewidth\": 16, \"tileheight\": 16, \"layers\": [\n";

@@ -87,7 +87,7 @@ fn an_old_map_opens_as_in_tiled() {
 fn a_picture_may_be_embedded() {
     let data = base64(&png(3, 2, [9; 4]));
     let body = format!(r#"<imagelayer><image format="png"><data encoding="base64">{data}</data></image></imagelayer>"#);
-    assert_eq!(all_pieces(&level(map(1, 1, &body)))[0].picture.rgba, [9; 24]);
+    assert_eq!(*all_pieces(&level(map(1, 1, &body)))[0].picture.rgba, [9; 24]);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_body_dropped_at_each_maps_start_stands_on_its_floor() {
         let settings = Vocabulary {
             solid_layers: owned(solid),
             oneway_layers: owned(oneway),
-            kind_aliases: vec![(start.to_owned(), "player".to_owned())],
+            kind_aliases: [(start.to_owned(), "player".to_owned())].into(),
             ..vocabulary(&["player"])
         };
         let (level, warnings) = open(map, &settings);
@@ -106,7 +106,7 @@ fn drawn_by_tiled(map: &Path) -> Picture {
     }
     std::fs::write(&copy, json.to_string()).unwrap();
     run("tmxrasterizer", &["--no-smoothing"], &copy, &picture);
-    Picture::decode_png(&std::fs::read(&picture).unwrap()).unwrap()
+    Picture::png(&std::fs::read(&picture).unwrap().into(), None).unwrap()
 }
 
 /// The scenery over black, by the nearest pixel.
@@ -137,5 +137,5 @@ fn rasterise(level: &Level) -> Picture {
             }
         }
     }
-    Picture { width: width as u32, height: height as u32, rgba }
+    Picture::new(width as u32, height as u32, || Some(rgba))
 }

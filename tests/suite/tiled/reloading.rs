@@ -27,7 +27,7 @@ fn a_missing_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
     let picture = |levels: &Levels| all_pieces(&levels.get("a").unwrap())[0].picture.clone();
     let (kept, fresh) = (Levels::load(&files, &vocabulary(KINDS), &good), load(&files));
     assert!(Rc::ptr_eq(&picture(&kept), &picture(&good)));
-    assert_eq!(*picture(&fresh), Picture::placeholder());
+    assert_eq!(*picture(&fresh).rgba, *Picture::placeholder().rgba);
     assert_eq!((kept.warnings("a").len(), fresh.warnings("a").len()), (1, 1));
 }
 

@@ -1,6 +1,7 @@
 //! Maps that were made for other engines: the settings that explain them, and the warnings that give those.
 
 use super::*;
+use crate::support::{Scene, pixelstep};
 
 fn warnings(files: &Files, vocabulary: &Vocabulary) -> String {
     render(Levels::load(files, vocabulary, &Levels::default()).warnings("a"))
@@ -58,7 +59,7 @@ fn a_map_where_nothing_collides_lists_its_layers_and_gives_the_setting() {
 #[test]
 fn a_map_with_no_player_lists_its_names_and_gives_the_setting() {
     let files = files(object_map("", r#"<object name="Door"/><object name="Spawn Point"/><object name="coin"/>"#));
-    let settings = Vocabulary { kind_aliases: vec![("Gold".to_owned(), "coin".to_owned())], ..vocabulary(KINDS) };
+    let settings = Vocabulary { kind_aliases: [("Gold".to_owned(), "coin".to_owned())].into(), ..vocabulary(KINDS) };
     let line = r#"const kind_aliases = #{ "Gold": "coin", "Spawn Point": "player" };"#;
     assert_mentions(&warnings(&files, &settings), &[line, r#""Door", "Spawn Point""#]);
     assert!(!warnings(&files, &vocabulary(&["coin"])).contains("player"));
@@ -92,4 +93,117 @@ fn a_step_that_rounding_made_at_the_end_of_a_ramp_is_pointed_out() {
         assert_mentions(&ramp(points), &["blocks the way", place]);
     }
     assert_eq!([ramp("32.3,55.8 96.2,24.4 96,56"), ramp("32,56 96,34.5 96,56")], ["", ""]);
+}
+
+const FALLER: &str = "fn create() { this.w = 10; this.h = 14; } fn step() { move_y(4); }";
+
+/// The map as a game, with all the lines of settings that its warnings give.
+fn following_the_advice(map: &str, tileset: &str) -> Scene {
+    let mut scene = Scene { files: files(map), ..Scene::bare("") }.kind("player", FALLER).file("art/t.tsx", tileset);
+    scene.options.level = Some("a".to_owned());
+    let warnings = render(&scene.start().game.warnings());
+    let lines: Vec<_> = warnings.lines().filter_map(|line| Some(&line[line.find("const ")?..])).collect();
+    let scene = scene.file("scripts/game.rhai", &lines.join("\n"));
+    assert_eq!(render(&scene.start().game.warnings()), "", "after {lines:?}");
+    scene
+}
+
+#[test]
+fn the_advice_makes_one_ways_of_a_maps_own_classes_and_properties() {
+    let marked = r#"><properties><property name="nez:isOneWayPlatform" type="bool" value="true"/></properties>"#;
+    for mark in [r#" type="OneWayTop">"#, r#" class="jump-through">"#, marked] {
+        let tileset = TILESET.replace("<tile id=\"1\">", &format!("<tile id=\"0\"{mark}</tile><tile id=\"1\">"));
+        let run = following_the_advice(&tile_map("Ground", 2, &[5, 0, 1, 2]), &tileset).start();
+        assert_same_terrain(&run.game.world().level, &text_level("..\n=/"));
+    }
+}
+
+#[test]
+fn the_advice_makes_walls_of_a_class_and_leaves_scenery_alone() {
+    let objects = r#"<object type="collision" y="48" width="128" height="16"/><object gid="1" x="16" y="48"/>
+        <object type="player" x="24" y="20"><point/></object>"#;
+    let scene = following_the_advice(&object_map("things", objects), TILESET);
+    assert_eq!(scene.start().wait(20).at("player"), (24, 48));
+}
+
+#[test]
+fn the_advice_stands_a_player_on_the_floor_of_a_map_with_no_start() {
+    let objects = r#"<object x="50" y="48" width="78" height="16"/>"#;
+    let mut run = following_the_advice(&object_map("walls", objects), TILESET).start();
+    assert_eq!([run.at("player"), run.wait(20).at("player")], [(64, 48); 2]);
+}
+
+#[test]
+fn a_one_way_class_wins_over_a_solid_one_and_over_a_kind() {
+    let classes = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+    let settings = Vocabulary {
+        solid_classes: classes(&["COIN", "player"]),
+        oneway_classes: classes(&["player"]),
+        ..vocabulary(KINDS)
+    };
+    let level = level_with(&tile_map("any", 3, &[4, 5, 1]), &settings);
+    assert_same_terrain(&level, &text_level("#=."));
+    assert_eq!(level.placements, []);
+}
+
+#[test]
+fn place_player_adds_one_only_to_a_level_that_has_none() {
+    let settings = "const place_player = #{ test: [40, 9], own: [1, 1], a: () };";
+    let mut scene =
+        Scene::bare("....").kind("player", "").file("assets/levels/own.txt", "P").file("scripts/game.rhai", settings);
+    scene.files.insert(MAP, r#"<map width="1" height="1" tilewidth="8" tileheight="8"/>"#);
+    let mut run = scene.start();
+    assert_eq!(run.at("player"), (40, 9));
+    let levels = run.game.content.program.levels.clone();
+    assert_eq!(feet(&levels.get("own").unwrap()), [("player", 8, 16)]);
+    assert_eq!(feet(&levels.get("a").unwrap()), []);
+    assert_mentions(&pixelstep(scene.on_disk().path(), &["check"]).stdout, &["0 errors, 0 warnings"]);
+    run.edit("scripts/game.rhai", "[40, 9]", "()").unwrap();
+    assert_eq!(run.count("player"), 0);
+}
+
+#[test]
+fn an_entity_is_told_how_its_tile_is_turned() {
+    const FLIPPED: u32 = 1 << 30;
+    const DIAGONAL: u32 = 1 << 29;
+    let shape = r#"type="Coin"><objectgroup><object y="10" width="12" height="6"/></objectgroup>"#;
+    let tiles = [0, MIRRORED | DIAGONAL, FLIPPED, FLIPPED | DIAGONAL, MIRRORED, DIAGONAL].map(|flips| 4 | flips);
+    let objects = r#"<objectgroup><object gid="4" x="100" rotation="90"/>
+        <object type="coin" gid="1" y="16"><properties><property name="Tile_Angle" type="int" value="7"/></properties></object>
+        </objectgroup></map>"#;
+    let script =
+        r#"fn create() { this.pose = [prop("tile_angle", 0), prop("tile_mirrored", false), prop("tile_box", [])]; }"#;
+    let mut scene = Scene { files: files(tile_map("any", 6, &tiles).replace("</map>", objects)), ..Scene::bare("") };
+    scene.options.level = Some("a".to_owned());
+    let mut run = scene.kind("coin", script).file("art/t.tsx", &TILESET.replace(r#"type="Coin">"#, shape)).start();
+    let expected = serde_json::json!([
+        [0, false, [0, 10, 12, 6]],
+        [90, false, [16, 0, 6, 12]],
+        [180, true, [32, 0, 12, 6]],
+        [270, false, [58, 4, 6, 12]],
+        [0, true, [68, 10, 12, 6]],
+        [270, true, [90, 0, 6, 12]],
+        [90, false, [100, 0, 6, 12]],
+        [7, false, []],
+    ]);
+    assert_eq!(serde_json::Value::from(run.all("coin", "pose")), expected);
+    run.edit(MAP, ">4,", &format!(">{},", 4 | MIRRORED)).unwrap();
+    assert_eq!(run.get("coin", "pose"), serde_json::json!([0, true, [4, 10, 12, 6]]), "turning a tile is an edit");
+}
+
+#[test]
+fn a_decimal_property_has_its_value_but_not_the_noise_of_single_precision() {
+    for (text, value) in [
+        ("20261225", 20261225.0),
+        ("123456792", 123456792.0),
+        ("0.123456789", 0.123456789),
+        ("0.10000000149", 0.1),
+        ("12.3000001907349", 12.3),
+        ("-2.5e3", -2500.0),
+    ] {
+        let object = format!(
+            r#"<object type="coin"><properties><property name="a" type="float" value="{text}"/></properties></object>"#
+        );
+        assert_eq!(level(object_map("", &object)).placements[0].props[0].1, Prop::Decimal(value));
+    }
 }

@@ -78,7 +78,7 @@ fn assert_fits_a_spread_of_jumps(scene: &Scene, vary: &str) {
     for height in [20, 51, 80, 130] {
         for (apex, distance) in [(12, 60), (21, 96), (30, 200), (40, 90)] {
             let Fit { jump, literals, is_close_enough, measurements, .. } = fit(scene, vary, [height, apex, distance]);
-            let found = format!("{height} {apex} {distance}: {jump} in {measurements}, {:?}", literals.values());
+            let found = format!("{height} {apex} {distance}: {jump:?} in {measurements}, {:?}", literals.values());
             println!("{found}");
             assert!((jump.height - height).abs() <= 1 && (jump.apex - apex).abs() <= 1, "{found}");
             assert!((jump.distance - distance).abs() <= 2 && is_close_enough, "{found}");
@@ -127,7 +127,7 @@ fn figures_that_are_left_out_stay_and_so_do_constants_that_need_not_change() {
 #[test]
 fn with_too_few_constants_the_figures_left_out_give_way() {
     let fit = fit(&Scene::sample("#"), "jump_speed", [80, 0, 0]);
-    assert!(fit.is_close_enough && fit.jump.height == 80 && fit.jump.apex > 22, "{}", fit.jump);
+    assert!(fit.is_close_enough && fit.jump.height == 80 && fit.jump.apex > 22, "{:?}", fit.jump);
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn the_jump_is_measured_in_a_level_of_ordinary_height() {
 #[test]
 fn a_constant_that_starts_at_zero_can_give_an_exact_jump() {
     let fit = fit(&Scene::sample("#"), "hang_speed", [0, 30, 0]);
-    assert!(fit.jump.apex == 30 && fit.measurements <= 30, "{} in {}", fit.jump, fit.measurements);
+    assert!(fit.jump.apex == 30 && fit.measurements <= 30, "{:?} in {}", fit.jump, fit.measurements);
 }
 
 #[test]

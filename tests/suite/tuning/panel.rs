@@ -337,7 +337,7 @@ fn figures_asked_for_one_after_another_all_hold_and_each_is_one_undo() {
     let mut desk = Desk::open(&Scene::sample("#"));
     let before = desk.read(TUNING);
     for (figure, text) in JumpFigure::ALL.into_iter().zip(["3.2", "0.35", "6"]) {
-        desk.tuner.jump.ask(figure, figure.parse(text, true).unwrap());
+        desk.tuner.jump.ask(figure, figure.parse(text, Some(desk.tuner.jump.tile)).unwrap());
         desk.finish_search();
     }
     let held = desk.tuner.jump.figures.clone().unwrap().unwrap().held;
