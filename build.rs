@@ -1,10 +1,12 @@
-//! Sets the size of the stack and, for the `web` feature, builds this crate again as the web player.
+//! Sets how the program is linked and, for the `web` feature, builds this crate again as the web player.
 
 use std::env;
 use std::path::PathBuf;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // Windows does not come with VCRUNTIME140.dll, which an exported program would otherwise need.
+    static_vcruntime::metabuild();
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "macos") {
         // The stack that src/platform/watchdog.rs counts on. Elsewhere it starts a thread to get it.
         println!("cargo::rustc-link-arg=-Wl,-stack_size,0x8000000");

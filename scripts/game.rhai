@@ -1,6 +1,6 @@
 // Settings. All are optional, and every script can read them.
 
-const title = "pixelstep";
+const title = "Homeward";
 const view_width = 320;
 const view_height = 180;
 const first_level = "meadow";

@@ -49,7 +49,7 @@ fn draw() {
 }
 
 fn draw_hud() {
-    if this.state != "reached" { return; }
+    if this.state != "reached" || is_paused() { return; }
     draw_centered("You made it home!", 12, bright_color, 2);
     draw_centered(`Coins found: ${this.coins}`, 38, text_color, 1);
     if this.is_record {
@@ -57,5 +57,5 @@ fn draw_hud() {
     } else if this.time != () {
         draw_centered(`Time ${time_text(this.time)}, best ${time_text(saved("best", this.time))}`, 51, text_color, 1);
     }
-    if this.state_time >= rest_ticks { draw_centered("Press X to play again", 64, dim_color, 1); }
+    if this.state_time >= rest_ticks { draw_centered(name_controls("Press [jump] to play again"), 64, dim_color, 1); }
 }

@@ -14,7 +14,7 @@ fn create() {
 }
 
 fn state_closed() {
-    if pressed("menu") && !alive(find("title")) && !alive(find("fade")) { enter("open"); }
+    if pressed("menu") && !alive(find("fade")) { enter("open"); }
 }
 
 fn enter_open() {

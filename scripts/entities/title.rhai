@@ -29,9 +29,10 @@ fn state_leaving() {
 }
 
 fn draw_hud() {
+    if is_paused() { return; }
     draw_sprite("logo", view_width / 2, this.top + 36);
     draw_centered("It is late, little fox", this.top + 42, text_color, 1);
-    draw_centered("Arrows run   X jumps   Enter menu", this.top + 60, dim_color, 1);
+    draw_centered(name_controls("[left][right] run   [jump] leap   [menu] pause"), this.top + 60, dim_color, 1);
     let best = saved("best", ());
     if best != () { draw_centered(`Best time ${time_text(best)}`, this.top + 74, bright_color, 1); }
 }

@@ -13,3 +13,11 @@ fn draw_centered(text, y, color, scale) {
 fn draw_panel(y, width, height) {
     draw_rect((view_width - width) / 2, y, width, height, panel_color);
 }
+
+// Turns "Hold [jump]" into "Hold [X]", or into whatever the player's keyboard, pad or phone has.
+fn name_controls(text) {
+    for action in ["left", "right", "up", "down", "jump", "action", "menu"] {
+        text.replace(`[${action}]`, `[${control_name(action)}]`);
+    }
+    text
+}

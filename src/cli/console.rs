@@ -1,7 +1,7 @@
 //! Standard output for results, standard error for everything else, and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -77,8 +77,9 @@ pub fn say(line: impl Display) {
 }
 
 pub fn show_mistake(mistake: &Diagnostic) {
-    let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    say(mistake.render(colored) + if mistake.has_file() { "\n" } else { "" });
+    let text = mistake.render(true) + if mistake.has_file() { "\n\n" } else { "\n" };
+    // It drops the colours, or gives them in the way that the terminal takes.
+    _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Diagnostic {

@@ -1,12 +1,14 @@
 //! `new`: writes a game to a folder, whole or not at all.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::console::{Failure, cannot_write, out};
 use crate::files::{Diagnostic, Files};
 use crate::platform::write_new;
+use crate::script::SETTINGS_FILE;
 
 pub fn empty_game() -> Files {
     let mut files = Files::default();
@@ -22,6 +24,7 @@ pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
         let error = Diagnostic::error(format!("{} exists already, so nothing was written", taken.display()));
         return Err(error.help("choose a new or empty folder".to_owned()).into());
     }
+    let sample = &with_a_save_name(sample);
     let mut made = Vec::new();
     for path in sample.under("") {
         let target = folder.join(path);
@@ -36,6 +39,16 @@ pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
         "Wrote a game to {0}. Play it with `pixelstep {0}`, and edit scripts/tuning.rhai as it runs.",
         folder.display()
     ))
+}
+
+/// One that no other game has, as the games on one host share their storage.
+fn with_a_save_name(game: &Files) -> Files {
+    let settings = game.source(SETTINGS_FILE).map(|source| source.text).unwrap_or_default();
+    let name = format!("game-{:016x}", RandomState::new().hash_one(0));
+    let comment = "// Players' saves are kept under this name. Never change it once the game is out.";
+    let mut game = game.clone();
+    game.insert(SETTINGS_FILE, format!("{settings}\n{comment}\nconst save_name = \"{name}\";\n").trim_start());
+    game
 }
 
 /// Writes a file and any folders above it, and adds each to `made`.

@@ -234,7 +234,7 @@ impl<'a> Loader<'a> {
     fn load_assets(&mut self, files: &Files, previous: &Program) {
         let program = &mut self.program;
         program.view_size = self.settings.view_size;
-        program.actions = self.settings.actions().collect();
+        program.controls = self.settings.controls.clone();
         let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
         program.levels =
             Levels::load(files, &Vocabulary { kinds, ..self.settings.map_names.clone() }, &previous.levels);

@@ -54,6 +54,8 @@ pub struct Settings {
     pub background: Option<String>,
     /// Each action, and the names of its keys and pad buttons.
     pub controls: Vec<(Name, Vec<String>)>,
+    /// The actions that get a button on a touch screen, if the game chooses them.
+    pub touch_buttons: Option<Vec<String>>,
     /// What the names in maps mean. The loader adds the kinds.
     pub map_names: Vocabulary,
     pub sprite_sheets: BTreeMap<String, Sheet>,
@@ -76,6 +78,7 @@ impl Default for Settings {
             first_level: None,
             background: None,
             controls: controls.into(),
+            touch_buttons: None,
             map_names: Vocabulary::default(),
             sprite_sheets: BTreeMap::new(),
             fonts: BTreeMap::new(),
@@ -143,6 +146,7 @@ impl Settings {
             "sprite_pivots" => self.sprite_pivots = from_value(value)?,
             "fonts" => self.fonts = from_value(value)?,
             "save_name" => self.save_name = from_value(value)?,
+            "touch_buttons" => self.touch_buttons = from_value(value)?,
             "solid_layers" => self.map_names.solid_layers = from_value(value)?,
             "oneway_layers" => self.map_names.oneway_layers = from_value(value)?,
             "solid_classes" => self.map_names.solid_classes = from_value(value)?,

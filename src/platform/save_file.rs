@@ -3,16 +3,17 @@
 use std::io::{self, Write};
 
 use super::storage::{Place, Storage};
-use crate::files::Limit;
-use crate::sim::saves::{LARGEST_FILE, decode, encode_within_limit, is_newer};
+use crate::sim::saves::{FILE_SIZE, changed_names, decode, encode_within_limit, is_newer, merge};
 use crate::world::Memory;
 
-const SIZE: Limit = Limit::new(LARGEST_FILE, "16 MiB");
-
+/// Other copies of the game may share the storage, so a write changes only the names that this copy has changed.
 pub struct SaveFile {
     /// `None` if what is there must be left alone.
     storage: Option<Storage>,
     latest: Memory,
+    /// What was last read, or written with success; and what the write under way holds.
+    written: Memory,
+    writing: Memory,
     /// Whether `latest` has yet to be handed to the storage.
     is_changed: bool,
     is_failing: bool,
@@ -31,8 +32,8 @@ impl SaveFile {
                 (None, Memory::new(), Some(notice))
             }
         };
-        let latest = saves.clone();
-        let file = SaveFile { storage, latest, is_changed: false, is_failing: false, notice: None };
+        let [latest, written, writing] = [&saves; 3].map(Memory::clone);
+        let file = SaveFile { storage, latest, written, writing, is_changed: false, is_failing: false, notice: None };
         (file, saves, notice)
     }
 
@@ -52,29 +53,44 @@ impl SaveFile {
         self.notice.take()
     }
 
+    /// The saves with what other copies have written. `None` if taking them would lose some of this copy's.
+    pub fn read_again(&mut self) -> Option<Memory> {
+        self.flush();
+        let bytes = self.storage.as_ref().filter(|_| !self.is_failing)?.read().ok()??;
+        self.latest = decode(&bytes).ok()?;
+        self.written = self.latest.clone();
+        Some(self.latest.clone())
+    }
+
     /// Waits until the latest saves are written. With no frame left to show a failure, it goes to stderr.
     pub fn finish(mut self) {
-        self.await_write();
-        self.start_write();
-        self.await_write();
+        self.flush();
         if let Some(notice) = self.notice.filter(|_| self.is_failing) {
             _ = writeln!(io::stderr(), "{notice}");
         }
     }
 
+    fn flush(&mut self) {
+        self.await_write();
+        self.start_write();
+        self.await_write();
+    }
+
     fn start_write(&mut self) {
         let Some(storage) = self.storage.as_mut().filter(|_| self.is_changed) else { return };
         self.is_changed = false;
-        match encode_within_limit(&self.latest) {
-            Some(text) => storage.start_write(text),
+        self.writing = self.latest.clone();
+        let changed = changed_names(&self.written, &self.writing);
+        match encode_within_limit(&self.writing) {
+            Ok(ours) => storage.start_write(move |stored| merge(stored, &ours, &changed).map_err(io::Error::other)),
             // They stay too large until they change, so this is not tried again.
-            None => self.fail(SIZE.error("the saves are").message()),
+            Err(cause) => self.fail(&cause),
         }
     }
 
     fn await_write(&mut self) {
         match self.storage.as_mut().and_then(Storage::await_write) {
-            Some(Ok(())) => self.is_failing = false,
+            Some(Ok(())) => (self.written, self.is_failing) = (self.writing.clone(), false),
             Some(Err(cause)) => {
                 self.is_changed = true;
                 self.fail(&cause.to_string());
@@ -93,10 +109,10 @@ impl SaveFile {
 
 /// An error means that something is there which may be undamaged, or could not be moved out of harm's way.
 fn read_or_set_aside(storage: &Storage) -> Result<(Memory, Option<String>), String> {
-    let Some(bytes) = storage.read(SIZE.most + 1).map_err(|cause| cause.to_string())? else {
+    let Some(bytes) = storage.read().map_err(|cause| cause.to_string())? else {
         return Ok((Memory::new(), None));
     };
-    SIZE.check_clause(bytes.len(), "the saves are")?;
+    FILE_SIZE.check_clause(bytes.len(), "the saves are")?;
     match decode(&bytes) {
         Ok(saves) => Ok((saves, None)),
         Err(cause) if is_newer(&bytes) => Err(cause),

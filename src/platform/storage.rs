@@ -2,11 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::writing::{remove_abandoned_drafts, replace};
+use crate::sim::saves::FILE_SIZE;
 
 /// From the start of one write to the next. It spares the disk when a game saves on every tick.
 const SHORTEST_GAP: Duration = Duration::from_millis(200);
@@ -16,12 +17,13 @@ pub type Place = PathBuf;
 pub struct Storage {
     path: PathBuf,
     next_write: Instant,
-    /// The write whose result has not been taken. The outer error is from starting its thread.
-    writer: Option<io::Result<JoinHandle<io::Result<()>>>>,
+    /// The write whose result has not been taken.
+    writer: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Storage {
     pub fn open(path: PathBuf) -> Storage {
+        let _turn = take_turn(&path);
         remove_abandoned_drafts(&path);
         Storage { path, next_write: Instant::now(), writer: None }
     }
@@ -31,13 +33,8 @@ impl Storage {
     }
 
     /// `None` if nothing has been saved.
-    pub fn read(&self, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
-        match fs::metadata(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not an ordinary file")),
-            _ => File::open(&self.path)?.take(most_bytes as u64).read_to_end(&mut bytes).map(|_| Some(bytes)),
-        }
+    pub fn read(&self) -> io::Result<Option<Vec<u8>>> {
+        read(&self.path)
     }
 
     /// Gives the new name of the damaged file, unless it could not be moved.
@@ -53,24 +50,39 @@ impl Storage {
         Some(aside.display().to_string())
     }
 
-    pub fn start_write(&mut self, text: String) {
+    /// `update` gets what is there, which may be nothing, and gives what to put in its place.
+    pub fn start_write(&mut self, update: impl FnOnce(&[u8]) -> io::Result<String> + Send + 'static) {
         self.next_write = Instant::now() + SHORTEST_GAP;
         let path = self.path.clone();
-        self.writer = Some(std::thread::Builder::new().spawn(move || {
+        self.writer = Some(std::thread::spawn(move || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            replace(&path, text.as_bytes())
+            let _turn = take_turn(&path);
+            replace(&path, update(&read(&path)?.unwrap_or_default())?.as_bytes())
         }));
     }
 
     /// Whether another write may start.
     pub fn is_ready(&self) -> bool {
-        Instant::now() >= self.next_write && self.writer.iter().flatten().all(JoinHandle::is_finished)
+        Instant::now() >= self.next_write && self.writer.iter().all(JoinHandle::is_finished)
     }
 
     /// How the last write went. Each is told once.
     pub fn await_write(&mut self) -> Option<io::Result<()>> {
-        let join = |writer: JoinHandle<_>| writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer failed")));
-        Some(self.writer.take()?.and_then(join))
+        Some(self.writer.take()?.join().unwrap_or_else(|_| Err(io::Error::other("the writer failed"))))
+    }
+}
+
+/// Other copies of the game wait until this is dropped, on the systems that can lock a folder.
+fn take_turn(path: &Path) -> Option<File> {
+    File::open(path.parent()?).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        _ => File::open(path)?.take(FILE_SIZE.most as u64 + 1).read_to_end(&mut bytes).map(|_| Some(bytes)),
     }
 }
 

@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use notify::RecursiveMode::{NonRecursive, Recursive};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
-use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
 
 use super::folder::{Folder, GAME_FOLDERS, Reread};
 use crate::files::{Files, is_game_file, is_hidden};
@@ -182,12 +183,17 @@ impl WatchThread {
     /// Reads the files, and watches each folder that they are in.
     fn look(&mut self, reread: Reread) -> Files {
         let (files, mut folders) = self.folder.look(&GAME_FOLDERS, reread);
-        // Not recursively: the game's folder may hold `target` and `.git`.
-        folders.extend(self.folder.root().canonicalize());
+        let root = self.folder.root().canonicalize().ok();
+        // Windows cannot rename a folder with a watched one inside it, so there one watch covers them all.
+        // Elsewhere that would cost a watch for each folder of `target` and `.git`.
+        let whole_tree = root.clone().filter(|_| cfg!(windows));
+        folders.retain(|folder| whole_tree.as_ref().is_none_or(|root| !folder.starts_with(root)));
+        folders.extend(root);
         self.watched.retain(|folder| folders.contains(folder));
         for folder in folders {
             let Some(system) = self.system.as_mut().filter(|_| !self.watched.contains(&folder)) else { continue };
-            match system.watch(&folder, RecursiveMode::NonRecursive) {
+            let is_whole_tree = whole_tree.as_ref() == Some(&folder);
+            match system.watch(&folder, if is_whole_tree { Recursive } else { NonRecursive }) {
                 Ok(()) => _ = self.watched.insert(folder),
                 Err(error) if folder.exists() && !matches!(error.kind, notify::ErrorKind::PathNotFound) => {
                     self.fall_back_to_polling(&error.to_string())

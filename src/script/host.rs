@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::compiled::{Outcome, Script};
+use super::control_names::ControlNames;
 use super::effects::Effects;
 use super::explain::{placed_mistake, run_error};
 use super::hooks::Hooks;
@@ -39,6 +40,8 @@ type Runners = Vec<Vec<Box<Runner>>>;
 
 /// Nothing here stays borrowed mutably while script code runs, so the API can always borrow it.
 pub struct Host {
+    /// Only draw hooks can read it, so it cannot change a run.
+    pub control_names: RefCell<ControlNames>,
     engine: Engine,
     budget: Rc<Budget>,
     rhai_functions: OnceCell<FxHashMap<String, Vec<usize>>>,
@@ -57,6 +60,7 @@ pub struct Host {
 impl Host {
     pub(super) fn new(engine: Engine, budget: Rc<Budget>) -> Host {
         Host {
+            control_names: RefCell::default(),
             engine,
             budget,
             rhai_functions: OnceCell::new(),

@@ -4,6 +4,7 @@ pub mod api;
 mod budget;
 mod compile;
 mod compiled;
+pub mod control_names;
 mod drawing;
 mod effects;
 mod expectation;

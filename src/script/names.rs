@@ -81,8 +81,8 @@ pub fn check_name(of_type: Type, name: &str, program: &Program) -> Result<(), Di
     };
     match of_type {
         Type::Kind => program.kind_named(name).map(drop),
-        Type::Action if !program.actions.iter().copied().any(|action| action.as_str() == name) => {
-            let actions: Vec<_> = program.actions.iter().copied().map(Name::as_str).collect();
+        Type::Action if !program.controls.iter().any(|(action, _)| action.as_str() == name) => {
+            let actions: Vec<_> = program.controls.iter().map(|(action, _)| action.as_str()).collect();
             let otherwise = format!(
                 "the actions are {}; add others in scripts/game.rhai: `const controls = #{{ {name}: [\"shift\"] }};`",
                 actions.join(", ")

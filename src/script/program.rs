@@ -7,6 +7,7 @@ use rhai::ImmutableString;
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
+use super::internals::Operand;
 use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites};
 use crate::files::{Diagnostic, did_you_mean, is_same_name};
@@ -28,7 +29,8 @@ pub struct Program {
     pub constants: Constants,
     /// In pixels.
     pub view_size: (i32, i32),
-    pub actions: Vec<Name>,
+    /// Each action, and the names of its keys and pad buttons.
+    pub controls: Vec<(Name, Vec<String>)>,
     pub levels: Levels,
     pub sprites: Rc<Sprites>,
     pub fonts: Fonts,
@@ -67,6 +69,17 @@ impl Program {
             Ok(index) => Some(&self.scripts[index]),
             Err(_) => self.scripts.iter().find(|script| script.path.eq_ignore_ascii_case(path)),
         }
+    }
+
+    /// Whether any script may ask about that action.
+    pub fn reads(&self, action: &str) -> bool {
+        let mut calls = self.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
+        calls.any(|call| match (call.name.as_str(), call.arguments.first()) {
+            ("axis", _) => action == "left" || action == "right",
+            ("held" | "pressed" | "released", Some(Operand::Text(name, _))) => name == action,
+            ("held" | "pressed" | "released" | "Fn", _) => true,
+            _ => false,
+        })
     }
 
     /// Whether `kind`'s code, and every constant that it could read, are as they were in `older`.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use crate::content::Settings;
+use crate::script::control_names::TOUCH;
 use crate::world::{Input, Name};
 
 pub const TICKS_PER_SECOND: u64 = 60;
@@ -39,7 +40,7 @@ impl Pacer {
 /// Presses and releases of one action that may wait for a tick. More would feel like lag.
 const LONGEST_QUEUE: usize = 4;
 
-/// Turns key and pad events into one input a tick, so that no press is lost or doubled.
+/// Turns key, pad and touch events into one input a tick, so that no press is lost or doubled.
 #[derive(Default)]
 pub struct Buttons {
     down: BTreeSet<String>,
@@ -80,7 +81,8 @@ impl Buttons {
                 settings.actions().map(|name| Action { name, held: false, changes: VecDeque::new() }).collect();
         }
         for (action, (_, buttons)) in self.actions.iter_mut().zip(&settings.controls) {
-            let is_down = buttons.iter().any(|button| self.down.contains(button));
+            let is_its_touch = |button: &String| button.strip_prefix(TOUCH) == Some(action.name.as_str());
+            let is_down = self.down.iter().any(|button| buttons.contains(button) || is_its_touch(button));
             if is_down == action.changes.back().copied().unwrap_or(action.held) {
                 continue;
             } else if action.changes.len() == LONGEST_QUEUE {

@@ -3,12 +3,11 @@
 use rhai::Dynamic;
 use serde_json::{Map, Value, json};
 
-use crate::files::Source;
+use crate::files::{Limit, Source};
 use crate::world::{ITEMS, Memory, Stored, TEXT_BYTES};
 
 const VERSION: u64 = 1;
-/// In bytes.
-pub const LARGEST_FILE: usize = 16 << 20;
+pub const FILE_SIZE: Limit = Limit::new(16 << 20, "16 MiB");
 
 /// JSON has no characters, so one is `{"$char": "a"}`. A map's own key that starts with `$` gets a second.
 const CHAR_KEY: &str = "$char";
@@ -20,12 +19,36 @@ pub fn encode(saves: &Memory) -> String {
     format!("{{\n  \"version\": {VERSION},\n  \"saves\": {{{}\n  }}\n}}\n", lines.join(","))
 }
 
-/// `None` if it would be longer than [`LARGEST_FILE`].
-pub fn encode_within_limit(saves: &Memory) -> Option<String> {
+/// Fails if it would be too large to open again.
+pub fn encode_within_limit(saves: &Memory) -> Result<String, String> {
     // Many names can share one long string, so the text could be far larger than the memory in use.
     let sizes = saves.values().map(|value| value.size().text_bytes + value.size().array_items);
-    let may_fit = sizes.fold(0, usize::saturating_add) <= LARGEST_FILE;
-    may_fit.then(|| encode(saves)).filter(|text| text.len() <= LARGEST_FILE)
+    FILE_SIZE.check_clause(sizes.fold(0, usize::saturating_add), "the saves are")?;
+    let text = encode(saves);
+    FILE_SIZE.check_clause(text.len(), "the saves are").map(|()| text)
+}
+
+/// The names that were added, erased or given another value.
+pub fn changed_names(before: &Memory, after: &Memory) -> Vec<String> {
+    let names = after.keys().chain(before.keys().filter(|name| !after.contains_key(*name)));
+    names.filter(|name| before.get(*name) != after.get(*name)).map(ToString::to_string).collect()
+}
+
+/// The file `stored`, with the `changed` names as they are in the file `ours`. All of `ours`, if `stored` is damaged.
+pub fn merge(stored: &[u8], ours: &str, changed: &[String]) -> Result<String, String> {
+    let mut merged = match decode(stored) {
+        Ok(saves) => saves,
+        Err(cause) if is_newer(stored) => return Err(cause),
+        Err(_) => return Ok(ours.to_owned()),
+    };
+    let ours = decode(ours.as_bytes())?;
+    for name in changed {
+        match ours.get(name.as_str()) {
+            Some(value) => merged.insert_mut(name.as_str().into(), value.clone()),
+            None => _ = merged.remove_mut(name.as_str()),
+        }
+    }
+    encode_within_limit(&merged)
 }
 
 /// The error says what is wrong with the file.

@@ -84,10 +84,13 @@ impl App {
                     self.quitting |= self.workbench.confirm_quit(&mut self.session);
                 }
             }
-            KeyEvent::Down(stroke) => self.session.set_button(&key_name(stroke.key), true),
+            KeyEvent::Down(stroke) => {
+                self.session.game.iter().for_each(|game| stroke.teach(&game.host));
+                self.session.set_button(&key_name(stroke.key), true);
+            }
             KeyEvent::Up(key) => self.session.set_button(&key_name(key), false),
             KeyEvent::LostFocus => self.session.buttons.release_all(),
-            KeyEvent::Typed(_) => {}
+            KeyEvent::Typed(_) | KeyEvent::GainedFocus => {}
         }
     }
 

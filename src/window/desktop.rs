@@ -3,19 +3,20 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::EventHandler;
+use macroquad::miniquad::window;
 use macroquad::prelude as mq;
 
+use super::canvas::window_size;
 use crate::platform::{catch_stop_signals, is_asked_to_stop};
 
 /// Frames are at least this long, because vsync cannot be relied on to keep the loop from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const SHORTEST_IDLE_FRAME: Duration = Duration::from_millis(30);
+/// What any display of ordinary density has for a game's picture.
+const ROOM: (i32, i32) = (1024, 640);
 
 /// The size of a game's picture as its window opens.
 pub fn opening_size((width, height): (i32, i32)) -> (i32, i32) {
-    const ROOM: (i32, i32) = (1024, 640);
     let scale = (ROOM.0 / width).min(ROOM.1 / height).max(1);
     (width * scale, height * scale)
 }
@@ -33,17 +34,22 @@ pub fn open_window(title: &str, size: (i32, i32), advice: &'static str, play: im
     }));
     macroquad::Window::from_config(conf, async move {
         std::panic::set_hook(usual_hook);
+        // Letters are buttons here, and must not start composing Chinese, Japanese or Korean.
+        window::set_ime_enabled(false);
+        // Windows takes the size as real pixels, however small they are.
+        if cfg!(windows) && size.0 <= ROOM.0 {
+            mq::request_new_screen_size(size.0 as f32, size.1 as f32);
+        }
         std::process::exit(play.await.into());
     });
 }
 
 pub struct Window {
-    pub has_focus: bool,
-    /// Whether frames come slowly while it does not have the focus.
-    pub idles: bool,
+    /// Whether frames come slowly.
+    pub is_idle: bool,
     pub escape_leaves_fullscreen: bool,
-    is_fullscreen: bool,
-    subscriber: usize,
+    /// While it fills the screen, the size that it had.
+    size_to_restore: Option<(i32, i32)>,
     last_frame: Instant,
 }
 
@@ -51,47 +57,30 @@ impl Window {
     pub fn new() -> Window {
         mq::prevent_quit();
         catch_stop_signals();
-        Window {
-            has_focus: true,
-            idles: false,
-            escape_leaves_fullscreen: false,
-            is_fullscreen: false,
-            subscriber: register_input_subscriber(),
-            last_frame: Instant::now(),
-        }
+        Window { is_idle: false, escape_leaves_fullscreen: false, size_to_restore: None, last_frame: Instant::now() }
     }
 
     /// Shows what was drawn, and gives the time since the last frame. `None` once it should close.
     pub async fn next_frame(&mut self) -> Option<Duration> {
         mq::next_frame().await;
-        let shortest = if self.idles && !self.has_focus { SHORTEST_IDLE_FRAME } else { SHORTEST_FRAME };
+        let shortest = if self.is_idle { SHORTEST_IDLE_FRAME } else { SHORTEST_FRAME };
         std::thread::sleep(shortest.saturating_sub(self.last_frame.elapsed()));
         let elapsed = self.last_frame.elapsed();
         self.last_frame += elapsed;
-        let subscriber = self.subscriber;
-        repeat_all_miniquad_input(self, subscriber);
-        let leaves = self.is_fullscreen && self.escape_leaves_fullscreen && mq::is_key_pressed(mq::KeyCode::Escape);
-        if leaves || mq::is_key_pressed(mq::KeyCode::F11) {
-            self.is_fullscreen = !self.is_fullscreen;
-            mq::set_fullscreen(self.is_fullscreen);
+        let escapes = self.size_to_restore.is_some() && self.escape_leaves_fullscreen;
+        if mq::is_key_pressed(mq::KeyCode::F11) || escapes && mq::is_key_pressed(mq::KeyCode::Escape) {
+            self.toggle_fullscreen();
         }
-        // A key can only have come to a window with the focus, whatever else the system has said.
-        self.has_focus |= !mq::get_keys_down().is_empty();
         Some(elapsed).filter(|_| !mq::is_quit_requested() && !is_asked_to_stop())
     }
-}
 
-/// Despite their names, these events are about the focus.
-impl EventHandler for Window {
-    fn window_minimized_event(&mut self) {
-        self.has_focus = false;
+    fn toggle_fullscreen(&mut self) {
+        mq::set_fullscreen(self.size_to_restore.is_none());
+        match self.size_to_restore.take() {
+            None => self.size_to_restore = Some(window_size()),
+            // Other systems restore it themselves.
+            Some((width, height)) if cfg!(windows) => window::set_window_size(width as u32, height as u32),
+            Some(_) => {}
+        }
     }
-
-    fn window_restored_event(&mut self) {
-        self.has_focus = true;
-    }
-
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
 }

@@ -7,6 +7,8 @@ use macroquad::input::KeyCode::{self, *};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
+use crate::script::Host;
+
 /// The keys of a keyboard's three rows of letters, and what they have in Russian, in Ukrainian and
 /// Belarusian where those differ, in Greek and in Hebrew.
 #[rustfmt::skip]
@@ -29,6 +31,7 @@ pub enum KeyEvent {
     Typed(char),
     /// No releases will be heard of.
     LostFocus,
+    GainedFocus,
 }
 
 #[derive(Clone, Copy)]
@@ -40,10 +43,26 @@ pub struct Stroke {
     pub is_repeat: bool,
 }
 
+impl Stroke {
+    /// Whether it types that letter or, if it types no Latin one, is `key`.
+    pub fn is_letter(self, letter: char, key: KeyCode) -> bool {
+        let typed = self.symbol.filter(char::is_ascii_alphabetic);
+        typed.map_or(self.key == key, |typed| typed.eq_ignore_ascii_case(&letter))
+    }
+
+    /// Shows `control_name` what is printed on the key.
+    pub fn teach(self, host: &Host) {
+        if let Some(symbol) = self.symbol.filter(|_| self.modifiers == KeyMods::default()) {
+            host.control_names.borrow_mut().note_symbol(&key_name(self.key), symbol);
+        }
+    }
+}
+
 pub struct Keyboard {
+    pub has_focus: bool,
     subscriber: usize,
     events: Vec<KeyEvent>,
-    /// X11 sends it just before its key.
+    /// X11 sends it just before its key, and other systems just after.
     symbol: Option<char>,
     /// The keys with no code that are down, oldest first. A release does not say which it is, so it
     /// counts for the newest, as when one taps jump while running.
@@ -52,7 +71,8 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new() -> Keyboard {
-        Keyboard { subscriber: register_input_subscriber(), events: Vec::new(), symbol: None, codeless: Vec::new() }
+        let subscriber = register_input_subscriber();
+        Keyboard { has_focus: true, subscriber, events: Vec::new(), symbol: None, codeless: Vec::new() }
     }
 
     pub fn poll(&mut self) -> Vec<KeyEvent> {
@@ -95,11 +115,19 @@ impl EventHandler for Keyboard {
     fn draw(&mut self) {}
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        if cfg!(target_os = "linux") {
+            self.symbol = Some(character);
+        } else if let Some(KeyEvent::Down(stroke)) = self.events.last_mut() {
+            // With Ctrl, Windows gives a letter as its number in the alphabet.
+            let is_numbered = stroke.modifiers.ctrl && matches!(character, '\u{1}'..='\u{1a}');
+            stroke.symbol = Some(if is_numbered { char::from(character as u8 - 1 + b'a') } else { character });
+        }
         self.events.push(KeyEvent::Typed(character));
-        self.symbol = Some(character).filter(|_| cfg!(target_os = "linux"));
     }
 
     fn key_down_event(&mut self, mut key: KeyCode, modifiers: KeyMods, is_repeat: bool) {
+        // A key can only have come to a window with the focus, whatever else the system has said.
+        self.has_focus = true;
         let symbol = self.symbol.take();
         if key == Unknown {
             key = symbol.and_then(key_with_letter).unwrap_or(Unknown);
@@ -113,9 +141,16 @@ impl EventHandler for Keyboard {
         self.events.extend(released.map(KeyEvent::Up));
     }
 
-    /// Also sent when the window loses focus.
+    /// Despite their names, this and the next are about the focus.
     fn window_minimized_event(&mut self) {
+        // macOS also sends it when the window is moved, with no word afterwards.
+        self.has_focus = cfg!(target_os = "macos");
         self.codeless.clear();
         self.events.push(KeyEvent::LostFocus);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.has_focus = true;
+        self.events.push(KeyEvent::GainedFocus);
     }
 }

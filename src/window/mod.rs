@@ -8,6 +8,7 @@ mod canvas;
 mod desktop;
 pub mod exported;
 mod ground;
+#[cfg(not(target_family = "wasm"))]
 mod keyboard;
 #[cfg(not(target_family = "wasm"))]
 mod overlays;

@@ -1,6 +1,8 @@
 //! `export`, and the programs that it writes. Pages are tested in a browser, by `tests/web`.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,7 +20,7 @@ const MILL: &str = "tests/replays/mill.replay";
 #[track_caller]
 fn export(game: &Path, arguments: &[&str]) -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
-    let program = folder.path().join(format!("game{}", std::env::consts::EXE_SUFFIX));
+    let program = folder.path().join(format!("game{EXE_SUFFIX}"));
     let output = pixelstep(game, &[&["export", "-o", program.to_str().unwrap()], arguments].concat());
     assert_eq!(output.status, Some(0), "{}", output.stderr);
     (folder, program)
@@ -61,7 +63,8 @@ fn a_program_holds_the_game_with_its_overrides_and_nothing_else() {
     assert_ne!(play(&bundle, "90 right", 90), sim(&[]));
     if cfg!(not(target_os = "macos")) {
         let bytes = fs::read(program).unwrap();
-        assert_eq!(memchr::memmem::find(&bytes, env!("CARGO_HOME").as_bytes()), None);
+        let cargo_home = option_env!("CARGO_HOME").unwrap_or(".cargo/registry");
+        assert_eq!(memchr::memmem::find(&bytes, cargo_home.as_bytes()), None);
     }
 }
 
@@ -159,23 +162,68 @@ fn a_program_holds_its_fonts_and_mp3s() {
 #[test]
 fn a_sound_that_cannot_be_played_is_warned_of() {
     let game = Scene::bare("P\n#").kind("player", "").file("assets/sounds/tune.ogg", "ID3 and so on").on_disk();
-    assert_mentions(&pixelstep(game.path(), &["export", "-o", "game.exe"]).stderr, &["cannot play this", "tune.ogg"]);
+    assert_mentions(&pixelstep(game.path(), &["export", "-o", "game"]).stderr, &["cannot play this", "tune.ogg"]);
 }
 
 #[test]
-fn nothing_is_written_for_a_game_with_an_error_or_over_a_games_file() {
-    let game = Scene::bare("P\n#").kind("player", "fn step() { jmup(); }").on_disk();
-    write(&game.path().join("old.exe"), "as it was");
-    for name in ["old.exe", "new.exe"] {
-        let output = pixelstep(game.path(), &["export", "-o", name]);
+fn nothing_is_written_for_a_game_with_an_error() {
+    let game = Scene::bare("P\n#").kind("player", "").on_disk();
+    let (folder, old) = export(game.path(), &[]);
+    let before = fs::read(&old).unwrap();
+    write(&game.path().join("scripts/entities/player.rhai"), "fn step() { jmup(); }");
+    for path in [&old, &folder.path().join("new")] {
+        let output = pixelstep(game.path(), &["export", "-o", path.to_str().unwrap()]);
         assert_eq!(output.status, Some(1));
         assert_mentions(&output.stderr, &["jmup"]);
     }
-    assert_eq!(fs::read_to_string(game.path().join("old.exe")).unwrap(), "as it was");
-    assert_eq!(fs::read_dir(game.path()).unwrap().count(), 3);
-    let over_a_script = pixelstep(game.path(), &["export", "-o", "scripts/entities/player.rhai"]);
-    assert_eq!(over_a_script.status, Some(2));
+    assert!(fs::read(old).unwrap() == before);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_mentions(&pixelstep(game.path(), &["export", "-o", "no/such/folder"]).stderr, &["cannot write no"]);
+}
+
+#[test]
+fn it_replaces_only_its_own_output_and_refuses_a_name_that_misleads() {
+    let game = Scene::bare("P\n#").kind("player", "").on_disk();
+    let status_for = |name: &str| pixelstep(game.path(), &["export", "-o", name]).status;
+    let foreign = if cfg!(windows) { "game.app" } else { "game.exe" };
+    for name in ["game.zip", "notes.md", "game.tar.gz", "game.7z", "scripts/entities/new.rhai", foreign] {
+        assert_eq!((status_for(name), game.path().join(name).exists()), (Some(2), false), "{name}");
+    }
+    let itself = fs::read(env!("CARGO_BIN_EXE_pixelstep")).unwrap();
+    for (name, bytes) in [("index.html", &b"<p>Mine"[..]), (&format!("pixelstep{EXE_SUFFIX}"), &itself)] {
+        write(&game.path().join(name), bytes);
+        assert_eq!(status_for(name), Some(2), "{name}");
+        assert!(fs::read(game.path().join(name)).unwrap() == bytes);
+    }
+    assert_eq!(["game-1.2", "game-1.2", "game.x86_64"].map(status_for), [Some(0); 3]);
+}
+
+#[test]
+fn a_program_with_a_signature_on_its_end_is_still_the_game() {
+    let game = Scene::bare("P\n#").kind("player", "").on_disk();
+    let (_folder, program) = export(game.path(), &[]);
+    fs::File::options().append(true).open(&program).unwrap().write_all(&[7; 20_000]).unwrap();
+    // A process that another test was starting may have it open for a moment more.
+    let help = std::iter::repeat_with(|| Command::new(&program).arg("--help").output());
+    let mut help =
+        help.skip_while(|run| run.as_ref().is_err_and(|error| error.kind() == ErrorKind::ExecutableFileBusy));
+    assert_mentions(&String::from_utf8_lossy(&help.next().unwrap().unwrap().stdout), &["A game."]);
+}
+
+#[test]
+fn each_new_game_has_a_save_name_of_its_own_and_one_without_is_warned_of() {
+    let save_name = || {
+        let folder = TempDir::new().unwrap();
+        assert_eq!(pixelstep(folder.path(), &["new", "game"]).status, Some(0));
+        let settings = fs::read_to_string(folder.path().join("game/scripts/game.rhai")).unwrap();
+        settings.lines().find(|line| line.starts_with("const save_name")).unwrap().to_owned()
+    };
+    let first = save_name();
+    assert_ne!(first, save_name());
+    for (settings, is_warned_of) in [("", true), (&first, false)] {
+        let game = Scene::bare("P\n#").kind("player", "").file("scripts/game.rhai", settings).on_disk();
+        assert_eq!(pixelstep(game.path(), &["export", "-o", "game"]).stderr.contains("save_name"), is_warned_of);
+    }
 }
 
 #[test]

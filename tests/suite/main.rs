@@ -4,6 +4,7 @@ mod awkward_files;
 mod camera;
 mod carrying;
 mod commands;
+mod control_names;
 mod docs;
 mod drawing;
 mod entities;

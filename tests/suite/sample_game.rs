@@ -92,14 +92,32 @@ fn the_first_key_sends_the_title_away_and_already_moves_the_player() {
 #[test]
 fn saving_the_first_level_in_mid_run_does_not_bring_the_title_back() {
     let mut run = in_level("meadow").start();
-    run.hold(70, "right").edit("assets/levels/meadow.txt", "Hold X", "Keep X down").unwrap();
+    run.hold(70, "right").edit("assets/levels/meadow.txt", "Hold [jump]", "Keep [jump] down").unwrap();
     assert_eq!(hud_text(run.wait(1)), ["0", "0:01.1"]);
     assert_eq!(["camera", "hud", "menu"].map(|kind| run.count(kind)), [1, 1, 1]);
 }
 
 #[test]
-fn enter_at_the_title_starts_the_game_and_not_the_menu() {
-    assert_eq!(hud_text(in_level("meadow").start().hold(31, "menu")), ["0", "0:00.5"]);
+fn the_menu_opens_at_the_title_and_at_home_and_hides_their_text() {
+    let menu = ["Paused", ">", "Play on", "Music", "Sound", "Restart level"];
+    assert_eq!(hud_text(tap(in_level("meadow").start().wait(5), "menu")), menu);
+    assert_eq!(hud_text(tap(go_home(&mut in_level("ending").start()).wait(70), "menu")), menu);
+}
+
+#[test]
+fn the_title_and_the_signs_name_the_controls_in_use() {
+    let mut title = in_level("meadow").start();
+    let mut sign = sample("s = sign text=\"[action] throws [a] bomb\"\n---\nPs\n##").start();
+    for (button, at_the_title, on_the_sign) in [
+        ("x", "[←][→] run   [X] leap   [Enter] pause", "[Z] throws [a] bomb"),
+        ("pad_up", "[←][→] run   [A] leap   [Start] pause", "[X] throws [a] bomb"),
+        ("touch_up", "[←][→] run   [jump] leap   [menu] pause", "[action] throws [a] bomb"),
+    ] {
+        for (run, text) in [(&mut title, at_the_title), (&mut sign, on_the_sign)] {
+            run.game.host.control_names.borrow_mut().note_press(button);
+            assert_shows(run, text);
+        }
+    }
 }
 
 #[test]

@@ -218,6 +218,42 @@ fn two_writers_at_once_leave_the_file_whole_and_no_litter() {
 }
 
 #[test]
+fn a_write_changes_only_the_names_that_this_copy_changed() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    fs::write(&path, encode(&saves("#{ best: 90, music: 7, old: 1 }"))).unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| SaveFile::open(path.clone()).0);
+    first.keep(&saves("#{ best: 60, music: 7, old: 1, more: 1 }"));
+    first.finish();
+    second.keep(&saves("#{ best: 90, music: 3 }"));
+    let merged = saves("#{ best: 60, music: 3, more: 1 }");
+    assert!(second.read_again().unwrap() == merged && holds(&path, &merged));
+
+    // With the file gone there is nothing to take in, and the next write has it all.
+    fs::remove_file(&path).unwrap();
+    assert!(second.read_again().is_none());
+    second.keep(&saves("#{ best: 60, music: 4, more: 1 }"));
+    second.finish();
+    assert!(holds(&path, &saves("#{ best: 60, music: 4, more: 1 }")));
+}
+
+#[test]
+#[cfg(unix)]
+fn writers_at_the_same_moment_lose_none_of_each_others_names() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("saves.json");
+    let write = |letter: &str| {
+        for number in 0..30 {
+            let (mut file, found, _) = SaveFile::open(path.clone());
+            file.keep(&found.insert(format!("{letter}{number}").into(), Stored::Plain(true.into())));
+            file.finish();
+        }
+    };
+    std::thread::scope(|scope| _ = ["a", "b"].map(|letter| scope.spawn(move || write(letter))));
+    assert_eq!(SaveFile::open(path).1.size(), 60);
+}
+
+#[test]
 fn opening_removes_the_drafts_of_dead_writers_only() {
     let folder = TempDir::new().unwrap();
     let [dead, alive, other] = [".saves.json.1.tmp", ".saves.json.2.tmp", ".saves.json.mine.tmp"];

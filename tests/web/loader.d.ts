@@ -3,3 +3,8 @@ declare const canvas: HTMLCanvasElement;
 declare const importObject: WebAssembly.Imports;
 declare let wasm_memory: WebAssembly.Memory;
 declare let wasm_exports: Record<string, (...numbers: number[]) => unknown>;
+
+// Only Chromium has it.
+interface Navigator {
+  keyboard?: { getLayoutMap(): Promise<Map<string, string>> };
+}

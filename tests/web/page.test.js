@@ -1,13 +1,17 @@
 // Exported pages, in a real browser. `.ci/web` shows how to run them.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import zlib from "node:zlib";
 import { PNG } from "pngjs";
-import { checkout, exported, framed, listen, open, pixelstep, until } from "./support.js";
+import { listen, open } from "./chromium.js";
+import { KEYS, checkout, exported, exportedKeyGame, framed, pixelstep, scratch, serve, until } from "./support.js";
 
 const TITLE = `</title><script>alert("x")</script> @@game@@ &amp; é`;
 const KEY = "pixelstep saves: probe";
@@ -18,7 +22,8 @@ const probe = exported("probe", {
   "assets/levels/only.txt": "P\n#\n",
   "assets/sounds/tune.wav": fs.readFileSync(path.join(checkout, "tests/released/sample/assets/sounds/exit.wav")),
   "scripts/game.rhai": `const title = ${JSON.stringify(TITLE)}; const background = "#ffffff";
-    const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", menu: ["escape", "p"] };`,
+    const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", volume: "8",
+      menu: ["escape", "p"] };`,
   "scripts/entities/player.rhai": `
     fn create() { print("count " + saved("count", 0)); }
     fn dive(n) { if n == 0 { this.send("again"); 0 } else { 1 + this.dive(n - 1) } }
@@ -35,6 +40,7 @@ const probe = exported("probe", {
         if pressed("fail") { throw "<b>oops</b>"; }
         if pressed("grow") { let text = ""; text.pad(60000, "a"); loop { text.to_upper().to_lower(); } }
         if pressed("tune") { music("tune", #{ fade: 5 }); }
+        if pressed("volume") { save("volume", 3); print("has " + saved("count", 0)); }
         if pressed("deep") { print("depth " + depth(60)); }
     }
     fn draw_hud() { for i in 0..160 { draw_rect(i * 2, 0, 1, 180, "#ff0000"); draw_rect(i * 2 + 1, 0, 1, 180, "#00ff00"); } }`,
@@ -102,9 +108,49 @@ test("in another site's frame, it holds without the focus, takes it back, and sc
   assert.equal(tab.latest().tick, held);
   await clickIntoFrame(tab);
   await assertKeysMoveThePlayer(tab);
-  for (const key of ["Tab", "Space", "ArrowDown", "PageDown", "End"]) await tab.page.keyboard.press(key);
+  for (const key of ["Space", "ArrowDown", "PageDown", "End"]) await tab.page.keyboard.press(key);
   await tab.ticks(30);
   assert.deepEqual([await tab.page.evaluate("scrollY"), tab.errors], [0, []]);
+});
+
+test("a frame far down a page leaves the host alone until a click, and an unbound Tab leaves it", async (t) => {
+  const tab = await open(t, await framed(t, probe, { down: 3000, host: "localhost" }));
+  const host = () => tab.page.evaluate("[document.activeElement.tagName, scrollY]");
+  await tab.page.frames()[1].waitForFunction("document.body.tabIndex === 0", null, { polling: 100 });
+  assert.deepEqual(await host(), ["BODY", 0]);
+  await clickIntoFrame(tab);
+  const [, scrolled] = await host();
+  await tab.page.mouse.wheel(0, 20);
+  await until("the wheel to scroll the host", async () => (await host())[1] > scrolled);
+  await tab.page.keyboard.press("Tab");
+  await until("Tab to leave", async () => (await host())[0] === "BUTTON");
+  await tab.page.keyboard.press("Shift+Tab");
+  await tab.ticks(5);
+});
+
+test("two tabs keep each other's saves, and take them in", async (t) => {
+  const url = `http://127.0.0.1:${await serve(t, fs.readFileSync(probe.file))}/#trace=player`;
+  const first = await open(t, url);
+  const second = await open(t, url, { beside: first });
+  await Promise.all([first.ticks(2), second.ticks(2)]);
+  await first.page.keyboard.press("Space");
+  await first.prints("saved 1");
+  await until("the other tab to have it", async () => {
+    await second.page.keyboard.press("8");
+    return second.lines.includes("has 1");
+  });
+  await first.page.keyboard.press("Space");
+  await first.prints("saved 2");
+  const stored = async () => JSON.parse(await first.page.evaluate((key) => localStorage[key], KEY)).saves;
+  await until("both names", async () => isDeepStrictEqual(await stored(), { count: 2, volume: 3 }));
+});
+
+test("a write keeps what was saved unseen, as while the page was in the history", async (t) => {
+  const tab = await playing(t, probe);
+  await tab.page.evaluate((key) => (localStorage[key] = '{"version": 1, "saves": {"best": 60}}'), KEY);
+  await tab.page.keyboard.press("Space");
+  await tab.prints("saved 1");
+  assert.deepEqual(JSON.parse(await tab.page.evaluate((key) => localStorage[key], KEY)).saves, { best: 60, count: 1 });
 });
 
 for (const place of ["disk", "frame"]) {
@@ -120,11 +166,10 @@ for (const place of ["disk", "frame"]) {
   });
 }
 
-test("with storage refused, it still plays", async (t) => {
+test("with storage refused, it tells the player and plays on", async (t) => {
   const tab = await open(t, await framed(t, probe, { sandbox: "allow-scripts" }));
-  await clickIntoFrame(tab);
-  await tab.page.keyboard.press("Space");
-  await tab.prints("cannot save");
+  const frame = await clickIntoFrame(tab);
+  await Promise.all([frame.getByText("Cannot save").waitFor(), tab.page.keyboard.press("Space")]);
   await tab.page.keyboard.press("Space");
   await tab.prints("saved 2");
   assert.deepEqual(tab.errors, []);
@@ -160,6 +205,67 @@ test("a pad's buttons and stick are heard", async (t) => {
   assert.ok(!tab.lines.includes("left"));
   await tab.page.evaluate("pad.axes = [-0.9, 0]");
   await tab.prints("left");
+});
+
+test("a device whose axes rest at one end is ignored", async (t) => {
+  const before = `navigator.getGamepads = () => [{ index: 0, mapping: "", buttons: [], axes: [-1, -1] }];`;
+  const tab = await playing(t, probe, { before });
+  await tab.ticks(10);
+  assert.ok(!tab.lines.includes("left"));
+});
+
+test("every key that the manual lists works", async (t) => {
+  const tab = await playing(t, exportedKeyGame());
+  for (const [name, code] of KEYS) {
+    await tab.page.keyboard.press(code);
+    await tab.prints(`key ${name}.`);
+  }
+});
+
+test("control_name follows the keyboard's layout and the device", async (t) => {
+  const game = exported("names", {
+    "assets/levels/only.txt": "P\n#\n",
+    "scripts/entities/player.rhai": 'fn draw_hud() { print("press " + control_name("action")); }',
+  });
+  const before = `navigator.keyboard.getLayoutMap = async () => new Map([["KeyZ", "y"]]);
+    window.pad = { mapping: "standard", buttons: [], axes: [] }; navigator.getGamepads = () => [pad];`;
+  const tab = await playing(t, game, { before });
+  await tab.prints("press Y");
+  await tab.page.evaluate(`dispatchEvent(new KeyboardEvent("keydown", { code: "KeyZ", key: "w" }))`);
+  await tab.prints("press W");
+  await tab.page.evaluate("pad.buttons = [{ pressed: true }]");
+  await tab.prints("press X");
+});
+
+test("in a frame smaller than the view, the whole picture shows, with no column dropped", async (t) => {
+  const tab = await playing(t, probe, { viewport: { width: 300, height: 200 } });
+  const picture = PNG.sync.read(await tab.page.screenshot());
+  const row = picture.data.subarray(100 * 300 * 4, 101 * 300 * 4);
+  const pixels = Array.from({ length: 300 }, (_, x) => [row[x * 4], row[x * 4 + 1]]);
+  assert.ok(pixels.every(([red, green]) => red + green > 200));
+  assert.ok(pixels.filter(([red, green]) => red > 20 && green > 20).length > 200);
+});
+
+test("#ticks ends with a plain note", async (t) => {
+  const tab = await open(t, `${probe.url}#ticks=60`);
+  await tab.prints('"hash"');
+  await tab.page.mouse.click(10, 10);
+  await sleep(200);
+  assert.match(await tab.page.textContent("#notice"), /stopped\.\s+It has run the ticks/);
+  assert.deepEqual(tab.errors, []);
+});
+
+test("export warns of a sound that browsers cannot play, and of a touch button with no action", () => {
+  const files = {
+    "assets/levels/only.txt": "P\n#\n",
+    "assets/sounds/ima.wav": fs.readFileSync(path.join(checkout, "tests/sounds/tone-ima.wav")),
+    "assets/sounds/ms.wav": fs.readFileSync(path.join(checkout, "tests/sounds/tone-ms.wav")),
+    "scripts/game.rhai": 'const touch_buttons = ["jupm"];',
+    "scripts/entities/player.rhai": "",
+  };
+  const { folder, file } = exported("warned", files);
+  const { stderr } = spawnSync(process.env.PIXELSTEP, ["export", folder, "-o", file], { encoding: "utf8" });
+  assert.match(stderr, /ADPCM[^]*ima\.wav[^]*ADPCM[^]*ms\.wav[^]*no action `jupm`/);
 });
 
 for (const [ratio, width, height, scale] of [[1, 700, 401, 2], [1.25, 804, 500, 3], [1.5, 500, 300, 2], [3, 333, 400, 3]]) {
@@ -223,7 +329,13 @@ test("helpers can nest as deep as on the desktop", async (t) => {
 test("it says that it is loading, and why it cannot start", async (t) => {
   const cut = probe.file.replace("probe.html", "cut.html");
   fs.writeFileSync(cut, fs.readFileSync(probe.file, "utf8").replace(/(id="game"[^>]*>.{40}).{40}/, "$1"));
+  const halves = [0.1, 0.5, 0.995].map((share) => {
+    const [whole, file] = [fs.readFileSync(probe.file), path.join(scratch, `cut-${share}.html`)];
+    fs.writeFileSync(file, whole.subarray(0, Math.floor(whole.length * share)));
+    return [pathToFileURL(file).href, undefined, "damaged"];
+  });
   for (const [url, before, message] of [
+    ...halves,
     [probe.url, "WebAssembly.instantiate = () => new Promise(() => {})", "Loading"],
     [probe.url, "HTMLCanvasElement.prototype.getContext = () => null", "no WebGL"],
     [probe.url, "delete window.WebAssembly", "no WebAssembly"],

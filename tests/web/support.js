@@ -1,26 +1,18 @@
-// Exports games with the binary that PIXELSTEP names, and opens them in the Chromium on the PATH.
+// Exports games with the binary that PIXELSTEP names, and serves them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
-const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pixelstep-web-"));
-const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file)),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--site-per-process"],
-});
-after(async () => {
-  await browser.close();
-  fs.rmSync(scratch, { recursive: true });
-});
+export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pixelstep-web-"));
+after(() => fs.rmSync(scratch, { recursive: true, maxRetries: 10 }));
 
 export const pixelstep = (...words) =>
   execFileSync(process.env.PIXELSTEP, words, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
@@ -45,33 +37,12 @@ export async function until(what, isTrue) {
   }
 }
 
-/** Opens a tab that lasts as long as the test. `before` runs ahead of each page's own scripts. */
-export async function open(test, url, { before, ...settings } = {}) {
-  const offline = url.startsWith("file:");
-  const context = await browser.newContext({ viewport: { width: 320, height: 180 }, offline, ...settings });
-  test.after(() => context.close());
-  const page = await context.newPage();
-  page.setDefaultTimeout(90_000);
-  const tab = { page, lines: [], requests: [], errors: [] };
-  page.on("console", (message) => tab.lines.push(message.text()));
-  page.on("request", (request) => tab.requests.push(request.url()));
-  page.on("pageerror", (error) => tab.errors.push(error.message));
-  tab.results = () => tab.lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
-  tab.latest = () => tab.results().at(-1);
-  tab.prints = (line) => until(`"${line}"`, () => tab.lines.some((other) => other.includes(line)));
-  tab.ticks = (count) => {
-    const last = (tab.latest()?.tick ?? 0) + count;
-    return until(`tick ${last}`, () => tab.latest()?.tick >= last);
-  };
-  tab.shows = (text, frame = page) => frame.locator("#notice", { hasText: text }).waitFor();
-  if (before) await context.addInitScript(before);
-  await page.goto(url);
-  return tab;
-}
-
-/** Gives the port. */
-async function serve(test, html) {
-  const server = http.createServer((_, response) => response.setHeader("content-type", "text/html").end(html));
+/** Gives the port. `onPost` gets the text of each POST. */
+export async function serve(test, html, onPost) {
+  const server = http.createServer(async (request, response) => {
+    if (request.method === "POST") response.end(onPost(await text(request).catch(() => "")));
+    else response.setHeader("content-type", "text/html").end(html);
+  });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   test.after(() => {
     server.close();
@@ -81,27 +52,37 @@ async function serve(test, html) {
 }
 
 /** Gives the address of a long page on localhost that has the game in a frame from `host`, as itch.io's has. */
-export async function framed(test, game, { host = "127.0.0.1", sandbox = "allow-scripts allow-same-origin" } = {}) {
+export async function framed(test, game, { host = "127.0.0.1", sandbox = "allow-scripts allow-same-origin", down = 0 } = {}) {
   const source = `http://${host}:${await serve(test, fs.readFileSync(game.file))}/#trace=player`;
-  const outer = `<input><br><iframe src="${source}" width=320 height=180 sandbox="${sandbox}" allowfullscreen></iframe>
+  const outer = `<input><div style="height: ${down}px"></div>
+    <iframe src="${source}" width=320 height=180 sandbox="${sandbox}" allowfullscreen></iframe><button>Next</button>
     <div style="height: 5000px"></div>`;
   return `http://localhost:${await serve(test, outer)}/`;
 }
 
-/** For `before`. It keeps the loudest sample that has reached the speakers in `window.loudest`. */
-export function listen() {
-  window.loudest = 0;
-  const connect = AudioNode.prototype.connect;
-  AudioNode.prototype.connect = function (target) {
-    if (target instanceof AudioDestinationNode) {
-      window.speakerContext = this.context;
-      const analyser = connect.call(this, new AnalyserNode(this.context, { fftSize: 32768 }));
-      const samples = new Float32Array(analyser.fftSize);
-      setInterval(() => {
-        analyser.getFloatTimeDomainData(samples);
-        window.loudest = samples.reduce((most, sample) => Math.max(most, sample), window.loudest);
-      }, 100);
-    }
-    return connect.call(this, target);
-  };
-}
+/** Every key that the manual lists: its name in `controls`, the browser's code for it, and X11's number. */
+export const KEYS = [
+  ...[["qwertyuiop", 24], ["asdfghjkl", 38], ["zxcvbnm", 52]].flatMap(([row, first]) =>
+    [...row].map((letter, index) => [letter, `Key${letter.toUpperCase()}`, first + index])),
+  ...[..."1234567890"].map((digit, index) => [digit, `Digit${digit}`, 10 + index]),
+  ...[90, 87, 88, 89, 83, 84, 85, 79, 80, 81].map((number, digit) => [`kp${digit}`, `Numpad${digit}`, number]),
+  ...`kp_enter NumpadEnter 104, left ArrowLeft 113, right ArrowRight 114, up ArrowUp 111, down ArrowDown 116,
+    home Home 110, end End 115, page_up PageUp 112, page_down PageDown 117, escape Escape 9, space Space 65,
+    enter Enter 36, tab Tab 23, backspace Backspace 22, insert Insert 118, delete Delete 119, slash Slash 61,
+    backslash Backslash 51, semicolon Semicolon 47, apostrophe Quote 48, left_bracket BracketLeft 34,
+    right_bracket BracketRight 35, left_shift ShiftLeft 50, right_shift ShiftRight 62, left_control ControlLeft 37,
+    right_control ControlRight 105, left_alt AltLeft 64, right_alt AltRight 108`.split(/,\s+/).map((key) => key.split(" ")),
+];
+
+/** A game that prints `key NAME.` for each of those, and counts the presses of Space in its saves. */
+export const exportedKeyGame = () =>
+  exported("keys", {
+    "assets/levels/only.txt": "P\n#\n",
+    "scripts/game.rhai": `const controls = #{ ${KEYS.map(([name]) => `key_${name}: "${name}"`)} };`,
+    "scripts/entities/player.rhai": `
+      fn create() { print("starts with " + saved("count", 0) + "."); }
+      fn step() {
+          for name in ${JSON.stringify(KEYS.map(([name]) => name))} { if pressed("key_" + name) { print("key " + name + "."); } }
+          if pressed("key_space") { save("count", 1); }
+      }`,
+  });

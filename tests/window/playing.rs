@@ -54,7 +54,7 @@ fn a_key_released_while_the_window_is_not_focused_does_not_stick() {
     let folder = sample_game();
     let window = Window::open(folder.path());
     let id_of = |search| String::from_utf8(window.tool("xdotool", search)).unwrap().lines().next().unwrap().to_owned();
-    let (game, root) = (id_of("search --name pixelstep"), id_of("search --maxdepth 0 --name .*"));
+    let (game, root) = (id_of("search --name Homeward"), id_of("search --maxdepth 0 --name .*"));
     window.xdotool(&format!("windowfocus --sync {game} keydown Right"));
     window.until(|player| player["xvel"] == 2.23);
     window.xdotool(&format!("mousemove 1900 1190 windowfocus {root} keyup Right windowfocus {game}"));

@@ -4,20 +4,20 @@ mod page;
 mod program;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use clap::Args;
 
-use self::page::{page, web_player};
+use self::page::{is_a_page_of_ours, page, web_player};
 pub use self::program::run_exported;
-use self::program::{make_runnable, program};
+use self::program::{bundle_in, make_runnable, program};
 use crate::assets::replace_paths;
 use crate::cli::check::check;
 use crate::cli::console::{Failure, cannot_write, out_or_drop, say, show_mistake};
 use crate::cli::game_arguments::GameArguments;
 use crate::content::Content;
-use crate::files::{Diagnostic, Files, Source, extension, is_absolute, is_game_file, resolve_path};
+use crate::files::{Diagnostic, Files, Source, extension, is_absolute, resolve_path};
 use crate::platform::{Clip, Folder, check_writable, new_host, write_whole};
 use crate::sim::Options;
 use crate::window::exported::Bundle;
@@ -32,23 +32,17 @@ pub struct ExportArguments {
 }
 
 pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failure> {
-    let mut path = arguments.output.clone();
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let is_page = ["html", "htm"].contains(&extension(&name).as_str());
-    if is_game_file(&name) {
-        let error = Diagnostic::error(format!("{name} is named like one of a game's own files"));
-        return Err(Failure::Usage(error.help("use a name such as `game.html`, or `game` for a program".to_owned())));
-    } else if cfg!(windows) && !is_page && extension(&name) != "exe" {
-        path.add_extension("exe");
-    }
+    let is_page = ["html", "htm"].contains(&extension(&arguments.output.to_string_lossy()).as_str());
+    let path = if is_page { arguments.output.clone() } else { program_path(&arguments.output)? };
+    refuse_to_replace_other_files(&path)?;
     let player = is_page.then(web_player).transpose()?;
     let failed = |cause: io::Error| cannot_write(&path, &cause);
     check_writable(&path).map_err(failed)?;
     check(&arguments.game, &Options::default(), built_in)?;
 
     let (_, content) = arguments.game.load(built_in)?;
-    warn_of_unplayable_sounds(&content);
-    let save_name = content.settings.save_name.clone().unwrap_or_else(|| folder_name(&content.files));
+    warn_of_unplayable_sounds(&content, is_page);
+    let save_name = content.settings.save_name.clone().unwrap_or_else(|| name_saves_for_the_folder(&content.files));
     let bundle = Bundle { save_name, overrides: content.overrides.clone(), files: gather(&content)? };
     // A level that was lost on the way must not wait for a player to find it.
     let packed = bundle.load(&new_host())?;
@@ -56,7 +50,7 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
         packed.program.levels.get(name)?;
     }
     let bytes = match player {
-        Some(player) => page(&player, &content.settings.title, &bundle.encode()?),
+        Some(player) => page(&player, &content, &bundle.encode()?),
         None => program(&bundle.encode()?),
     };
     let bytes = bytes.map_err(failed)?;
@@ -70,23 +64,62 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
     out_or_drop(format!("wrote {} ({:.1} MB)", path.display(), bytes.len() as f64 / 1e6))
 }
 
-/// A player would get only silence, and no message.
-fn warn_of_unplayable_sounds(content: &Content) {
-    for path in content.program.sounds.values() {
-        let decoded = content.files.bytes(path).and_then(|bytes| {
-            Clip::decode(&bytes).map_err(|cause| Diagnostic::error(format!("cannot play this: {cause}")).in_file(path))
-        });
-        if let Err(error) = decoded {
-            show_mistake(&error.into_warning());
-        }
+/// Refuses a name that promises another sort of file.
+fn program_path(asked: &Path) -> Result<PathBuf, Failure> {
+    const HARMLESS: [&str; 8] = ["bin", "run", "out", "linux", "mac", "macos", "x86_64", "arm64"];
+    let ending = extension(&asked.to_string_lossy());
+    let is_a_version = ending.contains('-') || ending.trim_start_matches('v').chars().all(|next| next.is_ascii_digit());
+    if cfg!(windows) && ending == "exe" {
+        Ok(asked.to_owned())
+    } else if is_a_version || HARMLESS.contains(&ending.as_str()) {
+        Ok(if cfg!(windows) { asked.with_added_extension("exe") } else { asked.to_owned() })
+    } else {
+        let error = format!("{} would be a program for {}, and not a .{ending} file", asked.display(), env::consts::OS);
+        let help = "use a name such as `game.html` for a page, or `game` for a program".to_owned();
+        Err(Failure::Usage(Diagnostic::error(error).help(help)))
     }
 }
 
-fn folder_name(files: &Files) -> String {
-    let Some(root) = Folder::of(files).map(Folder::root) else { return "pixelstep".to_owned() };
+fn refuse_to_replace_other_files(path: &Path) -> Result<(), Failure> {
+    let holds_something = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
+    if holds_something && bundle_in(path).is_none() && !fs::read(path).is_ok_and(|old| is_a_page_of_ours(&old)) {
+        let error = Diagnostic::error(format!("{} exists, and is not an exported game", path.display()));
+        return Err(Failure::Usage(error.help("choose another name, or delete it first".to_owned())));
+    }
+    Ok(())
+}
+
+/// A player would get only silence, and no message.
+fn warn_of_unplayable_sounds(content: &Content, is_page: bool) {
+    for path in content.program.sounds.values() {
+        let Ok(bytes) = content.files.bytes(path) else { continue };
+        let cause = match Clip::decode(&bytes) {
+            Err(cause) => cause,
+            Ok(_) if is_page && is_adpcm(&bytes) => "browsers have no ADPCM; save it as 16-bit PCM".to_owned(),
+            Ok(_) => continue,
+        };
+        show_mistake(&Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path));
+    }
+}
+
+fn is_adpcm(sound: &[u8]) -> bool {
+    const MICROSOFT: u8 = 0x02;
+    const IMA: u8 = 0x11;
+    // The encoding's number follows the chunk's name and length.
+    let encoding = memchr::memmem::find(sound, b"fmt ").and_then(|chunk| sound.get(chunk + 8..chunk + 10));
+    sound.starts_with(b"RIFF") && matches!(encoding, Some([MICROSOFT | IMA, 0]))
+}
+
+fn name_saves_for_the_folder(files: &Files) -> String {
+    let root = Folder::of(files).map_or(Path::new("pixelstep"), Folder::root);
     // A path that ends in `..` has no name until it is resolved.
     let real = root.canonicalize().unwrap_or_default();
-    root.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into_owned()
+    let name = root.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into_owned();
+    let warning = Diagnostic::warning(format!("there is no `save_name`, so any game called `{name}` shares the saves"));
+    show_mistake(&warning.help(format!(
+        "add `const save_name = \"yourname-yourgame\";` to scripts/game.rhai, or {name:?} if players have saves already"
+    )));
+    name
 }
 
 /// A game's scripts, sprites and sounds, and all that its levels are made from, wherever that is.

@@ -12,8 +12,13 @@ use crate::cli::game_arguments::read_replay;
 use crate::platform::new_host;
 use crate::window::exported::{Bundle, Launch, Run, play_in_window};
 
-const MARK: &[u8; 16] = b"pixelstep bundle";
-const FOOTER: i64 = 8 + MARK.len() as i64;
+/// Signing a program adds to its end, so the mark is looked for this far back.
+const LONGEST_SIGNATURE: u64 = 1 << 20;
+
+/// Made as the program runs, so that the search for it cannot find the program's own copy.
+fn mark() -> Vec<u8> {
+    std::hint::black_box(b"PIXELSTEP BUNDLE").to_ascii_lowercase()
+}
 
 pub fn program(bundle: &[u8]) -> io::Result<Vec<u8>> {
     let mut program = fs::read(std::env::current_exe()?)?;
@@ -24,21 +29,18 @@ pub fn program(bundle: &[u8]) -> io::Result<Vec<u8>> {
     drop_console(&mut program);
     program.extend_from_slice(bundle);
     program.extend((bundle.len() as u64).to_le_bytes());
-    program.extend(MARK);
+    program.extend(mark());
     Ok(program)
 }
 
-/// The bundle on the end of the running program, if it has one.
-fn own_bundle() -> Option<Vec<u8>> {
-    let mut file = File::open(std::env::current_exe().ok()?).ok()?;
-    let (mut length, mut mark) = ([0; 8], [0; MARK.len()]);
-    let end = file.seek(SeekFrom::End(-FOOTER)).ok()?;
-    file.read_exact(&mut length).ok()?;
-    file.read_exact(&mut mark).ok()?;
-    if mark != *MARK {
-        return None;
-    }
-    let length = u64::from_le_bytes(length).min(end);
+/// The bundle on the end of that program, if it has one.
+pub fn bundle_in(program: &Path) -> Option<Vec<u8>> {
+    let (mut file, mut tail) = (File::open(program).ok()?, Vec::new());
+    let tail_start = file.metadata().ok()?.len().saturating_sub(LONGEST_SIGNATURE);
+    file.seek(SeekFrom::Start(tail_start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
+    let (before, length) = tail[..memchr::memmem::rfind(&tail, &mark())?].split_last_chunk()?;
+    let end = tail_start + before.len() as u64;
+    let length = u64::from_le_bytes(*length).min(end);
     let mut bundle = vec![0; length as usize];
     let read = file.seek(SeekFrom::Start(end - length)).and_then(|_| file.read_exact(&mut bundle));
     // An empty bundle is reported as a damaged one.
@@ -102,7 +104,7 @@ struct ProgramArguments {
 
 /// Plays the game on the end of this program. `None` if it has none.
 pub fn run_exported() -> Option<ExitCode> {
-    let bundle = own_bundle()?;
+    let bundle = bundle_in(&std::env::current_exe().ok()?)?;
     Some(run_to_exit(move || play(bundle, ProgramArguments::parse())))
 }
 
@@ -119,24 +121,4 @@ fn play(bytes: Vec<u8>, arguments: ProgramArguments) -> Result<(), Failure> {
     };
     play_in_window(&content.settings, run, launch.ticks.is_some());
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::drop_console;
-
-    #[test]
-    fn only_a_windows_program_loses_its_console() {
-        let mut windows = [3; 0x100];
-        windows[..2].copy_from_slice(b"MZ");
-        windows[0x3c..0x40].copy_from_slice(&0x80_u32.to_le_bytes());
-        windows[0x80..0x84].copy_from_slice(b"PE\0\0");
-        let mut other = windows;
-        other[..4].copy_from_slice(b"\x7fELF");
-        drop_console(&mut windows);
-        drop_console(&mut other);
-        // The signature, the file header, then 68 bytes of the optional header.
-        let subsystem = 0x80 + 4 + 20 + 68;
-        assert_eq!((windows[subsystem], other[subsystem]), (2, 3));
-    }
 }

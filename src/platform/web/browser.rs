@@ -1,5 +1,6 @@
 //! The functions of `page.js`. This is the project's only `unsafe`: Rust cannot check their declarations.
 
+use std::io;
 use std::time::Duration;
 
 #[link(wasm_import_module = "page")]
@@ -7,17 +8,17 @@ unsafe extern "C" {
     safe fn milliseconds() -> f64;
     safe fn frame_milliseconds() -> f64;
     pub safe fn has_focus() -> bool;
-    /// A bit for each button of the standard layout that is down on any pad.
-    pub safe fn pad_buttons() -> u32;
     pub safe fn set_volumes(sound: f64, music: f64);
     // These only read, and only until they return.
     safe fn print(text: *const u8, length: usize);
     safe fn stop(message: *const u8, length: usize);
+    safe fn notify(text: *const u8, length: usize);
     safe fn store(key: *const u8, key_length: usize, bytes: *const u8, length: usize) -> bool;
     safe fn play(name: *const u8, name_length: usize, file: *const u8, length: usize, volume: f64, pitch: f64);
     safe fn music(file: *const u8, length: usize, fade_seconds: f64, loop_from: f64);
     // These give the length of an answer, or -1 for none.
     safe fn ask_game() -> isize;
+    safe fn ask_events() -> isize;
     safe fn ask_option(name: *const u8, length: usize) -> isize;
     safe fn ask_stored(key: *const u8, length: usize) -> isize;
     /// Writes the last answer, and no more than `room` bytes of it.
@@ -46,14 +47,24 @@ pub fn log(text: &str) {
     print(text.as_ptr(), text.len());
 }
 
-/// Ends the game, and shows why.
-pub fn fail(message: &str) {
+/// To the player, for a few seconds.
+pub fn tell(text: &str) {
+    notify(text.as_ptr(), text.len());
+}
+
+/// Ends the game, and shows why. No frame comes after this one.
+pub fn end(message: &str) {
     stop(message.as_ptr(), message.len());
 }
 
 /// The bundle that is in the page.
 pub fn game() -> Vec<u8> {
     answer(ask_game()).unwrap_or_default()
+}
+
+/// What the player has done since the last call, a line each.
+pub fn events() -> String {
+    answer(ask_events()).and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
 }
 
 /// From the end of the page's address, as in `#ticks=60&trace=player`.
@@ -66,9 +77,9 @@ pub fn stored(key: &str) -> Option<Vec<u8>> {
     answer(ask_stored(key.as_ptr(), key.len()))
 }
 
-/// False if storage is refused or full.
-pub fn try_store(key: &str, text: &[u8]) -> bool {
-    store(key.as_ptr(), key.len(), text.as_ptr(), text.len())
+pub fn try_store(key: &str, text: &[u8]) -> io::Result<()> {
+    let was_stored = store(key.as_ptr(), key.len(), text.as_ptr(), text.len());
+    if was_stored { Ok(()) } else { Err(io::Error::other("it is refused or full")) }
 }
 
 /// The file is decoded once for each name.

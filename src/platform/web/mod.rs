@@ -7,7 +7,7 @@ mod save_file;
 mod storage;
 mod watchdog;
 
-pub use devices::{Audio, Gamepads};
+pub use devices::Audio;
 pub use save_file::SaveFile;
 pub use storage::user_saves_path;
 pub use watchdog::new_host;

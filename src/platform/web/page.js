@@ -1,11 +1,18 @@
 // Starts the web player, and gives it the functions that browser.rs declares. miniquad's loader does the drawing.
 /* global canvas, importObject, wasm_memory: writable, wasm_exports: writable */
+import { controls, events, hold, pressKey, readLayout, readPads, releaseKey } from "./input.js";
+import { hideTouchControls, liftThumbs, pictureRoom, pictureWidth, putThumb, showsTouchControls } from "./touch.js";
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
-const DEAD_ZONE = 0.4;
+const toast = /** @type {HTMLElement} */ (document.getElementById("toast"));
+const TOAST_MILLISECONDS = 8000;
 let hasStopped = false;
+/** Since the focus was last lost. A phone may not give a frame the focus, however it asks. */
+let isTouched = false;
+/** Whether another tab may have saved. */
+let areSavesStale = false;
 
-const hasFocus = () => document.hasFocus() && !document.hidden;
+const hasFocus = () => (document.hasFocus() || isTouched) && !document.hidden;
 /** @type {(start: number, length: number) => Uint8Array<ArrayBuffer>} */
 const bytesAt = (start, length) => new Uint8Array(wasm_memory.buffer, start >>> 0, length);
 /** @type {(start: number, length: number) => string} */
@@ -16,6 +23,8 @@ function stop(message) {
   if (hasStopped) return;
   hasStopped = true;
   notice.textContent = message;
+  document.body.classList.add("stopped");
+  hideTouchControls();
   updateSpeakers();
 }
 
@@ -43,10 +52,10 @@ const decodedSounds = new Map();
 let track;
 /** Tells whether music is still wanted once it is decoded. */
 let musicChanges = 0;
-/** Browsers allow sound only after a key or a click. */
-let wasTouched = false;
+/** Browsers allow sound only after a key, a click or the end of a touch. */
+let isSoundAllowed = false;
 
-const isAudible = () => wasTouched && hasFocus() && !hasStopped;
+const isAudible = () => isSoundAllowed && hasFocus() && !hasStopped;
 
 function updateSpeakers() {
   if (isAudible()) speakers?.context.resume();
@@ -54,7 +63,7 @@ function updateSpeakers() {
 }
 
 function allowSound() {
-  wasTouched = true;
+  isSoundAllowed = true;
   updateSpeakers();
 }
 
@@ -98,65 +107,80 @@ async function playMusic(file, fadeSeconds, loopStart) {
 
 // Input
 
-function padButtons() {
-  let bits = 0;
-  for (const pad of unlessRefused(() => navigator.getGamepads()) ?? []) {
-    if (!pad) continue;
-    const down = pad.buttons.map((button) => button.pressed);
-    // The left stick is another D-pad: up, down, left and right are buttons 12 to 15.
-    const [x, y] = pad.axes;
-    [-y, y, -x, x].forEach((lean, index) => (down[12 + index] ||= lean > DEAD_ZONE));
-    down.slice(0, 16).forEach((isDown, number) => (bits |= Number(isDown) << number));
-  }
-  if (bits && speakers?.context.state === "suspended") allowSound();
-  return bits;
-}
-
-/** Sees each key before the loader does. @param {KeyboardEvent} event */
+/** @param {KeyboardEvent} event */
 function onKey(event) {
   allowSound();
+  hideTouchControls();
   if (event.code === "F11") {
     event.preventDefault();
     if (event.repeat) return;
     const change = document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen?.();
     change?.catch(console.warn);
-  } else if (hasStopped || event.metaKey || /^F\d/.test(event.code)) {
-    // These stay the browser's.
-    event.stopPropagation();
-  } else if (/^(Page|Home|End|Alt|Numpad)/.test(event.code)) {
-    // The loader keeps only the arrows and Space from scrolling the page round a frame.
-    event.preventDefault();
+  } else if (!hasStopped) {
+    pressKey(event);
   }
 }
 
-function onFocusChange() {
-  if (hasFocus() && !hasStopped) canvas.focus({ preventScroll: true });
-  updateSpeakers();
+/** @param {PointerEvent} event */
+function onPointer(event) {
+  if (hasStopped) return;
+  document.body.focus({ preventScroll: true });
+  if (event.pointerType === "mouse") return;
+  isTouched = true;
+  putThumb(event);
 }
 
-addEventListener("keydown", onKey, true);
-addEventListener("mousedown", (event) => {
-  if (hasStopped) return;
-  event.preventDefault();
-  canvas.focus({ preventScroll: true });
-});
-addEventListener("pointerup", allowSound);
-for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, onFocusChange);
+/** No releases will be heard of. */
+function onLeaving() {
+  isTouched = false;
+  hold("keys", []);
+  liftThumbs();
+}
+
+addEventListener("keydown", onKey);
+addEventListener("keyup", releaseKey);
+addEventListener("pointerdown", onPointer);
+for (const type of ["pointerup", "touchend"]) addEventListener(type, allowSound);
+// Safari zooms and selects in spite of the page's styles.
+for (const type of ["touchstart", "touchmove", "contextmenu"]) {
+  addEventListener(type, (event) => isTouched && !hasStopped && event.preventDefault(), { passive: false });
+}
+for (const type of ["blur", "visibilitychange"]) addEventListener(type, onLeaving);
+for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, updateSpeakers);
+for (const type of ["focus", "visibilitychange", "pageshow", "storage"]) addEventListener(type, () => (areSavesStale = true));
 canvas.addEventListener("webglcontextlost", () => stop("The browser took the graphics away. Reload the page."));
 
 // Starting
 
-/** Gives the canvas one pixel for each of the display's, and says when the game is waiting for the focus. */
-function beforeFrame() {
-  const room = document.body.getBoundingClientRect();
+/** The canvas's size in its own pixels, and its width on the page. */
+function canvasSize() {
+  if (showsTouchControls()) {
+    // A phone has no room to spare, and its pixels are too small to look uneven. The browser shrinks this to fit.
+    const scale = Math.max(1, Math.ceil((pictureWidth() * devicePixelRatio) / controls.view[0]));
+    return { width: controls.view[0] * scale, height: controls.view[1] * scale, shownWidth: pictureWidth() };
+  }
+  const room = pictureRoom.getBoundingClientRect();
   const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-  canvas.style.width = `${width / devicePixelRatio}px`;
-  canvas.style.height = `${height / devicePixelRatio}px`;
+  return { width, height, shownWidth: width / devicePixelRatio };
+}
+
+function beforeFrame() {
+  if (readPads(unlessRefused(() => navigator.getGamepads()) ?? [])) {
+    allowSound();
+    hideTouchControls();
+  }
+  if (areSavesStale && hasFocus()) {
+    areSavesStale = false;
+    events.push("saves");
+  }
+  const { width, height, shownWidth } = canvasSize();
+  canvas.style.width = `${shownWidth}px`;
+  canvas.style.height = `${(shownWidth * height) / width}px`;
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
     wasm_exports.resize(width, height);
   }
-  const text = hasFocus() ? "" : "Click to play";
+  const text = hasFocus() ? "" : `${showsTouchControls() ? "Tap" : "Click"} to play`;
   if (notice.textContent !== text) notice.textContent = text;
 }
 
@@ -180,19 +204,23 @@ function functionsFor(game) {
     milliseconds: () => performance.now(),
     frame_milliseconds: () => Math.max(0, Number(document.timeline.currentTime)),
     has_focus: hasFocus,
-    pad_buttons: padButtons,
     set_volumes(sounds, music) {
       speakers?.sounds.gain.setTargetAtTime(sounds, speakers.context.currentTime, 0.005);
       speakers?.music.gain.setTargetAtTime(music, speakers.context.currentTime, 0.005);
     },
     print: (text, length) => console.log(textAt(text, length)),
     stop: (message, length) => stop(`The game has stopped.\n\n${textAt(message, length)}`),
+    notify(text, length) {
+      toast.textContent = textAt(text, length).replace(/^./, (first) => first.toUpperCase());
+      setTimeout(() => (toast.textContent = ""), TOAST_MILLISECONDS);
+    },
     store: (key, keyLength, text, length) =>
       unlessRefused(() => localStorage.setItem(textAt(key, keyLength), textAt(text, length))) !== null,
     play: (name, nameLength, file, length, volume, pitch) =>
       playSound(textAt(name, nameLength), bytesAt(file, length), volume, pitch),
     music: (file, length, fadeSeconds, loopStart) => playMusic(bytesAt(file, length), fadeSeconds, loopStart),
     ask_game: () => (answer = game).length,
+    ask_events: () => answerWith(events.splice(0).join("\n")),
     ask_option: (name, length) => answerWith(new URLSearchParams(location.hash.slice(1)).get(textAt(name, length))),
     ask_stored: (key, length) => answerWith(unlessRefused(() => localStorage.getItem(textAt(key, length)))),
     take_answer: (into, room) => bytesAt(into, room).set(answer),
@@ -226,10 +254,15 @@ async function start() {
   for (const [name, work] of Object.entries(instance.exports)) {
     if (work instanceof Function) wasm_exports[name] = guarded(name, work);
   }
+  // The loader's only use of it is to complain of extensions, and WebKit lacks one that we never use.
+  window.alert = console.warn;
   wasm_exports.main();
   // The loader's own resizing goes wrong at fractional pixel ratios.
   window.onresize = null;
-  onFocusChange();
+  // So that Tab can come into a frame.
+  document.body.tabIndex = 0;
+  // A frame from another site is refused.
+  readLayout().catch(() => {});
 }
 
 start().catch((error) => stop(`The game cannot start.\n\n${error.message}`));

@@ -14,34 +14,33 @@ pub struct Storage {
     key: String,
     /// By the page's clock.
     next_write: Duration,
-    /// Whether the last write worked, until that is taken.
-    was_stored: Option<bool>,
+    /// Of the last write, until it is taken.
+    result: Option<io::Result<()>>,
 }
 
 impl Storage {
     pub fn open(key: String) -> Storage {
-        Storage { key, next_write: Duration::ZERO, was_stored: None }
+        Storage { key, next_write: Duration::ZERO, result: None }
     }
 
     pub fn name(&self) -> String {
         "the browser's storage".to_owned()
     }
 
-    pub fn read(&self, _most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    pub fn read(&self) -> io::Result<Option<Vec<u8>>> {
         Ok(browser::stored(&self.key))
     }
 
     pub fn set_aside(&self, contents: &[u8]) -> Option<String> {
         let mut keys = (1..).map(|number| format!("damaged-{number} {}", self.key));
         let aside = keys.find(|key| browser::stored(key).is_none_or(|other| other == contents));
-        aside.filter(|key| browser::try_store(key, contents))
+        aside.filter(|key| browser::try_store(key, contents).is_ok())
     }
 
-    pub fn start_write(&mut self, text: String) {
-        self.was_stored = Some(browser::try_store(&self.key, text.as_bytes()));
-        if self.was_stored == Some(false) {
-            self.next_write = browser::clock() + RETRY_AFTER;
-        }
+    pub fn start_write(&mut self, update: impl FnOnce(&[u8]) -> io::Result<String>) {
+        let text = update(&browser::stored(&self.key).unwrap_or_default());
+        let result = text.and_then(|text| browser::try_store(&self.key, text.as_bytes()));
+        self.result = Some(result.inspect_err(|_| self.next_write = browser::clock() + RETRY_AFTER));
     }
 
     pub fn is_ready(&self) -> bool {
@@ -49,7 +48,7 @@ impl Storage {
     }
 
     pub fn await_write(&mut self) -> Option<io::Result<()>> {
-        Some(if self.was_stored.take()? { Ok(()) } else { Err(io::Error::other("it is refused or full")) })
+        self.result.take()
     }
 }
 

@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::call::{Call, between, expected, number, text, ticks, truth};
-use super::declaration::Permission::{Changes, Reads};
+use super::declaration::Permission::{Changes, Draws, Reads};
 use super::declaration::{Declaration, declare};
 use crate::files::{Diagnostic, did_you_mean};
 use crate::physics::Rect;
@@ -25,6 +25,16 @@ pub const INPUT: &[Declaration] = &[
         let input = &call.host.world().input;
         Ok((i64::from(input.holds("right")) - i64::from(input.holds("left"))).into())
     }),
+    declare(
+        Draws,
+        "control_name(action: Action) -> String",
+        "What to press for it on the device last used: `\"X\"`, a pad's `\"A\"`, or a touch screen's `\"jump\"`. Only in draw hooks.",
+        |call| {
+            let (action, program) = (call.existing(0)?, call.host.program());
+            let bound = program.controls.iter().find(|(other, _)| other.as_str() == action.as_str());
+            Ok(call.host.control_names.borrow().name(&action, bound.map_or(&[], |(_, buttons)| buttons)).into())
+        },
+    ),
 ];
 
 fn action(call: &Call, test: fn(bool, bool) -> bool) -> Outcome<Dynamic> {

@@ -143,6 +143,9 @@ impl Session {
     /// A key or pad button went down or up.
     pub fn set_button(&mut self, button: &str, is_down: bool) {
         self.buttons.set(button, is_down, &self.settings());
+        if let (Some(game), true) = (&self.game, is_down) {
+            game.host.control_names.borrow_mut().note_press(button);
+        }
     }
 
     /// To the next speed up or down.

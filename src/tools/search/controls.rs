@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::content::Content;
-use crate::script::{Operand, Program};
 use crate::world::{Input, Name};
 
 /// One bit for each action that is held, in the order of the game's settings.
@@ -29,7 +28,7 @@ impl Controls {
         let actions: Vec<Name> = content.settings.actions().take(Keys::BITS as usize).collect();
         let keys_named = |name: &str| {
             let index = actions.iter().position(|action| action.as_str() == name);
-            index.filter(|_| is_read(&content.program, name)).map_or(0, |index| 1 << index)
+            index.filter(|_| content.program.reads(name)).map_or(0, |index| 1 << index)
         };
         let [left, right, jump, up, down] = ["left", "right", "jump", "up", "down"].map(keys_named);
         let all = actions.iter().map(|action| keys_named(action.as_str()));
@@ -76,14 +75,4 @@ impl Controls {
 /// The places of the bits that are set.
 pub fn indices(keys: Keys) -> impl Iterator<Item = usize> {
     (0..(Keys::BITS - keys.leading_zeros()) as usize).filter(move |index| keys >> index & 1 == 1)
-}
-
-fn is_read(program: &Program, action: &str) -> bool {
-    let mut calls = program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
-    calls.any(|call| match (call.name.as_str(), call.arguments.first()) {
-        ("axis", _) => action == "left" || action == "right",
-        ("held" | "pressed" | "released", Some(Operand::Text(name, _))) => name == action,
-        ("held" | "pressed" | "released" | "Fn", _) => true,
-        _ => false,
-    })
 }

@@ -1,14 +1,13 @@
-//! One frame of an exported game: devices in, ticks, then picture and sound out.
+//! One frame of an exported game: ticks, then picture and sound out.
 
 use std::time::Duration;
 
 use super::run::Run;
 use crate::physics::Rect;
-use crate::platform::{Audio, Gamepads};
+use crate::platform::Audio;
 use crate::script::Outcome;
 use crate::sim::Pacer;
 use crate::window::canvas::{Canvas, window_size};
-use crate::window::keyboard::{KeyEvent, Keyboard, key_name};
 use crate::window::scene::{Scene, Viewport, scale_to_fit};
 
 pub struct Frontend {
@@ -16,11 +15,9 @@ pub struct Frontend {
     /// 1 for real time.
     pub speed: f64,
     pacer: Pacer,
-    keyboard: Keyboard,
-    canvas: Canvas,
+    pub canvas: Canvas,
     scene: Scene,
     audio: Audio,
-    gamepads: Gamepads,
 }
 
 impl Frontend {
@@ -29,17 +26,14 @@ impl Frontend {
             run,
             speed: 1.0,
             pacer: Pacer::default(),
-            keyboard: Keyboard::new(),
             canvas: Canvas::new(),
             scene: Scene::default(),
             audio: Audio::open(),
-            gamepads: Gamepads::open(),
         }
     }
 
     /// Without the focus the game waits, unless a replay is playing it. Any error ends the game.
     pub fn frame(&mut self, elapsed: Duration, has_focus: bool) -> Outcome<()> {
-        self.read_devices();
         if has_focus || self.run.is_replaying() {
             for _ in 0..self.pacer.ticks_for(elapsed, self.speed) {
                 if !self.run.is_over() {
@@ -52,19 +46,6 @@ impl Frontend {
         self.run.attend_to_saves();
         self.make_sound(has_focus);
         self.draw()
-    }
-
-    fn read_devices(&mut self) {
-        let (buttons, settings) = (&mut self.run.buttons, &self.run.now.content.settings);
-        for event in self.keyboard.poll() {
-            match event {
-                KeyEvent::Down(stroke) => buttons.set(&key_name(stroke.key), true, settings),
-                KeyEvent::Up(key) => buttons.set(&key_name(key), false, settings),
-                KeyEvent::LostFocus => buttons.release_all(),
-                KeyEvent::Typed(_) => {}
-            }
-        }
-        self.gamepads.poll(|button, is_down| buttons.set(button, is_down, settings));
     }
 
     fn make_sound(&mut self, has_focus: bool) {

@@ -31,6 +31,8 @@ pub struct Run {
     pub sounds: Vec<Sound>,
     pub results: Vec<String>,
     pub messages: Vec<String>,
+    /// A message that the player must see, until it is taken.
+    pub notice: Option<String>,
 }
 
 impl Run {
@@ -44,12 +46,11 @@ impl Run {
             content.program.kind_named(kind).map_err(|error| vec![error.into_usage()])?;
         }
         let mut options = Options { replay: launch.replay.clone(), ..Options::default() };
-        let (mut saves, mut messages) = (None, Vec::new());
+        let (mut saves, mut notice) = (None, None);
         if let Some(path) = user_saves_path(save_name).filter(|_| launch.replay.is_none()) {
-            let (file, saved, notice) = SaveFile::open(path);
+            let (file, saved, trouble) = SaveFile::open(path);
             options.saved = Some(encode(&saved));
-            messages.extend(notice);
-            saves = Some(file);
+            (saves, notice) = (Some(file), trouble);
         }
         let Start { moment, replay, effects, .. } = Start::new(&host, content, &options)?;
         if let Some(reach) = replay.next_reach() {
@@ -67,7 +68,8 @@ impl Run {
             has_quit: false,
             sounds: Vec::new(),
             results: Vec::new(),
-            messages,
+            messages: notice.iter().cloned().collect(),
+            notice,
         };
         run.take_effects(effects);
         Ok(run)
@@ -79,6 +81,13 @@ impl Run {
 
     pub fn is_over(&self) -> bool {
         self.has_quit || self.last_tick.is_some_and(|last| self.now.world.tick >= last)
+    }
+
+    pub fn set_button(&mut self, button: &str, is_down: bool) {
+        self.buttons.set(button, is_down, &self.now.content.settings);
+        if is_down {
+            self.host.control_names.borrow_mut().note_press(button);
+        }
     }
 
     /// Once a replay ends, the player has the controls. After an error, the run is of no further use.
@@ -103,7 +112,17 @@ impl Run {
 
     /// Call it each frame.
     pub fn attend_to_saves(&mut self) {
-        self.messages.extend(self.saves.as_mut().and_then(SaveFile::poll));
+        if let Some(trouble) = self.saves.as_mut().and_then(SaveFile::poll) {
+            self.messages.push(trouble.clone());
+            self.notice = Some(trouble);
+        }
+    }
+
+    /// For when another copy of the game may have saved.
+    pub fn take_in_saves(&mut self) {
+        if let Some(saves) = self.saves.as_mut().and_then(SaveFile::read_again) {
+            self.now.world.saves = saves;
+        }
     }
 
     /// Waits until the saves are written. A run of so many ticks ends with the line that `sim` gives.

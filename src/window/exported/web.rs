@@ -13,14 +13,12 @@ const FASTEST: f64 = 100.0;
 pub fn play_in_page() {
     macroquad::Window::from_config(Conf { high_dpi: true, ..Conf::default() }, async {
         // Only now, because opening the window sets a hook of its own.
-        std::panic::set_hook(Box::new(|bug| browser::fail(&bug.to_string())));
-        if let Err(findings) = play().await {
-            let errors: Vec<_> =
-                findings.iter().filter(|finding| finding.is_error()).map(Diagnostic::to_string).collect();
-            browser::fail(&errors.join("\n\n"));
-        }
-        // The browser goes on asking for frames, so this must never end.
-        std::future::pending().await
+        std::panic::set_hook(Box::new(|bug| browser::end(&bug.to_string())));
+        let reasons = match play().await {
+            Ok(()) => vec!["It has run the ticks that its address asks for.".to_owned()],
+            Err(findings) => findings.iter().filter(|finding| finding.is_error()).map(Diagnostic::to_string).collect(),
+        };
+        browser::end(&reasons.join("\n\n"));
     });
 }
 
@@ -41,15 +39,32 @@ async fn play() -> Result<(), Vec<Diagnostic>> {
     loop {
         let elapsed = browser::frame_time().saturating_sub(last_frame);
         last_frame += elapsed;
+        read_events(&mut frontend.run);
         let result = frontend.frame(elapsed, browser::has_focus());
         let run = &mut frontend.run;
         if result.is_err() || run.is_over() {
             run.finish();
         }
+        run.notice.take().inspect(|notice| browser::tell(notice));
         run.messages.drain(..).chain(run.results.drain(..)).for_each(|line| browser::log(&line));
         if result.is_err() || run.is_over() {
             return result.map_err(|error| vec![error]);
         }
         next_frame().await;
+    }
+}
+
+/// `input.js` lists them.
+fn read_events(run: &mut Run) {
+    for event in browser::events().lines() {
+        match event.split(' ').collect::<Vec<_>>()[..] {
+            ["down", button] => run.set_button(button, true),
+            ["up", button] => run.set_button(button, false),
+            ["types", key, symbol] if let Ok(symbol) = symbol.parse() => {
+                run.host.control_names.borrow_mut().note_symbol(key, symbol);
+            }
+            ["saves"] => run.take_in_saves(),
+            _ => {}
+        }
     }
 }

@@ -5,6 +5,7 @@ use macroquad::input::KeyCode;
 use super::widgets::BACKDROP;
 use crate::content::Settings;
 use crate::physics::Rect;
+use crate::script::control_names::{button_label, is_on_a_pad};
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, card_size};
 use crate::window::keyboard::Stroke;
 
@@ -57,8 +58,10 @@ impl Shortcut {
     pub fn of(stroke: Stroke) -> Option<Shortcut> {
         let is_command = stroke.modifiers.ctrl || stroke.modifiers.logo;
         Some(match (stroke.symbol, stroke.key) {
-            (_, KeyCode::Z) if is_command && !stroke.modifiers.shift => Shortcut::Undo,
-            (_, KeyCode::Z | KeyCode::Y) if is_command => Shortcut::Redo,
+            _ if is_command && stroke.is_letter('z', KeyCode::Z) && !stroke.modifiers.shift => Shortcut::Undo,
+            _ if is_command && (stroke.is_letter('z', KeyCode::Z) || stroke.is_letter('y', KeyCode::Y)) => {
+                Shortcut::Redo
+            }
             // What a key types outranks where it is.
             (Some(','), _) => Shortcut::Step(-1),
             (Some('.'), _) => Shortcut::Step(1),
@@ -102,11 +105,6 @@ pub fn hint(settings: &Settings) -> String {
     hint
 }
 
-fn key_label(key: &str) -> String {
-    let arrow = [("left", "←"), ("right", "→"), ("up", "↑"), ("down", "↓")].into_iter().find(|(name, _)| *name == key);
-    arrow.map_or_else(|| key[..1].to_uppercase() + key[1..].replace('_', " ").as_str(), |(_, arrow)| arrow.to_owned())
-}
-
 fn keys_of(buttons: &[String]) -> impl Iterator<Item = String> {
-    buttons.iter().filter(|button| !button.starts_with("pad_")).map(|key| key_label(key))
+    buttons.iter().filter(|button| !is_on_a_pad(button)).map(|key| button_label(key))
 }

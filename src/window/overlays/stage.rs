@@ -1,5 +1,7 @@
 //! The game's picture, with hitboxes, trails and any error over it. Paused, it can be panned and zoomed.
 
+use macroquad::time::get_time;
+
 use super::inspector::draw_hitboxes;
 use super::trails::{draw_preview, draw_way};
 use super::widgets::{MARGIN, Ui, button_width};
@@ -16,6 +18,8 @@ use crate::world::{Color, World};
 /// In the window's pixels: how near a box a click must be, and how far the mouse moves before it is a drag.
 const REACH: f64 = 8.0;
 const DRAG_THRESHOLD: i32 = 4;
+/// Between steps of the zoom. A Mac's trackpad turns the wheel on every frame.
+const ZOOM_SECONDS: f64 = if cfg!(target_os = "macos") { 0.15 } else { 0.0 };
 
 #[derive(Default)]
 pub struct Stage {
@@ -24,6 +28,7 @@ pub struct Stage {
     framing: Option<Framing>,
     /// While the mouse's button is down.
     grab: Option<Grab>,
+    next_zoom: f64,
 }
 
 struct Grab {
@@ -99,7 +104,8 @@ impl Stage {
         let is_over = area.overlaps(Rect::pixel(x, y));
         if let Some(framing) = self.framing.as_mut().filter(|_| is_over) {
             let turn = ui.wheel(Rect::pixel(ui.mouse.x, ui.mouse.y));
-            if turn != 0 {
+            if turn != 0 && get_time() >= self.next_zoom {
+                self.next_zoom = get_time() + ZOOM_SECONDS;
                 framing.zoom(turn < 0, (x - area.left - area.width() / 2, y - area.top - area.height() / 2));
             }
         }

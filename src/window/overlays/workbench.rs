@@ -71,7 +71,7 @@ impl Workbench {
             },
             KeyEvent::Up(key) => self.scrubber.release(Some(key)),
             KeyEvent::LostFocus => self.scrubber.stop(),
-            KeyEvent::Typed(_) => {}
+            KeyEvent::Typed(_) | KeyEvent::GainedFocus => {}
         }
         false
     }
