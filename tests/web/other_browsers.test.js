@@ -1,12 +1,11 @@
 // Exported pages in Firefox and in WebKit, which is Safari's engine. Each has a real window, and gets real keys.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { KEYS, checkout, exported, exportedKeyGame, pixelstep, scratch, serve, until } from "./support.js";
+import { KEYS, checkout, exported, exportedKeyGame, pixelstep, scratch, serve, start, startScreen, until } from "./support.js";
 
 const keyGame = exportedKeyGame();
 const released = exported("released", {}, ["tests/released/sample"]);
@@ -46,17 +45,6 @@ async function report() {
   }
 }
 
-/** It lasts as long as the test, and so do the processes that it starts. */
-function start(t, [program, ...words], options) {
-  const child = spawn(program, words, { detached: true, ...options });
-  const ended = once(child, "exit");
-  t.after(async () => {
-    if (child.exitCode === null) process.kill(-child.pid, "SIGKILL");
-    await ended;
-  });
-  return child;
-}
-
 for (const [name, commandFor] of Object.entries(BROWSERS)) {
   test(`${name} starts the page, takes keys, keeps a save, and gives the desktop's hash`, async (t) => {
     const lines = [];
@@ -75,17 +63,15 @@ for (const [name, commandFor] of Object.entries(BROWSERS)) {
     const prints = (text) =>
       until(`"${text}"`, () => has(text)).catch((error) => assert.fail(`${error.message}, after ${[...new Set(lines)].slice(-5)}`));
 
-    const screen = start(t, ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"], { stdio: ["ignore", "pipe", "ignore"] });
     const home = fs.mkdtempSync(path.join(scratch, "home-"));
-    const env = { PATH: process.env.PATH, HOME: home, DISPLAY: `:${String((await once(screen.stdout, "data"))[0]).trim()}` };
-    const xdotool = (words) => execFileSync("xdotool", words.split(" "), { env, stdio: "ignore" });
+    const { DISPLAY, xdotool } = await startScreen(t);
     const keysAddress = await addressOf(keyGame);
-    start(t, [...commandFor(home), keysAddress], { env, stdio: "ignore" });
+    start(t, [...commandFor(home), keysAddress], { env: { PATH: process.env.PATH, HOME: home, DISPLAY }, stdio: "ignore" });
     await prints("starts with 0.");
 
     // With no window manager, nothing else gives a window the focus.
     await until("the focus", async () => {
-      xdotool("mousemove 300 300 click 1 getmouselocation windowfocus key 38");
+      for (const words of ["mousemove 300 300 click 1", "search --onlyvisible --name pixelstep windowfocus", "key a"]) xdotool(words);
       await sleep(500);
       return has("key a.");
     });

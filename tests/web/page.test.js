@@ -68,6 +68,7 @@ async function assertIsHeardAfterAKey(tab, frame) {
 
 async function clickIntoFrame(tab) {
   const frame = tab.page.frames()[1];
+  await tab.page.locator("iframe").scrollIntoViewIfNeeded();
   await until("the frame to load", async () => !(await frame.textContent("#notice")).includes("Loading"));
   await tab.page.click("iframe");
   await tab.ticks(2);

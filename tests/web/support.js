@@ -1,6 +1,7 @@
 // Exports games with the binary that PIXELSTEP names, and serves them.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
@@ -35,6 +36,25 @@ export async function until(what, isTrue) {
     assert.ok(Date.now() < deadline, `timed out waiting for ${what}`);
     await sleep(30);
   }
+}
+
+/** It lasts as long as the test, and so do the processes that it starts. */
+export function start(t, [program, ...words], options) {
+  const child = spawn(program, words, { detached: true, ...options });
+  const ended = once(child, "exit");
+  t.after(async () => {
+    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+    await ended;
+  });
+  return child;
+}
+
+/** A display that lasts as long as the test, and a way to type on it. */
+export async function startScreen(t) {
+  const screen = start(t, ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"], { stdio: ["ignore", "pipe", "ignore"] });
+  const DISPLAY = `:${String((await once(screen.stdout, "data"))[0]).trim()}`;
+  const xdotool = (words) => spawnSync("xdotool", words.split(" "), { env: { ...process.env, DISPLAY }, encoding: "utf8" }).stdout;
+  return { DISPLAY, xdotool };
 }
 
 /** Gives the port. `onPost` gets the text of each POST. */

@@ -107,7 +107,7 @@ for (const [name, viewport] of Object.entries({ upright: UPRIGHT, sideways: SIDE
 
 test("a thumb slides round the pad and between buttons, and a quick tap counts", async (t) => {
   const tab = await phone(t, probe, SIDEWAYS);
-  const held = async () => (await tab.show(1)).held;
+  const held = async () => (await tab.show(1)).fields.held;
   await tab.put(1, "jump");
   for (const [x, y, ways] of [
     [0.7, 0, "right "], [0.5, 0.5, "right down "], [0, 0.7, "down "], [-0.5, 0.5, "left down "], [-0.7, 0, "left "],
@@ -124,7 +124,7 @@ test("a thumb slides round the pad and between buttons, and a quick tap counts",
   await tab.put(0, "jump");
   await tab.lift(0);
   await tab.show(1);
-  assert.deepEqual(tab.results().slice(-3).map((player) => player.held), ["jump", "", ""]);
+  assert.deepEqual(tab.results().slice(-3).map((player) => player.fields.held), ["jump", "", ""]);
   assert.deepEqual(await tab.page.evaluate("[scrollX, scrollY, visualViewport.scale, `${getSelection()}`]"), [0, 0, 1, ""]);
 });
 
