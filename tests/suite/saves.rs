@@ -202,22 +202,6 @@ fn saves_too_large_to_open_again_are_not_written() {
 }
 
 #[test]
-fn two_writers_at_once_leave_the_file_whole_and_no_litter() {
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("saves.json");
-    let write = |letter: &str| {
-        for length in 1..30 {
-            let (mut file, _, notice) = SaveFile::open(path.clone());
-            assert_eq!(notice, None);
-            file.keep(&Memory::new().insert("text".into(), Stored::Plain(letter.repeat(length * 500).into())));
-            file.finish();
-        }
-    };
-    std::thread::scope(|scope| _ = ["a", "bb"].map(|letter| scope.spawn(move || write(letter))));
-    assert_eq!(names_in(folder.path()), ["saves.json"]);
-}
-
-#[test]
 fn a_write_changes_only_the_names_that_this_copy_changed() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("saves.json");
@@ -239,7 +223,7 @@ fn a_write_changes_only_the_names_that_this_copy_changed() {
 
 #[test]
 #[cfg(unix)]
-fn writers_at_the_same_moment_lose_none_of_each_others_names() {
+fn writers_at_the_same_moment_lose_no_name_and_leave_no_litter() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("saves.json");
     let write = |letter: &str| {
@@ -250,6 +234,7 @@ fn writers_at_the_same_moment_lose_none_of_each_others_names() {
         }
     };
     std::thread::scope(|scope| _ = ["a", "b"].map(|letter| scope.spawn(move || write(letter))));
+    assert_eq!(names_in(folder.path()), ["saves.json"]);
     assert_eq!(SaveFile::open(path).1.size(), 60);
 }
 

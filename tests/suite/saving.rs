@@ -24,6 +24,16 @@ fn script(version: i64) -> String {
     format!("fn create() {{ this.age = 0; }}\nfn step() {{ this.age += 1; this.version = {version}; }}\n")
 }
 
+/// Windows may refuse while the watcher is reading the file, and editors then try again.
+#[track_caller]
+fn retry(change: impl Fn() -> std::io::Result<()>) {
+    let started = Instant::now();
+    while let Err(error) = change() {
+        assert!(cfg!(windows) && started.elapsed() < PATIENCE, "{error}");
+        sleep(Duration::from_millis(5));
+    }
+}
+
 fn scene() -> Scene {
     Scene::bare("P\n#").kind("player", &script(0))
 }
@@ -71,11 +81,11 @@ impl Live {
     pub fn save_like_vim(&self, path: &str, text: &str) {
         self.rename(path, &format!("{path}~"));
         self.save(path, text);
-        fs::remove_file(self.path(&format!("{path}~"))).unwrap();
+        retry(|| fs::remove_file(self.path(&format!("{path}~"))));
     }
 
     fn rename(&self, from: &str, to: &str) {
-        fs::rename(self.path(from), self.path(to)).unwrap();
+        retry(|| fs::rename(self.path(from), self.path(to)));
     }
 
     pub fn frame(&mut self) {
@@ -168,7 +178,7 @@ fn the_old_script_runs_while_a_save_has_emptied_or_removed_the_file() {
             live.save_by_rename(PLAYER, &script(1));
         });
         assert_never_seen_half_done(open, |live| {
-            fs::remove_file(live.path(PLAYER)).unwrap();
+            retry(|| fs::remove_file(live.path(PLAYER)));
             live.play_for(150);
             live.save_by_rename(PLAYER, &script(1));
         });
@@ -229,7 +239,7 @@ fn editors_swap_backup_and_lock_files_are_ignored() {
 #[test]
 fn the_game_plays_on_while_its_scripts_folder_is_deleted_and_made_again() {
     let mut live = Live::open(&scene());
-    fs::remove_dir_all(live.path("scripts")).unwrap();
+    retry(|| fs::remove_dir_all(live.path("scripts")));
     live.play_until(|live| live.errors().contains("there is no kind `player`"));
     for version in 1..=2 {
         live.save(PLAYER, &script(version));
@@ -280,7 +290,7 @@ fn a_script_can_be_added_renamed_and_deleted_while_its_entities_live() {
     live.play_until(|live| live.field("gem", "version") == Some(7));
     assert_eq!(live.field("coin", "version"), None);
 
-    fs::remove_file(live.path("scripts/entities/gem.rhai")).unwrap();
+    retry(|| fs::remove_file(live.path("scripts/entities/gem.rhai")));
     live.save(LEVEL, "P\n##");
     live.play_until(|live| live.field("gem", "version").is_none());
     live.await_version(0);
