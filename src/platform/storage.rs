@@ -39,15 +39,10 @@ impl Storage {
 
     /// Gives the new name of the damaged file, unless it could not be moved.
     pub fn set_aside(&self, _contents: &[u8]) -> Option<String> {
+        let _turn = take_turn(&self.path);
         let mut names = (1..).map(|number| self.path.with_added_extension(format!("damaged-{number}")));
-        // Taking the name first keeps another window from renaming over it.
-        let aside = names.find_map(|name| match File::create_new(&name) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => None,
-            created => Some(created.map(|_| name)),
-        });
-        let aside = aside?.ok()?;
-        fs::rename(&self.path, &aside).inspect_err(|_| _ = fs::remove_file(&aside)).ok()?;
-        Some(aside.display().to_string())
+        let aside = names.find(|name| !name.exists())?;
+        fs::rename(&self.path, &aside).ok().map(|()| aside.display().to_string())
     }
 
     /// `update` gets what is there, which may be nothing, and gives what to put in its place.

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use macroquad::miniquad::window;
 use macroquad::prelude as mq;
 
-use super::canvas::window_size;
 use crate::platform::{catch_stop_signals, is_asked_to_stop};
 
 /// Frames are at least this long, because vsync cannot be relied on to keep the loop from spinning.
@@ -48,8 +47,8 @@ pub struct Window {
     /// Whether frames come slowly.
     pub is_idle: bool,
     pub escape_leaves_fullscreen: bool,
-    /// While it fills the screen, the size that it had.
-    size_to_restore: Option<(i32, i32)>,
+    /// While it fills the screen: what puts it back as it was.
+    restore: Option<Box<dyn FnOnce()>>,
     last_frame: Instant,
 }
 
@@ -57,7 +56,7 @@ impl Window {
     pub fn new() -> Window {
         mq::prevent_quit();
         catch_stop_signals();
-        Window { is_idle: false, escape_leaves_fullscreen: false, size_to_restore: None, last_frame: Instant::now() }
+        Window { is_idle: false, escape_leaves_fullscreen: false, restore: None, last_frame: Instant::now() }
     }
 
     /// Shows what was drawn, and gives the time since the last frame. `None` once it should close.
@@ -67,20 +66,28 @@ impl Window {
         std::thread::sleep(shortest.saturating_sub(self.last_frame.elapsed()));
         let elapsed = self.last_frame.elapsed();
         self.last_frame += elapsed;
-        let escapes = self.size_to_restore.is_some() && self.escape_leaves_fullscreen;
+        let escapes = self.restore.is_some() && self.escape_leaves_fullscreen;
         if mq::is_key_pressed(mq::KeyCode::F11) || escapes && mq::is_key_pressed(mq::KeyCode::Escape) {
-            self.toggle_fullscreen();
+            match self.restore.take() {
+                Some(restore) => restore(),
+                None => self.restore = Some(Box::new(fill_the_screen())),
+            }
         }
         Some(elapsed).filter(|_| !mq::is_quit_requested() && !is_asked_to_stop())
     }
+}
 
-    fn toggle_fullscreen(&mut self) {
-        mq::set_fullscreen(self.size_to_restore.is_none());
-        match self.size_to_restore.take() {
-            None => self.size_to_restore = Some(window_size()),
-            // Other systems restore it themselves.
-            Some((width, height)) if cfg!(windows) => window::set_window_size(width as u32, height as u32),
-            Some(_) => {}
+/// Gives what undoes it. Only Windows does not put the window back by itself.
+fn fill_the_screen() -> impl FnOnce() {
+    #[cfg(windows)]
+    let (size, place) = (window::screen_size(), window::get_window_position());
+    mq::set_fullscreen(true);
+    move || {
+        mq::set_fullscreen(false);
+        #[cfg(windows)]
+        {
+            window::set_window_size(size.0 as u32, size.1 as u32);
+            window::set_window_position(place.0, place.1);
         }
     }
 }

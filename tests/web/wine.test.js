@@ -61,12 +61,13 @@ test("under Wine", async (t) => {
     fs.writeFileSync(PLAYER, script(2));
     await game.prints("version 2");
 
-    const size = () => onWindow("getwindowgeometry").match(/Geometry: (.*)/)?.[1];
-    const before = size();
+    const geometry = () => onWindow("getwindowgeometry").replace(/^Window.*/, "");
+    const before = geometry();
+    assert.match(before, /Position/);
     for (const wanted of ["1280x800", before]) {
       onWindow("windowfocus");
       xdotool("key F11");
-      await until(`a window of ${wanted}`, () => size() === wanted);
+      await until(`a window of ${wanted}`, () => geometry().includes(wanted));
     }
     onWindow("windowfocus");
     xdotool("key Escape");

@@ -21,7 +21,7 @@ fn a_larger_window_has_more_sliders() {
     let window = Window::open(folder.path());
     window.act("key F3");
     for (width, height, sliders) in [(960, 634, 9), (1280, 800, 12), (1920, 1080, 18)] {
-        window.xdotool(&format!("search --name pixelstep windowsize {width} {height}"));
+        window.xdotool(&format!("search --name Homeward windowsize {width} {height}"));
         eventually(&format!("{sliders} sliders"), || {
             let rows: BTreeSet<_> = ink_in(&window, TRACK, width - 320, 0..height - 94).iter().map(|it| it.1).collect();
             rows.iter().filter(|&row| !rows.contains(&(row + 1))).count() >= sliders
@@ -70,7 +70,7 @@ fn a_large_view_opens_at_full_size_and_shrinks_no_more_than_it_must() {
     fs::write(folder.path().join("scripts/game.rhai"), settings.replace("320", "1920").replace("180", "1080")).unwrap();
     let window = Window::open(folder.path());
     eventually("all of it", || window.pixels_of([1, 2, 3]).len() == 1920 * 1080);
-    window.xdotool("search --name pixelstep windowsize 1920 1080");
+    window.xdotool("search --name Homeward windowsize 1920 1080");
     eventually("all that fits", || (1750 * 985..1754 * 987).contains(&window.pixels_of([1, 2, 3]).len()));
 }
 

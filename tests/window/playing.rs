@@ -69,7 +69,7 @@ fn the_picture_is_enlarged_by_a_whole_number_at_any_window_size() {
     fs::write(folder.path().join(PLAYER), player).unwrap();
     let window = Window::open(folder.path());
     for (width, height, bar, scale) in [(1000, 700, 94, 3), (700, 430, 47, 2), (1280, 800, 94, 3)] {
-        window.xdotool(&format!("search --name pixelstep windowsize {width} {height}"));
+        window.xdotool(&format!("search --name Homeward windowsize {width} {height}"));
         let corner = ((width - 320 * scale) / 2, (height - bar - 180 * scale) / 2);
         eventually("a square of whole pixels in the centred view", || {
             let square = window.pixels_of([1, 2, 3]);

@@ -87,8 +87,8 @@ fn the_tools_and_notices_leave_the_whole_game_in_sight() {
         ("key F9", 3),
         ("key F3", 2),
         ("key F2 key F9", 2),
-        ("search --name pixelstep windowsize 1280 800", 3),
-        ("search --name pixelstep windowsize 640 400", 1),
+        ("search --name Homeward windowsize 1280 800", 3),
+        ("search --name Homeward windowsize 640 400", 1),
     ] {
         window.xdotool(&format!("{action} sleep 0.3"));
         eventually(action, || window.pixels_of([1, 2, 3]).len() == 320 * 180 * scale * scale);

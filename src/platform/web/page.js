@@ -125,7 +125,7 @@ function onKey(event) {
 function onPointer(event) {
   if (hasStopped) return;
   document.body.focus({ preventScroll: true });
-  if (event.pointerType === "mouse") return;
+  if (event.pointerType === "mouse" && !showsTouchControls()) return;
   isTouched = true;
   putThumb(event);
 }
