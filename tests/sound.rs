@@ -85,7 +85,7 @@ fn each_format_decodes_to_the_tone_and_no_padding() {
     let plain = Clip::decode(&tone()).unwrap();
     // A picture in a tag can hold anything, such as what starts a frame of sound.
     let tagged = [&b"ID3\x03\0\0\0\0\x07\x68"[..], &MP3[..1000], MP3, b"TAG", &[b' '; 125]].concat();
-    for file in [OGG, IMA_ADPCM, MS_ADPCM, MP3, &tagged] {
+    for file in [OGG, IMA_ADPCM, MS_ADPCM, MP3, &tagged, &[&[0; 700], MP3].concat()] {
         let clip = Clip::decode(file).unwrap();
         assert_eq!((clip.frames(), clip.channels, clip.rate), (4410, 1, 22_050.0));
         let pairs = clip.samples.iter().zip(plain.samples.iter().step_by(2));
@@ -116,7 +116,7 @@ fn a_wav_with_odd_lengths_or_chunks_plays_as_it_does_in_a_browser() {
 fn a_file_that_cannot_be_played_is_told_why() {
     for (file, cause) in [
         (Vec::new(), "not WAV, Ogg or MP3"),
-        (b"ID3\x04".to_vec(), "cut short"),
+        (b"ID3\x04".to_vec(), "damaged"),
         (MP3[..MP3.len() / 2].to_vec(), "cut short"),
         (b"fLaC".to_vec(), "FLAC"),
         (patched(tone(), 20, &[0x55]), "MP3"),

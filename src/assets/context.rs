@@ -38,6 +38,25 @@ pub fn level_name(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(name, _)| name)
 }
 
+/// In order of precedence. A JSON map is often an export of another level, and LDtk's project the
+/// source of them all, so neither hides a level or is reported as broken beside one that comes before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LevelFormat {
+    TextOrXml,
+    Json,
+    Ldtk,
+    /// Isometric, or the like.
+    Slanted,
+    /// Such as a tileset, which is only a mistake if it is asked for.
+    NotALevel,
+}
+
+impl LevelFormat {
+    pub fn is_level(self) -> bool {
+        self < LevelFormat::Slanted
+    }
+}
+
 /// A path, and the colour that is made transparent.
 pub type PictureKey = (String, Option<[u8; 3]>);
 

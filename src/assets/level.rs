@@ -26,15 +26,19 @@ pub struct Level {
     pub origin: (i32, i32),
     /// In pixels.
     pub tile_size: (i32, i32),
-    pub locations: Locations,
+    pub(super) path: Rc<str>,
+    /// The line that holds a text level's top row, from 1. `None` for a map.
+    pub(super) first_row: Option<usize>,
+    /// One for each placement.
+    pub locations: Vec<Locations>,
 }
 
 impl Level {
     /// The tile that holds a pixel, and where that tile is in the file. `None` outside a text level's grid.
     pub fn tile_at(&self, (x, y): (i32, i32)) -> Option<(Rect, Location)> {
-        let (Locations { path, first_row, .. }, (width, height)) = (&self.locations, self.tile_size);
+        let (width, height) = self.tile_size;
         let (column, row) = ((x - self.origin.0).checked_div_euclid(width)?, (y - self.origin.1).div_euclid(height));
-        let spot = match first_row {
+        let spot = match self.first_row {
             None => Spot::Tile(column, row),
             Some(_) if !(0..self.terrain.width()).contains(&x) || !(0..self.terrain.height()).contains(&y) => {
                 return None;
@@ -42,12 +46,7 @@ impl Level {
             Some(first) => Spot::Character { line: first + row as usize, column: column as usize + 1 },
         };
         let area = Rect::sized(self.origin.0 + column * width, self.origin.1 + row * height, width, height);
-        Some((area, Location { path: path.clone(), spot }))
-    }
-
-    /// Where the placement of that index is written, and where each of its properties is.
-    pub fn locate(&self, index: usize) -> &(Location, Rc<[Location]>) {
-        &self.locations.placements[index]
+        Some((area, Location { path: self.path.clone(), spot }))
     }
 }
 
@@ -90,25 +89,14 @@ pub enum Prop {
     Entity(usize),
 }
 
-/// Part of a picture, drawn somewhere in the level.
-#[derive(Clone, Debug)]
-pub struct Piece {
-    pub picture: Rc<Picture>,
-    /// The pixels of `picture` to draw.
-    pub source: Rect,
-    /// Where the source's top left, top right, bottom right and bottom left corners go, in level
-    /// pixels. This covers any flip, stretch and rotation.
-    pub corners: [(f32, f32); 4],
-    /// RGBA, multiplied in.
-    pub tint: [u8; 4],
-}
-
-/// A piece as it is kept, with all the frames of its animation.
+/// A picture that is drawn somewhere in the level, with all the frames of its animation.
 #[derive(Debug)]
 pub(super) struct Decal {
     /// Never empty.
     pub frames: Rc<[DecalFrame]>,
+    /// Where its own corners go, clockwise from the top left. This covers any flip, stretch and rotation.
     pub corners: [(i32, i32); 4],
+    /// RGBA, multiplied in.
     pub tint: [u8; 4],
 }
 
@@ -127,14 +115,9 @@ impl Decal {
         a.union(b).union(c).union(d)
     }
 
-    fn piece(&self, (dx, dy): (i32, i32), tick: u64) -> Piece {
-        let length = self.frames[self.frames.len() - 1].end;
-        let frame = match (tick.wrapping_mul(1000) / 60).checked_rem(length) {
-            Some(time) => &self.frames[self.frames.partition_point(|frame| frame.end <= time)],
-            None => &self.frames[0],
-        };
-        let corners = self.corners.map(|(x, y)| ((x + dx) as f32, (y + dy) as f32));
-        Piece { picture: frame.picture.clone(), source: frame.source, corners, tint: self.tint }
+    fn frame_at(&self, tick: u64) -> &DecalFrame {
+        let time = (tick.wrapping_mul(1000) / 60).checked_rem(self.frames[self.frames.len() - 1].end);
+        &self.frames[time.map_or(0, |time| self.frames.partition_point(|frame| frame.end <= time))]
     }
 }
 
@@ -166,15 +149,22 @@ impl Scenery {
         self.layers.is_empty()
     }
 
-    /// Visits the pieces that reach into `view` at that tick, back to front.
-    pub fn each_in_view(&self, view: Rect, tick: u64, mut visit: impl FnMut(&Piece)) {
+    /// Draws what reaches into `view` at that tick, back to front: a picture, its part, its corners and its tint.
+    pub fn each_in_view(
+        &self,
+        view: Rect,
+        tick: u64,
+        mut draw: impl FnMut(&Rc<Picture>, Rect, [(f32, f32); 4], [u8; 4]),
+    ) {
         for (layer, parallax) in &self.layers {
             let shift_x = parallax_shift(parallax.0, view.left + view.width() / 2, self.parallax_origin.0);
             let shift_y = parallax_shift(parallax.1, view.top + view.height() / 2, self.parallax_origin.1);
             let view = view.offset(-shift_x, -shift_y);
             layer.each_near(view, |decal, dx, dy| {
                 if decal.bounds().offset(dx, dy).overlaps(view) {
-                    visit(&decal.piece((dx + shift_x, dy + shift_y), tick));
+                    let DecalFrame { picture, source, .. } = decal.frame_at(tick);
+                    let corners = decal.corners.map(|(x, y)| ((x + dx + shift_x) as f32, (y + dy + shift_y) as f32));
+                    draw(picture, *source, corners, decal.tint);
                 }
             });
         }

@@ -4,12 +4,14 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::context::{LEVELS, LevelContext, LevelInputs, SharedFiles, Vocabulary, is_same_word, level_name};
+use super::context::{
+    LEVELS, LevelContext, LevelFormat, LevelInputs, SharedFiles, Vocabulary, is_same_word, level_name,
+};
 use super::level::{Level, PLAYER, Placement};
 use super::locations::{Location, Spot};
-use super::text::parse_with_kinds;
-use super::tiled::{MapRefusal, RuleMaps, ldtk_error, read_map, rules_listed_in};
-use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named};
+use super::text::read_text_level;
+use super::tiled::{RuleMaps, read_map, rules_listed_in};
+use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named, has_extension};
 
 #[derive(Clone, Debug, Default)]
 pub struct Levels {
@@ -17,25 +19,6 @@ pub struct Levels {
     entries: Rc<BTreeMap<String, Rc<LevelEntry>>>,
     listed: Rc<[String]>,
     shared: Rc<SharedFiles>,
-}
-
-/// In order of precedence. A JSON map is often an export of another level, and LDtk's project the
-/// source of them all, so neither hides a level or is reported as broken beside one that comes before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum LevelFormat {
-    TextOrXml,
-    Json,
-    Ldtk,
-    /// Isometric, or the like.
-    Slanted,
-    /// Such as a tileset, which is only a mistake if it is asked for.
-    NotALevel,
-}
-
-impl LevelFormat {
-    fn is_level(self) -> bool {
-        self < LevelFormat::Slanted
-    }
 }
 
 #[derive(Debug)]
@@ -138,19 +121,11 @@ impl Levels {
 
 /// Each name, and the files that may hold its level, the likeliest first.
 fn candidates_by_name(files: &Files) -> BTreeMap<&str, Vec<&str>> {
-    const EXTENSIONS: [&str; 5] = ["tmx", "txt", "tmj", "json", "ldtk"];
-    let mut ranked = Vec::new();
-    for path in files.under(LEVELS) {
-        if let Some((name, extension)) = path[LEVELS.len()..].rsplit_once('.')
-            && let Some(rank) = EXTENSIONS.iter().position(|known| known.eq_ignore_ascii_case(extension))
-        {
-            ranked.push((rank, name, path));
-        }
-    }
-    ranked.sort_by_key(|&(rank, ..)| rank);
     let mut by_name: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (_, name, path) in ranked {
-        by_name.entry(name).or_default().push(path);
+    for extension in ["tmx", "txt", "tmj", "json", "ldtk"] {
+        for path in files.under(LEVELS).filter(|path| has_extension(path, extension)) {
+            by_name.entry(level_name(path)).or_default().push(path);
+        }
     }
     by_name
 }
@@ -188,9 +163,7 @@ impl LevelEntry {
                     chosen = path;
                     (format, level) = other;
                 }
-            } else if format_of(path) == LevelFormat::TextOrXml
-                && read_level(path, &mut context).0 == LevelFormat::TextOrXml
-            {
+            } else if has_extension(path, "tmx txt") && read_level(path, &mut context).0 == LevelFormat::TextOrXml {
                 let error = Diagnostic::error(format!("{chosen} and {path} are two levels with one name"));
                 level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
             }
@@ -210,46 +183,24 @@ fn place_player(level: &mut Level, kind: Rc<str>, (x, y): (f64, f64)) {
     if level.placements.iter().all(|placement| placement.kind != kind) {
         let [x, y] = [x, y].map(|pixels| pixels.clamp(-1e6, 1e6).round_ties_even() as i32);
         level.placements.push(Placement { kind, x, y, size: None, props: [].into(), tile: None });
-        level.locations.placements.push((Location { path: "".into(), spot: Spot::Setting }, [].into()));
+        level.locations.push((Location { path: "".into(), spot: Spot::Setting }, [].into()));
     }
 }
 
-fn format_of(path: &str) -> LevelFormat {
-    match extension(path).as_str() {
-        "tmj" | "json" => LevelFormat::Json,
-        "ldtk" => LevelFormat::Ldtk,
-        _ => LevelFormat::TextOrXml,
-    }
-}
-
+/// Only reading a file can tell that it is not of the format that its extension suggests.
 fn read_level(path: &str, context: &mut LevelContext) -> (LevelFormat, Result<Level, Vec<Diagnostic>>) {
-    let format = format_of(path);
-    if format == LevelFormat::Ldtk {
-        return (format, Err(vec![ldtk_error(path)]));
-    }
-    let source = match context.source(path) {
-        Ok(source) => source,
-        Err(error) => return (format, Err(vec![error])),
-    };
-    if extension(path) != "txt" {
-        return match read_map(&source, context) {
-            Ok(level) => (format, Ok(level)),
-            Err(MapRefusal::Broken(error)) => (format, Err(vec![error])),
-            Err(MapRefusal::Ldtk) => (LevelFormat::Ldtk, Err(vec![ldtk_error(path)])),
-            Err(MapRefusal::Slanted(error)) => (LevelFormat::Slanted, Err(vec![error])),
-            Err(MapRefusal::NotALevel(error)) => (LevelFormat::NotALevel, Err(vec![error])),
-        };
-    }
-    let kinds: Vec<&str> = context.vocabulary.kinds.iter().map(String::as_str).collect();
-    match parse_with_kinds(&source, &kinds) {
-        Ok((level, kinds)) => {
-            context.inputs.kinds.extend(kinds.iter().map(|kind| kind.to_string()));
-            (format, Ok(level))
+    let mut format = if has_extension(path, "tmx txt") { LevelFormat::TextOrXml } else { LevelFormat::Json };
+    let level = context.source(path).map_err(|error| vec![error]).and_then(|source| {
+        if extension(path) != "txt" {
+            return read_map(&source, context, &mut format).map_err(|error| vec![error]);
         }
-        Err(_) if rules_listed_in(&source).is_some() => {
+        let level = read_text_level(&source, &context.vocabulary.kinds, &mut context.inputs.kinds);
+        if level.is_err() && rules_listed_in(&source).is_some() {
+            format = LevelFormat::NotALevel;
             let error = Diagnostic::error("this is a list of Tiled's automapping rules, not a level");
-            (LevelFormat::NotALevel, Err(vec![error.in_file(path)]))
+            return Err(vec![error.in_file(path)]);
         }
-        Err(errors) => (format, Err(errors)),
-    }
+        level
+    });
+    (format, level)
 }

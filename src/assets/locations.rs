@@ -5,14 +5,8 @@ use std::rc::Rc;
 
 use super::context::LEVELS;
 
-#[derive(Debug, Default)]
-pub struct Locations {
-    pub(super) path: Rc<str>,
-    /// The line that holds a text level's top row, from 1. `None` for a map.
-    pub(super) first_row: Option<usize>,
-    /// For each of the level's placements: where it is written, and where each of its properties is.
-    pub(super) placements: Vec<(Location, Rc<[Location]>)>,
-}
+/// Where a placement is written, and where each of its properties is.
+pub type Locations = (Location, Rc<[Location]>);
 
 /// A place in a file. Lines and columns count from 1, as in a text editor, and tiles from 0, as in Tiled.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ mod text;
 mod tiled;
 
 pub use context::Vocabulary;
-pub use level::{Level, MAX_ENTITIES, PLAYER, Piece, Placement, Prop, Scenery};
+pub use level::{Level, MAX_ENTITIES, PLAYER, Placement, Prop, Scenery};
 pub use levels::Levels;
 pub use picture::{Frame, Picture, Sprite};
 pub use sprites::{Sheet, Sprites};

@@ -51,8 +51,9 @@ impl Picture {
     }
 
     /// For a picture that cannot be shown.
-    pub fn placeholder() -> Picture {
-        Picture::new(16, 16, || None)
+    pub fn placeholder() -> Rc<Picture> {
+        thread_local!(static PLACEHOLDER: Rc<Picture> = Picture::new(16, 16, || None).into());
+        PLACEHOLDER.with(Rc::clone)
     }
 
     pub fn whole(&self) -> Rect {

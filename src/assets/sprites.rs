@@ -88,7 +88,7 @@ impl Sprites {
         for (name, sprite) in file.get().into_iter().flatten() {
             self.by_name.insert(name.clone(), (path.to_owned(), sprite.clone()));
         }
-        let placeholder = || Rc::new(Sprite { frames: vec![still(&Picture::placeholder().into())] });
+        let placeholder = || Rc::new(Sprite { frames: vec![still(&Picture::placeholder())] });
         self.by_name.entry(name.to_owned()).or_insert_with(|| (path.to_owned(), placeholder()));
     }
 

@@ -1,10 +1,10 @@
 //! Text levels: an optional legend, `---`, and a grid of tiles.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::level::{ENTITIES, LEVEL_SIDE, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
-use super::locations::{Location, Locations, Spot};
+use super::locations::{Location, Spot};
 use crate::files::{Diagnostic, Limit, Source, did_you_mean, is_same_name, name_character};
 use crate::physics::{Material, Rect, TerrainBuilder};
 
@@ -15,32 +15,31 @@ const MOST_ERRORS: usize = 10;
 
 /// Reads a level whose entities may be of the given `kinds`.
 pub fn parse_text_level(source: &Source, kinds: &[&str]) -> Result<Level, Vec<Diagnostic>> {
-    parse_with_kinds(source, kinds).map(|(level, _)| level)
+    read_text_level(source, &Vec::from_iter(kinds.iter().map(|&kind| kind.to_owned())), &mut BTreeSet::new())
 }
 
-/// The level, and the kinds that it needs, placed or only in its legend.
-pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<Rc<str>>), Vec<Diagnostic>> {
+/// Also notes the kinds that it `needs`, placed or only in its legend.
+pub fn read_text_level(
+    source: &Source,
+    kinds: &[String],
+    needs: &mut BTreeSet<String>,
+) -> Result<Level, Vec<Diagnostic>> {
     let lines: Vec<(usize, &str)> = (1..).zip(source.text.lines().map(str::trim_end)).collect();
     let is_divider = |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|character| character == '-');
     let (legend_lines, grid) = match lines.iter().position(|(_, line)| is_divider(line)) {
         Some(divider) => (&lines[..divider], &lines[divider + 1..]),
         None => (&lines[..0], &lines[..]),
     };
-    let locations = Locations { path: source.path.as_str().into(), ..Locations::default() };
-    let (legend, placements, errors) = Default::default();
-    let mut parser = TextLevelParser { source, kinds, tile: TILE, legend, placements, locations, errors };
+    let level = Level { path: source.path.as_str().into(), tile_size: (TILE, TILE), ..Level::default() };
+    let mut parser = TextLevelParser { source, kinds, legend: HashMap::new(), level, errors: Vec::new() };
     parser.read_legend(legend_lines);
     // An empty line is only a row of sky between other rows, so stray ones don't move the level.
     let first = grid.iter().position(|(_, row)| !row.is_empty()).unwrap_or(grid.len());
     let end = grid.iter().rposition(|(_, row)| !row.is_empty()).map_or(first, |last| last + 1);
-    let terrain = parser.read_grid(&grid[first..end]);
-    match terrain {
+    match parser.read_grid(&grid[first..end]) {
         Some(terrain) if parser.errors.is_empty() => {
-            let locations = Locations { first_row: Some(grid[first].0), ..parser.locations };
-            let terrain = Rc::new(terrain.build());
-            let tile_size = (parser.tile, parser.tile);
-            let level = Level { terrain, placements: parser.placements, tile_size, locations, ..Level::default() };
-            Ok((level, parser.legend.into_values().flatten().map(|entry| entry.kind).collect()))
+            needs.extend(parser.legend.into_values().flatten().map(|entry| entry.kind.to_string()));
+            Ok(Level { terrain: Rc::new(terrain.build()), first_row: Some(grid[first].0), ..parser.level })
         }
         _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
     }
@@ -48,13 +47,10 @@ pub fn parse_with_kinds(source: &Source, kinds: &[&str]) -> Result<(Level, Vec<R
 
 struct TextLevelParser<'a> {
     source: &'a Source,
-    kinds: &'a [&'a str],
-    /// A tile's side, in pixels.
-    tile: i32,
+    kinds: &'a [String],
     /// `None` for a character whose mistake has been reported.
     legend: HashMap<char, Option<LegendEntry>>,
-    placements: Vec<Placement>,
-    locations: Locations,
+    level: Level,
     errors: Vec<Diagnostic>,
 }
 
@@ -81,7 +77,7 @@ impl TextLevelParser<'_> {
     fn read_tile_size(&mut self, line: usize, after_name: &str) {
         let value = after_name.split(';').next().and_then(|rest| rest.trim().strip_prefix('='));
         if let Some(side @ 1..=256) = value.and_then(|value| value.trim().parse().ok()) {
-            self.tile = side;
+            self.level.tile_size = (side, side);
         } else {
             let error = self.source.error(line, 1, "`tile_size` must be a whole number from 1 to 256");
             self.errors.push(error.help("write it as `tile_size = 8`".to_owned()));
@@ -89,8 +85,8 @@ impl TextLevelParser<'_> {
     }
 
     fn check_kind(&self, kind: &str, line: usize, column: usize) -> Result<Rc<str>, Diagnostic> {
-        if let Some(&known) = self.kinds.iter().find(|known| is_same_name(kind, known)) {
-            return Ok(known.into());
+        if let Some(known) = self.kinds.iter().find(|known| is_same_name(kind, known)) {
+            return Ok(known.as_str().into());
         }
         let help = did_you_mean(kind, self.kinds)
             .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{kind}.rhai"));
@@ -104,7 +100,7 @@ impl TextLevelParser<'_> {
                 .push(error.help("draw rows of tiles, such as `#` for a wall and `P` for the player".to_owned()));
             return None;
         };
-        let (columns, tile) = (widest.chars().count(), self.tile);
+        let (columns, tile) = (widest.chars().count(), self.level.tile_size.0);
         let most = LEVEL_SIDE.most / tile as usize;
         if columns.max(rows.len()) > most {
             let error = Diagnostic::over_limit("this level is", &format!("65,536 px ({most} tiles) a side"));
@@ -126,7 +122,7 @@ impl TextLevelParser<'_> {
                     '\\' => paint_ramp(&mut terrain, area, -1),
                     other => self.place(other, area, line, text),
                 }
-                if self.errors.len() >= MOST_ERRORS || self.placements.len() > MAX_ENTITIES {
+                if self.errors.len() >= MOST_ERRORS || self.level.placements.len() > MAX_ENTITIES {
                     return None;
                 }
                 column += run.len() as i32;
@@ -136,7 +132,7 @@ impl TextLevelParser<'_> {
     }
 
     fn place(&mut self, character: char, tile: Rect, line: usize, row: &str) {
-        let column = (tile.left / self.tile + 1) as usize;
+        let column = (tile.left / tile.width() + 1) as usize;
         if !self.legend.contains_key(&character) {
             let entry = match character {
                 'P' => self.check_kind(PLAYER, line, column).map(|kind| LegendEntry { kind, ..LegendEntry::default() }),
@@ -145,12 +141,12 @@ impl TextLevelParser<'_> {
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
         if let Some(LegendEntry { kind, props, prop_locations, .. }) = self.legend[&character].clone() {
-            let (x, y) = (tile.left + self.tile / 2, tile.bottom + 1);
-            self.placements.push(Placement { kind, x, y, size: None, props, tile: None });
-            let location = Location { path: self.locations.path.clone(), spot: Spot::Character { line, column } };
-            self.locations.placements.push((location, prop_locations));
+            let (x, y) = (tile.left + tile.width() / 2, tile.bottom + 1);
+            self.level.placements.push(Placement { kind, x, y, size: None, props, tile: None });
+            let location = Location { path: self.level.path.clone(), spot: Spot::Character { line, column } };
+            self.level.locations.push((location, prop_locations));
         }
-        if let Err(error) = ENTITIES.check(self.placements.len(), "this level is") {
+        if let Err(error) = ENTITIES.check(self.level.placements.len(), "this level is") {
             self.errors.push(error.at(self.source, line, column));
         }
     }
@@ -184,7 +180,6 @@ fn paint_ramp(terrain: &mut TerrainBuilder, area: Rect, dir: i32) {
 
 /// The characters that a legend cannot redefine.
 const TERRAIN: &str = "#=/\\. ";
-const PROPS: Limit = Limit::new(256, "256 properties");
 const ARRAY_DEPTH: Limit = Limit::new(8, "8 deep");
 
 #[derive(Clone, Default)]
@@ -223,7 +218,6 @@ fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<Legen
                 .error_at(start, format!("the property `{name}` has no value"))
                 .help(format!("write `{name}=value`, with quotes round any spaces")));
         }
-        cursor.check(&PROPS, props.len() + 1, start, "this line is")?;
         if props.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)) {
             return Err(cursor.error_at(start, format!("the property `{name}` is given twice")));
         }
@@ -255,10 +249,6 @@ impl<'a> LegendCursor<'a> {
 
     fn error_at(&self, rest: &str, message: impl Into<String>) -> Diagnostic {
         self.source.error(self.number, self.column_of(rest), message)
-    }
-
-    fn check(&self, limit: &Limit, amount: usize, rest: &str, subject: &str) -> Result<(), Diagnostic> {
-        limit.check(amount, subject).map_err(|error| error.at(self.source, self.number, self.column_of(rest)))
     }
 
     fn expected(&self, what: &str) -> Diagnostic {
@@ -307,8 +297,9 @@ impl<'a> LegendCursor<'a> {
             while !self.skip(']') {
                 if self.rest.is_empty() {
                     return Err(self.error_at(start, "this `[` is never closed"));
+                } else if depth == ARRAY_DEPTH.most {
+                    return Err(ARRAY_DEPTH.error("arrays nest").at(self.source, self.number, self.column_of(start)));
                 }
-                self.check(&ARRAY_DEPTH, depth + 1, start, "arrays nest")?;
                 items.push(self.value(depth + 1)?);
                 self.skip(',');
             }

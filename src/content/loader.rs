@@ -100,14 +100,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn run(host: &'a Host, files: &Files, overrides: &Overrides, previous: &Program) -> Loader<'a> {
-        let mut loader = Loader {
-            host,
-            program: Program::default(),
-            settings: Settings::default(),
-            findings: Vec::new(),
-            broken: Vec::new(),
-            overridden: BTreeMap::new(),
-        };
+        let (program, settings, findings, broken, overridden) = Default::default();
+        let mut loader = Loader { host, program, settings, findings, broken, overridden };
         loader.compile_scripts(files, previous);
         loader.apply_overrides(overrides);
         loader.evaluate_constants(files, previous);

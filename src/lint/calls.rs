@@ -99,10 +99,8 @@ fn check_helper_call(checker: &mut Checker, call: &CallSite, helper: &Function) 
     {
         let error =
             Diagnostic::error(format!("in `{name}`, the bare `{bare}` would act on this entity, not on the other one"));
-        checker.report(
-            call.position,
-            error.help(format!("write `this.{bare}(...)` in the helper, or `send` the other a message")),
-        );
+        let help = format!("write `this.{bare}(...)` in the helper, or `send` the other a message");
+        checker.report(call.position, error.help(help));
     }
 }
 
@@ -111,14 +109,9 @@ fn bare_entity_call_in<'f>(checker: &'f Checker, helper: &'f Function) -> Option
     let (mut waiting, mut seen) = (vec![helper], FxHashSet::default());
     while let Some(function) = waiting.pop() {
         for call in &function.outline.calls {
-            let is_bare = |binding| {
-                fit(binding, call) == Some(0)
-                    && binding.on_entity
-                    && binding
-                        .parameters
-                        .get(call.arguments.len().wrapping_sub(1))
-                        .is_none_or(|last| last.name != "who")
-            };
+            let last = call.arguments.len().wrapping_sub(1);
+            let names_who = |binding: &Binding| binding.parameters.get(last).is_some_and(|last| last.name == "who");
+            let is_bare = |binding| fit(binding, call) == Some(0) && binding.on_entity && !names_who(binding);
             if call.receiver == Receiver::Bare
                 && !checker.has_helper(&call.name)
                 && api::functions_named(&call.name).any(is_bare)

@@ -25,25 +25,11 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(
-        host: &'a Host,
-        program: &'a Program,
-        libraries: &'a NameIndex,
-        everywhere: &'a NameIndex,
-        script: &'a Script,
-        broken: &'a [String],
-    ) -> Checker<'a> {
-        Checker {
-            host,
-            program,
-            script,
-            own: NameIndex::of([script]),
-            libraries,
-            everywhere,
-            partners: if script.is(Role::Library) { everywhere } else { libraries },
-            broken,
-            findings: Vec::new(),
-        }
+    /// `shared` indexes the libraries, and then those with all the kinds.
+    pub fn new(host: &'a Host, program: &'a Program, shared: &'a [NameIndex; 2], script: &'a Script) -> Checker<'a> {
+        let ([libraries, everywhere], own) = (shared, NameIndex::of([script]));
+        let partners = if script.is(Role::Library) { everywhere } else { libraries };
+        Checker { host, program, script, own, libraries, everywhere, partners, broken: &[], findings: Vec::new() }
     }
 
     pub fn related(&self) -> impl Iterator<Item = &NameIndex<'a>> {
@@ -73,6 +59,14 @@ impl<'a> Checker<'a> {
         self.findings.len() < MOST_FINDINGS_A_FILE
     }
 
+    pub fn each<T>(&mut self, items: &[T], check: fn(&mut Checker, &T)) {
+        for item in items {
+            if self.has_room() {
+                check(self, item);
+            }
+        }
+    }
+
     pub fn report(&mut self, position: Position, mistake: Diagnostic) {
         // Warnings leave room for errors, which must never be missed.
         if self.findings.len() < MOST_FINDINGS_A_FILE - usize::from(!mistake.is_error()) {
@@ -82,6 +76,11 @@ impl<'a> Checker<'a> {
 
     pub fn text_of(&self, operand: &Operand) -> Option<ImmutableString> {
         self.value_of(operand)?.0.into_immutable_string().ok()
+    }
+
+    /// Whether any script has that text, and so may use a name in a way that the checks cannot follow.
+    pub fn is_written_anywhere(&self, text: &str) -> bool {
+        self.program.scripts.iter().any(|script| script.source.text.contains(text))
     }
 
     /// The value of a literal, or of a constant.

@@ -1,6 +1,6 @@
 //! Runs every check on every script, and checks a piece of code's variables, comparisons and divisions.
 
-use rhai::Position;
+use rhai::{ImmutableString, Position};
 
 use super::calls::check_call;
 use super::checker::{Checker, NameIndex};
@@ -10,17 +10,18 @@ use super::letters::check_letters;
 use super::props::misspelt_props;
 use super::values::check_call_on_item;
 use crate::files::{Diagnostic, Files, did_you_mean};
-use crate::script::{Host, Outline, Program, Role, Script, api, unknown_variable};
+use crate::script::{Host, Operand, Outline, Program, Role, Script, api, unknown_variable};
 use crate::world::Name;
 
 /// `broken` lists the scripts that failed to load.
 pub fn check_scripts(host: &Host, program: &Program, files: &Files, broken: &[String]) -> Vec<Diagnostic> {
     let mut findings = misspelt_props(program, files);
-    let libraries = NameIndex::of(libraries_of(program));
-    let everywhere = NameIndex::of(libraries_of(program).chain(program.kinds.iter().map(|kind| &*kind.script)));
+    let kinds = program.kinds.iter().map(|kind| &*kind.script);
+    let shared = [NameIndex::of(libraries_of(program)), NameIndex::of(libraries_of(program).chain(kinds))];
     let used_by_libraries = names_used(libraries_of(program));
     for script in program.scripts.iter().filter(|script| !broken.contains(&script.source.path)) {
-        let mut checker = Checker::new(host, program, &libraries, &everywhere, script, broken);
+        let mut checker = Checker::new(host, program, &shared, script);
+        checker.broken = broken;
         check_definitions(&mut checker, &used_by_libraries);
         for outline in script.outlines() {
             check_outline(&mut checker, outline);
@@ -36,8 +37,8 @@ pub fn check_scripts(host: &Host, program: &Program, files: &Files, broken: &[St
 
 /// For the script of an [`Expectation`](crate::script::Expectation).
 pub fn check_expression(host: &Host, program: &Program, expression: &Script) -> Vec<Diagnostic> {
-    let libraries = NameIndex::of(libraries_of(program));
-    let mut checker = Checker::new(host, program, &libraries, &libraries, expression, &[]);
+    let shared = [NameIndex::of(libraries_of(program)), NameIndex::of(libraries_of(program))];
+    let mut checker = Checker::new(host, program, &shared, expression);
     check_outline(&mut checker, &expression.top_level_outline);
     checker.findings
 }
@@ -54,58 +55,39 @@ pub fn check_outline(checker: &mut Checker, outline: &Outline) {
         let room = checker.has_room();
         checker.findings.extend(found.into_iter().map(Diagnostic::into_warning).filter(|_| room));
     }
-    for call in &outline.calls {
-        if checker.has_room() {
-            check_call(checker, call);
-        }
+    checker.each(&outline.calls, check_call);
+    checker.each(&outline.flow.calls_on_items, check_call_on_item);
+    if !checker.broken.iter().any(|path| Role::of(path) == Some(Role::Shared)) {
+        checker.each(&outline.outer_names, check_variable);
     }
-    for call in &outline.flow.calls_on_items {
-        if checker.has_room() {
-            check_call_on_item(checker, call);
-        }
+    if checker.broken.is_empty() {
+        checker.each(&outline.comparisons, check_comparison);
     }
-    let shared_constants_are_known = !checker.broken.iter().any(|path| Role::of(path) == Some(Role::Shared));
-    for (name, position, is_assigned) in &outline.outer_names {
-        if checker.has_room() && shared_constants_are_known {
-            check_variable(checker, name, *position, *is_assigned);
-        }
-    }
-    for (field, text, position) in &outline.comparisons {
-        if checker.has_room()
-            && checker.broken.is_empty()
-            && let Some(warning) = never_equal(field, text, checker.program)
-        {
-            checker.report(*position, warning);
-        }
-    }
-    for (left, right, position) in &outline.divisions {
-        let whole = |operand| checker.value_of(operand)?.0.as_int().ok();
-        if checker.has_room()
-            && let (Some(left), Some(right)) = (whole(left), whole(right))
-            && left.checked_rem(right).is_some_and(|remainder| remainder != 0)
-        {
-            let warning = Diagnostic::warning(format!(
-                "{left} / {right} is {}: dividing whole numbers drops the remainder",
-                left / right
-            ));
-            checker.report(*position, warning.help(format!("make one of them a decimal: {left}.0 / {right}")));
-        }
+    checker.each(&outline.divisions, check_division);
+}
+
+fn check_division(checker: &mut Checker, (left, right, position): &(Operand, Operand, Position)) {
+    let whole = |operand| checker.value_of(operand)?.0.as_int().ok();
+    if let (Some(left), Some(right)) = (whole(left), whole(right))
+        && left.checked_rem(right).is_some_and(|remainder| remainder != 0)
+    {
+        let message = format!("{left} / {right} is {}: dividing whole numbers drops the remainder", left / right);
+        let help = format!("make one of them a decimal: {left}.0 / {right}");
+        checker.report(*position, Diagnostic::warning(message).help(help));
     }
 }
 
-fn check_variable(checker: &mut Checker, name: &str, position: Position, is_assigned: bool) {
+fn check_variable(checker: &mut Checker, &(ref name, position, is_assigned): &(ImmutableString, Position, bool)) {
     let path = &checker.script.path;
     if checker.program.constants.get(name, Some(path)).is_some() {
         if is_assigned {
             let help = format!("keep a value that changes in a field: `this.{name} = {name};` in create()");
-            checker.report(
-                position,
-                Diagnostic::error(format!("`{name}` is a constant, and cannot be changed")).help(help),
-            );
+            let error = Diagnostic::error(format!("`{name}` is a constant, and cannot be changed"));
+            checker.report(position, error.help(help));
         }
     } else if is_assigned || !checker.has_helper(name) {
         let mut fields = checker.script.outlines().flat_map(|outline| &outline.fields);
-        let help = if api::built_in_field(name).is_some() || fields.any(|field| field.name == name) {
+        let help = if api::built_in_field(name).is_some() || fields.any(|field| field.name == *name) {
             Some(format!("a field is written `this.{name}`"))
         } else {
             api::functions_named(name).next().map(|_| format!("a function is called with brackets: `{name}()`"))
@@ -120,16 +102,16 @@ fn check_variable(checker: &mut Checker, name: &str, position: Position, is_assi
 
 /// For a `state` or `kind` that is compared with a misspelt name. Only a near miss counts, since a
 /// map can have such a key too.
-fn never_equal(field: &str, name: &str, program: &Program) -> Option<Diagnostic> {
-    let kinds = || program.kinds.iter();
-    let states = || kinds().flat_map(|kind| kind.script.hooks.state_names());
-    let known = Name::existing(name);
-    let help = match field {
-        "kind" if known.and_then(|known| program.kind(known)).is_none() => {
-            did_you_mean(name, kinds().map(|kind| kind.name))?
-        }
-        "state" if !states().any(|state| Some(state) == known) => did_you_mean(name, states())?,
-        _ => return None,
+fn check_comparison(checker: &mut Checker, (field, name, position): &(ImmutableString, ImmutableString, Position)) {
+    let kinds = checker.program.kinds.iter();
+    let known: Vec<Name> = match field.as_str() {
+        "kind" => kinds.map(|kind| kind.name).collect(),
+        "state" => kinds.flat_map(|kind| kind.script.hooks.state_names()).collect(),
+        _ => return,
     };
-    Some(Diagnostic::warning(format!("there is no {field} `{name}`")).help(help))
+    if !Name::existing(name).is_some_and(|name| known.contains(&name))
+        && let Some(help) = did_you_mean(name, known)
+    {
+        checker.report(*position, Diagnostic::warning(format!("there is no {field} `{name}`")).help(help));
+    }
 }

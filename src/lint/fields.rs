@@ -60,7 +60,9 @@ pub fn check_fields(checker: &mut Checker) {
                 Some(warning.help(format!("give it a starting value in create(): `this.{name} = 0;`")).help(help))
             }
             _ if !everywhere.fields_read.contains(name) => similar()
-                .or_else(|| advice_from_elsewhere(name).filter(|_| !is_quoted_anywhere(checker, name)))
+                .or_else(|| {
+                    advice_from_elsewhere(name).filter(|_| !checker.is_written_anywhere(&format!("[\"{name}\"]")))
+                })
                 .map(|help| Diagnostic::warning(format!("the field `{name}` is set, but never read")).help(help)),
             _ => None,
         };
@@ -73,10 +75,4 @@ pub fn check_fields(checker: &mut Checker) {
 fn advice_from_elsewhere(name: &str) -> Option<String> {
     let known = FIELDS_ELSEWHERE.iter().find(|(names, _)| names.split(' ').any(|other| other == name));
     known.map(|(_, advice)| (*advice).to_owned())
-}
-
-/// Then it may be read as `this["name"]`.
-fn is_quoted_anywhere(checker: &Checker, name: &str) -> bool {
-    let in_brackets = format!("[\"{name}\"]");
-    checker.program.scripts.iter().any(|script| script.source.text.contains(&in_brackets))
 }

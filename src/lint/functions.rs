@@ -58,6 +58,7 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     let name = function.name.as_str();
     let never_called =
         |help: String| Diagnostic::warning(format!("`{name}` is not a hook, and nothing calls it")).help(help);
+    let stems = || HOOKS.iter().map(|(signature, _)| hook_stem(signature));
     let Some(hook) = HookName::parse(name) else {
         for (needs, signature, when) in LATER_HOOKS {
             let stem = hook_stem(signature);
@@ -74,7 +75,6 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
             }
         }
         let (start, subject) = name.split_once('_').unwrap_or((name, ""));
-        let stems = || HOOKS.iter().map(|(signature, _)| hook_stem(signature));
         let elsewhere = HOOKS_ELSEWHERE.iter().find(|(other, _)| *other == name.trim_start_matches('_'));
         let prefix = stems()
             .filter_map(|stem| stem.strip_suffix('_'))
@@ -84,40 +84,31 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
         let help = meant.map(|hook| format!("did you mean `{hook}`?"));
         return help.or_else(|| did_you_mean(name, stems().filter(|stem| !stem.ends_with('_')))).map(never_called);
     };
-    let hooks = &checker.script.hooks;
-    let with_stem = |help: String| help.replacen('`', &format!("`{}", hook.stem), 1);
-    match hook.stem {
+    let (stem, subject) = (hook.stem, hook.subject);
+    let never_runs = |missing: String, help: Option<String>| {
+        let help = help.map(|help| help.replacen('`', &format!("`{stem}"), 1));
+        Some(Diagnostic::warning(format!("`{name}` never runs: there is no {missing}")).help(help))
+    };
+    let has_state = || checker.script.functions.iter().any(|other| other.name.strip_prefix("state_") == Some(subject));
+    let is_quoted = || checker.is_written_anywhere(&format!("\"{subject}\""));
+    match stem {
         _ if !hook.accepts(function.parameters.len()) => Some(wrong_parameters(name, hook.signature)),
-        "touch_" if checker.program.kind_named(hook.subject).is_err() => {
-            let help = did_you_mean(hook.subject, checker.program.kinds.iter().map(|kind| kind.name)).map(with_stem);
-            Some(Diagnostic::warning(format!("`{name}` never runs: there is no kind `{}`", hook.subject)).help(help))
+        "touch_" if checker.program.kind_named(subject).is_err() => {
+            let kinds = checker.program.kinds.iter().map(|kind| kind.name);
+            never_runs(format!("kind `{subject}`"), did_you_mean(subject, kinds))
         }
-        "enter_" | "exit_"
-            if !checker
-                .script
-                .functions
-                .iter()
-                .any(|other| other.name.strip_prefix("state_") == Some(hook.subject)) =>
+        "enter_" | "exit_" if !has_state() && !is_quoted() => {
+            never_runs(format!("`state_{subject}`"), did_you_mean(subject, checker.script.hooks.state_names()))
+        }
+        "on_"
+            if subject.len() > 3
+                && let Some(meant) = stems().find(|stem| stem.starts_with(subject))
+                && !is_quoted() =>
         {
-            let help = did_you_mean(hook.subject, hooks.state_names()).map(with_stem);
-            (!is_quoted(checker, hook.subject)).then(|| {
-                Diagnostic::warning(format!("`{name}` never runs: there is no `state_{}`", hook.subject)).help(help)
-            })
-        }
-        "on_" => {
-            let mut stems = HOOKS.iter().map(|(signature, _)| hook_stem(signature));
-            let meant = stems.find(|stem| stem.starts_with(hook.subject) && hook.subject.len() > 3)?;
-            (!is_quoted(checker, hook.subject))
-                .then(|| never_called(format!("did you mean `{meant}`? `on_` hooks handle messages from `send`")))
+            Some(never_called(format!("did you mean `{meant}`? `on_` hooks handle messages from `send`")))
         }
         _ => None,
     }
-}
-
-/// Then a script may pass it on as a name.
-fn is_quoted(checker: &Checker, name: &str) -> bool {
-    let quoted = format!("\"{name}\"");
-    checker.program.scripts.iter().any(|script| script.source.text.contains(&quoted))
 }
 
 fn wrong_parameters(name: &str, signature: &str) -> Diagnostic {

@@ -12,8 +12,8 @@ pub fn misspelt_props(program: &Program, files: &Files) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for level in program.levels.names().filter_map(|name| program.levels.get(name).ok()) {
         let mut seen = FxHashSet::default();
-        let given = level.placements.iter().enumerate().flat_map(|(index, placement)| {
-            placement.props.iter().zip(&*level.locate(index).1).map(|((prop, _), place)| (&placement.kind, prop, place))
+        let given = level.placements.iter().zip(&level.locations).flat_map(|(placement, (_, places))| {
+            placement.props.iter().zip(&**places).map(|((prop, _), place)| (&placement.kind, prop, place))
         });
         for (kind, prop, place) in given.filter(|&(kind, prop, _)| seen.insert((kind, prop))).take(MOST_NAMES_A_LEVEL) {
             if !props_read_by(program, kind).any(|read| read.eq_ignore_ascii_case(prop))

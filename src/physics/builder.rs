@@ -18,6 +18,7 @@ pub enum Material {
     RampSide(i32),
 }
 
+#[derive(Default)]
 pub struct TerrainBuilder {
     width: i32,
     height: i32,
@@ -34,15 +35,7 @@ impl TerrainBuilder {
     pub fn new(width: i32, height: i32) -> TerrainBuilder {
         let (columns, rows) = (cell_of(width + CELL - 1), cell_of(height + CELL - 1));
         let grid = vec![EMPTY; (columns * rows) as usize];
-        let mut builder = TerrainBuilder {
-            width,
-            height,
-            columns,
-            grid,
-            cells: Vec::new(),
-            indices: FxHashMap::default(),
-            unfinished: FxHashMap::default(),
-        };
+        let mut builder = TerrainBuilder { width, height, columns, grid, ..TerrainBuilder::default() };
         builder.index_of(Cell::default());
         builder.index_of(Cell { solid: Mask::FULL, ..Cell::default() });
         builder

@@ -29,7 +29,8 @@ impl Space {
         let one_way = self.platform_in(below, |other, body| {
             body.body_type == BodyType::Jumpthrough && self.supports_actor(other, slot)
         });
-        self.terrain.ground(shape) | Contact { wall: wall.is_some(), one_way: one_way.is_some(), ..Contact::default() }
+        let ground = self.terrain.ground(shape);
+        Contact { wall: ground.wall || wall.is_some(), one_way: ground.one_way || one_way.is_some(), ..ground }
     }
 
     /// Whether the body would be inside a wall, a slope or a solid at that offset.

@@ -5,8 +5,6 @@
 //! 45° from the foot. To the rest of the body they are ordinary. The bottom of a wall that rises
 //! above the ramp is not soft.
 
-use std::ops::BitOr;
-
 use super::bitboard::{Bitboard, Clearance};
 use super::geometry::{Rect, Shape};
 use super::mask::{CELL, Mask, cell_of, columns};
@@ -50,18 +48,6 @@ impl Contact {
     #[inline]
     pub fn any(self) -> bool {
         self.wall | self.slope | self.one_way
-    }
-}
-
-impl BitOr for Contact {
-    type Output = Contact;
-    fn bitor(self, other: Contact) -> Contact {
-        Contact {
-            wall: self.wall | other.wall,
-            slope: self.slope | other.slope,
-            one_way: self.one_way | other.one_way,
-            soft: self.soft | other.soft,
-        }
     }
 }
 
@@ -142,9 +128,20 @@ impl Terrain {
             let (left, top) = (at % self.columns * CELL, at / self.columns * CELL);
             open_to_air(&self.cells[index as usize]).row_ends().map(move |(x, y, dir)| (left + x, top + y, dir))
         });
-        Stairs::find(ends, |x, y| {
-            self.cell_at(x, y).is_some_and(|cell| cell.one_way.has(x, y) && !cell.solid.has(x, y))
-        })
+        let is_one_way = |x, y| self.cell_at(x, y).is_some_and(|cell| cell.one_way.has(x, y) && !cell.solid.has(x, y));
+        let mut edges = Vec::new();
+        for (x, y, dir) in ends {
+            if !is_one_way(x + dir, y) && is_one_way(x + dir, y - 1) && !is_one_way(x, y - 1) {
+                let mut start = x;
+                while is_one_way(start - dir, y) {
+                    start -= dir;
+                }
+                edges.extend([(y, dir, start), (y - 1, dir, x + dir)]);
+            }
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        Stairs { edges }
     }
 
     #[inline]
@@ -336,23 +333,6 @@ pub struct Stairs {
 }
 
 impl Stairs {
-    /// `ends` lists each `(x, y, dir)` where a one-way may end in direction `dir`.
-    pub fn find(ends: impl Iterator<Item = (i32, i32, i32)>, is_one_way: impl Fn(i32, i32) -> bool) -> Stairs {
-        let mut edges = Vec::new();
-        for (x, y, dir) in ends {
-            if !is_one_way(x + dir, y) && is_one_way(x + dir, y - 1) && !is_one_way(x, y - 1) {
-                let mut start = x;
-                while is_one_way(start - dir, y) {
-                    start -= dir;
-                }
-                edges.extend([(y, dir, start), (y - 1, dir, x + dir)]);
-            }
-        }
-        edges.sort_unstable();
-        edges.dedup();
-        Stairs { edges }
-    }
-
     /// Whether the bottom row of `area` holds the edge of a tread that leads up in direction `dir`.
     #[inline]
     pub fn rise_in(&self, area: Rect, dir: i32) -> bool {

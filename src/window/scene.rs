@@ -1,7 +1,5 @@
 //! Draws the game at its own size, and enlarges that picture into the window.
 
-use std::rc::Rc;
-
 use macroquad::prelude as mq;
 
 use super::canvas::{Canvas, PAPER, corners};
@@ -38,7 +36,6 @@ pub struct Scene {
     opaque_copy: Option<mq::Material>,
     hooks: DrawHooks,
     ground: Ground,
-    placeholder: Rc<Picture>,
 }
 
 impl Default for Scene {
@@ -54,7 +51,6 @@ impl Default for Scene {
             opaque_copy: mq::load_material(shader, mq::MaterialParams::default()).ok(),
             hooks: DrawHooks::default(),
             ground: Ground::default(),
-            placeholder: Picture::placeholder().into(),
         }
     }
 }
@@ -81,8 +77,8 @@ impl Scene {
         if world.level.scenery.is_empty() {
             self.ground.draw(canvas, moment, view);
         } else {
-            world.level.scenery.each_in_view(view, world.time.elapsed, |piece| {
-                canvas.picture(&piece.picture, piece.source, piece.corners, Color(piece.tint))
+            world.level.scenery.each_in_view(view, world.time.elapsed, |picture, source, corners, tint| {
+                canvas.picture(picture, source, corners, Color(tint))
             });
         }
         if self.outlines_terrain {
@@ -120,7 +116,7 @@ impl Scene {
                 Draw::Circle { centre, radius, color } => canvas.circle(*centre, *radius, *color),
                 Draw::Line { from, to, color } => canvas.line(*from, *to, *color),
                 Draw::Text { text, font, at, scale, color } => canvas.scaled_text(text, font, *at, *scale, *color),
-                Draw::Figure(figure) => draw_figure(canvas, figure, &self.placeholder, uses_pivots),
+                Draw::Figure(figure) => draw_figure(canvas, figure, uses_pivots),
             }
         }
     }
@@ -149,7 +145,7 @@ fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view
 }
 
 /// Draws a sprite or a box on its foot: mirrored, stretched, turned and tinted.
-pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, placeholder: &Rc<Picture>, uses_pivots: bool) {
+pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, uses_pivots: bool) {
     let quad = quad_of(figure, uses_pivots);
     let [a, b, c, d] = quad.map(|(x, y)| Rect::pixel(x as i32, y as i32));
     // Drawing a picture decodes it.
@@ -161,7 +157,7 @@ pub fn draw_figure(canvas: &mut Canvas, figure: &Figure, placeholder: &Rc<Pictur
         |Color([red, green, blue, own]): Color| Color([red, green, blue, (f64::from(own) * alpha).round() as u8]);
     let art = match &figure.art {
         Art::Frame(sprite, frame) => Some((&sprite.frames[*frame].picture, sprite.frames[*frame].source)),
-        Art::MissingSprite(_) => Some((placeholder, placeholder.whole())),
+        Art::MissingSprite(_) => Some((&Picture::placeholder(), Picture::placeholder().whole())),
         Art::Box => None,
     };
     // Under a full flash, the picture would only show through a fade.

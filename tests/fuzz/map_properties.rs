@@ -27,9 +27,9 @@ pub fn check_map(bytes: &[u8]) -> bool {
             Err(errors) => assert!(errors[0].has_file(), "{}", errors[0]),
             Ok(level) => {
                 gave_level = true;
-                level.scenery.each_in_view(Rect::sized(-99, -99, 320, 180), 7, |piece| {
-                    let whole = piece.picture.whole();
-                    assert_eq!(piece.source.union(whole), whole);
+                level.scenery.each_in_view(Rect::sized(-99, -99, 320, 180), 7, |picture, source, _, _| {
+                    let whole = picture.whole();
+                    assert_eq!(source.union(whole), whole);
                 });
             }
         }

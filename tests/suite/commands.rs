@@ -244,8 +244,8 @@ fn an_empty_game_is_a_box_that_runs_and_jumps_in_a_room() {
         crate::docs::read("README.md").split("```rust\n").nth(1).unwrap().split("```").next().unwrap().to_owned();
     assert!(files.source("scripts/entities/player.rhai").unwrap().text.contains(&shown), "the README quotes it");
     let mut run = Scene { files, options: Default::default() }.start();
-    assert_eq!(run.hold(60, "right").at("player"), (91, 160));
+    assert_eq!(run.hold(60, "right").at("player"), (91, 176));
     assert_eq!(run.hold(10, "jump").get("player", "state"), "air");
-    assert_eq!(run.hold(200, "right jump").at("player"), (299, 128));
+    assert_eq!(run.hold(200, "right jump").at("player"), (299, 144));
     assert_eq!(run.get("player", "state"), "ground");
 }

@@ -11,7 +11,7 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use pixelstep::internals::assets::{Level, Levels, Picture, Piece, Prop, Vocabulary};
+use pixelstep::internals::assets::{Level, Levels, Picture, Prop, Vocabulary};
 use pixelstep::internals::files::{Files, Folder};
 use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
 
@@ -100,9 +100,18 @@ fn feet(level: &Level) -> Vec<(&str, i32, i32)> {
     level.placements.iter().map(|placement| (&*placement.kind, placement.x, placement.y)).collect()
 }
 
+struct Piece {
+    picture: Rc<Picture>,
+    source: Rect,
+    corners: [(f32, f32); 4],
+    tint: [u8; 4],
+}
+
 fn pieces(level: &Level, view: Rect) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    level.scenery.each_in_view(view, 0, |piece| pieces.push(piece.clone()));
+    level.scenery.each_in_view(view, 0, |picture, source, corners, tint| {
+        pieces.push(Piece { picture: picture.clone(), source, corners, tint })
+    });
     pieces
 }
 

@@ -12,10 +12,8 @@ use flate2::bufread::ZlibDecoder;
 use self::blend::{blend, scaled};
 use self::format::{AseFile, AseTag, Cel, CelPixels, Palette, parse};
 use crate::assets::picture::{DAMAGED, Frame, PICTURE_SIDE, Picture, Sprite};
-use crate::files::{Bytes, Limit};
+use crate::files::Bytes;
 use crate::physics::Rect;
-
-const PAINTED_PIXELS: Limit = Limit::new(2 * PICTURE_SIDE.most * PICTURE_SIDE.most, "134 million pixels");
 
 /// All frames as `name`, and each tag as `name/tag`. The error is a clause.
 pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Vec<(String, Rc<Sprite>)>, String> {
@@ -44,13 +42,11 @@ fn columns(file: &AseFile) -> usize {
 /// Gives the size of the picture, if it can be painted.
 fn check(file: &AseFile) -> Result<(u32, u32), String> {
     let (width, height) = (columns(file) * file.width, file.frames.len().div_ceil(columns(file)) * file.height);
-    let cels = || file.frames.iter().flat_map(|frame| &frame.cels).map(|cel| cel.pixels);
-    let painted = cels().map(|pixels| pixels.width * pixels.height).fold(0, usize::saturating_add);
     PICTURE_SIDE.check_clause(width.max(height), "its frames together are")?;
-    PAINTED_PIXELS.check_clause(painted, "the layers of all its frames together are")?;
     // The only checksums are those of the compressed cels. Linked cels share their data.
     let mut checked = HashSet::new();
-    for pixels in cels().filter(|pixels| checked.insert(pixels.data.as_ptr())) {
+    let cels = file.frames.iter().flat_map(|frame| &frame.cels).map(|cel| cel.pixels);
+    for pixels in cels.filter(|pixels| checked.insert(pixels.data.as_ptr())) {
         each_row(pixels, file.bytes_per_pixel, |_, _| {}).ok_or(DAMAGED)?;
     }
     Ok((width as u32, height as u32))

@@ -32,7 +32,7 @@ impl Advice {
     pub fn note_marks(&mut self, class: &str, properties: &[Property], style: LayerStyle) {
         let true_ones = properties.iter().filter(|property| property.is_true()).map(|property| property.name.as_str());
         for mark in true_ones.chain([class]).filter(|mark| !mark.is_empty() && !style.one_way) {
-            if hint_in(mark, ONE_WAY_HINTS).is_some() || is_same_word(mark, PLATFORM) {
+            if hint_in(mark, ONE_WAY_HINTS).is_some() || mark == class && is_same_word(class, PLATFORM) {
                 self.one_way_marks.insert(mark.to_owned());
             } else if hint_in(mark, SOLID_HINTS).is_some() && !style.collides {
                 self.solid_marks.insert(mark.to_owned());

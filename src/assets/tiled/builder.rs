@@ -13,7 +13,7 @@ use super::model::{
     TiledMap, Tileset, corners, extent, is_any_true, overridden, placer, whole, whole_point,
 };
 use super::terrain::{TerrainPainter, Tracing};
-use super::tile::{MissingArt, PlacedTile, art_of, picture_to_draw};
+use super::tile::{PlacedTile, art_of, picture_to_draw};
 use crate::assets::context::{LevelContext, Vocabulary, is_listed, is_same_word, level_name};
 use crate::assets::level::{
     Decal, DecalFrame, ENTITIES, Level, PLAYER, Placement, Prop, Scenery, SceneryLayer, TileGrid,
@@ -39,7 +39,6 @@ pub fn build_level(
         painter: TerrainPainter::new(map.size.0 as i32, map.size.1 as i32),
         entities: Vec::new(),
         scenery: Scenery { background: map.background, parallax_origin: map.parallax_origin, layers: Vec::new() },
-        placeholder: Rc::new(Picture::placeholder()),
         animations: HashMap::new(),
         warned: HashSet::new(),
         advice: Advice::default(),
@@ -77,7 +76,6 @@ struct LevelBuilder<'a, 'b> {
     painter: TerrainPainter,
     entities: Vec<MapEntity<'a>>,
     scenery: Scenery,
-    placeholder: Rc<Picture>,
     /// By tileset and tile.
     animations: HashMap<(*const Tileset, u32), Rc<[DecalFrame]>>,
     warned: HashSet<String>,
@@ -95,24 +93,24 @@ struct Stamp {
 
 impl<'a> LevelBuilder<'a, '_> {
     fn finish(self, origin: (i32, i32)) -> Level {
-        let (path, vocabulary) = (&self.source.path, self.vocabulary);
+        let (path, vocabulary) = (Rc::<str>::from(&*self.source.path), self.vocabulary);
         let mut warnings = Vec::from_iter(self.advice.of_one_ways(vocabulary));
         if self.painter.painted == 0 {
             warnings.extend(self.advice.nothing_collides(&self.map.layers, vocabulary));
         }
-        let mut locations = Locations { path: path.as_str().into(), ..Locations::default() };
-        let placements = placements_of(&self.entities, &mut locations);
+        let (placements, locations) = placements_of(&self.entities, &path);
         let (terrain, steps) = self.painter.build();
         if let Some(player) = self.context.kind(PLAYER)
             && placements.iter().all(|placement| placement.kind != player)
-            && find_named(&vocabulary.place_player, level_name(path)).is_none()
+            && find_named(&vocabulary.place_player, level_name(&path)).is_none()
         {
-            warnings.push(self.advice.no_player(level_name(path), &terrain, vocabulary));
+            warnings.push(self.advice.no_player(level_name(&path), &terrain, vocabulary));
         }
         warnings.extend(hairline_steps(&steps, origin));
         // Added last, because the window shows only the last few warnings and these matter most.
-        self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
-        Level { terrain, placements, scenery: self.scenery, origin, tile_size: whole_point(self.map.cell), locations }
+        self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&path)));
+        let tile_size = whole_point(self.map.cell);
+        Level { terrain, placements, scenery: self.scenery, origin, tile_size, path, first_row: None, locations }
     }
 
     /// Gives the layer's scenery, if it has any.
@@ -241,7 +239,7 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     fn decal_of_image(&mut self, image: &MapImage, style: LayerStyle) -> Decal {
-        let picture = picture_to_draw(image, self.context).unwrap_or_else(|| self.placeholder.clone());
+        let picture = picture_to_draw(image, self.context).unwrap_or_else(Picture::placeholder);
         let (left, top) = style.offset;
         let corners =
             corners((picture.width.into(), picture.height.into())).map(|(x, y)| whole_point((left + x, top + y)));
@@ -264,13 +262,13 @@ impl<'a> LevelBuilder<'a, '_> {
         let mut frames = Vec::new();
         let mut end = 0;
         for &(id, milliseconds) in animation.unwrap_or(&still) {
-            let (picture, source) = art_of(&tile.tileset, id, self.context).unwrap_or_else(|missing| {
+            let (picture, source) = art_of(&tile.tileset, id, self.context).unwrap_or_else(|| {
                 let name = &tile.tileset.name;
-                if matches!(missing, MissingArt::Tile) && self.is_first_warning(format!("tileset {name}")) {
+                if self.is_first_warning(format!("tileset {name}")) {
                     let warning = error_at(self.source, start, format!("the tileset `{name}` has no tile {id}"));
                     self.context.warnings.push(warning.into_warning().note("a placeholder is shown"));
                 }
-                (self.placeholder.clone(), self.placeholder.whole())
+                (Picture::placeholder(), Picture::placeholder().whole())
             });
             end += u64::from(milliseconds);
             frames.push(DecalFrame { picture, source, end });
@@ -365,23 +363,22 @@ fn resolve_objects(prop: &mut Prop, ids: &HashMap<usize, usize>) {
 }
 
 /// Props are made last, as an object may refer to a later one.
-fn placements_of(entities: &[MapEntity], locations: &mut Locations) -> Vec<Placement> {
+fn placements_of(entities: &[MapEntity], path: &Rc<str>) -> (Vec<Placement>, Vec<Locations>) {
     let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id as usize, index)));
     // 0 is Tiled's reference to nothing.
     let ids: HashMap<usize, usize> = objects.filter(|&(id, _)| id != 0).collect();
     let mut of_tile = HashMap::new();
     let place = |entity: &MapEntity| {
-        let path = locations.path.clone();
         let (props, prop_locations) = match &entity.tile {
             Some(tile) if entity.object.is_none_or(|(object, _)| object.properties.is_empty()) => {
-                of_tile.entry(tile.tile.identity()).or_insert_with(|| entity.props(&ids, &path)).clone()
+                of_tile.entry(tile.tile.identity()).or_insert_with(|| entity.props(&ids, path)).clone()
             }
-            _ => entity.props(&ids, &path),
+            _ => entity.props(&ids, path),
         };
-        locations.placements.push((Location { path, spot: entity.spot }, prop_locations));
         let ((x, y), size) = entity.body();
         let tile = entity.tile.as_ref().map(|tile| tile.pose((x, y)));
-        Placement { kind: entity.kind.clone(), x, y, size, props, tile }
+        let location = Location { path: path.clone(), spot: entity.spot };
+        (Placement { kind: entity.kind.clone(), x, y, size, props, tile }, (location, prop_locations))
     };
     entities.iter().map(place).collect()
 }

@@ -13,56 +13,49 @@ mod tile;
 use std::collections::BTreeSet;
 
 use self::builder::build_level;
-use self::element::{Element, locate};
+use self::element::Element;
 use self::model::{Contour, LayerContent, MapLayer, Point, TiledMap, extent, placer};
 use self::parse::{is_json, parse_map, parse_tree};
 use self::tile::PlacedTile;
-use crate::assets::context::LevelContext;
+use crate::assets::context::{LevelContext, LevelFormat};
 use crate::assets::level::{LEVEL_SIDE, Level};
-use crate::files::{Diagnostic, Files, Source, extension, resolve_path, stem};
+use crate::files::{Diagnostic, Files, Source, extension, has_extension, resolve_path, stem};
 
-pub enum MapRefusal {
-    Broken(Diagnostic),
-    /// An undamaged file that cannot be a level, such as a tileset.
-    NotALevel(Diagnostic),
-    /// Isometric, or the like.
-    Slanted(Diagnostic),
-    Ldtk,
-}
-
-pub fn read_map(source: &Source, context: &mut LevelContext) -> Result<Level, MapRefusal> {
-    // Of the three extensions, only this one is also used for other things.
+/// Changes `format` if the file is undamaged, but cannot be a level.
+pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelFormat) -> Result<Level, Diagnostic> {
+    let mut refuse = |real_format, error| {
+        *format = real_format;
+        Err(error)
+    };
+    let has_key = |key| source.text.contains(&format!("\"{key}\""));
+    // Of the maps' extensions, only this one is also used for other things.
     let is_plain_json = extension(&source.path) == "json";
     let root = match parse_tree(source, &mut Vec::new()) {
         Ok(root) if root.name == "map" => root,
-        _ if source.text.contains("\"defs\"") && source.text.contains("\"jsonVersion\"") => {
-            return Err(MapRefusal::Ldtk);
+        _ if extension(&source.path) == "ldtk" || has_key("defs") && has_key("jsonVersion") => {
+            let help = "in LDtk's project settings, turn on the export of Tiled files and save; \
+                        then put the .tmx files from its `tiled` folder in assets/levels";
+            let error = Diagnostic::error("this is an LDtk project, which must be exported for Tiled");
+            return refuse(LevelFormat::Ldtk, error.in_file(&source.path).help(help.to_owned()));
         }
-        Ok(root) if is_plain_json => return Err(MapRefusal::NotALevel(root.error("this is not a Tiled map"))),
-        Ok(root) => return Err(MapRefusal::Broken(root.error("this is not a Tiled map"))),
-        Err(error) if is_plain_json && !source.text.contains("\"layers\"") => return Err(MapRefusal::NotALevel(error)),
-        Err(error) => return Err(MapRefusal::Broken(error)),
+        Ok(root) if is_plain_json => return refuse(LevelFormat::NotALevel, root.error("this is not a Tiled map")),
+        Ok(root) => return Err(root.error("this is not a Tiled map")),
+        Err(error) if is_plain_json && !has_key("layers") => return refuse(LevelFormat::NotALevel, error),
+        Err(error) => return Err(error),
     };
     if let Some(other @ ("isometric" | "staggered" | "hexagonal" | "oblique")) = root.get("orientation") {
         let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
         let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
-        return Err(MapRefusal::Slanted(error.help(help.to_owned())));
-    } else if has_rule_layers(&root) && context.is_named_by_rules(&source.path) {
-        return Err(MapRefusal::NotALevel(root.error("this map holds automapping rules, and is not a level")));
+        return refuse(LevelFormat::Slanted, error.help(help.to_owned()));
+    } else if has_layer(&root, "input") && has_layer(&root, "output") && context.is_named_by_rules(&source.path) {
+        return refuse(LevelFormat::NotALevel, root.error("this map holds automapping rules, and is not a level"));
     }
-    let mut map = parse_map(&root, context).map_err(MapRefusal::Broken)?;
-    drop(root);
+    let mut map = parse_map(&root, context)?;
     let origin = if map.is_infinite { fit_to_content(&mut map, context) } else { (0, 0) };
     let (width, height) = map.size;
-    let size = LEVEL_SIDE.check(width.max(height) as usize, &format!("this map is {width} × {height} px,"));
-    size.map_err(|error| MapRefusal::Broken(locate(error, source, map.start)))?;
-    build_level(&map, origin, source, context).map_err(MapRefusal::Broken)
-}
-
-pub fn ldtk_error(path: &str) -> Diagnostic {
-    let help = "in LDtk's project settings, turn on the export of Tiled files and save; \
-                then put the .tmx files from its `tiled` folder in assets/levels";
-    Diagnostic::error("this is an LDtk project, which must be exported for Tiled").in_file(path).help(help.to_owned())
+    root.check(&LEVEL_SIDE, width.max(height) as usize, &format!("this map is {width} × {height} px,"))?;
+    drop(root);
+    build_level(&map, origin, source, context)
 }
 
 /// The text of a map, tileset or template, with each path replaced by `new_path` of it, if that gives one.
@@ -86,7 +79,7 @@ pub fn replace_paths(source: &Source, mut new_path: impl FnMut(&str) -> Option<S
 
 /// The paths in automapping's `rules.txt`, or in a list like it. `None` if it is no such list.
 pub fn rules_listed_in(source: &Source) -> Option<Vec<&str>> {
-    let is_path = |line: &&str| matches!(extension(line).as_str(), "tmx" | "tmj" | "json" | "txt");
+    let is_path = |line: &&str| has_extension(line, "tmx tmj json txt");
     let is_filter = |line: &str| line.starts_with('[') && line.ends_with(']');
     let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
     let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
@@ -120,16 +113,10 @@ impl RuleMaps {
 }
 
 /// Automapping knows the layers of a rule by names such as `input_Ground` and `output2_Ground`.
-fn has_rule_layers(map: &Element) -> bool {
-    fn add_names(group: &Element, names: &mut Vec<String>) {
-        let layers = group.all("layer").chain(group.all("objectgroup"));
-        names.extend(layers.filter_map(|layer| layer.get("name")).map(|name| name.trim().to_lowercase()));
-        group.all("group").for_each(|inner| add_names(inner, names));
-    }
-    let mut names = Vec::new();
-    add_names(map, &mut names);
-    let has = |start: &str| names.iter().any(|name| name.starts_with(start) && name.contains('_'));
-    has("input") && has("output")
+fn has_layer(group: &Element, start: &str) -> bool {
+    let mut names = group.all("layer").chain(group.all("objectgroup")).filter_map(|layer| layer.get("name"));
+    names.any(|name| name.trim().to_lowercase().starts_with(start) && name.contains('_'))
+        || group.all("group").any(|inner| has_layer(inner, start))
 }
 
 /// Gives an infinite map the size of what it holds, and moves that until nothing is negative.

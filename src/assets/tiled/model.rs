@@ -15,8 +15,6 @@ use crate::assets::picture::Picture;
 pub type Point = (f64, f64);
 
 pub struct TiledMap {
-    /// Like every `start` here, the byte of the map's file at which it is written.
-    pub start: usize,
     pub size: Point,
     pub cell: Point,
     pub is_infinite: bool,
@@ -30,6 +28,7 @@ pub struct TiledMap {
 }
 
 pub struct MapLayer {
+    /// Like an object's, the byte of the map's file at which it is written.
     pub start: usize,
     pub name: String,
     pub style: LayerStyle,

@@ -49,7 +49,6 @@ pub fn parse_map(root: &Element, context: &mut LevelContext) -> Result<TiledMap,
     let mut parser = MapParser { context, tilesets, templates, depth: 0, cells: 0 };
     let order = root.get("renderorder").unwrap_or_default();
     let mut map = TiledMap {
-        start: root.span.start,
         size: (f64::from(columns) * cell.0, f64::from(rows) * cell.1),
         cell,
         is_infinite: root.flag("infinite").unwrap_or(false),

@@ -136,17 +136,13 @@ pub fn picture_to_draw(image: &MapImage, context: &mut LevelContext) -> Option<R
     }
 }
 
-pub enum MissingArt {
-    Tile,
-    /// Which has had its warning.
-    Picture,
-}
-
-/// A tile's picture, and its part of that.
-pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Result<(Rc<Picture>, Rect), MissingArt> {
+/// A tile's picture, and its part of that. `None` if the tileset lacks the tile.
+pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Option<(Rc<Picture>, Rect)> {
     let own = tileset.tiles.get(&id).filter(|details| details.image.is_some());
-    let image = own.map_or(&tileset.sheet, |details| &details.image).as_ref().ok_or(MissingArt::Tile)?;
-    let picture = picture_to_draw(image, context).ok_or(MissingArt::Picture)?;
+    let image = own.map_or(&tileset.sheet, |details| &details.image).as_ref()?;
+    let Some(picture) = picture_to_draw(image, context) else {
+        return Some((Picture::placeholder(), Picture::placeholder().whole()));
+    };
     let (width, height) = size_of(tileset, id, context);
     let (left, top) = match own {
         Some(details) => details.corner,
@@ -158,8 +154,6 @@ pub fn art_of(tileset: &Tileset, id: u32, context: &mut LevelContext) -> Result<
             (start(id % columns, width), start(id / columns, height))
         }
     };
-    if left.min(top) < 0.0 || left + width > picture.width.into() || top + height > picture.height.into() {
-        return Err(MissingArt::Tile);
-    }
-    Ok((picture, Rect::sized(left as i32, top as i32, width as i32, height as i32)))
+    let fits = left.min(top) >= 0.0 && left + width <= picture.width.into() && top + height <= picture.height.into();
+    fits.then(|| (picture, Rect::sized(left as i32, top as i32, width as i32, height as i32)))
 }

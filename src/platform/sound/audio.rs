@@ -37,7 +37,8 @@ impl Audio {
         let (sender, notices) = mpsc::channel();
         let mixer = SharedMixer::default();
         speaker::start(mixer.clone(), sender.clone());
-        Audio { mixer, clips: ClipCache::new(sender), notices, waiting: Vec::new(), tick: 0, music: None, cue: 0.0 }
+        let clips = ClipCache { entries: HashMap::new(), decoders: HashMap::new(), notices: sender };
+        Audio { mixer, clips, notices, waiting: Vec::new(), tick: 0, music: None, cue: 0.0 }
     }
 
     /// It starts at the next [`Audio::follow`], unless that is quiet.
@@ -104,7 +105,7 @@ impl Drop for Audio {
     }
 }
 
-/// Of all clips together: 512 MiB.
+/// Of all clips together: 512 MiB. Past it, those that are not playing are forgotten.
 const MOST_SAMPLES: usize = 256 << 20;
 /// Enough that a long tune does not hold up the short sounds.
 const MOST_DECODERS: usize = 4;
@@ -132,10 +133,6 @@ enum Lookup {
 }
 
 impl ClipCache {
-    fn new(notices: Sender<Diagnostic>) -> ClipCache {
-        ClipCache { entries: HashMap::new(), decoders: HashMap::new(), notices }
-    }
-
     fn look_up(&mut self, name: &str, content: &Content) -> Lookup {
         let Some(path) = find_named(&content.program.sounds, name) else { return Lookup::Unplayable };
         let entry = self.entries.entry(path.clone()).or_default();
@@ -164,29 +161,23 @@ impl ClipCache {
         let finished: Vec<_> = self.decoders.extract_if(|_, decoder| decoder.is_finished()).collect();
         for (path, decoder) in finished {
             let Ok(decoded) = decoder.join() else { continue };
-            let warning = match decoded {
-                Ok(clip) if self.make_room(clip.samples.len(), &path) => {
-                    self.entries.entry(path).or_default().clip = Some(Arc::new(clip));
-                    continue;
+            match decoded {
+                Ok(clip) => self.keep(path, clip),
+                Err(cause) => {
+                    let help = "export it as WAV, Ogg Vorbis or MP3, in mono or stereo".to_owned();
+                    let warning = Diagnostic::warning(format!("cannot play this: {cause}"));
+                    _ = self.notices.send(warning.help(help).in_file(&path));
                 }
-                Ok(_) => Diagnostic::warning("cannot play this: the sounds now playing fill the limit of 512 MiB"),
-                Err(cause) => Diagnostic::warning(format!("cannot play this: {cause}"))
-                    .help("export it as WAV, Ogg Vorbis or MP3, in mono or stereo".to_owned()),
-            };
-            _ = self.notices.send(warning.in_file(&path));
+            }
         }
     }
 
-    /// If need be, forgets the clips that are not playing. False if that is not enough.
-    fn make_room(&mut self, samples: usize, for_path: &str) -> bool {
-        let fits = |entries: &HashMap<String, Entry>| {
-            let clips = entries.values().filter_map(|entry| entry.clip.as_ref());
-            clips.map(|clip| clip.samples.len()).sum::<usize>() + samples <= MOST_SAMPLES
-        };
-        if !fits(&self.entries) {
+    fn keep(&mut self, path: String, clip: Clip) {
+        let clips = self.entries.values().filter_map(|entry| entry.clip.as_deref());
+        if clips.chain([&clip]).map(|clip| clip.samples.len()).sum::<usize>() > MOST_SAMPLES {
             let is_idle = |entry: &Entry| entry.clip.as_ref().is_some_and(|clip| Arc::strong_count(clip) == 1);
-            self.entries.retain(|path, entry| path == for_path || !is_idle(entry));
+            self.entries.retain(|other, entry| *other == path || !is_idle(entry));
         }
-        fits(&self.entries)
+        self.entries.entry(path).or_default().clip = Some(Arc::new(clip));
     }
 }

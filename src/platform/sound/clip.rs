@@ -38,21 +38,17 @@ impl Clip {
 }
 
 fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
-    let stream = |bytes: Vec<u8>| MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut reader: Box<dyn FormatReader> = match bytes {
-        [b'R', b'I', b'F', b'F', ..] => Box::new(
-            WavReader::try_new(stream(plain_wav(bytes).ok_or(CUT_SHORT)?), Default::default()).map_err(explain)?,
-        ),
-        [b'O', b'g', b'g', b'S', ..] => {
-            Box::new(OggReader::try_new(stream(bytes.to_vec()), Default::default()).map_err(explain)?)
-        }
-        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => {
-            // If it could seek, it would guess the length of a file that gives none, and cut the sound to that.
-            let source = ReadOnlySource::new(Cursor::new(without_tags(bytes).to_vec()));
-            let stream = MediaSourceStream::new(Box::new(source), Default::default());
-            Box::new(MpaReader::try_new(stream, Default::default()).map_err(explain)?)
-        }
-        _ => return Err("it is not WAV, Ogg or MP3".to_owned()),
+    let stream = |source| MediaSourceStream::new(source, Default::default());
+    let is_mp3 = !bytes.starts_with(b"RIFF") && !bytes.starts_with(b"OggS");
+    let mut reader: Box<dyn FormatReader> = if is_mp3 {
+        // If it could seek, it would guess the length of a file that gives none, and cut the sound to that.
+        let source = stream(Box::new(ReadOnlySource::new(without_tags(bytes))));
+        Box::new(MpaReader::try_new(source, Default::default()).map_err(|_| "it is damaged, or not WAV, Ogg or MP3")?)
+    } else if bytes.starts_with(b"OggS") {
+        Box::new(OggReader::try_new(stream(Box::new(Cursor::new(bytes))), Default::default()).map_err(explain)?)
+    } else {
+        let source = stream(Box::new(Cursor::new(plain_wav(bytes).ok_or(CUT_SHORT)?)));
+        Box::new(WavReader::try_new(source, Default::default()).map_err(explain)?)
     };
     let track = reader.default_track(TrackType::Audio).ok_or("it holds no sound")?;
     let (track_id, promised_frames) = (track.id, track.num_frames.unwrap_or(0) as usize);
@@ -76,7 +72,7 @@ fn decode_packets(bytes: &[u8]) -> Result<Clip, String> {
         }
     }
     // An MP3 has no end mark, and encoders count its frames a little differently.
-    if samples.len() / channels < promised_frames / 10 * 9 {
+    if is_mp3 && samples.len() / channels < promised_frames / 10 * 9 {
         return Err(CUT_SHORT.to_owned());
     } else if let Some(frames) = adpcm_frames(bytes) {
         samples.truncate(frames.saturating_mul(channels));

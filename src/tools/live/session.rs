@@ -338,7 +338,7 @@ impl Session {
         let Some(slot) = self.selected().or(world.player()) else { return Vec::new() };
         let birth = &world.entity(slot).birth;
         let Some(placed) = &birth.placed else { return vec!["spawned by a script".to_owned()] };
-        let (location, prop_locations) = placed.level.locate(placed.index);
+        let (location, prop_locations) = &placed.level.locations[placed.index];
         let mut lines = vec![format!("placed in {location}")];
         for ((name, value), location) in birth.props.iter().zip(prop_locations.iter()) {
             lines.push(format!("{name} {:.40} ({location})", value.to_json().to_string()));

@@ -43,7 +43,7 @@ fn draw_translucent(canvas: &mut Canvas, appearance: &Appearance, viewport: &Vie
         is_mirrored,
         style: Style { scale: (viewport.scale, viewport.scale), color: TO_COME, ..Style::PLAIN },
     };
-    draw_figure(canvas, &figure, sprite.picture(), uses_pivots);
+    draw_figure(canvas, &figure, uses_pivots);
     let source = sprite.frames[frame].source;
     if shape.w > source.width() || shape.h > source.height() {
         canvas.outline(outline, TO_COME);

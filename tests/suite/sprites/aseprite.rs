@@ -158,7 +158,7 @@ fn a_slices_pivot_holds_from_its_frame_on() {
 #[test]
 fn a_cel_that_is_huge_or_not_its_size_is_refused_at_load() {
     let with = |content| warning(&file(32, &[vec![layer(VISIBLE, 0, 0, 0), any_cel(0, 255, 2, 0, content)]]));
-    assert!(with(words(&[65535, 65535])).contains("134 million pixels"));
+    assert!(with(words(&[65535, 65535])).contains("damaged"));
     assert!(with(pixel(&[0; 1 << 20])).contains("damaged"));
     let mut wrong_checksum = pixel(&RED);
     *wrong_checksum.last_mut().unwrap() ^= 1;

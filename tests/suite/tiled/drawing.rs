@@ -11,7 +11,7 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
     let level = load(&files).get("a").unwrap();
     for (tick, left) in [(0, 32), (5, 32), (6, 16), (8, 16), (9, 32)] {
         let mut lefts = Vec::new();
-        level.scenery.each_in_view(Rect::sized(0, 0, 9, 9), tick, |piece| lefts.push(piece.source.left));
+        level.scenery.each_in_view(Rect::sized(0, 0, 9, 9), tick, |_, source, _, _| lefts.push(source.left));
         assert_eq!(lefts, [left, left], "at tick {tick}");
     }
 }
