@@ -9,11 +9,11 @@ use super::console::{Console, Failure, cannot_write, out, run_to_exit, say};
 use super::export::ExportArguments;
 use super::game_arguments::{RunArguments, StartArguments};
 use super::jump::JumpArguments;
-use super::solve::SolveArguments;
+use super::solve::{PlaytestArguments, SolveArguments};
 use super::{check, export, jump, new, simulate, solve};
 use crate::files::{Diagnostic, Files, did_you_mean};
 use crate::script::api::{definitions, reference_page};
-use crate::tools::{Recording, Session};
+use crate::tools::Session;
 use crate::window;
 
 /// A small platformer whose scripts reload as you play. With no command, it plays.
@@ -38,6 +38,8 @@ enum Command {
     Test(StartArguments),
     /// Search for keys that finish each level
     Solve(SolveArguments),
+    /// Find each level's tightest jumps, its traps, and what cannot be reached
+    Playtest(PlaytestArguments),
     /// Measure the player's jump
     Jump(JumpArguments),
     /// Write the sample game to a folder; never overwrites a file
@@ -85,6 +87,7 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
         Command::Check(arguments) => check::check(&arguments.game, &arguments.options(), built_in),
         Command::Test(arguments) => simulate::test(&arguments, built_in),
         Command::Solve(arguments) => solve::solve(&arguments, built_in),
+        Command::Playtest(arguments) => solve::playtest(&arguments, built_in),
         Command::Jump(arguments) => jump::jump(&arguments, built_in),
         Command::Export(arguments) => export::export(&arguments, built_in),
         Command::New { dir, empty: false } => new::new(&dir, built_in),
@@ -97,19 +100,13 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
 struct PlayArguments {
     #[command(flatten)]
     run: RunArguments,
-    /// On quitting, write the run as a replay file
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
     /// Neither read nor write the game's saves
     #[arg(long)]
     no_saves: bool,
 }
 
 fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
-    let (files, options) = (arguments.run.game.files(built_in)?, arguments.run.options()?);
-    if let Some(path) = &arguments.record {
-        Recording::check_target(path).map_err(|cause| cannot_write(path, &cause))?;
-    }
+    let (files, options) = (arguments.run.start.game.files(built_in)?, arguments.run.options()?);
     let played = options.replay.as_ref().map(|replay| PathBuf::from(&replay.path));
     let mut session =
         if arguments.no_saves { Session::open(files, options) } else { Session::open_with_saves(files, options) };
@@ -125,7 +122,7 @@ fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
     session.traced = arguments.run.traced();
     session.last_tick = arguments.run.ticks;
     let mut console = Console::default();
-    let record = arguments.record.clone();
+    let record = arguments.run.record.clone();
     let on_quit = move |session: &Session| {
         finish_playing(session, record.as_deref(), played.as_deref()).map_or_else(Failure::report, |()| 0)
     };

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use clap::Args;
 
-use super::console::{Failure, say};
+use super::console::{Failure, cannot_write, say};
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files, Source};
 use crate::platform::{Folder, new_host};
 use crate::script::Host;
 use crate::sim::Options;
+use crate::tools::Recording;
 use crate::world::Name;
 
 #[derive(Args)]
@@ -23,28 +24,23 @@ pub struct GameArguments {
     set: Vec<(String, String)>,
 }
 
-#[derive(Args)]
-struct MemoryArguments {
-    /// Start as if the game had remembered this; the value is a Rhai literal (repeatable)
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    remember: Vec<(String, String)>,
-}
-
-/// For commands that start several runs.
+/// A game, and what each run of it starts with.
 #[derive(Args)]
 pub struct StartArguments {
     #[command(flatten)]
     pub game: GameArguments,
-    #[command(flatten)]
-    memory: MemoryArguments,
+    /// Start as if the game had remembered this; the value is a Rhai literal (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    remember: Vec<(String, String)>,
+    /// Start as if the game had saved this, likewise (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    saved: Vec<(String, String)>,
 }
 
 #[derive(Args)]
 pub struct RunArguments {
     #[command(flatten)]
-    pub game: GameArguments,
-    #[command(flatten)]
-    memory: MemoryArguments,
+    pub start: StartArguments,
     /// The level to start in
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -60,6 +56,9 @@ pub struct RunArguments {
     /// After each tick, print a JSON line for each entity of this kind (repeatable)
     #[arg(long, value_name = "KIND")]
     trace: Vec<String>,
+    /// At the end, write the keys that were played as a replay file
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), String> {
@@ -120,15 +119,18 @@ impl GameArguments {
 
 impl StartArguments {
     pub fn options(&self) -> Options {
-        Options { overrides: self.game.overrides(), remembered: self.memory.remember.clone(), ..Options::default() }
+        let (remembered, given_saves) = (self.remember.clone(), self.saved.clone());
+        Options { overrides: self.game.overrides(), remembered, given_saves, ..Options::default() }
     }
 }
 
 impl RunArguments {
     pub fn options(&self) -> Result<Options, Failure> {
         let replay = self.replay.as_deref().map(read_replay).transpose()?;
-        let (overrides, remembered) = (self.game.overrides(), self.memory.remember.clone());
-        Ok(Options { level: self.level.clone(), seed: self.seed, replay, overrides, remembered, saved: None })
+        if let Some(path) = &self.record {
+            Recording::check_target(path).map_err(|cause| cannot_write(path, &cause))?;
+        }
+        Ok(Options { level: self.level.clone(), seed: self.seed, replay, ..self.start.options() })
     }
 
     pub fn traced(&self) -> Vec<Name> {

@@ -1,20 +1,21 @@
 //! `sim` and `test`: runs with no window.
 
-use super::console::{Failure, out, out_or_drop, say, show_mistake};
+use super::console::{Failure, cannot_write, out, out_or_drop, say, show_mistake};
 use super::game_arguments::{RunArguments, StartArguments};
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
 use crate::sim::{Options, Start, summary_line, trace_lines};
+use crate::tools::Recording;
 use crate::tools::search::run_checks;
-use crate::world::{Name, World};
+use crate::world::Name;
 
 const TICKS_WITHOUT_A_REPLAY: u64 = 600;
 
 /// Plays the game's replay to its end, or else it and then nothing up to `last_tick`.
-fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) -> Result<World, Failure> {
-    let Start { mut moment, mut replay, effects, .. } = start;
+fn play_out(host: &Host, start: &mut Start, last_tick: Option<u64>, traced: &[Name]) -> Result<(), Failure> {
+    let Start { moment, replay, effects, .. } = start;
     effects.prints.iter().for_each(say);
-    run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
+    run_checks(host, replay, moment)?.iter().for_each(show_mistake);
     let (mut is_read, mut has_quit) = (true, effects.quits);
     // Each `reach` makes the replay longer.
     while !has_quit && moment.world.tick < last_tick.unwrap_or(replay.inputs.end()) {
@@ -27,7 +28,7 @@ fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) 
             Err(Failure::ClosedPipe) => is_read = false,
             written => written?,
         }
-        run_checks(host, &mut replay, &mut moment)?.iter().for_each(show_mistake);
+        run_checks(host, replay, moment)?.iter().for_each(show_mistake);
         has_quit = effects.quits;
         // With nobody reading, only the replay's verdict is still worth getting.
         if !is_read && tick >= replay.inputs.end() {
@@ -37,19 +38,24 @@ fn play_out(host: &Host, start: Start, last_tick: Option<u64>, traced: &[Name]) 
     if has_quit {
         replay.check_nothing_follows(moment.world.tick)?;
     }
-    Ok(moment.world)
+    Ok(())
 }
 
 pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let options = arguments.options()?;
-    let (host, content) = arguments.game.load(built_in)?;
-    let start = Start::new(&host, &content, &options)?;
+    let (host, content) = arguments.start.game.load(built_in)?;
+    let mut start = Start::new(&host, &content, &options)?;
     arguments.check_traced_kinds(&content)?;
     content.warnings(&start.level).iter().for_each(show_mistake);
     let length = options.replay.is_none().then_some(TICKS_WITHOUT_A_REPLAY);
     let traced = arguments.traced();
-    let world = play_out(&host, start, arguments.ticks.or(length), &traced)?;
-    if traced.is_empty() { out(summary_line(&world)) } else { Ok(()) }
+    let result = play_out(&host, &mut start, arguments.ticks.or(length), &traced);
+    // The keys that led to an error are the most worth keeping.
+    if let Some(path) = &arguments.record {
+        say(Recording::of_replay(&start).save_as(path, None).map_err(|cause| cannot_write(path, &cause))?);
+    }
+    result?;
+    if traced.is_empty() { out(summary_line(&start.moment.world)) } else { Ok(()) }
 }
 
 pub fn test(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure> {
@@ -65,8 +71,8 @@ pub fn test(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure>
     for source in &replays {
         let run = || -> Result<u64, Failure> {
             let options = Options { replay: Some(source.clone()?), ..arguments.options() };
-            let start = Start::new(&host, &content, &options)?;
-            play_out(&host, start, None, &[]).map(|world| world.tick)
+            let mut start = Start::new(&host, &content, &options)?;
+            play_out(&host, &mut start, None, &[]).map(|()| start.moment.world.tick)
         };
         let path = source.as_ref().map_or_else(Diagnostic::path, |source| &source.path);
         match run() {

@@ -1,4 +1,4 @@
-//! `solve`: searches for keys that finish each level.
+//! `solve` and `playtest`: search each level, and say what was found.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
@@ -18,76 +18,154 @@ use crate::files::{Diagnostic, Files};
 use crate::platform::write_whole;
 use crate::script::{Host, Type, check_name};
 use crate::sim::Options;
-use crate::tools::search::{DEFAULT_TICKS, Explorer, Route, Solution, in_parallel, levels_to_solve, solve_level};
+use crate::tools::search::{
+    DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, in_parallel, in_ticks, levels_to_solve,
+};
 
 /// The first line of a file that `--save` may replace.
 const SIGNATURE: &str = "# Written by `pixelstep solve --save`, which replaces it for as long as this line is here.";
-const MOST_UNTOUCHED_SHOWN: usize = 8;
+const MOST_UNTOUCHED_SHOWN: usize = 4;
+const INDENT: &str = "\n      ";
 
 #[derive(Args)]
-pub struct SolveArguments {
+pub struct SearchArguments {
     #[command(flatten)]
     start: StartArguments,
     /// A level to search (repeatable) [default: all that `solve_goals` does not skip]
     #[arg(long, value_name = "NAME")]
     level: Vec<String>,
-    /// The most ticks to search for each level
+    /// The most ticks for any one search
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TICKS)]
     ticks: u64,
     /// The seed of the game's random numbers, and of the search's
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Never press this action (repeatable)
+    #[arg(long, value_name = "ACTION")]
+    without: Vec<String>,
     /// Print a JSON line for each level
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Args)]
+pub struct SolveArguments {
+    #[command(flatten)]
+    search: SearchArguments,
     /// Write each route as tests/replays/solved-<level>.replay
     #[arg(long)]
     save: bool,
 }
 
-pub fn solve(arguments: &SolveArguments, built_in: &Files) -> Result<(), Failure> {
-    let folder = arguments.start.game.folder()?;
-    if arguments.save && folder.is_none() {
+#[derive(Args)]
+pub struct PlaytestArguments {
+    #[command(flatten)]
+    search: SearchArguments,
+    /// Fail if a press has a narrower window than this
+    #[arg(long, value_name = "TICKS", default_value_t = 0)]
+    min_window: usize,
+}
+
+pub fn solve(SolveArguments { search, save }: &SolveArguments, built_in: &Files) -> Result<(), Failure> {
+    let folder = search.start.game.folder()?.filter(|_| *save);
+    if *save && folder.is_none() {
         let help = "`pixelstep new DIR` gives an editable copy".to_owned();
         return Err(Failure::Usage(Diagnostic::error("the built-in game has no folder to save in").help(help)));
     }
+    let work = |mut level: LevelSearch| {
+        if level.solve() && *save {
+            level.shorten();
+        }
+        level.findings
+    };
+    let result = search_levels(search, built_in, work, |level, findings| {
+        let line = if search.json { to_json(level, findings).to_string() } else { solution_text(level, findings) };
+        out_or_drop(line)?;
+        if let (Some(folder), Some(_)) = (&folder, &findings.to) {
+            save_route(folder.root(), level, &findings.replay)?;
+        }
+        Ok(findings.passes(0))
+    });
+    if *save && !search.start.game.overrides().is_empty() {
+        say("note: these routes play back only with the same `--set` values");
+    }
+    result
+}
+
+pub fn playtest(PlaytestArguments { search, min_window }: &PlaytestArguments, built_in: &Files) -> Result<(), Failure> {
+    let result = search_levels(
+        search,
+        built_in,
+        |level| level.playtest(),
+        |level, findings| {
+            out_or_drop(if search.json {
+                playtest_json(level, findings).to_string()
+            } else {
+                playtest_text(level, findings, *min_window)
+            })?;
+            Ok(findings.passes(*min_window))
+        },
+    );
+    if !search.json && matches!(result, Ok(()) | Err(Failure::Reported)) {
+        out_or_drop(
+            "This is evidence, not proof: a search can miss a trap, a way out of one, or an easier way round.",
+        )?;
+    }
+    result
+}
+
+/// Does `work` for each level. `report` tells of each in turn, and says whether it passes.
+fn search_levels(
+    arguments: &SearchArguments,
+    built_in: &Files,
+    work: impl Fn(LevelSearch) -> Findings + Sync,
+    report: impl Fn(&str, &Findings) -> Result<bool, Failure>,
+) -> Result<(), Failure> {
     let (host, content) = arguments.start.game.load(built_in)?;
-    let options = Options { seed: Some(arguments.seed), ..arguments.start.options() };
-    options.check_memory(&host)?;
+    let start = Options { seed: Some(arguments.seed), ..arguments.start.options() };
+    start.check_memory(&host)?;
+    for action in &arguments.without {
+        check_name(Type::Action, action, &content.program).map_err(Failure::Usage)?;
+    }
     let levels = chosen_levels(arguments, &content)?;
     let progress = Mutex::new(Progress::default());
     let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_watched = io::stderr().is_terminal();
     let work = |host: &Host, content: &Rc<Content>, level: &String| {
-        let options = Options { level: Some(level.clone()), ..options.clone() };
-        let mut go_on = |explorer: &Explorer| {
-            if is_watched {
-                progress().update(level, explorer);
-            }
+        let start = Options { level: Some(level.clone()), ..start.clone() };
+        let options = SearchOptions { start, most_ticks: arguments.ticks, without: arguments.without.clone() };
+        let go_on = |ticks| {
+            progress().update(level, ticks);
             true
         };
-        let result = solve_level(host, content, &options, arguments.ticks, Route::default(), &mut go_on);
+        let findings = LevelSearch::new(host, content, &options, &go_on).map(&work);
         progress().levels.remove(level);
-        result
+        findings
     };
-    let mut has_failed = false;
-    let report = |level: &String, result| {
-        let mut progress = progress();
-        progress.erase();
-        let save_in = folder.as_ref().filter(|_| arguments.save).map(|folder| folder.root());
-        if let Err(failure) = report(level, result, arguments.json, save_in) {
-            failure.report();
-            has_failed = true;
+    let report = |level: &String, result: Result<Findings, Vec<Diagnostic>>| match result {
+        Ok(findings) => {
+            let passes = report(level, &findings)?;
+            if let (Some((error, replay)), false) = (&findings.error, arguments.json) {
+                show_mistake(&error.clone().note(format!("this replay causes it:\n{}", replay.trim_end())));
+            }
+            if passes { Ok(()) } else { Err(Failure::Reported) }
+        }
+        Err(errors) => {
+            let text = errors.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n");
+            let line = json!({ "level": level, "solved": false, "searched": 0, "error": text });
+            out_or_drop(if arguments.json { line.to_string() } else { format!("FAIL  {level}: it does not start") })?;
+            Err(Failure::Game(errors))
         }
     };
-    in_parallel(&content, &levels, thread::available_parallelism().map_or(1, usize::from), work, report)?;
-    if arguments.save && !content.overrides.is_empty() {
-        say("note: these routes play back only with the same `--set` values");
-    }
+    let mut has_failed = false;
+    in_parallel(&content, &levels, thread::available_parallelism().map_or(1, usize::from), work, |level, result| {
+        let mut progress = progress();
+        progress.erase();
+        has_failed |= report(level, result).map_err(Failure::report).is_err();
+    })?;
     if has_failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn chosen_levels(arguments: &SolveArguments, content: &Content) -> Result<Vec<String>, Failure> {
+fn chosen_levels(arguments: &SearchArguments, content: &Content) -> Result<Vec<String>, Failure> {
     let all = levels_to_solve(content)?;
     if arguments.level.is_empty() {
         if all.is_empty() {
@@ -106,41 +184,15 @@ fn chosen_levels(arguments: &SolveArguments, content: &Content) -> Result<Vec<St
     Ok(levels)
 }
 
-fn report(
-    level: &str,
-    result: Result<Solution, Vec<Diagnostic>>,
-    as_json: bool,
-    save_in: Option<&Path>,
-) -> Result<(), Failure> {
-    let solution = match result {
-        Ok(solution) => solution,
-        Err(errors) => {
-            let text = errors.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n");
-            let line = json!({ "level": level, "solved": false, "searched": 0, "error": text });
-            out_or_drop(if as_json { line.to_string() } else { format!("FAIL  {level}: it does not start") })?;
-            return Err(Failure::Game(errors));
-        }
-    };
-    out_or_drop(if as_json { to_json(level, &solution).to_string() } else { to_text(level, &solution) })?;
-    if let (Some((error, replay)), false) = (&solution.error, as_json) {
-        show_mistake(&error.clone().note(format!("this replay causes it:\n{}", replay.trim_end())));
-    }
-    if let (Some(folder), Some(_)) = (save_in, &solution.to) {
-        save(folder, level, &solution.replay)?;
-    }
-    if solution.to.is_some() && solution.error.is_none() { Ok(()) } else { Err(Failure::Reported) }
-}
-
-fn to_json(level: &str, solution: &Solution) -> Value {
-    let Solution { searched, to, route, replay, furthest, untouched, error } = solution;
+fn to_json(level: &str, findings: &Findings) -> Value {
+    let Findings { searched, to, route, replay, furthest, error, .. } = findings;
     let mut line = match to {
         Some(to) => json!({
             "level": level, "solved": true, "to": to, "ticks": route.keys.len(), "searched": searched, "replay": replay,
         }),
         None => json!({
             "level": level, "solved": false, "searched": searched,
-            "furthest": furthest.map(|(x, y)| json!({ "x": x, "y": y })),
-            "untouched": untouched.iter().map(|(kind, x, y)| json!({ "kind": kind, "x": x, "y": y })).collect::<Value>(),
+            "furthest": furthest.map(|(x, y)| json!({ "x": x, "y": y })), "untouched": untouched_json(findings),
         }),
     };
     if let Some((error, replay)) = error {
@@ -150,35 +202,70 @@ fn to_json(level: &str, solution: &Solution) -> Value {
     line
 }
 
-fn to_text(level: &str, solution: &Solution) -> String {
-    let Solution { searched, to, route, furthest, untouched, error, .. } = solution;
-    if let Some(to) = to {
+fn playtest_json(level: &str, findings: &Findings) -> Value {
+    let (tightest, traps) = (findings.tightest.iter(), findings.traps.iter());
+    let mut line = to_json(level, findings);
+    line["tightest"] = tightest
+        .map(|it| json!({ "x": it.foot.0, "y": it.foot.1, "action": it.action, "window": it.window }))
+        .collect();
+    line["traps"] = traps.map(|trap| json!({ "x": trap.foot.0, "y": trap.foot.1, "replay": trap.replay })).collect();
+    line["untouched"] = untouched_json(findings);
+    line
+}
+
+fn untouched_json(findings: &Findings) -> Value {
+    findings.untouched.iter().map(|(kind, x, y)| json!({ "kind": kind, "x": x, "y": y })).collect()
+}
+
+fn solution_text(level: &str, findings: &Findings) -> String {
+    let Findings { searched, route, furthest, error, .. } = findings;
+    if let Some(to) = &findings.to {
         let (verdict, caveat) = if error.is_some() { ("FAIL", ", but a script failed") } else { ("ok  ", "") };
         return format!(
-            "{verdict}  {level}: a way to {to} in {} ticks ({searched} searched){caveat}",
-            route.keys.len()
+            "{verdict}  {level}: a way to {to} in {} ({searched} searched){caveat}",
+            in_ticks(route.keys.len())
         );
     }
-    let mut text = format!("FAIL  {level}: no way found ({searched} searched)");
-    if let Some((x, y)) = furthest {
-        text += &format!("\n      got as far as ({x}, {y})");
+    let mut lines = vec![format!("FAIL  {level}: no way found ({searched} searched)")];
+    lines.extend(furthest.map(|(x, y)| format!("got as far as ({x}, {y})")));
+    lines.extend(untouched_lines(findings));
+    lines.join(INDENT)
+}
+
+fn playtest_text(level: &str, findings: &Findings, min_window: usize) -> String {
+    let Some(to) = &findings.to else { return solution_text(level, findings) };
+    let verdict = if findings.passes(min_window) { "ok  " } else { "FAIL" };
+    let mut lines =
+        vec![format!("{verdict}  {level}: a way to {to}; {} ({} searched)", findings.in_brief(), findings.searched)];
+    for press in &findings.tightest {
+        let remark = if press.window < min_window { format!(", under {min_window}") } else { String::new() };
+        lines.push(format!("{} at {:?} has a window of {}{remark}", press.action, press.foot, in_ticks(press.window)));
     }
-    // The rarest kinds first, so that coins do not crowd out the key.
+    for trap in &findings.traps {
+        let what = if trap.is_of_place() { "a place with no way out" } else { "what was done or left undone by then" };
+        lines.push(format!("trap at {:?}: {what}; `--json` gives a replay", trap.foot));
+    }
+    lines.extend(untouched_lines(findings));
+    lines.extend(findings.is_incomplete.then(|| "it ran out of `--ticks` with more to look at".to_owned()));
+    lines.join(INDENT)
+}
+
+/// One for each kind. The rarest come first, so that spikes do not crowd out the key.
+fn untouched_lines(findings: &Findings) -> impl Iterator<Item = String> {
     let mut by_kind: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for (kind, x, y) in untouched {
+    for (kind, x, y) in &findings.untouched {
         by_kind.entry(kind).or_default().push(format!("({x}, {y})"));
     }
     let mut by_kind = Vec::from_iter(by_kind);
     by_kind.sort_by_key(|(_, places)| places.len());
-    for (kind, places) in by_kind {
+    by_kind.into_iter().map(|(kind, places)| {
         let (shown, others) = places.split_at(places.len().min(MOST_UNTOUCHED_SHOWN));
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        text += &format!("\n      never touched {kind} at {}{more}", shown.join(", "));
-    }
-    text
+        format!("never touched {kind} at {}{more}", shown.join(", "))
+    })
 }
 
-fn save(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic> {
+fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic> {
     // A level in a folder keeps it, so that no two levels share a file.
     let path = folder.join(format!("tests/replays/solved-{level}.replay"));
     let is_ours = |old: Vec<u8>| old.starts_with(SIGNATURE.as_bytes());
@@ -196,8 +283,8 @@ fn save(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic> {
 /// One line on the terminal, which is written over and over.
 #[derive(Default)]
 struct Progress {
-    /// For each level under way: the ticks searched, or `None` while its route is shortened.
-    levels: BTreeMap<String, Option<u64>>,
+    /// For each level under way: the ticks searched.
+    levels: BTreeMap<String, u64>,
     last_shown: Option<Instant>,
 }
 
@@ -205,17 +292,16 @@ impl Progress {
     /// A longer line might wrap, and could not be written over.
     const WIDTH: usize = 79;
 
-    fn update(&mut self, level: &str, explorer: &Explorer) {
-        self.levels.insert(level.to_owned(), explorer.found.is_none().then(|| explorer.searched()));
-        if self.last_shown.is_some_and(|shown| shown.elapsed() < Duration::from_millis(100)) {
+    fn update(&mut self, level: &str, ticks: u64) {
+        self.levels.insert(level.to_owned(), ticks);
+        if self.last_shown.is_some_and(|shown| shown.elapsed() < Duration::from_millis(100))
+            || !io::stderr().is_terminal()
+        {
             return;
         }
         self.last_shown = Some(Instant::now());
-        let part = |(level, ticks): (&String, &Option<u64>)| match ticks {
-            Some(ticks) => format!("{level}: {ticks} ticks"),
-            None => format!("{level}: shortening"),
-        };
-        let line = self.levels.iter().map(part).collect::<Vec<_>>().join(", ");
+        let line =
+            self.levels.iter().map(|(level, ticks)| format!("{level}: {ticks} ticks")).collect::<Vec<_>>().join(", ");
         _ = write!(io::stderr(), "\r{line:0$.0$}", Progress::WIDTH);
     }
 

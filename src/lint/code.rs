@@ -10,7 +10,9 @@ use super::letters::check_letters;
 use super::props::misspelt_props;
 use super::values::check_call_on_item;
 use crate::files::{Diagnostic, Files, did_you_mean};
-use crate::script::{Host, Operand, Outline, Program, Role, Script, api, unknown_variable};
+use crate::script::{
+    Host, Operand, Outline, Program, Role, Script, Type, api, check_name, unknown_state, unknown_variable,
+};
 use crate::world::Name;
 
 /// `broken` lists the scripts that failed to load.
@@ -41,6 +43,47 @@ pub fn check_expression(host: &Host, program: &Program, expression: &Script) -> 
     let mut checker = Checker::new(host, program, &shared, expression);
     check_outline(&mut checker, &expression.top_level_outline);
     checker.findings
+}
+
+/// For a `never`, which a misspelt name would make pass: each must be one that the game has.
+pub fn check_names(program: &Program, expression: &Script) -> Vec<Diagnostic> {
+    let (outline, everywhere) = (&expression.top_level_outline, NameIndex::of(program.scripts.iter().map(|it| &**it)));
+    let is_written = |name: &str| program.scripts.iter().any(|script| script.source.text.contains(name));
+    let mut findings = Vec::new();
+    for (subject, text, position) in &outline.comparisons {
+        let states = || program.kinds.iter().flat_map(|kind| kind.script.hooks.state_names());
+        let mistake = match subject.as_str() {
+            "level_name()" => check_name(Type::Level, text, program).err(),
+            "kind" if !is_written(&format!("\"{text}\"")) => check_name(Type::Kind, text, program).err(),
+            "state" if !text.is_empty() && states().all(|state| state.as_str() != text) => {
+                Some(unknown_state(text, states())).filter(|_| !is_written(&format!("\"{text}\"")))
+            }
+            _ => None,
+        };
+        findings.extend(mistake.map(|mistake| expression.locate(mistake, *position)));
+    }
+    let calls = || program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
+    for call in outline.calls.iter().filter(|call| ["recall", "saved"].contains(&call.name.as_str())) {
+        let kept = calls().filter(|call| ["remember", "save"].contains(&call.name.as_str()));
+        // A name that a script works out could be any.
+        let names: Option<Vec<&str>> = kept.map(|call| Some(call.arguments.first()?.text()?.0)).collect();
+        if let (Some((name, position)), Some(names)) = (call.arguments.first().and_then(Operand::text), names)
+            && !is_written(&format!("\"{name}\""))
+            && let Some(help) = did_you_mean(name, names)
+        {
+            findings
+                .push(expression.locate(Diagnostic::error(format!("no script keeps `{name}`")).help(help), position));
+        }
+    }
+    for field in outline.fields.iter().filter(|field| api::built_in_field(&field.name).is_none()) {
+        let known =
+            api::BUILT_IN_FIELDS.iter().map(|field| field.name).chain(everywhere.fields_written.iter().copied());
+        if let Some(help) = did_you_mean(&field.name, known).filter(|_| !is_written(&field.name)) {
+            let error = Diagnostic::error(format!("no script sets a field `{}`", field.name));
+            findings.push(expression.locate(error.help(help), field.position));
+        }
+    }
+    findings
 }
 
 fn libraries_of(program: &Program) -> impl Iterator<Item = &Script> {

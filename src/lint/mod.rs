@@ -9,4 +9,4 @@ mod letters;
 mod props;
 mod values;
 
-pub use code::{check_expression, check_scripts};
+pub use code::{check_expression, check_names, check_scripts};

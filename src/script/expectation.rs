@@ -35,9 +35,31 @@ impl Expectation {
         Err(self.script.locate(error, left.start))
     }
 
-    /// Call it, and [`Expectation::value`], within [`Host::run`].
-    pub fn is_true(&self, host: &Host) -> Outcome<bool> {
-        Ok(self.first_false_clause(host)?.is_none())
+    /// Whether it is true. A part that fails counts as false, and `trial` keeps track of that. Call it, and
+    /// [`Expectation::value`], within [`Host::run`].
+    pub fn try_out(&self, host: &Host, trial: &mut Trial) -> bool {
+        let mut runner = host.new_runner(&self.script, &[]);
+        for (index, clause) in self.clauses.iter().enumerate() {
+            let outcome = host.evaluate(&self.script, &mut runner, &clause.test);
+            match outcome.map(|value| self.truth_of(clause, &value)) {
+                Ok(Ok(is_true)) => {
+                    if index == trial.clauses_that_worked {
+                        (trial.clauses_that_worked, trial.failure) = (index + 1, None);
+                    }
+                    if is_true {
+                        continue;
+                    }
+                }
+                Ok(Err(error)) => _ = trial.not_a_test.get_or_insert(error),
+                Err(error) if index == trial.clauses_that_worked => _ = trial.failure.get_or_insert(error),
+                Err(_) => {}
+            }
+            return false;
+        }
+        if self.clauses.is_empty() {
+            trial.not_a_test = Some(nothing_to_expect());
+        }
+        !self.clauses.is_empty()
     }
 
     /// `None` if it fails, or is several tests and not one value.
@@ -52,19 +74,42 @@ impl Expectation {
 
     fn first_false_clause(&self, host: &Host) -> Outcome<Option<&Clause>> {
         if self.clauses.is_empty() {
-            return Err(Diagnostic::error("there is nothing to expect here"));
+            return Err(nothing_to_expect());
         }
         let mut runner = host.new_runner(&self.script, &[]);
         for clause in &self.clauses {
-            let value = host.evaluate(&self.script, &mut runner, &clause.test)?;
-            let is_true = value.as_bool().map_err(|_| {
-                let error = Diagnostic::error(format!("this should be true or false, but is {}", describe(&value)));
-                self.script.locate(error, clause.test.start)
-            })?;
-            if !is_true {
+            if !self.truth_of(clause, &host.evaluate(&self.script, &mut runner, &clause.test)?)? {
                 return Ok(Some(clause));
             }
         }
         Ok(None)
+    }
+
+    fn truth_of(&self, clause: &Clause, value: &Dynamic) -> Outcome<bool> {
+        value.as_bool().map_err(|_| {
+            let error = Diagnostic::error(format!("this should be true or false, but is {}", describe(value)));
+            self.script.locate(error, clause.test.start)
+        })
+    }
+}
+
+fn nothing_to_expect() -> Diagnostic {
+    Diagnostic::error("there is nothing to expect here")
+}
+
+/// How an expression has fared in many worlds.
+#[derive(Default)]
+pub struct Trial {
+    /// How many of its `&&` parts have ever given true or false, and why the next one has not.
+    clauses_that_worked: usize,
+    failure: Option<Diagnostic>,
+    not_a_test: Option<Diagnostic>,
+}
+
+impl Trial {
+    /// What is wrong with the expression itself, if anything.
+    pub fn mistake(&self) -> Option<Diagnostic> {
+        let failure = || Some(self.failure.clone()?.note("it failed in every state that was searched"));
+        self.not_a_test.clone().or_else(failure)
     }
 }

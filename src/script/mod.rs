@@ -19,13 +19,12 @@ mod program;
 mod shortcuts;
 mod syntax;
 
-pub use crate::assets::font;
 pub use budget::Backstop;
 pub use compile::{Constant, compile, empty_script, evaluate_constants, new_host};
 pub use compiled::{Outcome, Role, SETTINGS_FILE, Script, TUNING_FILE};
 pub use drawing::{DrawHooks, Drawing};
 pub use effects::{Art, Draw, Effects, Figure, Sound, Style};
-pub use expectation::Expectation;
+pub use expectation::{Expectation, Trial};
 pub use hooks::{HOOKS, HookName, Hooks, LATER_HOOKS, hook_stem};
 pub use host::{Host, Mode};
 pub use internals::{CallOnItem, CallSite, FieldUse, Function, Holder, Operand, Outline, Receiver};

@@ -35,6 +35,8 @@ pub enum Verb {
 pub struct Check {
     pub verb: Verb,
     pub expression: Expectation,
+    /// A `restart` line is waiting for the next tick.
+    pub follows_a_restart: bool,
     pub(super) after_tick: u64,
     pub(super) line: usize,
     pub(super) column: usize,

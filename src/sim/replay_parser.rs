@@ -6,7 +6,7 @@ use super::real_time::TICKS_PER_SECOND;
 use super::replay::{Check, Replay, Verb};
 use crate::content::Content;
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
-use crate::lint::check_expression;
+use crate::lint::{check_expression, check_names};
 use crate::script::{Expectation, Host, Outcome};
 use crate::world::Input;
 
@@ -138,14 +138,23 @@ impl Parser<'_> {
         let alone = Source { path: self.source.path.clone(), text: format!("{}{code}", " ".repeat(column - 1)) };
         let in_replay = |error: Diagnostic| error.moved_to_line(self.source, line);
         let expression = Expectation::compile(self.host, alone).map_err(in_replay)?;
-        if let Some(error) = check_expression(self.host, &self.content.program, &expression.script)
-            .into_iter()
-            .find(Diagnostic::is_error)
-        {
+        let mut findings = check_expression(self.host, &self.content.program, &expression.script);
+        if verb == Verb::Never {
+            findings.extend(check_names(&self.content.program, &expression.script));
+        }
+        if let Some(error) = findings.into_iter().find(Diagnostic::is_error) {
             return Err(in_replay(error));
         }
         let (after_tick, note) = (self.replay.inputs.end(), self.replay.notes.len() - 1);
-        self.replay.checks.push(Check { verb, expression, after_tick, line, column, note });
+        self.replay.checks.push(Check {
+            verb,
+            expression,
+            follows_a_restart: self.restart,
+            after_tick,
+            line,
+            column,
+            note,
+        });
         Ok(())
     }
 

@@ -21,6 +21,8 @@ pub struct Options {
     pub overrides: Overrides,
     /// What the game starts with, for `recall`.
     pub remembered: MemoryText,
+    /// Likewise for `saved`. They win over any others.
+    pub given_saves: MemoryText,
     /// The text of a file of saves, in place of the replay's `saved` lines.
     pub saved: Option<String>,
 }
@@ -32,12 +34,14 @@ impl Options {
     }
 
     fn add_memory_to(&self, replay: &mut Replay, host: &Host) -> Outcome<()> {
-        for (name, literal) in &self.remembered {
-            let blame = |error: Diagnostic| error.note(format!("given for `{name}`")).into_usage();
-            replay.memory.insert_mut(name.as_str().into(), value_of(host, literal).map_err(blame)?);
-        }
         if let Some(text) = &self.saved {
             replay.saves = decode(text.as_bytes()).map_err(Diagnostic::error)?;
+        }
+        for (given, memory) in [(&self.remembered, &mut replay.memory), (&self.given_saves, &mut replay.saves)] {
+            for (name, literal) in given {
+                let blame = |error: Diagnostic| error.note(format!("given for `{name}`")).into_usage();
+                memory.insert_mut(name.as_str().into(), value_of(host, literal).map_err(blame)?);
+            }
         }
         Ok(())
     }

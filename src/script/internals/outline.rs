@@ -27,6 +27,12 @@ pub enum Operand {
     Unknown,
 }
 
+impl Operand {
+    pub fn text(&self) -> Option<(&str, Position)> {
+        if let Operand::Text(text, position) = self { Some((text, *position)) } else { None }
+    }
+}
+
 pub struct CallSite {
     pub name: ImmutableString,
     pub receiver: Receiver,
@@ -48,7 +54,7 @@ pub struct Outline {
     /// It does sums with `this`, indexes it or loops over it, so `this` is not meant to be an entity.
     pub uses_this_as_a_value: bool,
     pub calls: Vec<CallSite>,
-    /// Each field that is compared with a literal string, as in `this.state == "walk"`.
+    /// Each field or `call()` that is compared with a literal string, as in `this.state == "walk"`.
     pub comparisons: Vec<(ImmutableString, ImmutableString, Position)>,
     pub divisions: Vec<(Operand, Operand, Position)>,
     /// Variables that are neither parameters nor made by `let`, and whether they are assigned to.
@@ -125,13 +131,26 @@ impl Outline {
         let arguments: Vec<_> = call.args.iter().map(operand).collect();
         if let ("/", [left, right]) = (call.name.as_str(), &arguments[..]) {
             self.divisions.push((left.clone(), right.clone(), position));
-        } else if let ("==" | "!=", [Expr::Dot(link, ..), Expr::StringConstant(text, at)]) =
-            (call.name.as_str(), &call.args[..])
-            && let Expr::Property(field, _) = &link.rhs
+        } else if let ("==" | "!=", [left, right]) = (call.name.as_str(), &call.args[..]) {
+            self.add_comparison(left, right);
+            self.add_comparison(right, left);
+        } else if let ("contains", [Expr::Array(items, _), subject], Some(_)) =
+            (&*call.name, &call.args[..], &call.op_token)
         {
-            self.comparisons.push((field.2.clone(), text.clone(), *at));
+            items.iter().for_each(|item| self.add_comparison(subject, item));
         } else if rhai::is_valid_identifier(&call.name) && call.op_token.is_none() {
             self.calls.push(CallSite { name: call.name.clone(), receiver, arguments, position });
+        }
+    }
+
+    fn add_comparison(&mut self, subject: &Expr, other: &Expr) {
+        let name = match subject {
+            Expr::Dot(link, ..) if let Expr::Property(field, _) = &link.rhs => field.2.clone(),
+            Expr::FnCall(call, _) => format!("{}()", call.name).into(),
+            _ => return,
+        };
+        if let Expr::StringConstant(text, position) = other {
+            self.comparisons.push((name, text.clone(), *position));
         }
     }
 }

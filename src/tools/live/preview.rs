@@ -30,6 +30,7 @@ pub struct Preview {
     pub new: Trail,
     /// As it happened, or would have before the files changed.
     pub old: Trail,
+    pub made: Instant,
 }
 
 #[derive(Default)]
@@ -42,7 +43,7 @@ pub struct Trail {
     /// What ended it early.
     pub error: Option<Diagnostic>,
     /// The input of each tick.
-    pub(super) inputs: Vec<Input>,
+    pub inputs: Vec<Input>,
     /// How many points the view should frame, once that is known.
     framed: Option<usize>,
     has_flown: bool,
@@ -86,13 +87,14 @@ impl Preview {
         } else {
             trail_from(before_edits.clone())
         };
-        match start {
-            Ok(start) => Preview { new: trail_from(start.clone()), start, old },
+        let (new, start) = match start {
+            Ok(start) => (trail_from(start.clone()), start),
             Err(error) => {
                 let stub = Trail::start(game.now.clone(), selected, InputSource::History, shift);
-                Preview { start: game.now.clone(), new: Trail { error: Some(error), simulation: None, ..stub }, old }
+                (Trail { error: Some(error), simulation: None, ..stub }, game.now.clone())
             }
-        }
+        };
+        Preview { start, new, old, made: Instant::now() }
     }
 
     pub fn is_complete(&self) -> bool {

@@ -5,9 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::game::Game;
+use crate::content::Content;
 use crate::files::{Source, extension};
 use crate::platform::{Folder, check_writable, write_new, write_whole};
-use crate::sim::{KEYWORDS, Replay};
+use crate::sim::{InputLog, KEYWORDS, Replay, Start};
 use crate::world::Input;
 
 const REPLAYS: &str = "tests/replays";
@@ -33,25 +34,52 @@ impl Recording {
             inputs.push(input, 1);
         }
         let takeover = game.timeline.takeover.filter(|&tick| tick < inputs.end());
-        let mut notes = game.replay.notes.clone();
+        let recording = Recording::new(
+            &game.replay,
+            &game.first_level,
+            &game.content,
+            inputs,
+            takeover,
+            game.why_a_replay_may_differ(),
+        );
+        Recording { has_own_keys: takeover.is_some(), ..recording }
+    }
+
+    /// A run with no window, as far as its `moment`. Each `reach` is there as the keys that it found.
+    pub fn of_replay(Start { replay, level, moment, .. }: &Start) -> Recording {
+        let mut inputs = replay.inputs.clone();
+        inputs.truncate(moment.world.tick);
+        inputs.push(&Input::default(), moment.world.tick - inputs.end());
+        Recording::new(replay, level, &moment.content, inputs, None, None)
+    }
+
+    /// The run followed `replay` up to the tick of the `takeover`.
+    fn new(
+        replay: &Replay,
+        level: &str,
+        content: &Content,
+        inputs: InputLog,
+        takeover: Option<u64>,
+        caveat: Option<String>,
+    ) -> Recording {
+        let mut notes = replay.notes.clone();
         notes.retain(|(tick, _)| *tick <= takeover.unwrap_or(inputs.end()));
         // The command line and the saves can add to what the replay's own lines gave.
         notes.retain(|(_, note)| !matches!(note.split_whitespace().next(), Some("remember" | "saved")));
-        notes.splice(0..0, game.replay.memory_lines().into_iter().map(|line| (0, line)));
+        notes.splice(0..0, replay.memory_lines().into_iter().map(|line| (0, line)));
 
-        let caveat = game.why_a_replay_may_differ();
         let mut comments =
             Vec::from_iter(caveat.iter().map(|why| format!("{}{}.", why[..1].to_uppercase(), &why[1..])));
-        for (name, value) in &game.content.overrides {
+        for (name, value) in &content.overrides {
             comments.push(format!("Recorded with --set {name}={value}"));
         }
         notes.retain(|(_, note)| !comments.iter().any(|comment| note.strip_prefix("# ") == Some(comment)));
         Recording {
-            text: Replay::write(comments.into_iter(), &game.first_level, game.seed, &inputs, &notes),
+            text: Replay::write(comments.into_iter(), level, replay.seed.unwrap_or(0), &inputs, &notes),
             ticks: inputs.end(),
             caveat,
-            has_own_keys: takeover.is_some(),
-            root: Folder::of(&game.content.files).map(|folder| folder.root().to_owned()),
+            has_own_keys: false,
+            root: Folder::of(&content.files).map(|folder| folder.root().to_owned()),
         }
     }
 

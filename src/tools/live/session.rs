@@ -89,9 +89,10 @@ impl Session {
         session
     }
 
-    /// Also reads and writes the game's saves, unless the game is built in or a replay is playing.
+    /// Also reads and writes the game's saves, unless the game is built in, or a replay or `--saved` stands in for them.
     pub fn open_with_saves(files: Files, mut options: Options) -> Session {
-        let Some(folder) = Folder::of(&files).filter(|_| options.replay.is_none()) else {
+        let Some(folder) = Folder::of(&files).filter(|_| options.replay.is_none() && options.given_saves.is_empty())
+        else {
             return Session::open(files, options);
         };
         let (save_file, saves, notice) = SaveFile::open(folder.root().join(SAVES_FILE));

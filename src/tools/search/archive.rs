@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::changes::{Change, hash_of};
+use super::changes::{Change, hash_of, knob, off};
 use super::route::{Path, Position};
 use crate::world::{Random, World};
 
@@ -22,7 +22,7 @@ const MOST_CELLS: usize = 300_000;
 /// A cell this many pixels behind the best gets a quarter of its tries.
 const FALL_OFF: f32 = 48.0;
 /// A foothold gets this many times the tries of a cell in mid-air.
-const AIR_COST: f32 = 12.0;
+const AIR_COST: f32 = 24.0;
 /// What a try counts for in the other cells of its place, so that many cells get little more than one.
 const SHARED_TRY: f32 = 0.3;
 
@@ -82,6 +82,8 @@ struct Layer {
     level: usize,
     /// `None` for a main layer.
     change: Option<Change>,
+    /// One more than the layers that its variable had before it.
+    depth: f32,
     tries: f32,
     cells: Vec<Cell>,
     cell_indices: FxHashMap<u64, usize>,
@@ -109,16 +111,19 @@ impl Archive {
         };
         let mut saved = None;
         for change in [None].into_iter().chain(visit.changes.iter().copied().map(Some)) {
-            let key = hash_of((visit.level, change.map(|change| (change.variable, change.value))));
+            let key = hash_of((visit.level, change));
             if !self.layer_indices.contains_key(&key) && (change.is_none() || self.layers.len() < MOST_LAYERS) {
                 self.layer_indices.insert(key, self.layers.len());
-                self.layers.push(Layer { level: visit.level, change, ..Layer::default() });
+                let variable = change.map(|change| change.variable);
+                let is_akin = |layer: &&Layer| layer.change.map(|change| change.variable) == variable;
+                let depth = if off("depth") { 1.0 } else { 1.0 + self.layers.iter().filter(is_akin).count() as f32 };
+                self.layers.push(Layer { level: visit.level, change, depth, ..Layer::default() });
             }
             let Some(&index) = self.layer_indices.get(&key) else { continue };
             let layer = &mut self.layers[index];
             let before = layer.cells.len();
             // Worlds in mid-air are many, and seldom of use to a layer that did not make them.
-            let is_of_use = visit.position.is_steady || index == self.current;
+            let is_of_use = visit.position.is_steady() || index == self.current;
             if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
                 layer.offer(visit, || saved.get_or_insert_with(&mut save).clone());
                 self.cell_count += layer.cells.len() - before;
@@ -141,7 +146,7 @@ impl Archive {
             for layer in &mut self.layers {
                 for cell in &mut layer.cells {
                     cell.alternative.take_if(loses_toss);
-                    if !(spares_footholds && layer.change.is_none() && cell.position.is_steady) {
+                    if !(spares_footholds && layer.change.is_none() && cell.position.is_steady()) {
                         cell.cheapest.take_if(loses_toss);
                     }
                 }
@@ -153,19 +158,34 @@ impl Archive {
     }
 
     /// Chooses among the main layers, or among those of changes that are not `is_ignored` in their level.
-    pub fn choose_layer(&self, is_main: bool, is_ignored: impl Fn(usize, u64) -> bool) -> Option<usize> {
+    pub fn choose_layer(&self, is_main: bool, is_ignored: impl Fn(usize, &Change) -> bool) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.change.is_none() == is_main) {
             // An owner with eight times the layers gets twice the tries.
             let owner = layer.change.map(|change| change.owner);
             let owner_tries = 10.0 + self.tries_of_owner.get(&owner).unwrap_or(&0.0);
-            let size = layer.change.map_or(1.0, |change| change.size as f32);
-            let cost = owner_tries * owner_tries * (2.0 + layer.tries) / (size * size);
-            if cost <= best.0 && !layer.change.is_some_and(|change| is_ignored(layer.level, change.variable)) {
+            // The more has changed, the further on it is, as a rule.
+            let cost = owner_tries * owner_tries * (2.0 + layer.tries) / (layer.depth * layer.depth);
+            if cost <= best.0 && !layer.change.is_some_and(|change| is_ignored(layer.level, &change)) {
                 best = (cost, Some(index));
             }
         }
         best.1
+    }
+
+    /// The cheapest way to each foothold of the first level, and to each lasting change there.
+    pub fn landmarks(&self) -> Vec<Rc<Snapshot>> {
+        let mut landmarks = Vec::new();
+        for layer in self.layers.iter().filter(|layer| layer.level == 0) {
+            let footholds = layer.cells.iter().filter(|cell| cell.position.is_steady());
+            let snapshots = footholds.filter_map(|cell| cell.cheapest.clone());
+            match layer.change {
+                None => landmarks.extend(snapshots),
+                Some(_) => landmarks.extend(snapshots.min_by_key(|snapshot| snapshot.path.cost)),
+            }
+        }
+        landmarks.sort_by_key(|snapshot| snapshot.path.cost);
+        landmarks
     }
 
     /// One of the latest worlds of that layer.
@@ -184,7 +204,7 @@ impl Archive {
         let tries = layer.tries_at_place[cell.place];
         layer.tries_at_place[cell.place] += 1.0;
         cell.tries += 1.0;
-        let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4);
+        let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4 && !off("alternative"));
         cell.wants_alternative |= alternative.is_some() || cell.alternative.is_none();
         Some((alternative.or_else(|| cell.cheapest.clone())?, tries))
     }
@@ -217,12 +237,16 @@ impl Layer {
             Preference::Any => 0.0,
         };
         let least =
-            self.cells.iter().filter(|cell| cell.position.is_steady).map(distance_of).fold(f32::INFINITY, f32::min);
+            self.cells.iter().filter(|cell| cell.position.is_steady()).map(distance_of).fold(f32::INFINITY, f32::min);
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
             let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
-            let tries = 1.0 + cell.tries + SHARED_TRY * self.tries_at_place[cell.place];
-            let cost = tries * (1.0 + behind) * (1.0 + behind) * if cell.position.is_steady { 1.0 } else { AIR_COST };
+            let tries =
+                1.0 + cell.tries + if off("shared") { 0.0 } else { SHARED_TRY } * self.tries_at_place[cell.place];
+            let cost = tries
+                * (1.0 + behind)
+                * (1.0 + behind)
+                * if cell.position.is_steady() { 1.0 } else { knob(14, AIR_COST as f64) as f32 };
             if cost <= best.0 {
                 best = (cost, Some(index));
             }

@@ -1,9 +1,10 @@
 //! Plays on from a saved world, and offers the archive the worlds that it passes through.
 
+use super::changes::Change;
 use super::controls::Keys;
 use super::explorer::Explorer;
-use super::goal::Verdict;
-use super::route::{Path, Position};
+use super::route::{Path, Position, Support};
+use super::tester::Verdict;
 use crate::assets::TILE;
 use crate::sim::Moment;
 use crate::world::World;
@@ -11,14 +12,14 @@ use crate::world::World;
 /// A player who stays in one place is looked at this often, in ticks.
 const TICKS_BETWEEN_LOOKS: u32 = 12;
 /// How far the player may stray from a guide, in pixels.
-const GUIDE_WIDTH: i32 = 24;
+pub const GUIDE_WIDTH: i32 = 24;
 
 pub struct Attempt<'e, 'a> {
     pub explorer: &'e mut Explorer<'a>,
     pub now: Moment,
     path: Path,
-    /// What had changed about the player at the last look.
-    recent: Vec<u64>,
+    /// As of the last look.
+    changes: Vec<Change>,
     pub held: Keys,
     /// Where the player is, or last was.
     pub position: Position,
@@ -31,12 +32,13 @@ pub struct Attempt<'e, 'a> {
 
 impl<'e, 'a> Attempt<'e, 'a> {
     pub fn new(explorer: &'e mut Explorer<'a>, world: &World, path: &Path) -> Attempt<'e, 'a> {
+        let nowhere = Position { support: Support::Terrain, ..Position::default() };
         Attempt {
-            now: Moment { world: world.clone(), content: explorer.tester.start.content.clone() },
+            now: explorer.moment_of(world),
             path: path.clone(),
-            recent: Vec::new(),
+            changes: Vec::new(),
             held: explorer.tester.controls.keys_of(&world.input),
-            position: Position::of_player(world).unwrap_or(Position { is_steady: true, ..Position::default() }),
+            position: Position::of_player(world).map_or(nowhere, |position| position.after_hanging(path.hanging_for)),
             ticks_since_look: 0,
             is_halted: false,
             follows_a_fall: explorer.random.decimal() < 0.05,
@@ -44,43 +46,46 @@ impl<'e, 'a> Attempt<'e, 'a> {
         }
     }
 
-    /// Plays the guide's keys from one of its ticks on, for as long as they lead where they did.
-    pub fn follow_guide(&mut self, first: usize) {
+    /// If the guide passes here, plays its keys for as long as they lead where they did. False if it does not.
+    pub fn follow_guide(&mut self) -> bool {
+        let gaps = self.explorer.guide.positions.iter().map(|position| position.distance_to(self.position)).enumerate();
+        let nearest = match self.path.cost {
+            0 => gaps.min_by_key(|(_, gap)| *gap),
+            _ => gaps.rev().min_by_key(|(_, gap)| *gap),
+        };
+        let Some((first, 0..=4)) = nearest else { return false };
         for tick in first..self.explorer.guide.keys.len() {
-            if self.position.distance_to(self.explorer.guide.positions[tick]) > GUIDE_WIDTH
-                && self.now.world.player().is_some()
-            {
+            let gap = self.position.distance_to(self.explorer.guide.positions[tick]);
+            if gap > GUIDE_WIDTH && self.now.world.player().is_some() {
                 break;
             }
             if self.press(self.explorer.guide.keys[tick]).is_none() && !std::mem::take(&mut self.is_halted) {
                 break;
             }
         }
-    }
-
-    pub fn is_at_a_thing(&mut self) -> bool {
-        let world = &mut self.now.world;
-        let things = world.player().map(|player| world.touching(player, None)).unwrap_or_default();
-        things.into_iter().any(|thing| self.explorer.things.contains(&world.entity(thing).kind))
+        true
     }
 
     /// Offers the present world to the archive.
     pub fn look(&mut self) {
         self.ticks_since_look = 0;
-        if self.now.world.time.is_paused || self.has_fallen() {
-            return;
+        if !self.now.world.time.is_paused && !self.has_fallen() {
+            self.explorer.record(&mut self.now, self.position, &mut self.path, &mut self.changes);
         }
-        self.explorer.record(&mut self.now, self.position, &self.path, &mut self.recent);
     }
 
     fn has_fallen(&self) -> bool {
         self.position.y > self.now.world.terrain().height() + TILE
     }
 
+    fn is_banned(&self, is_flown: bool) -> bool {
+        self.explorer.bans.iter().any(|ban| ban.is_taken(self.path.last_ground, self.position, is_flown))
+    }
+
     /// Runs a tick. `None` if the world is of no further use.
     fn tick(&mut self, keys: Keys) -> Option<()> {
         let explorer = &mut *self.explorer;
-        if explorer.searched() >= explorer.most_ticks {
+        if explorer.is_cut_short() {
             return None;
         }
         self.path.push(self.held, keys);
@@ -90,16 +95,17 @@ impl<'e, 'a> Attempt<'e, 'a> {
         let level_starts = self.now.world.level_starts;
         let verdict = explorer.tester.tick(&mut self.now, keys);
         if self.now.world.level_starts != level_starts {
-            self.recent.clear();
+            self.changes.clear();
         }
         explorer.touches.after_tick(&self.now.world);
         match verdict {
             Verdict::GoOn => return Some(()),
-            Verdict::Met => explorer.found = Some(explorer.tester.route_of(self.path.keys())),
+            Verdict::Met if self.is_banned(true) => {}
+            Verdict::Met => self.explorer.progress.finishes.push(self.path.clone()),
             Verdict::Astray => {}
             Verdict::Failed(error) => {
-                explorer.runaway_scripts += u32::from(error.is_over_limit());
-                explorer.error.get_or_insert_with(|| (error, self.path.keys()));
+                self.explorer.runaway_scripts += u32::from(error.is_over_limit());
+                self.explorer.error.get_or_insert_with(|| (error, self.path.clone()));
             }
         }
         None
@@ -112,6 +118,9 @@ impl<'e, 'a> Attempt<'e, 'a> {
         self.tick(keys)?;
         let pressed = keys & !std::mem::replace(&mut self.held, keys);
         let (before, position) = (self.position, Position::of_player(&self.now.world));
+        let hangs = position.is_some_and(|position| position.support == Support::Hanging);
+        self.path.hanging_for = if hangs { self.path.hanging_for + 1 } else { 0 };
+        let position = position.map(|position| position.after_hanging(self.path.hanging_for));
         self.position = position.unwrap_or(before);
         let (controls, did_pause) = (&mut self.explorer.tester.controls, self.now.world.time.is_paused && !was_paused);
         if !was_paused {
@@ -124,9 +133,15 @@ impl<'e, 'a> Attempt<'e, 'a> {
             self.is_halted = true;
             return None;
         }
+        if self.position.is_on_ground() {
+            if self.is_banned(!before.is_on_ground()) {
+                return None;
+            }
+            self.path.last_ground = self.position;
+        }
         self.ticks_since_look += 1;
-        let has_moved = self.position.tile() != before.tile() || self.position.is_steady != before.is_steady;
-        if has_moved || self.ticks_since_look >= TICKS_BETWEEN_LOOKS {
+        let place = |position: Position| (position.tile(self.explorer.tile_side), position.is_steady());
+        if place(self.position) != place(before) || self.ticks_since_look >= TICKS_BETWEEN_LOOKS {
             self.look();
         }
         Some(())

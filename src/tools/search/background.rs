@@ -1,23 +1,17 @@
-//! Searches one level in the background, for the window to draw.
+//! Searches the level that is being played in the background, and then the others, for the window to draw.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
-use super::explorer::{DEFAULT_TICKS, Explorer};
-use super::goal::Goal;
-use super::levels::{levels_to_solve, solve_level};
-use super::moves::search;
+use super::level_search::{Findings, LevelSearch, SearchOptions, levels_to_solve};
 use super::route::Route;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::platform::{deep_thread, new_host};
 use crate::script::Host;
-use crate::sim::{Options, Start};
+use crate::sim::Options;
 
-const TICKS_BETWEEN_REPORTS: u64 = 1000;
-const TICKS_UNTIL_DOUBT: u64 = 100_000;
-const TICKS_OF_ROAMING: u64 = 150_000;
+const TICKS_BETWEEN_REPORTS: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SearchStatus {
@@ -25,28 +19,27 @@ pub enum SearchStatus {
     #[default]
     Unknown,
     Sought,
-    /// Still sought, after much longer than most ways take, and one was found in an earlier search of this level.
+    /// Still sought, and the route from an earlier search of this level no longer works.
     InDoubt,
     Found,
+    /// Found, and its jumps and traps are known too.
+    Playtested,
     /// None was found, but one was in an earlier search of this level.
     Lost,
     NotFound,
 }
 
-/// What a search has found so far. Places are in the level's pixels.
+/// What a search has found so far.
 #[derive(Clone, Debug, Default)]
 pub struct SearchReport {
     pub level: String,
     pub status: SearchStatus,
-    pub searched: u64,
-    /// The top left corner of each square, of side `TILE`, that the player has been in.
-    pub tiles: BTreeSet<(i32, i32)>,
-    /// The player's foot at each tick of the route. Unless the way is found, it is the last route that worked.
-    pub route: Vec<(i32, i32)>,
-    /// Where the way ends, unless it is found.
-    pub furthest: Option<(i32, i32)>,
-    /// Why the level did not start, or a script error that the search met.
+    /// Unless the way is found, its route is the last that worked. While that is in doubt, it ends at `furthest`.
+    pub findings: Findings,
+    /// Why the level did not start.
     pub error: Option<Diagnostic>,
+    /// A few words on each of the other levels that has been playtested, and whether all is well there.
+    pub others: Vec<(String, String, bool)>,
 }
 
 /// The newest report, and the number of the request that may replace it.
@@ -60,6 +53,7 @@ struct Request {
     number: u64,
     files: Files,
     options: Options,
+    playtests: bool,
 }
 
 /// No method waits for the search. Dropping it ends its thread.
@@ -82,17 +76,18 @@ impl BackgroundSearch {
         Ok(BackgroundSearch { requests, latest })
     }
 
-    /// Drops any search under way, and starts on the level that `options` start in.
-    pub fn search(&self, files: Files, options: Options) {
+    /// Drops any search under way, and starts on the level that `options` start in. One that `playtests` goes on
+    /// once it has found a way.
+    pub fn search(&self, files: Files, options: Options, playtests: bool) {
         let mut latest = lock(&self.latest);
         let level = options.level.clone().unwrap_or_default();
+        let mut report = SearchReport { level, status: SearchStatus::Sought, ..SearchReport::default() };
         // Keeping the old route in sight spares a flicker at each move of a slider.
-        let route = if latest.1.level == level { latest.1.route.clone() } else { Vec::new() };
-        *latest = (
-            latest.0 + 1,
-            Arc::new(SearchReport { level, status: SearchStatus::Sought, route, ..SearchReport::default() }),
-        );
-        _ = self.requests.send(Request { number: latest.0, files, options });
+        if latest.1.level == report.level {
+            report.findings.route = latest.1.findings.route.clone();
+        }
+        *latest = (latest.0 + 1, Arc::new(report));
+        _ = self.requests.send(Request { number: latest.0, files, options, playtests });
     }
 
     pub fn cancel(&self) {
@@ -122,86 +117,76 @@ struct Worker {
 
 impl Worker {
     fn serve(&mut self, request: Request) {
-        let (number, level) = (request.number, request.options.level.clone().unwrap_or_default());
-        let mut report = SearchReport { level, ..SearchReport::default() };
-        if let Err(errors) = self.search(request, &mut report) {
-            report.status = SearchStatus::Unknown;
-            report.error = errors.into_iter().find(Diagnostic::is_error);
-        }
-        self.post(number, &report);
-    }
-
-    fn post(&self, number: u64, report: &SearchReport) {
-        let report = Arc::new(report.clone());
-        let mut latest = lock(&self.latest);
-        if latest.0 == number {
-            latest.1 = report;
+        if let Err(errors) = self.search(&request) {
+            let error = errors.into_iter().find(Diagnostic::is_error);
+            post(&self.latest, &request, |report| (report.status, report.error) = (SearchStatus::Unknown, error));
         }
     }
 
-    fn search(&mut self, request: Request, report: &mut SearchReport) -> Result<(), Vec<Diagnostic>> {
-        let Request { number, files, options } = request;
-        self.content = Rc::new(Content::load(&self.host, files, &options.overrides, &self.content)?);
-        if !levels_to_solve(&self.content).map_err(|error| vec![error])?.contains(&report.level) {
-            return Ok(());
+    fn search(&mut self, request: &Request) -> Result<(), Vec<Diagnostic>> {
+        self.content =
+            Rc::new(Content::load(&self.host, request.files.clone(), &request.options.overrides, &self.content)?);
+        let mut levels = levels_to_solve(&self.content).map_err(|error| vec![error])?;
+        match levels.iter().position(|level| Some(level) == request.options.level.as_ref()) {
+            Some(index) => self.search_current(request, levels.remove(index))?,
+            None => post(&self.latest, request, |report| report.status = SearchStatus::Unknown),
         }
-        let guide = self.last_way.clone().filter(|(level, _)| *level == report.level).map(|(_, route)| route);
-        let had_a_way = guide.is_some();
-        let guide = guide.unwrap_or_default();
-        report.status = SearchStatus::Sought;
-        report.route = points_of(&guide);
-        let mut go_on = |explorer: &Explorer| {
-            let is_newly_found = explorer.found.is_some() && report.status != SearchStatus::Found;
-            if is_newly_found || explorer.searched() >= report.searched + TICKS_BETWEEN_REPORTS {
-                report.searched = explorer.searched();
-                report.tiles.extend(&explorer.tiles);
-                report.furthest = explorer.furthest();
-                if let Some(route) = &explorer.found {
-                    report.status = SearchStatus::Found;
-                    report.route = points_of(route);
-                    report.furthest = None;
-                } else if had_a_way && report.searched >= TICKS_UNTIL_DOUBT {
-                    report.status = SearchStatus::InDoubt;
-                }
-                self.post(number, report);
-            }
-            lock(&self.latest).0 == number
-        };
-        let solution = solve_level(&self.host, &self.content, &options, DEFAULT_TICKS, guide, &mut go_on)?;
-        report.searched = solution.searched;
-        report.error = solution.error.map(|(error, _)| error);
-        if solution.to.is_some() {
-            report.status = SearchStatus::Found;
-            report.route = points_of(&solution.route);
-            self.last_way = Some((report.level.clone(), solution.route));
-            self.post(number, report);
-            self.roam(number, &options, report)?;
-        } else {
-            report.status = if had_a_way { SearchStatus::Lost } else { SearchStatus::NotFound };
-            report.furthest = solution.furthest;
+        let is_wanted = |_| lock(&self.latest).0 == request.number;
+        for level in levels.into_iter().take_while(|_| request.playtests && is_wanted(0)) {
+            let options = SearchOptions::from(Options {
+                level: Some(level.clone()),
+                remembered: Vec::new(),
+                ..request.options.clone()
+            });
+            let findings = LevelSearch::new(&self.host, &self.content, &options, &is_wanted).map(LevelSearch::playtest);
+            let (verdict, is_well) =
+                findings.map_or(("does not start".to_owned(), false), |it| (it.in_brief(), it.passes(0)));
+            post(&self.latest, request, |report| report.others.push((level, verdict, is_well)));
         }
         Ok(())
     }
 
-    /// A quick search sees little beside its route, so this looks for the other places that the player can get to.
-    fn roam(&self, number: u64, options: &Options, report: &mut SearchReport) -> Result<(), Vec<Diagnostic>> {
-        let start = Start::new(&self.host, &self.content, options)?;
-        let nowhere = Goal::Leave { to: Some("") };
-        let mut explorer = Explorer::new(&self.host, &start.moment, nowhere, start.seed, TICKS_OF_ROAMING);
-        let mut next_report = 0;
-        search(&mut explorer, |explorer| {
-            if explorer.searched() >= next_report {
-                next_report = explorer.searched() + TICKS_BETWEEN_REPORTS;
-                report.tiles.extend(&explorer.tiles);
-                self.post(number, report);
+    fn search_current(&mut self, request: &Request, level: String) -> Result<(), Vec<Diagnostic>> {
+        let latest = &*self.latest;
+        let go_on = |ticks: u64| {
+            if ticks.is_multiple_of(TICKS_BETWEEN_REPORTS) {
+                post(latest, request, |report| report.findings.searched = ticks);
             }
-            lock(&self.latest).0 == number
-        });
-        report.tiles.extend(&explorer.tiles);
+            lock(latest).0 == request.number
+        };
+        let options = SearchOptions::from(request.options.clone());
+        let mut search = LevelSearch::new(&self.host, &self.content, &options, &go_on)?;
+        let old_route = self.last_way.clone().filter(|(old, _)| *old == level).map(|(_, route)| route);
+        if let Some(end) = old_route.clone().and_then(|route| search.try_first(route)) {
+            post(latest, request, |report| {
+                (report.status, report.findings.furthest) = (SearchStatus::InDoubt, Some(end))
+            });
+        }
+        if !search.solve() {
+            let status = if old_route.is_some() { SearchStatus::Lost } else { SearchStatus::NotFound };
+            let findings = Findings { route: old_route.unwrap_or_default(), ..search.findings };
+            post(latest, request, |report| (report.status, report.findings) = (status, findings));
+            return Ok(());
+        }
+        let mut show = |search: &LevelSearch, status| {
+            self.last_way = Some((level.clone(), search.findings.route.clone()));
+            post(latest, request, |report| (report.status, report.findings) = (status, search.findings.clone()));
+        };
+        show(&search, SearchStatus::Found);
+        if request.playtests {
+            search.measure_windows();
+            show(&search, SearchStatus::Found);
+            search.find_traps();
+            show(&search, SearchStatus::Playtested);
+        }
         Ok(())
     }
 }
 
-fn points_of(route: &Route) -> Vec<(i32, i32)> {
-    route.positions.iter().map(|position| (position.x, position.y)).collect()
+/// Changes the report, unless a newer request has taken it over.
+fn post(latest: &Latest, request: &Request, change: impl FnOnce(&mut SearchReport)) {
+    let mut latest = lock(latest);
+    if latest.0 == request.number {
+        change(Arc::make_mut(&mut latest.1));
+    }
 }

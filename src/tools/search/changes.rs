@@ -6,11 +6,11 @@
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::assets::{PLAYER, TILE};
 use crate::physics::Slot;
-use crate::world::{Name, Stored, World};
+use crate::world::{Entity, Name, Stored, World};
 
 /// A field with more values than this is a counter.
 const MOST_VALUES: usize = 8;
@@ -22,36 +22,38 @@ const MOST_TOLD_APART: usize = 8;
 const MOST_ITEMS: usize = 16;
 /// A field of the player that has gone back to its first value this often is part of how it moves.
 const MOST_UNDOINGS: u32 = 10;
+/// If such a field has more values than this, besides its first, it is a timer.
+const MOST_STANCES: usize = 2;
 
 pub fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-/// Its hashes are made from text and ids, which are the same on every thread.
-#[derive(Clone, Copy)]
+/// One thing about a world. Its hashes are made from text and places, so they are the same in every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     /// The kind that changed, or the game's memory.
     pub owner: u64,
     /// What about it changed.
     pub variable: u64,
     pub value: u64,
-    /// How many things it stands for, such as the coins that are gone.
-    pub size: usize,
 }
 
-impl Change {
-    fn is_the_players(&self) -> bool {
-        self.owner == hash_of(PLAYER)
-    }
+#[derive(Default)]
+struct Variable {
+    /// Those that it has had, until they are too many.
+    values: Vec<u64>,
+    undoings: u32,
+    is_ignored: bool,
 }
 
 pub struct Baseline {
     world: World,
+    /// All that [`facts_of`] that world gives.
+    facts: FxHashSet<Change>,
     /// The kinds whose number is of interest.
     counted: Vec<Name>,
-    /// The values that each variable has had; `None` once it is left out.
-    values: FxHashMap<u64, Option<Vec<u64>>>,
-    undoings: FxHashMap<u64, u32>,
+    variables: FxHashMap<u64, Variable>,
 }
 
 impl Baseline {
@@ -61,97 +63,113 @@ impl Baseline {
         counted.extend(things);
         counted.sort_unstable_by_key(|kind| kind.as_str());
         counted.dedup();
-        Baseline { world: world.clone(), counted, values: FxHashMap::default(), undoings: FxHashMap::default() }
+        Baseline { world: world.clone(), facts: facts_of(world, &[]), counted, variables: FxHashMap::default() }
     }
 
     /// Leaves out what differs in `idle`, a later world in which no key was pressed.
     pub fn ignore_changes_in(&mut self, idle: &World) {
-        for change in self.changes_in(idle) {
-            self.values.insert(change.variable, None);
+        for change in self.changes_in(idle).0 {
+            self.variables.entry(change.variable).or_default().is_ignored = true;
         }
     }
 
-    /// Leaves out what does not last. `recent` has the player's variables that differed a few ticks before
-    /// `changes` did, and is brought up to date.
-    pub fn note_undone(&mut self, recent: &mut Vec<u64>, changes: &[Change]) {
-        for variable in recent.drain(..).filter(|&variable| changes.iter().all(|change| change.variable != variable)) {
-            let undoings = self.undoings.entry(variable).or_default();
-            *undoings += 1;
-            if *undoings > MOST_UNDOINGS {
-                self.values.insert(variable, None);
-            }
+    /// Leaves out what does not last about the player, from what had changed a few ticks `before` and has `now`.
+    pub fn note_undone(&mut self, before: &[Change], now: &[Change]) {
+        let is_undone =
+            |old: &&Change| old.owner == hash_of(PLAYER) && now.iter().all(|it| it.variable != old.variable);
+        for change in before.iter().filter(is_undone) {
+            let variable = self.variables.entry(change.variable).or_default();
+            variable.undoings += 1;
+            variable.is_ignored |= variable.undoings > MOST_UNDOINGS;
         }
-        recent.extend(changes.iter().filter(|change| change.is_the_players()).map(|change| change.variable));
     }
 
-    pub fn is_ignored(&self, variable: u64) -> bool {
-        matches!(self.values.get(&variable), Some(None))
+    pub fn is_ignored(&self, change: &Change) -> bool {
+        self.variables.get(&change.variable).is_some_and(|variable| variable.is_ignored)
     }
 
-    pub fn changes_in(&mut self, world: &World) -> Vec<Change> {
-        let (old, values) = (&self.world, &mut self.values);
-        let mut changes = Vec::new();
+    /// The lasting changes, and a hash of the player's fields that come and go, such as whether it has a dash left.
+    pub fn changes_in(&mut self, world: &World) -> (Vec<Change>, u64) {
+        let (old, facts, variables) = (&self.world, &self.facts, &mut self.variables);
+        let (mut changes, mut stance) = (Vec::new(), 0);
         let mut note = |change: Change, most_values: usize| {
-            let entry = values.entry(change.variable).or_insert(Some(Vec::new()));
-            let Some(seen) = entry else { return };
-            if !seen.contains(&change.value) {
-                seen.push(change.value);
+            if facts.contains(&change) {
+                return;
             }
-            if seen.len() > most_values { *entry = None } else { changes.push(change) }
+            let variable = variables.entry(change.variable).or_default();
+            if variable.values.len() <= most_values && !variable.values.contains(&change.value) {
+                variable.values.push(change.value);
+            }
+            variable.is_ignored |= variable.values.len() > most_values;
+            if !variable.is_ignored {
+                changes.push(change);
+            } else if change.owner == hash_of(PLAYER) && variable.values.len() <= MOST_STANCES {
+                stance = hash_of((stance, change));
+            }
         };
         for &kind in &self.counted {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
-                let (owner, size) = (hash_of(kind.as_str()), count.abs_diff(old.count_of_kind(kind)));
-                note(Change { owner, variable: owner, value: count as u64, size }, usize::MAX);
+                note(count_of(kind, count), usize::MAX);
             }
         }
-        let player = old.player();
         for &slot in old.order() {
-            compare_entity(old, world, slot, Some(slot) == player, &mut note);
+            let before = old.entity(slot);
+            if world.living(old.handle(slot)).is_none() {
+                if (2..=MOST_TOLD_APART).contains(&old.count_of_kind(before.kind)) {
+                    note(fact_of(before, "is gone", 0), 1);
+                }
+            } else if !is_untouched(old, world, slot) {
+                describe_entity(world, slot, &mut note);
+            }
         }
-        for (name, value) in world.memory.iter().filter(|(name, value)| old.memory.get(*name) != Some(value)) {
-            note(Change { owner: 0, variable: hash_of((0, name)), value: digest(value), size: 1 }, MOST_VALUES);
-        }
-        changes
+        describe_memory(world, &mut note);
+        (changes, stance)
     }
 }
 
-fn compare_entity(old: &World, world: &World, slot: Slot, is_player: bool, note: &mut impl FnMut(Change, usize)) {
-    let before = old.entity(slot);
-    let change = |what: &str, value: u64| Change {
-        owner: hash_of(before.kind.as_str()),
-        variable: hash_of((before.id, what)),
-        value,
-        size: 1,
-    };
-    if world.living(old.handle(slot)).is_none() {
-        if (2..=MOST_TOLD_APART).contains(&old.count_of_kind(before.kind)) {
-            note(change("is gone", 0), 1);
-        }
-        return;
+/// All that could be a change, apart from which entities are gone. The number of each of `kinds` is among it.
+pub fn facts_of(world: &World, kinds: &[Name]) -> FxHashSet<Change> {
+    let mut facts: FxHashSet<_> = kinds.iter().map(|&kind| count_of(kind, world.count_of_kind(kind))).collect();
+    let mut note = |fact, _| _ = facts.insert(fact);
+    world.order().iter().for_each(|&slot| describe_entity(world, slot, &mut note));
+    describe_memory(world, &mut note);
+    facts
+}
+
+fn count_of(kind: Name, count: usize) -> Change {
+    let owner = hash_of(kind.as_str());
+    Change { owner, variable: owner, value: count as u64 }
+}
+
+/// An entity is known by where it began, as its id depends on what survived from the level before.
+fn fact_of(entity: &Entity, what: &str, value: u64) -> Change {
+    let owner = hash_of(entity.kind.as_str());
+    Change { owner, variable: hash_of((owner, entity.birth.shape, what)), value }
+}
+
+/// A quick test, which most entities pass.
+fn is_untouched(old: &World, world: &World, slot: Slot) -> bool {
+    let (before, now) = (old.entity(slot), world.entity(slot));
+    let has_moved = old.space.body(slot).shape != world.space.body(slot).shape;
+    Rc::ptr_eq(&before.fields, &now.fields) && before.state == now.state && !has_moved
+}
+
+/// `note` also gets the most values that each may take.
+fn describe_entity(world: &World, slot: Slot, note: &mut impl FnMut(Change, usize)) {
+    let (entity, shape) = (world.entity(slot), world.space.body(slot).shape);
+    if entity.kind.as_str() != PLAYER {
+        note(fact_of(entity, "its tile", hash_of((shape.x.div_euclid(TILE), shape.y.div_euclid(TILE)))), MOST_TILES);
+        note(fact_of(entity, "its state", hash_of(entity.state.map(Name::as_str))), MOST_VALUES);
     }
-    let entity = world.entity(slot);
-    if !is_player {
-        let tile = |world: &World| {
-            let shape = world.space.body(slot).shape;
-            (shape.x.div_euclid(TILE), shape.y.div_euclid(TILE))
-        };
-        if tile(world) != tile(old) {
-            note(change("its tile", hash_of(tile(world))), MOST_TILES);
-        }
-        if entity.state != before.state {
-            note(change("its state", hash_of(entity.state.map(Name::as_str))), MOST_VALUES);
-        }
+    for (name, value) in entity.fields.iter() {
+        note(fact_of(entity, name.as_str(), digest(value)), MOST_VALUES);
     }
-    if Rc::ptr_eq(&entity.fields, &before.fields) {
-        return;
-    }
-    for (index, (name, value)) in entity.fields.iter().enumerate() {
-        let old_value = before.fields.get(index).map(|(_, value)| value);
-        if old_value != Some(value) && old_value.map(digest) != Some(digest(value)) {
-            note(change(name.as_str(), digest(value)), MOST_VALUES);
-        }
+}
+
+fn describe_memory(world: &World, note: &mut impl FnMut(Change, usize)) {
+    for (name, value) in &world.memory {
+        note(Change { owner: 0, variable: hash_of((0, name)), value: digest(value) }, MOST_VALUES);
     }
 }
 
@@ -168,4 +186,18 @@ fn digest(value: &Stored) -> u64 {
         Stored::Array(array) => array.0.iter().fold(1, add),
         Stored::Map(map) => map.0.values().fold(2, add),
     }
+}
+
+pub fn off(name: &str) -> bool {
+    static OFF: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
+        std::env::var("OFF").unwrap_or_default().split(',').filter(|it| !it.is_empty()).map(str::to_owned).collect()
+    });
+    OFF.iter().any(|it| it == name)
+}
+
+pub fn knob(index: usize, usual: f64) -> f64 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
+        (0..30).map(|index| std::env::var(format!("K{index}")).ok().map(|it| it.parse().unwrap())).collect()
+    });
+    KNOBS[index].unwrap_or(usual)
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::content::Content;
+use crate::sim::InputLog;
 use crate::world::{Input, Name};
 
 /// One bit for each action that is held, in the order of the game's settings.
@@ -10,31 +11,32 @@ pub type Keys = u64;
 
 pub struct Controls {
     actions: Vec<Name>,
-    /// Like the next four, 0 if no script reads it.
+    /// Like the next four, 0 if no script reads it or it must not be pressed.
     pub left: Keys,
     pub right: Keys,
     pub jump: Keys,
     pub up: Keys,
     pub down: Keys,
-    /// Every action that a script reads, but `left`, `right` and `jump`.
-    pub others: Vec<Keys>,
+    /// Every action that a script reads but the four directions. `jump` is one.
+    pub buttons: Vec<Keys>,
     inputs: FxHashMap<Keys, Input>,
     /// For each action: how often it was pressed, and how often that paused the game.
     presses: Vec<(u32, u32)>,
 }
 
 impl Controls {
-    pub fn new(content: &Content) -> Controls {
+    pub fn new(content: &Content, without: &[String]) -> Controls {
         let actions: Vec<Name> = content.settings.actions().take(Keys::BITS as usize).collect();
         let keys_named = |name: &str| {
             let index = actions.iter().position(|action| action.as_str() == name);
-            index.filter(|_| content.program.reads(name)).map_or(0, |index| 1 << index)
+            let is_allowed = content.program.reads(name) && !without.iter().any(|action| action == name);
+            index.filter(|_| is_allowed).map_or(0, |index| 1 << index)
         };
         let [left, right, jump, up, down] = ["left", "right", "jump", "up", "down"].map(keys_named);
         let all = actions.iter().map(|action| keys_named(action.as_str()));
-        let others = all.filter(|keys| keys & !(left | right | jump) != 0).collect();
+        let buttons = all.filter(|keys| keys & !(left | right | up | down) != 0).collect();
         let presses = vec![(0, 0); actions.len()];
-        Controls { actions, left, right, jump, up, down, others, inputs: FxHashMap::default(), presses }
+        Controls { actions, left, right, jump, up, down, buttons, inputs: FxHashMap::default(), presses }
     }
 
     pub fn toward(&self, dir: i32) -> Keys {
@@ -43,6 +45,22 @@ impl Controls {
             0 => 0,
             1.. => self.right,
         }
+    }
+
+    /// Those of `keys` that are no direction.
+    pub fn buttons_in(&self, keys: Keys) -> Keys {
+        keys & !(self.left | self.right | self.up | self.down)
+    }
+
+    /// The name of the first of `keys`.
+    pub fn name_of(&self, keys: Keys) -> &'static str {
+        self.actions.get(keys.trailing_zeros() as usize).map_or("", |action| action.as_str())
+    }
+
+    pub fn input_log(&mut self, keys: &[Keys]) -> InputLog {
+        let mut log = InputLog::default();
+        keys.iter().for_each(|&held| log.push(self.input(held), 1));
+        log
     }
 
     pub fn input(&mut self, keys: Keys) -> &Input {

@@ -54,12 +54,9 @@ impl Distances {
         self.squares[(row * self.columns + column) as usize]
     }
 
-    /// Which way is nearer to a source, as -1, 0 or 1 along each axis. Sideways, it looks over a low step.
-    pub fn downhill(&self, x: i32, y: i32) -> (i32, i32) {
-        let step = 2 * self.side;
-        let beside = |dx: i32| self.at(x + dx, y).min(self.at(x + dx, y - step));
-        let (above, here, below) = (self.at(x, y - step), self.at(x, y), self.at(x, y + step));
-        let dy = if below < here { 1 } else { -i32::from(above < here) };
-        (beside(-self.side).cmp(&beside(self.side)) as i32, dy)
+    /// Which side is nearer to a source: -1, 0 or 1. It looks over a low step.
+    pub fn downhill(&self, x: i32, y: i32) -> i32 {
+        let beside = |dx: i32| self.at(x + dx, y).min(self.at(x + dx, y - 2 * self.side));
+        beside(-self.side).cmp(&beside(self.side)) as i32
     }
 }

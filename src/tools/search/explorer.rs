@@ -1,4 +1,4 @@
-//! Go-Explore: go back to a saved world, make a random move from it, and save the worlds that are new.
+//! What a search knows: the levels that it has entered, the worlds that it has saved, and where to go on from.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -6,24 +6,21 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, Preference, Snapshot, Visit};
-use super::changes::{Baseline, hash_of};
-use super::controls::Keys;
+use super::changes::{Baseline, Change, hash_of, knob, off};
 use super::distances::Distances;
-use super::goal::{Goal, Tester, Verdict, reacts_to_player};
-use super::route::{Path, Position, Route};
+use super::footing::Passage;
+use super::goal::reacts_to_player;
+use super::route::{Foothold, Path, Position, Route, Support, Tile};
+use super::tester::{Tester, Verdict};
 use super::touches::Touches;
 use crate::assets::TILE;
 use crate::files::Diagnostic;
 use crate::physics::Slot;
-use crate::script::Host;
 use crate::sim::Moment;
 use crate::world::{Name, Random, World};
 
 /// The most to search for one goal, unless told otherwise.
 pub const DEFAULT_TICKS: u64 = 1_000_000;
-/// It gives up after this many ticks for each cell with nothing new, within the range below.
-const PATIENCE_FOR_A_CELL: u64 = 400;
-const PATIENCE: (u64, u64) = (20_000, 300_000);
 /// After this many with nothing new, it turns to the layers of lasting changes.
 const TICKS_UNTIL_STUCK: u64 = 1500;
 /// How near a platform must be for its place to matter, in pixels.
@@ -40,159 +37,224 @@ struct LevelInfo {
     to_goal: Option<Distances>,
 }
 
-pub struct Explorer<'a> {
-    pub(super) tester: Tester<'a>,
-    pub(super) most_ticks: u64,
-    pub(super) random: Random,
-    archive: Archive,
-    /// A route that worked before the game was changed.
-    pub(super) guide: Route,
-    /// The kinds that react to the player.
-    pub(super) things: Vec<Name>,
-    /// One for each level entered. `touches`, `tiles` and `furthest` cover only the first.
-    levels: Vec<LevelInfo>,
-    pub(super) touches: Touches,
-    /// The top left corner of each tile that the player has been in.
-    pub tiles: BTreeSet<(i32, i32)>,
-    /// The foothold that is the longest way from the start, and how long that is.
-    furthest: Option<(i32, Position)>,
+/// What one search has come to. An explorer can make many, which share what it knows of the game.
+#[derive(Default)]
+pub struct Progress {
+    pub archive: Archive,
+    /// Those that met the goal.
+    pub finishes: Vec<Path>,
+    /// Where the player has stood, in the first level.
+    pub footholds: BTreeSet<Tile>,
+    /// The way to the last world that was looked at.
+    pub latest: Path,
+    /// The tester's count of ticks at which to stop.
+    pub last_tick: u64,
     /// Hashes of the places and changes that have been seen.
     seen: FxHashSet<u64>,
-    /// The count of ticks when the last of those turned up.
+    /// The count of ticks when the last of those turned up, and the count at which to give up.
     last_news: u64,
-    pub(super) runaway_scripts: u32,
-    /// A route that meets the goal.
-    pub found: Option<Route>,
-    /// The first script error, and keys that cause it.
-    pub error: Option<(Diagnostic, Vec<Keys>)>,
+    patience_ends: u64,
+}
+
+pub struct Explorer<'a> {
+    pub tester: Tester<'a>,
+    pub random: Random,
+    pub progress: Progress,
+    /// A route that worked before something changed.
+    pub guide: Route,
+    /// Passages that a route must not take.
+    pub bans: Vec<Passage>,
+    /// It looks everywhere, rather than heading for the goal.
+    pub is_roaming: bool,
+    /// The share of the usual wait for something new.
+    pub patience: f64,
+    /// The kinds that react to the player.
+    pub things: Vec<Name>,
+    /// One for each level entered. `touches` and `tiles` cover only the first.
+    levels: Vec<LevelInfo>,
+    pub touches: Touches,
+    /// In pixels: that of the first level's own tiles, within reason.
+    pub tile_side: i32,
+    /// All that the player has been in.
+    pub tiles: BTreeSet<Tile>,
+    pub runaway_scripts: u32,
+    /// The first script error, and the way to it.
+    pub error: Option<(Diagnostic, Path)>,
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(host: &'a Host, start: &Moment, goal: Goal<'a>, seed: u64, most_ticks: u64) -> Explorer<'a> {
-        let program = &start.content.program;
-        let kinds = program.kinds.iter().map(|kind| kind.name);
-        let things: Vec<Name> = kinds.filter(|&kind| reacts_to_player(program, kind)).collect();
+    pub fn new(tester: Tester<'a>, seed: u64) -> Explorer<'a> {
+        let Moment { world, content } = &tester.start;
+        let kinds = content.program.kinds.iter().map(|kind| kind.name);
+        let things: Vec<Name> = kinds.filter(|&kind| reacts_to_player(&content.program, kind)).collect();
         Explorer {
-            tester: Tester::new(host, start, goal),
-            most_ticks,
             random: Random::new(hash_of((seed, "search"))),
-            archive: Archive::default(),
+            progress: Progress::default(),
             guide: Route::default(),
+            bans: Vec::new(),
+            is_roaming: false,
+            patience: 1.0,
             levels: Vec::new(),
-            touches: Touches::new(&start.world, &things),
+            touches: Touches::new(world, &things),
             things,
+            tile_side: world.level.tile_size.1.clamp(8, TILE),
             tiles: BTreeSet::new(),
-            furthest: None,
-            seen: FxHashSet::default(),
-            last_news: 0,
             runaway_scripts: 0,
-            found: None,
             error: None,
+            tester,
         }
     }
 
-    pub fn searched(&self) -> u64 {
-        self.tester.ticks
+    /// Forgets the last search.
+    pub fn begin(&mut self, most_ticks: u64) {
+        let ticks = self.tester.ticks;
+        self.progress = Progress { last_tick: ticks.saturating_add(most_ticks), ..Progress::default() };
+        self.note_news(1.0);
     }
 
-    pub fn furthest(&self) -> Option<(i32, i32)> {
-        self.furthest.map(|(_, position)| (position.x, position.y))
+    pub fn moment_of(&self, world: &World) -> Moment {
+        Moment { world: world.clone(), content: self.tester.start.content.clone() }
     }
 
-    pub fn untouched(&self) -> Vec<(String, i32, i32)> {
-        self.touches.untouched()
-    }
-
-    pub(super) fn met_too_many_runaways(&self) -> bool {
+    pub fn met_too_many_runaways(&self) -> bool {
         self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        let patience = (PATIENCE_FOR_A_CELL * self.archive.cell_count as u64).clamp(PATIENCE.0, PATIENCE.1);
-        let has_given_up = self.searched() - self.last_news > patience || self.met_too_many_runaways();
-        self.found.is_some() || self.searched() >= self.most_ticks || has_given_up
+    /// Whether nothing new has turned up for long enough to say that there is no more to find.
+    pub fn has_given_up(&self) -> bool {
+        self.tester.ticks >= self.progress.patience_ends
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled || self.met_too_many_runaways()
+    }
+
+    /// A larger level gets more patience, and a new foothold earns more than a coin or a place in mid-air.
+    fn note_news(&mut self, worth: f64) {
+        let progress = &mut self.progress;
+        let patience = (knob(0, 3000.0) as u64 * progress.archive.cell_count as u64)
+            .clamp(knob(1, 30_000.0) as u64, knob(2, 140_000.0) as u64);
+        let patience = (patience as f64 * worth * self.patience) as u64;
+        progress.last_news = self.tester.ticks;
+        progress.patience_ends = progress.patience_ends.max(self.tester.ticks + patience);
+    }
+
+    /// Whether that change, in the first level, has turned out to be a timer or the like.
+    pub fn is_ignored(&self, change: &Change) -> bool {
+        self.levels[0].baseline.is_ignored(change)
+    }
+
+    /// Of the places where the player can stand in safety, the one that is the longest way from the start.
+    pub fn furthest(&mut self) -> Option<(i32, i32)> {
+        const TICKS_OF_SAFETY: usize = 120;
+        let mut places = Vec::new();
+        for landmark in self.progress.archive.landmarks() {
+            places.extend(Position::of_player(&landmark.world).map(|position| (position.foot(), landmark)));
+        }
+        places.sort_by_key(|&((x, y), _)| -self.levels[0].from_start.at(x, y));
+        let mut is_safe = |world: &World| {
+            let mut now = self.moment_of(world);
+            !self.is_at_a_thing(&mut now.world) && self.tester.is_safe(now, TICKS_OF_SAFETY)
+        };
+        let safe = places.iter().find(|(_, landmark)| is_safe(&landmark.world));
+        let start = || Position::of_player(&self.tester.start.world).map(Position::foot);
+        safe.map(|(foot, _)| *foot).or_else(start)
+    }
+
+    pub fn is_at_a_thing(&self, world: &mut World) -> bool {
+        let touched = world.player().map(|player| world.touching(player, None)).unwrap_or_default();
+        touched.into_iter().any(|thing| self.things.contains(&world.entity(thing).kind))
     }
 
     /// Where to make the next move from, why there, and how many moves have begun there before.
-    pub(super) fn choose(&mut self) -> Option<(Rc<Snapshot>, Preference, f32)> {
+    pub fn choose(&mut self) -> Option<(Rc<Snapshot>, Preference, f32)> {
         // While the main layer makes headway, the others can wait.
-        let is_stuck = self.searched() - self.last_news > TICKS_UNTIL_STUCK;
+        let is_stuck = self.tester.ticks - self.progress.last_news > TICKS_UNTIL_STUCK || off("stuck");
         let is_main = self.random.decimal() < if is_stuck { 0.4 } else { 0.9 };
-        let is_ignored = |level: usize, variable| self.levels[level].baseline.is_ignored(variable);
-        let layer = self.archive.choose_layer(is_main, is_ignored);
-        let layer = layer.or_else(|| self.archive.choose_layer(true, is_ignored))?;
-        let thing = if is_stuck && self.random.decimal() < 0.35 { self.thing_to_touch(layer) } else { None };
+        let is_ignored = |level: usize, change: &Change| self.levels[level].baseline.is_ignored(change);
+        let layer = self.progress.archive.choose_layer(is_main, is_ignored);
+        let layer = layer.or_else(|| self.progress.archive.choose_layer(true, is_ignored))?;
+        let seeks_a_thing = (is_stuck || self.is_roaming) && self.random.decimal() < 0.35 && !off("errand");
+        let thing = if seeks_a_thing { self.thing_to_touch(layer) } else { None };
         let preference = match self.random.decimal() {
             _ if let Some(thing) = thing => Preference::Near(thing),
-            ..0.6 => Preference::NearGoal,
-            0.6..0.9 => Preference::Newest,
+            ..0.6 if !self.is_roaming && !off("near_goal") => Preference::NearGoal,
+            0.6..0.9 if !off("newest") => Preference::Newest,
             _ => Preference::Any,
         };
-        let (snapshot, tries) = self.archive.choose(layer, preference, &mut self.random)?;
+        let (snapshot, tries) = self.progress.archive.choose(layer, preference, &mut self.random)?;
         Some((snapshot, preference, tries))
     }
 
     /// Where something is that reacts to the player, in that layer. Each kind is as likely, so coins do not hide a lever.
     fn thing_to_touch(&mut self, layer: usize) -> Option<Position> {
-        let world = self.archive.recent_world(layer)?;
+        let world = self.progress.archive.recent_world(layer)?;
+        let is_wanted = |&slot: &Slot| !self.is_roaming || self.touches.is_untouched(world.entity(slot).id);
+        let of_kind = |&kind: &Name| world.of_kind(kind).filter(is_wanted).collect::<Vec<_>>();
+        let kinds: Vec<Vec<Slot>> = self.things.iter().map(of_kind).filter(|slots| !slots.is_empty()).collect();
         let mut pick = |count: usize| (self.random.decimal() * count as f64) as usize;
-        let kinds: Vec<Name> = self.things.iter().copied().filter(|&kind| world.count_of_kind(kind) > 0).collect();
-        let kind = *kinds.get(pick(kinds.len()))?;
-        let shape = world.space.body(world.of_kind(kind).nth(pick(world.count_of_kind(kind)))?).shape;
-        Some(Position { x: shape.x, y: shape.y, is_steady: true })
+        let slots = kinds.get(pick(kinds.len()))?;
+        let shape = world.space.body(slots[pick(slots.len())]).shape;
+        Some(Position { x: shape.x, y: shape.y, support: Support::Terrain })
     }
 
-    /// Which way to go from `position`, as -1, 0 or 1 along each axis.
-    pub(super) fn lean(&mut self, now: &Moment, position: Position, preference: Preference) -> (i32, i32) {
+    /// Which way to go from `position`: -1, 0 or 1.
+    pub fn lean(&mut self, now: &Moment, position: Position, preference: Preference) -> i32 {
         let level = self.level_index(now);
         let info = &self.levels[level];
         match (preference, &info.to_goal) {
+            _ if off("lean") => 0,
             (Preference::NearGoal, Some(to_goal)) => to_goal.downhill(position.x, position.y),
-            (Preference::Near(thing), _) => ((thing.x - position.x).signum(), ((thing.y - position.y) / TILE).signum()),
-            (Preference::Any, _) => (0, 0),
-            _ => (-info.from_start.downhill(position.x, position.y).0, 0),
+            (Preference::Near(thing), _) => (thing.x - position.x).signum(),
+            (Preference::Any, _) => 0,
+            _ => -info.from_start.downhill(position.x, position.y),
         }
     }
 
-    /// Offers a world to the archive. `recent` is for [`Baseline::note_undone`].
-    pub(super) fn record(&mut self, now: &mut Moment, position: Position, path: &Path, recent: &mut Vec<u64>) {
-        let platforms = platforms_near(&mut now.world);
+    /// Offers a world to the archive. `changes` are those of a few ticks before, and are brought up to date.
+    pub fn record(&mut self, now: &mut Moment, position: Position, path: &mut Path, changes: &mut Vec<Change>) {
+        let platforms = if off("platforms") { 0 } else { platforms_near(&mut now.world) };
         let (world, level) = (&now.world, self.level_index(now));
-        let place = hash_of((position.tile(), position.is_steady));
+        let (tile, is_steady) = (position.tile(self.tile_side), position.is_steady());
+        // In mid-air, smaller tiles would only make more cells.
+        let place = hash_of((if is_steady { tile } else { position.tile(TILE) }, is_steady));
         let player = world.player().map(|slot| world.entity(slot));
-        let state = player.and_then(|player| player.state).map(Name::as_str);
-        let heading = player.filter(|_| !position.is_steady).map(|player| player.velocity.map(|speed| speed < 0.0));
         let info = &mut self.levels[level];
         let distance = match &info.to_goal {
             Some(to_goal) => to_goal.at(position.x, position.y),
             None => -info.from_start.at(position.x, position.y),
         };
-        let changes = info.baseline.changes_in(world);
-        info.baseline.note_undone(recent, &changes);
-        for news in changes.iter().map(|change| (change.variable, change.value)).chain([(0, place)]) {
-            if self.seen.insert(hash_of((level, news))) {
-                self.last_news = self.searched();
+        let (new_changes, stance) = info.baseline.changes_in(world);
+        info.baseline.note_undone(&std::mem::replace(changes, new_changes), changes);
+        let of_place = (place, if matches!(position.support, Support::Terrain | Support::Hanging) { 1.0 } else { knob(16, 0.2) });
+        let of_changes = changes.iter().flat_map(|change| [(change.variable, knob(3, 0.5)), (hash_of(change), knob(18, 0.2))]);
+        for (news, worth) in of_changes.chain([of_place]) {
+            if self.progress.seen.insert(hash_of((level, news))) {
+                let was = self.progress.patience_ends;
+                self.note_news(worth);
+                if std::env::var("TRACE3").is_ok() && self.progress.patience_ends > was + 3000 { eprintln!("      news {worth} {position:?} at {} cells {}", self.tester.ticks, self.progress.archive.cell_count); }
             }
         }
         if level == 0 && player.is_some() {
-            self.note_position(position);
+            self.tiles.insert(tile);
+            if is_steady {
+                self.progress.footholds.insert(tile);
+                path.stand_at(Foothold { tile, changes: changes.as_slice().into() });
+            }
         }
-        let cell = hash_of((place, state, heading, platforms));
-        let visit = Visit { world, path, level, changes: &changes, place, cell, position, distance };
-        self.archive.offer(&visit, &mut self.random);
-    }
-
-    fn note_position(&mut self, position: Position) {
-        let (column, row) = position.tile();
-        self.tiles.insert((column * TILE, row * TILE));
-        let way = if position.is_steady { self.levels[0].from_start.at(position.x, position.y) } else { -1 };
-        if self.furthest.is_none_or(|(longest, _)| way > longest) {
-            self.furthest = Some((way, position));
-        }
+        let state = player.and_then(|player| player.state).map(Name::as_str);
+        let stance = if off("stance") { 0 } else { stance };
+        let flight = player
+            .filter(|_| !is_steady)
+            .map(|player| (player.velocity.map(|speed| speed < 0.0 && !off("heading")), stance));
+        let cell = hash_of((place, state, flight, platforms));
+        let visit = Visit { world, path, level, changes, place, cell, position, distance };
+        self.progress.archive.offer(&visit, &mut self.random);
+        self.progress.latest = path.clone();
     }
 
     /// The index of the level that `now` is in, among `levels`.
-    fn level_index(&mut self, now: &Moment) -> usize {
+    pub fn level_index(&mut self, now: &Moment) -> usize {
         let (world, program) = (&now.world, &now.content.program);
         if let Some(index) = self.levels.iter().position(|info| info.name == world.level_name) {
             return index;
@@ -212,7 +274,7 @@ impl<'a> Explorer<'a> {
         const TICKS: u64 = 200;
         let mut baseline = Baseline::new(&from.world, &self.things);
         let mut now = from.clone();
-        for tick in 1..=TICKS.min(self.most_ticks.saturating_sub(self.searched()) / 4) {
+        for tick in 1..=TICKS.min(self.progress.last_tick.saturating_sub(self.tester.ticks) / 4) {
             let has_failed = matches!(self.tester.tick(&mut now, 0), Verdict::Failed(_));
             if has_failed || now.world.level_starts != from.world.level_starts {
                 break;

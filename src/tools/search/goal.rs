@@ -1,12 +1,8 @@
-//! What a search is for: a guess at where in a level that is, and a test of it after each tick.
+//! What a search is for, and a guess at where in a level that is.
 
-use super::controls::{Controls, Keys};
-use super::route::{Position, Route};
 use crate::assets::PLAYER;
-use crate::files::Diagnostic;
 use crate::physics::Slot;
-use crate::script::{Expectation, Host, Mode, Operand, Program, Script};
-use crate::sim::Moment;
+use crate::script::{Expectation, Operand, Program, Script};
 use crate::world::{Name, Stored, World};
 
 #[derive(Clone, Copy)]
@@ -81,74 +77,4 @@ pub fn reacts_to_player(program: &Program, kind: Name) -> bool {
         player.script.hooks.touch.is_some() && player.script.source.text.contains(&format!("\"{kind}\""))
     });
     kind != player && (feels_all || is_named_by_player || feels(kind, player) || feels(player, kind))
-}
-
-pub enum Verdict {
-    GoOn,
-    Met,
-    /// It quit, or left for a level that does not count.
-    Astray,
-    Failed(Diagnostic),
-}
-
-/// Runs ticks for a search: counts them, and tests the goal after each.
-pub struct Tester<'a> {
-    host: &'a Host,
-    pub start: Moment,
-    pub goal: Goal<'a>,
-    pub controls: Controls,
-    pub ticks: u64,
-    /// Why the goal's expression failed, for as long as it has failed in every state.
-    pub expression_error: Option<Diagnostic>,
-    has_expression_worked: bool,
-}
-
-impl<'a> Tester<'a> {
-    pub fn new(host: &'a Host, start: &Moment, goal: Goal<'a>) -> Tester<'a> {
-        let (start, controls) = (start.clone(), Controls::new(&start.content));
-        Tester { host, start, goal, controls, ticks: 0, expression_error: None, has_expression_worked: false }
-    }
-
-    pub fn tick(&mut self, now: &mut Moment, keys: Keys) -> Verdict {
-        self.ticks += 1;
-        match now.tick(self.host, self.controls.input(keys), None) {
-            (Ok(()), effects) => match self.judge(now) {
-                Verdict::GoOn if effects.quits => Verdict::Astray,
-                verdict => verdict,
-            },
-            (Err(error), _) => Verdict::Failed(error),
-        }
-    }
-
-    pub fn judge(&mut self, now: &mut Moment) -> Verdict {
-        let level = &now.world.level_name;
-        let expression = match self.goal {
-            Goal::Leave { .. } if *level == self.start.world.level_name => return Verdict::GoOn,
-            Goal::Leave { to } if to.is_none_or(|to| to == &**level) => return Verdict::Met,
-            Goal::Leave { .. } => return Verdict::Astray,
-            Goal::Make(expression) => expression,
-        };
-        let host = self.host;
-        match host.run(&mut now.world, &now.content.program, Mode::Inspect, || expression.is_true(host)).0 {
-            Ok(is_true) => {
-                self.has_expression_worked = true;
-                self.expression_error = None;
-                return if is_true { Verdict::Met } else { Verdict::GoOn };
-            }
-            Err(error) if !self.has_expression_worked => _ = self.expression_error.get_or_insert(error),
-            Err(_) => {}
-        }
-        Verdict::GoOn
-    }
-
-    /// Plays `keys` from the start. These ticks are not counted, as they search for nothing.
-    pub fn route_of(&mut self, keys: Vec<Keys>) -> Route {
-        let (mut now, mut positions, mut position) = (self.start.clone(), Vec::new(), Position::default());
-        for &held in &keys {
-            position = Position::of_player(&now.world).unwrap_or(position);
-            positions.push(position);
-            _ = now.tick(self.host, self.controls.input(held), None);
-        }
-        Route { keys, positions, last_level: now.world.level_name.to_string() }
-    }
 }

@@ -3,13 +3,23 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::background::{BackgroundSearch, SearchReport, SearchStatus};
+use super::level_search::Findings;
+use super::next_jump::NextJump;
 use crate::content::Content;
-use crate::sim::{Options, memory_text};
+use crate::sim::{Moment, Options, memory_text};
 use crate::tools::live::game::Game;
 use crate::tools::live::session::{Event, Session};
-use crate::world::Memory;
+use crate::world::{Memory, World};
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Wanted {
+    Nothing,
+    AWay,
+    APlaytest,
+}
 
 #[derive(Default)]
 pub struct LiveSearch {
@@ -17,34 +27,64 @@ pub struct LiveSearch {
     pub report: Arc<SearchReport>,
     /// Its thread starts when it is first wanted.
     background: Option<BackgroundSearch>,
-    /// The version and the level that the report is of.
-    subject: Option<(Rc<Content>, String)>,
+    /// The version and the level that the report is of, and how much was wanted.
+    subject: Option<(Rc<Content>, String, Wanted)>,
     /// What the game remembered as it last came to each level. The search starts with that.
     arrivals: BTreeMap<String, Memory>,
     level: String,
-    /// The way has been said to be lost, in doubt or not found.
+    /// The way has been said to be lost or not found.
     was_lost: bool,
+    /// The player that is shown stands in a trap.
+    pub is_trapped: bool,
+    pub next_jump: Option<NextJump>,
+    /// When the preview that `next_jump` is of was made.
+    previewed: Option<Instant>,
 }
 
 impl LiveSearch {
     /// Call it for every frame. It never waits for the search.
-    pub fn update(&mut self, session: &mut Session, is_wanted: bool) {
+    pub fn update(&mut self, session: &mut Session, wanted: Wanted) {
+        self.measure_next_jump(session, wanted);
         let Some(game) = &session.game else { return };
         self.note_arrival(game);
-        let is_current = |(content, level): &(_, String)| Rc::ptr_eq(content, &game.content) && *level == self.level;
+        let is_current = |(content, level, depth): &(_, String, Wanted)| {
+            Rc::ptr_eq(content, &game.content) && *level == self.level && *depth >= wanted
+        };
         if !self.subject.as_ref().is_some_and(is_current) {
-            self.subject = is_wanted.then(|| (game.content.clone(), self.level.clone()));
-            if !is_wanted {
+            self.subject = Some((game.content.clone(), self.level.clone(), wanted));
+            if wanted == Wanted::Nothing {
                 self.background.iter().for_each(BackgroundSearch::cancel);
-            } else if let Err(cause) = self.start_search(game) {
+            } else if let Err(cause) = self.start_search(game, wanted) {
                 session.report(format!("cannot search for the way: {cause}"));
             }
         }
         let Some(background) = &self.background else { return };
         let before = std::mem::replace(&mut self.report, background.report());
-        if is_wanted {
+        let Findings { traps, tile_side, .. } = &self.report.findings;
+        let is_caught = |shown: &Moment| traps.iter().any(|trap| trap.has_caught(shown, *tile_side));
+        // A jump does not get the player out.
+        if let Some(shown) = session.shown().filter(|shown| traps.is_empty() || is_standing(&shown.world)) {
+            self.is_trapped = is_caught(shown);
+        }
+        if wanted != Wanted::Nothing {
             self.announce(&before, session);
         }
+    }
+
+    fn measure_next_jump(&mut self, session: &Session, wanted: Wanted) {
+        const TIME_IN_A_FRAME: Duration = Duration::from_millis(6);
+        let (Some(game), Some(preview)) = (&session.game, session.preview().filter(|_| wanted != Wanted::Nothing))
+        else {
+            (self.next_jump, self.previewed) = (None, None);
+            return;
+        };
+        if preview.is_area_known() && self.previewed.replace(preview.made) != Some(preview.made) {
+            // The old figure stays until the new one is known, so that it does not flicker under a slider.
+            let old = self.next_jump.take().and_then(|jump| jump.window);
+            self.next_jump = NextJump::on_trail(&game.host, &preview.start, &preview.new.inputs);
+            self.next_jump.iter_mut().for_each(|jump| jump.window = old);
+        }
+        self.next_jump.iter_mut().for_each(|jump| jump.advance(&game.host, TIME_IN_A_FRAME));
     }
 
     fn note_arrival(&mut self, game: &Game) {
@@ -58,7 +98,7 @@ impl LiveSearch {
         }
     }
 
-    fn start_search(&mut self, game: &Game) -> std::io::Result<()> {
+    fn start_search(&mut self, game: &Game, wanted: Wanted) -> std::io::Result<()> {
         let background = match &self.background {
             Some(background) => background,
             None => self.background.insert(BackgroundSearch::new()?),
@@ -70,45 +110,57 @@ impl LiveSearch {
             remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
             ..Options::default()
         };
-        background.search(game.content.files.clone(), options);
+        background.search(game.content.files.clone(), options, wanted == Wanted::APlaytest);
         Ok(())
     }
 
     fn announce(&mut self, before: &SearchReport, session: &mut Session) {
-        let SearchReport { level, status, error, .. } = &*self.report;
-        if let Some(error) = error.clone().filter(|_| before.error.is_none()) {
+        let error_of =
+            |report: &SearchReport| report.error.clone().or_else(|| Some(report.findings.error.as_ref()?.0.clone()));
+        let SearchReport { level, status, .. } = &*self.report;
+        if let Some(error) = error_of(&self.report).filter(|_| error_of(before).is_none()) {
             session.events.push(Event::Mistake(error.into_warning().note(format!("met in a search of `{level}`"))));
         }
-        if *status == before.status {
-            return;
-        }
         match status {
-            SearchStatus::InDoubt | SearchStatus::Lost => {
-                self.was_lost = true;
-                session.report(self.summary());
-            }
+            _ if *status == before.status => {}
             // The change may have come before the first search had ended.
-            SearchStatus::NotFound if !std::mem::replace(&mut self.was_lost, true) => session.report(self.summary()),
-            SearchStatus::Found if std::mem::take(&mut self.was_lost) => {
+            SearchStatus::Lost | SearchStatus::NotFound
+                if !std::mem::replace(&mut self.was_lost, true) || *status == SearchStatus::Lost =>
+            {
+                session.report(self.summary())
+            }
+            SearchStatus::Found | SearchStatus::Playtested if std::mem::take(&mut self.was_lost) => {
                 session.report(format!("a way through `{level}` is found again"));
             }
             _ => {}
         }
     }
 
-    /// One sentence on how the search stands.
+    pub fn has_bad_news(&self) -> bool {
+        self.is_trapped || matches!(self.report.status, SearchStatus::InDoubt | SearchStatus::Lost)
+    }
+
+    /// One sentence on how the search of this level stands.
     pub fn summary(&self) -> String {
-        let SearchReport { level, searched, route, furthest, .. } = &*self.report;
-        let end = furthest.map(|(x, y)| format!(": it ends at ({x}, {y})")).unwrap_or_default();
+        let SearchReport { level, findings, .. } = &*self.report;
+        let end = findings.furthest.map(|(x, y)| format!("({x}, {y})")).unwrap_or("the start".to_owned());
         match self.report.status {
+            _ if self.is_trapped => format!("you are in a trap: no way to finish `{level}` was found from here"),
             SearchStatus::Unknown if self.report.error.is_some() => format!("`{level}` could not be searched"),
             SearchStatus::Unknown if level.is_empty() => String::new(),
             SearchStatus::Unknown => format!("`solve_goals` skips `{level}`"),
-            SearchStatus::Sought => format!("looking for a way through `{level}`: {searched} ticks tried"),
-            SearchStatus::InDoubt => format!("this change may have lost the way through `{level}`; still looking"),
-            SearchStatus::Found => format!("there is a way through `{level}`, of {} ticks", route.len()),
-            SearchStatus::Lost => format!("this change loses the way through `{level}`{end}"),
-            SearchStatus::NotFound => format!("no way found through `{level}`{end}"),
+            SearchStatus::Sought => format!("looking for a way through `{level}`: {} ticks tried", findings.searched),
+            SearchStatus::InDoubt => format!("the last route now fails after {end}; looking for another"),
+            SearchStatus::Found => {
+                format!("there is a way through `{level}`; playtesting: {} ticks", findings.searched)
+            }
+            SearchStatus::Playtested => format!("there is a way through `{level}`: {}", findings.in_brief()),
+            SearchStatus::Lost => format!("this change loses the way through `{level}`: it ends at {end}"),
+            SearchStatus::NotFound => format!("no way found through `{level}`: it ends at {end}"),
         }
     }
+}
+
+fn is_standing(world: &World) -> bool {
+    world.player().is_none_or(|player| world.space.on_ground(player))
 }

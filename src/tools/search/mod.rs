@@ -1,6 +1,7 @@
-//! Plays a game by itself, to find keys that finish a level or make an expression true.
+//! Plays a game by itself: finds a way through a level, and judges how hard it is and where a player gets stuck.
 //!
-//! The method is Go-Explore, which docs/solving.md describes. `explorer.rs` is the place to start reading.
+//! The method is Go-Explore, which docs/solving.md describes. Start reading at `moves.rs` for the search, and at
+//! `level_search.rs` for what is asked of it.
 
 mod archive;
 mod attempt;
@@ -9,18 +10,28 @@ mod changes;
 mod controls;
 mod distances;
 mod explorer;
+mod footing;
+mod forgiving;
 mod goal;
-mod levels;
+mod level_search;
 mod live_search;
 mod moves;
+mod next_jump;
 pub(super) mod replay_lines;
 mod route;
 mod shortening;
+mod sweep;
+mod tester;
 mod touches;
+mod traps;
+mod windows;
 
 pub use background::{BackgroundSearch, SearchReport, SearchStatus};
-pub use explorer::{DEFAULT_TICKS, Explorer};
-pub use levels::{Solution, in_parallel, levels_to_solve, solve_level};
-pub use live_search::LiveSearch;
+pub use explorer::DEFAULT_TICKS;
+pub use level_search::{Findings, LevelSearch, SearchOptions, TightPress, in_parallel, in_ticks, levels_to_solve};
+pub use live_search::{LiveSearch, Wanted};
+pub use next_jump::NextJump;
 pub use replay_lines::{resolve_reaches, run_checks};
 pub use route::Route;
+pub use sweep::EASY;
+pub use traps::Trap;

@@ -4,48 +4,67 @@ use std::ops::RangeInclusive;
 
 use super::archive::Preference;
 use super::attempt::Attempt;
+use super::changes::{knob, off};
 use super::controls::{Controls, Keys};
 use super::explorer::Explorer;
-use super::goal::Verdict;
-use super::route::{Path, Position};
-use crate::world::{Random, World};
+use super::route::{Path, Position, Route};
+use crate::physics::Shape;
+use crate::world::{Fields, Name, Random, World};
 
-/// Goes on until it finds a route, runs out of ticks, or finds nothing new. `go_on` is asked after each move.
-pub fn search(explorer: &mut Explorer, mut go_on: impl FnMut(&Explorer) -> bool) {
-    let mut start = explorer.tester.start.clone();
-    if let Verdict::Met = explorer.tester.judge(&mut start) {
-        explorer.found = Some(explorer.tester.route_of(Vec::new()));
-        return;
+/// Longer than any action must be held, in ticks.
+const LONGEST_HOLD: usize = 150;
+
+/// Searches on from where `path` has led, until it `is_done`, runs out of ticks, or finds nothing new.
+pub fn search(
+    explorer: &mut Explorer,
+    world: &World,
+    path: &Path,
+    most_ticks: u64,
+    mut is_done: impl FnMut(&Explorer) -> bool,
+) {
+    explorer.begin(most_ticks);
+    let mut start = explorer.moment_of(world);
+    if explorer.tester.is_met(&mut start) {
+        return explorer.progress.finishes.push(path.clone());
     }
-    let mut attempt = Attempt::new(explorer, &start.world, &Path::default());
+    explorer.level_index(&start);
+    let mut attempt = Attempt::new(explorer, world, path);
     attempt.look();
-    attempt.follow_guide(0);
-    while !explorer.is_done() && go_on(explorer) {
+    attempt.follow_guide();
+    while !is_done(explorer) && !explorer.is_cut_short() && !explorer.has_given_up() {
         match explorer.choose() {
             Some((from, preference, tries)) => {
                 make_a_move(Attempt::new(explorer, &from.world, &from.path), preference, tries)
             }
             // A game that begins paused has no saved worlds yet.
-            None => make_a_move(Attempt::new(explorer, &start.world, &Path::default()), Preference::Any, f32::INFINITY),
+            None => make_a_move(Attempt::new(explorer, world, path), Preference::Any, f32::INFINITY),
         }
     }
 }
 
+/// The first route that is found from the start.
+pub fn find_route(explorer: &mut Explorer, most_ticks: u64) -> Option<Route> {
+    let start = explorer.tester.start.world.clone();
+    find_route_from(explorer, &start, &Path::default(), most_ticks)
+}
+
+/// The first route that is found of those that begin with `path`.
+pub fn find_route_from(explorer: &mut Explorer, world: &World, path: &Path, most_ticks: u64) -> Option<Route> {
+    search(explorer, world, path, most_ticks, |explorer| !explorer.progress.finishes.is_empty());
+    let keys = explorer.progress.finishes.first()?.keys();
+    Some(explorer.tester.route_of(keys))
+}
+
 /// Makes one move, from a place where `tries` of them have begun before. The obvious ones come first.
 fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
-    let explorer = &mut *game.explorer;
-    if !explorer.guide.keys.is_empty() && explorer.random.decimal() < 0.3 {
-        let gaps =
-            explorer.guide.positions.iter().map(|position| position.distance_to(game.position)).enumerate().rev();
-        if let Some((tick, 0..=4)) = gaps.min_by_key(|(_, gap)| *gap) {
-            return game.follow_guide(tick);
-        }
+    if game.explorer.random.decimal() < 0.3 && game.follow_guide() {
+        return;
     }
-    let lean = explorer.lean(&game.now, game.position, preference);
-    let random = Random::new(explorer.random.decimal().to_bits());
+    let lean = game.explorer.lean(&game.now, game.position, preference);
+    let random = Random::new(game.explorer.random.decimal().to_bits());
     let had_player = game.now.world.player().is_some();
     let mut mover = Mover { game, random };
-    let mut result = mover.any_move(lean, tries < 3.0);
+    let mut result = mover.any_move(lean, tries < 3.0 && !off("fresh"));
     if mover.game.is_halted || result.is_some() && mover.game.now.world.time.is_paused {
         result = mover.sit_through(|world| world.time.is_paused || had_player && world.player().is_none());
     }
@@ -61,26 +80,22 @@ struct Mover<'e, 'a> {
 }
 
 impl Mover<'_, '_> {
-    /// `lean` is which way the goal seems to be, as -1, 0 or 1 along each axis.
-    fn any_move(&mut self, lean: (i32, i32), is_fresh: bool) -> Option<()> {
-        let follows_lean = lean.0 != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
-        let dir = if follows_lean { lean.0 } else { self.side() };
-        let (held, jump, down) = (self.game.held, self.controls().jump, self.controls().down);
-        let urge_to_act = if is_fresh && !self.game.is_at_a_thing() { 0.03 } else { 0.42 };
-        let holds_an_action = self.controls().others.iter().any(|action| held & action != 0);
-        if !self.game.position.is_steady {
-            self.fly(dir, self.toward(dir) | held & jump)
-        } else if holds_an_action && is_fresh && self.chance(0.5) {
-            self.keep_on(held)
-        } else if lean.1 > 0 && self.chance(0.3) {
-            self.game.press(down)?;
-            self.hold(down | jump, 2..=2, |_| false)?;
-            self.land(0)
-        } else if self.chance(0.07) {
+    /// `lean` is the side that the goal seems to be on: -1, 0 or 1.
+    fn any_move(&mut self, lean: i32, is_fresh: bool) -> Option<()> {
+        let follows_lean = lean != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
+        let dir = if follows_lean { lean } else { self.side() };
+        let is_at_a_thing = !off("at_thing") && self.game.explorer.is_at_a_thing(&mut self.game.now.world);
+        if !self.game.position.is_steady() {
+            let mut keys = self.toward(dir) | self.game.held & self.controls().jump;
+            if self.chance(knob(6, 0.6)) {
+                keys = self.press_in_flight(dir, keys)?;
+            }
+            self.fly(dir, keys)
+        } else if self.chance(0.07) && !off("wait") {
             self.wait()
-        } else if self.chance(urge_to_act) {
-            self.use_an_action(dir, lean.1)
-        } else if self.chance(0.25) {
+        } else if self.chance(if is_fresh && !is_at_a_thing { knob(4, 0.1) } else { knob(5, 0.5) }) {
+            self.act(dir)
+        } else if self.chance(0.25) && !off("run") {
             self.run(dir)
         } else {
             self.leap(dir)
@@ -89,34 +104,57 @@ impl Mover<'_, '_> {
 
     /// For a platform to come, and then for as long as it carries the player.
     fn wait(&mut self) -> Option<()> {
-        let ticks = if self.chance(0.2) { 100..=300 } else { 20..=100 };
+        let ticks = if self.chance(0.2) { 100..=600 } else { 20..=100 };
         self.hold(0, ticks, |_| false)?;
-        self.keep_on(0)
+        if off("ride") {
+            return Some(());
+        }
+        self.hold(0, 200..=200, is_stuck())
     }
 
-    /// Holds `keys` for as long as the player moves.
-    fn keep_on(&mut self, keys: Keys) -> Option<()> {
-        self.hold(keys, 200..=200, is_stuck())
+    /// One of the eight directions or none. It leans to `dir`, and upward.
+    fn direction(&mut self, dir: i32) -> Keys {
+        let vertical = if self.chance(0.65) { self.controls().up } else { self.controls().down };
+        let side = if self.chance(0.85) { dir } else { -dir };
+        self.maybe(knob(7, 0.6), vertical) | self.maybe(knob(8, 0.5), self.toward(side))
     }
 
-    /// Taps one and waits to see what comes of it, or holds one, alone or with others.
-    fn use_an_action(&mut self, dir: i32, lean_y: i32) -> Option<()> {
-        let (forward, up) = (self.toward(dir), self.controls().up);
-        let action = if lean_y < 0 && up != 0 && self.chance(0.3) { up } else { self.other_action() };
+    /// Taps or holds any button or none, with any direction, and sees what comes of it.
+    fn act(&mut self, dir: i32) -> Option<()> {
         if self.chance(0.6) {
-            self.hold(forward, 1..=6, |_| false)?;
+            self.hold(self.toward(dir), 1..=6, |_| false)?;
         }
-        if self.chance(0.5) {
-            let entities = self.game.now.world.next_id();
-            self.hold(action, 2..=2, |_| false)?;
-            // What it made may have a fuse.
-            let ticks = if self.game.now.world.next_id() > entities { 60..=150 } else { 2..=30 };
-            return self.hold(0, ticks, |_| false);
+        let (button, direction) = (self.button(), self.direction(dir));
+        let keys = self.maybe(0.7, button)
+            | direction & !self.maybe(knob(9, 0.5), self.controls().left | self.controls().right);
+        let (entities, before) = (self.game.now.world.next_id(), surroundings(&mut self.game.now.world));
+        self.hold(keys, 3..=3, |_| false)?;
+        // Most chords do nothing in most places, so a long hold is for those that have begun something.
+        let has_begun = surroundings(&mut self.game.now.world) != before || self.chance(0.05);
+        if has_begun && self.chance(knob(10, 0.6)) {
+            let ticks = if self.chance(0.5) { 1..=LONGEST_HOLD } else { LONGEST_HOLD..=LONGEST_HOLD };
+            let (was_steady, has_button) = (self.game.position.is_steady(), keys & !direction != 0);
+            let is_a_run = direction & keys & (self.controls().left | self.controls().right) != 0 && !has_button;
+            let ticks = if is_a_run { 1..=30 } else { ticks };
+            self.hold(keys, ticks, |game| !was_steady && game.position.is_on_ground())?;
         }
-        let keys = action | self.maybe(0.4, forward) | self.maybe(0.3, self.controls().jump);
-        let keys = keys | if self.chance(0.2) { self.other_action() } else { 0 };
-        self.hold(keys, 4..=60, is_stuck())?;
-        self.land(forward)
+        // What it made may have a fuse.
+        if self.game.now.world.next_id() > entities && self.chance(0.7) && !off("fuse") {
+            return self.hold(0, 60..=150, |_| false);
+        }
+        let keys = self.maybe(0.6, self.toward(dir));
+        self.hold(keys, 2..=2, |_| false)?;
+        self.fly(dir, keys)
+    }
+
+    /// Presses any button afresh, with any direction. Gives the keys to fly on with.
+    fn press_in_flight(&mut self, dir: i32, keys: Keys) -> Option<Keys> {
+        let (button, direction, jump) = (self.button(), self.direction(dir), self.controls().jump);
+        if self.game.held & button != 0 {
+            self.game.press(keys & !button)?;
+        }
+        self.hold(button | direction | keys & jump, 2..=knob(11, 6.0) as usize, |_| false)?;
+        Some(self.toward(dir) | self.game.held & jump)
     }
 
     fn run(&mut self, dir: i32) -> Option<()> {
@@ -124,15 +162,15 @@ impl Mover<'_, '_> {
         let ticks = if self.chance(0.3) { 2..=16 } else { 16..=90 };
         self.hold(forward, ticks, is_stuck())?;
         let keys = self.maybe(0.6, forward);
-        self.land(keys)
+        self.fly(dir, keys)
     }
 
     fn leap(&mut self, dir: i32) -> Option<()> {
         let (forward, jump) = (self.toward(dir), self.controls().jump);
-        if self.chance(0.15) {
+        if self.chance(0.15) && !off("back_up") {
             self.hold(self.toward(-dir), 2..=20, |game| is_at_an_edge(game, -dir))?;
         }
-        if self.chance(0.5) {
+        if self.chance(0.5) && !off("edge") {
             self.hold(forward, 40..=40, |game| is_at_an_edge(game, dir))?;
             // Over the last pixels, and into any coyote time.
             self.hold(forward, 0..=9, |_| false)?;
@@ -142,29 +180,45 @@ impl Mover<'_, '_> {
         if self.game.held & jump != 0 {
             self.game.press(forward)?;
         }
-        let keys = jump | self.maybe(0.85, forward);
-        self.hold(keys, 2..=2, |_| false)?;
+        let upright = self.direction(0);
+        let keys = jump | self.maybe(0.85, forward) | self.maybe(0.3, upright);
+        // A jump may have a wind-up.
+        self.hold(keys, 20..=20, |game| !game.position.is_steady())?;
         self.fly(dir, keys)
     }
 
-    /// Steers, lets go of jump, jumps again off walls or off nothing, and tries other actions, until it lands.
+    /// Steers, lets go of jump, kicks off walls and presses chords, until it lands. It changes keys at random times, and
+    /// where a player would: at a wall, at the top of the jump, and over a ledge.
     fn fly(&mut self, mut dir: i32, mut keys: Keys) -> Option<()> {
         let jump = self.controls().jump;
-        let kicks = self.chance(0.3);
+        if !self.game.position.is_steady() && self.chance(knob(21, 0.3)) && !off("plain") {
+            self.hold(keys, 90..=90, |game| game.position.is_steady())?;
+        }
+        let (kicks, lands) = (self.chance(0.3) && !off("kick"), self.chance(knob(20, 0.5)) && !off("ledge"));
         for _ in 0..10 {
-            let ticks = if self.chance(0.45) { 90..=90 } else { 1..=36 };
-            self.hold(keys, ticks, |game| game.position.is_steady || kicks && is_at_a_wall(game, dir))?;
-            if self.game.position.is_steady {
+            if self.game.position.is_steady() {
                 break;
             }
-            let is_kicking = kicks && is_at_a_wall(&self.game, dir);
-            if is_kicking || self.chance(0.15) {
+            let ticks = if self.chance(knob(13, 0.25)) { 90..=90 } else { 1..=36 };
+            let stops_at_the_top = self.chance(knob(19, 0.5)) && !off("top");
+            let (mut last_y, mut was_over_ground, mut is_over_a_ledge) = (None, true, false);
+            self.hold(keys, ticks, |game| {
+                let is_at_the_top = stops_at_the_top && last_y.replace(game.position.y) == last_y;
+                is_over_a_ledge = lands && !std::mem::replace(&mut was_over_ground, is_over_ground(game)) && was_over_ground;
+                game.position.is_steady() || kicks && is_at_a_wall(game, dir) || is_at_the_top || is_over_a_ledge
+            })?;
+            if self.game.position.is_steady() {
+                break;
+            }
+            if is_over_a_ledge {
+                keys &= jump;
+            } else if kicks && is_at_a_wall(&self.game, dir) {
                 self.game.press(keys & !jump)?;
-                dir = if is_kicking && self.chance(0.7) { -dir } else { dir };
+                dir = if self.chance(0.7) { -dir } else { dir };
                 keys = self.toward(dir) | jump;
                 self.game.press(keys)?;
-            } else if self.chance(0.4) {
-                keys |= self.other_action();
+            } else if self.chance(knob(12, 0.7)) {
+                keys = self.press_in_flight(dir, keys)?;
             } else if self.chance(0.3) {
                 keys &= !jump;
             } else {
@@ -173,10 +227,6 @@ impl Mover<'_, '_> {
             }
         }
         Some(())
-    }
-
-    fn land(&mut self, keys: Keys) -> Option<()> {
-        if self.game.position.is_steady { Some(()) } else { self.hold(keys, 90..=90, |game| game.position.is_steady) }
     }
 
     /// For some number of `ticks`, or until `is_done` after one of them.
@@ -202,17 +252,23 @@ impl Mover<'_, '_> {
             if !is_halted(&self.game.now.world) {
                 return Some(());
             }
-            let keys = if self.chance(0.3) { self.controls().jump } else { self.other_action() };
+            let keys = if self.chance(0.7) { self.button() } else { self.direction(1) };
             self.game.press(keys)?;
             self.hold(0, 5..=5, |game| !is_halted(&game.now.world))?;
         }
         None
     }
 
-    fn other_action(&mut self) -> Keys {
-        let index = self.below(self.controls().others.len());
-        let keys = self.controls().others.get(index).copied().unwrap_or(0);
-        if self.controls().opens_a_menu(keys) { self.maybe(0.1, keys) } else { keys }
+    /// One of them; or all that do not jump, as most do nothing at most times.
+    fn button(&mut self) -> Keys {
+        let (index, is_all) = (self.below(self.controls().buttons.len()), self.chance(knob(17, 0.5)));
+        let controls = self.controls();
+        let is_plain = |&&keys: &&Keys| keys != controls.jump && !controls.opens_a_menu(keys);
+        match controls.buttons.get(index).copied().unwrap_or(0) {
+            _ if is_all => controls.buttons.iter().filter(is_plain).sum(),
+            keys if controls.opens_a_menu(keys) => self.maybe(0.1, keys),
+            keys => keys,
+        }
     }
 
     fn controls(&self) -> &Controls {
@@ -250,8 +306,21 @@ fn is_stuck() -> impl FnMut(&Attempt) -> bool {
     }
 }
 
+/// The place, state and fields of the player and of all that is near it.
+fn surroundings(world: &mut World) -> Vec<(Shape, Option<Name>, Fields)> {
+    const REACH: i32 = 32;
+    let area = world.player().map(|player| world.space.body(player).rect().grown(REACH));
+    let near = area.map(|area| world.space.overlapping(area, |_, _| true)).unwrap_or_default();
+    let describe = |slot| (world.space.body(slot).shape, world.entity(slot).state, world.entity(slot).fields.clone());
+    near.into_iter().map(describe).collect()
+}
+
 fn is_at_a_wall(game: &Attempt, dir: i32) -> bool {
     game.now.world.player().is_some_and(|player| game.now.world.space.wall_on_side(player, dir))
+}
+
+fn is_over_ground(game: &Attempt) -> bool {
+    (0..48).step_by(4).any(|below| game.now.world.space.ground_at(game.position.x, game.position.y + below))
 }
 
 /// At a wall, or about to run out of ground. A slope down is not an edge.

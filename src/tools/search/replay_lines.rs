@@ -1,16 +1,16 @@
 //! A replay's `reach` and `never` lines.
 
-use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
-use super::moves::search;
-use super::route::input_log;
+use super::moves::find_route;
 use super::shortening::shorten;
+use super::tester::Tester;
 use crate::files::Diagnostic;
 use crate::script::{Host, Outcome};
-use crate::sim::{Check, Moment, Replay, Verb};
+use crate::sim::{Check, InputLog, Moment, Replay, Verb};
+use crate::world::Input;
 
-/// Less than `solve` spends, as tests are run far more often than they are watched.
+/// Ticks for each tick of a route. It is little, as tests are run far more often than they are watched.
 const SHORTENING_EFFORT: u64 = 5;
 
 /// Tests all that the replay says of the tick that has just run. A `reach` adds its keys to the replay's
@@ -24,7 +24,7 @@ pub fn run_checks(host: &Host, replay: &mut Replay, now: &mut Moment) -> Outcome
             Verb::Never => _ = keys_for(host, replay, check, now, &mut warnings)?,
             Verb::Reach => {
                 let keys = keys_for(host, replay, check, now, &mut warnings)?;
-                replay.resolve_reach(&input_log(&keys, &now.content));
+                replay.resolve_reach(&keys);
                 continue;
             }
         }
@@ -42,7 +42,7 @@ pub fn resolve_reaches(host: &Host, replay: &mut Replay, start: &Moment) -> Outc
             now.tick(host, input, None).0?;
         }
         let keys = keys_for(host, replay, check, &now, &mut Vec::new())?;
-        replay.resolve_reach(&input_log(&keys, &now.content));
+        replay.resolve_reach(&keys);
     }
     Ok(())
 }
@@ -54,21 +54,31 @@ fn keys_for(
     check: &Check,
     now: &Moment,
     warnings: &mut Vec<Diagnostic>,
-) -> Outcome<Vec<Keys>> {
-    let mut explorer = Explorer::new(host, now, Goal::Make(&check.expression), replay.seed.unwrap_or(0), DEFAULT_TICKS);
-    search(&mut explorer, |_| true);
-    let lines = |keys: &[Keys]| match keys {
-        [] => "no keys at all".to_owned(),
-        _ => format!("these keys:\n{}", Replay::lines_of(&input_log(keys, &now.content), &[]).join("\n")),
+) -> Outcome<InputLog> {
+    let (mut start, mut lead) = (now.clone(), InputLog::default());
+    if check.follows_a_restart {
+        lead.push(&Input::default().restarting(), 1);
+        start.tick(host, &Input::default().restarting(), None).0?;
+    }
+    let mut explorer =
+        Explorer::new(Tester::new(host, &start, Goal::Make(&check.expression), &[]), replay.seed.unwrap_or(0));
+    let route = find_route(&mut explorer, DEFAULT_TICKS);
+    let searched = explorer.tester.ticks;
+    let lines = |keys: &InputLog| match [Replay::lines_of(&lead, &[]), Replay::lines_of(keys, &[])].concat() {
+        lines if lines.is_empty() => "no keys at all".to_owned(),
+        lines => format!("these keys:\n{}", lines.join("\n")),
     };
     let fail = |error: Diagnostic| Err(replay.locate(check, error).note(format!("after tick {}", now.world.tick)));
-    let met = explorer.error.take().map(|(error, keys)| (error, lines(&keys)));
-    if let Some(error) = explorer.tester.expression_error.take() {
-        return fail(error.note("it failed in every state that was searched"));
+    let met =
+        explorer.error.take().map(|(error, path)| (error, lines(&explorer.tester.controls.input_log(&path.keys()))));
+    let keys = route.map(|route| {
+        let effort = SHORTENING_EFFORT * route.keys.len().max(500) as u64;
+        let route = shorten(&mut explorer.tester, route, 0, effort);
+        explorer.tester.controls.input_log(&route.keys)
+    });
+    if let Some(error) = explorer.tester.trial.mistake().filter(|_| keys.is_none()) {
+        return fail(error);
     }
-    let searched = explorer.searched();
-    let keys =
-        explorer.found.take().map(|route| shorten(&mut explorer.tester, route, SHORTENING_EFFORT, &mut || true).keys);
     let keys = match (check.verb, keys) {
         (Verb::Never, Some(keys)) => {
             return fail(
@@ -81,7 +91,7 @@ fn keys_for(
                     format!("this search was still finding new things when it stopped, after {searched} ticks");
                 warnings.push(replay.locate(check, Diagnostic::warning(warning)));
             }
-            Vec::new()
+            InputLog::default()
         }
         (_, None) => {
             let mut error = Diagnostic::error(match check.verb {

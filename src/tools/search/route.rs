@@ -1,41 +1,99 @@
 //! Keys for each tick, and where they take the player.
 
+use std::rc::Rc;
+
 use rpds::List;
 
-use super::controls::{Controls, Keys};
-use crate::assets::TILE;
-use crate::content::Content;
-use crate::sim::InputLog;
+use super::changes::Change;
+use super::controls::Keys;
+use crate::physics::{Rect, Slot};
 use crate::world::World;
 
 /// A press makes a route as much worse as this many more ticks do.
 const TICKS_FOR_A_PRESS: u64 = 8;
+
+/// A longer move in one tick, in pixels, is a teleport.
+const LONGEST_STRIDE: i32 = 32;
+/// In ticks.
+pub const LONGEST_PAUSE_IN_FLIGHT: usize = 20;
+
+/// What holds the player up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Support {
+    #[default]
+    Nothing,
+    /// It is still in mid-air, as on a ladder.
+    Hanging,
+    Terrain,
+    /// The entity with that id.
+    Platform(u32),
+}
 
 /// Where the player's foot is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     pub x: i32,
     pub y: i32,
-    /// It stands, or hangs as on a ladder.
-    pub is_steady: bool,
+    pub support: Support,
 }
+
+/// The top left corner of a square of a level.
+pub type Tile = (i32, i32);
 
 impl Position {
     pub fn of_player(world: &World) -> Option<Position> {
         let slot = world.player()?;
         let body = world.space.body(slot);
-        let hangs = !body.ghost && world.entity(slot).velocity == [0.0; 2] && body.previous.0 == body.shape.x;
-        Some(Position { x: body.shape.x, y: body.shape.y, is_steady: hangs || world.space.on_ground(slot) })
+        let support = if world.space.on_ground(slot) {
+            let carrier = world.space.carrier(slot).filter(|&platform| !is_part_of_a_floor(world, platform));
+            carrier.map_or(Support::Terrain, |platform| Support::Platform(world.entity(platform).id))
+        } else if !body.ghost && world.entity(slot).velocity == [0.0; 2] && body.previous.0 == body.shape.x {
+            Support::Hanging
+        } else {
+            Support::Nothing
+        };
+        Some(Position { x: body.shape.x, y: body.shape.y, support })
     }
 
-    pub fn tile(self) -> (i32, i32) {
-        (self.x.div_euclid(TILE), (self.y - 1).div_euclid(TILE))
+    /// A player that has only hung for a moment is in a dash or at the top of a jump, and has no foothold.
+    pub fn after_hanging(self, ticks: usize) -> Position {
+        let is_brief = self.support == Support::Hanging && ticks <= LONGEST_PAUSE_IN_FLIGHT;
+        Position { support: if is_brief { Support::Nothing } else { self.support }, ..self }
+    }
+
+    pub fn is_steady(self) -> bool {
+        self.support != Support::Nothing
+    }
+
+    pub fn is_on_ground(self) -> bool {
+        matches!(self.support, Support::Terrain | Support::Platform(_))
+    }
+
+    pub fn foot(self) -> (i32, i32) {
+        (self.x, self.y)
+    }
+
+    pub fn tile(self, side: i32) -> Tile {
+        (self.x.div_euclid(side) * side, (self.y - 1).div_euclid(side) * side)
+    }
+
+    /// Whether it got here from `before` by other means than moving, as after a death.
+    pub fn is_teleported_from(self, before: Position) -> bool {
+        self.distance_to(before) > LONGEST_STRIDE
     }
 
     /// In pixels, along the axis where it is more.
     pub fn distance_to(self, other: Position) -> i32 {
         (self.x - other.x).abs().max((self.y - other.y).abs())
     }
+}
+
+/// Whether it is one of a row of platforms that stay where they were placed, such as belts. Those count as terrain.
+pub fn is_part_of_a_floor(world: &World, slot: Slot) -> bool {
+    let (body, placed) = (world.space.body(slot), world.entity(slot).birth.shape);
+    let Rect { left, right, top, .. } = body.rect();
+    let is_a_platform = |x: i32| world.space.ground_at(x, top) && !world.terrain().at(x, top).any();
+    body.is_platform() && (body.shape.x, body.shape.y) == (placed.x, placed.y) && [left - 1, right + 1].into_iter().any(is_a_platform)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +111,19 @@ pub struct Path {
     /// Keys, and for how many ticks they are held. The latest come first.
     stretches: List<(Keys, usize)>,
     pub cost: u64,
+    /// The footholds along it, the latest first.
+    pub footholds: List<Foothold>,
+    /// Where the player was last on the ground.
+    pub last_ground: Position,
+    /// In ticks.
+    pub hanging_for: usize,
+}
+
+/// Somewhere that the player stood, and what had changed by then.
+#[derive(Clone, PartialEq)]
+pub struct Foothold {
+    pub tile: Tile,
+    pub changes: Rc<[Change]>,
 }
 
 impl Path {
@@ -66,17 +137,15 @@ impl Path {
         self.stretches.push_front_mut((keys, ticks + 1));
     }
 
+    pub fn stand_at(&mut self, foothold: Foothold) {
+        if self.footholds.first() != Some(&foothold) {
+            self.footholds.push_front_mut(foothold);
+        }
+    }
+
     pub fn keys(&self) -> Vec<Keys> {
         self.stretches.reverse().iter().flat_map(|&(keys, ticks)| std::iter::repeat_n(keys, ticks)).collect()
     }
-}
-
-pub fn input_log(keys: &[Keys], content: &Content) -> InputLog {
-    let (mut log, mut controls) = (InputLog::default(), Controls::new(content));
-    for &held in keys {
-        log.push(controls.input(held), 1);
-    }
-    log
 }
 
 /// What one more tick adds to the cost of a route. Of two routes, the cheaper is the better to watch.

@@ -2,36 +2,35 @@
 
 use std::ops::Range;
 
+use super::changes::off;
 use super::controls::{Keys, indices};
-use super::goal::{Tester, Verdict};
 use super::route::{Position, Route, cost_of};
-use crate::sim::Moment;
+use super::tester::{Playback, Tester, Verdict};
 
 /// A try is given up once the player is this many pixels from where the route had it.
 const WIDEST_STRAY: i32 = 20;
 /// A try may hold its last keys for this many ticks more.
 const OVERRUN: usize = 8;
-/// Worlds along the route are kept so that a try need not begin at the start.
-const MOST_SAVED: usize = 200;
 
 struct Shortener<'t, 'a> {
     tester: &'t mut Tester<'a>,
     route: Route,
-    /// The world before every `spacing`th tick, as far as they are known.
-    saved: Vec<Moment>,
-    spacing: usize,
+    playback: Playback,
+    /// The ticks before this one are left as they are.
+    first: usize,
+    /// The tester's count of ticks at which to stop.
     last_tick: u64,
-    go_on: &'t mut dyn FnMut() -> bool,
 }
 
-/// Spends at most about `effort` times the route's length in ticks. `go_on` is asked before each try.
-pub fn shorten(tester: &mut Tester, route: Route, effort: u64, go_on: &mut dyn FnMut() -> bool) -> Route {
-    let last_tick = tester.ticks + effort * (route.keys.len() as u64).clamp(500, 10_000);
-    let (saved, spacing) = (vec![tester.start.clone()], (route.keys.len() / MOST_SAVED).max(8));
-    let mut shortener = Shortener { tester, route, saved, spacing, last_tick, go_on };
+/// Shortens the route from its tick `first` on, in about `most_ticks` of trying.
+pub fn shorten(tester: &mut Tester, route: Route, first: usize, most_ticks: u64) -> Route {
+    let (last_tick, playback) = (tester.ticks + most_ticks, Playback::new(tester, &route));
+    let mut shortener = Shortener { tester, route, playback, first, last_tick };
     loop {
         let before = cost_of(&shortener.route.keys);
-        shortener.at_each_change(Shortener::walk_instead);
+        if !off("walk_instead") {
+            shortener.at_each_change(Shortener::walk_instead);
+        }
         shortener.at_each_change(Shortener::drop_presses);
         shortener.at_each_change(Shortener::drop_stretch);
         if cost_of(&shortener.route.keys) == before {
@@ -41,17 +40,17 @@ pub fn shorten(tester: &mut Tester, route: Route, effort: u64, go_on: &mut dyn F
 }
 
 impl Shortener<'_, '_> {
-    fn has_time(&mut self) -> bool {
-        self.tester.ticks < self.last_tick && (self.go_on)()
+    fn has_time(&self) -> bool {
+        self.tester.ticks < self.last_tick && !self.tester.is_cancelled
     }
 
     fn is_change(&self, tick: usize) -> bool {
         tick == 0 || self.route.keys[tick] != self.route.keys[tick - 1]
     }
 
-    /// Calls `edit` at each tick where the keys change. Going backward keeps the saved worlds good.
+    /// Calls `edit` at each tick where the keys change.
     fn at_each_change(&mut self, edit: fn(&mut Self, usize)) {
-        for tick in (0..self.route.keys.len()).rev() {
+        for tick in self.first..self.route.keys.len() {
             if tick < self.route.keys.len() && self.is_change(tick) && self.has_time() {
                 edit(self, tick);
             }
@@ -62,13 +61,13 @@ impl Shortener<'_, '_> {
     fn walk_instead(&mut self, tick: usize) {
         const MOST_TRIES: usize = 4;
         let (from, length) = (self.route.positions[tick], self.route.keys.len());
-        let is_in_line = |to: Position| to.is_steady && to.y == from.y;
+        let is_in_line = |to: Position| to.is_steady() && to.y == from.y;
         // Every 16th tick is a possible end too, so that a detour can be cut in the middle of a long run.
         let is_landmark =
-            |end: usize| self.is_change(end) || !self.route.positions[end - 1].is_steady || end.is_multiple_of(16);
+            |end: usize| self.is_change(end) || !self.route.positions[end - 1].is_steady() || end.is_multiple_of(16);
         let ends: Vec<usize> =
             (tick + 1..length).filter(|&end| is_in_line(self.route.positions[end]) && is_landmark(end)).collect();
-        if !from.is_steady || ends.is_empty() {
+        if !from.is_steady() || ends.is_empty() {
             return;
         }
         // One walk each way tells when each of them would be reached.
@@ -105,9 +104,10 @@ impl Shortener<'_, '_> {
         if furthest <= 2 {
             return gone;
         }
-        let (mut now, keys) = (self.moment_at(tick), self.tester.controls.toward(dir));
+        let (mut now, keys) =
+            (self.playback.moment_at(self.tester, &self.route, tick), self.tester.controls.toward(dir));
         while gone.len() < LONGEST && matches!(self.tester.tick(&mut now, keys), Verdict::GoOn) {
-            let Some(position) = Position::of_player(&now.world).filter(|position| position.is_steady) else { break };
+            let Some(position) = Position::of_player(&now.world).filter(|position| position.is_steady()) else { break };
             let distance = (position.x - from.x) * dir;
             gone.push(distance);
             if distance >= furthest || gone.len() > 12 && gone[gone.len() - 6] == distance {
@@ -152,7 +152,7 @@ impl Shortener<'_, '_> {
         if self.gain(&range, keys) <= 0 || !self.has_time() {
             return false;
         }
-        let mut now = self.moment_at(range.start);
+        let mut now = self.playback.moment_at(self.tester, &self.route, range.start);
         let old = &self.route;
         let mut new = old.clone();
         new.keys.truncate(range.start);
@@ -171,25 +171,12 @@ impl Shortener<'_, '_> {
                 Verdict::GoOn => {}
                 Verdict::Met if cost_of(&new.keys) < cost_of(&old.keys) => {
                     self.route = Route { last_level: now.world.level_name.to_string(), ..new };
-                    self.saved.truncate(range.start / self.spacing + 1);
+                    self.playback.forget_after(range.start);
                     return true;
                 }
                 _ => return false,
             }
         }
         false
-    }
-
-    /// The world before that tick of the route.
-    fn moment_at(&mut self, tick: usize) -> Moment {
-        let index = (tick / self.spacing).min(self.saved.len() - 1);
-        let mut now = self.saved[index].clone();
-        for played in index * self.spacing..tick {
-            self.tester.tick(&mut now, self.route.keys[played]);
-            if played + 1 == self.saved.len() * self.spacing {
-                self.saved.push(now.clone());
-            }
-        }
-        now
     }
 }

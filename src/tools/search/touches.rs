@@ -47,6 +47,10 @@ impl Touches {
         }
     }
 
+    pub fn is_untouched(&self, id: u32) -> bool {
+        self.untouched.contains_key(&id)
+    }
+
     /// Each one's kind and foot, from left to right.
     pub fn untouched(&self) -> Vec<(String, i32, i32)> {
         let mut all: Vec<_> = self.untouched.values().map(|&(kind, x, y)| (x, y, kind.as_str())).collect();

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use macroquad::input::KeyCode;
 
 use super::widgets::{BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
+use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
-use crate::script::font::LINE_HEIGHT;
 use crate::sim::{Pacer, TICKS_PER_SECOND};
 use crate::tools::{Event, Session};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, TextLine, columns_in, text_width, wrap};
+use crate::world::Color;
 
 /// A held key starts to scrub after the first, and scrubs faster after the second.
 const REPEAT_AFTER: Duration = Duration::from_millis(250);
@@ -106,7 +107,13 @@ fn show_speed(ui: &mut Ui, session: &mut Session, area: Rect) -> i32 {
 }
 
 /// The game's levels in columns, along the bottom of `room`. Gives the one that was clicked.
-pub fn show_levels(ui: &mut Ui, session: &Session, room: Rect, scroll: &mut Scroll) -> Option<String> {
+pub fn show_levels(
+    ui: &mut Ui,
+    session: &Session,
+    room: Rect,
+    scroll: &mut Scroll,
+    color_of: impl Fn(&str) -> Option<Color>,
+) -> Option<String> {
     let (levels, current) = (&session.game.as_ref()?.content.program.levels, &session.shown()?.world.level_name);
     let mut names: Vec<&str> = levels.names().collect();
     // So that `room2` comes before `room10`.
@@ -126,7 +133,7 @@ pub fn show_levels(ui: &mut Ui, session: &Session, room: Rect, scroll: &mut Scro
             let color = match levels.get(name) {
                 Err(_) => ALARM,
                 Ok(_) if name == &**current => ACCENT,
-                Ok(_) => INK,
+                Ok(_) => color_of(name).unwrap_or(INK),
             };
             let label = format!("{name:0$.0$}", columns_in(width - button_width("") - 2));
             if ui.button(&label, &mut left, area.top + MARGIN + row * BUTTON_ROW, color) {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::widgets::{MARGIN, SIDE_WIDTH, Scroll, Ui};
+use crate::assets::font::LINE_HEIGHT;
 use crate::physics::{BodyType, Rect, Slot};
-use crate::script::font::LINE_HEIGHT;
 use crate::sim::fields_json;
 use crate::tools::{Profile, Session};
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TextLine, wrap};

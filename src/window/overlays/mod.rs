@@ -1,6 +1,7 @@
 //! The tools, as the window shows them. What they do is in `tools/`.
 
 mod bar;
+mod findings;
 mod inspector;
 mod number_input;
 mod panel;

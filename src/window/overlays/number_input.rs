@@ -3,8 +3,8 @@
 use macroquad::input::KeyCode;
 
 use super::widgets::{BACKDROP, Ui, button_width};
+use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
-use crate::script::font::LINE_HEIGHT;
 use crate::tools::{ConstantId, JumpFigure};
 use crate::window::canvas::{ACCENT, INK, text_width};
 use crate::window::keyboard::KeyEvent;

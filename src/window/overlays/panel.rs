@@ -3,8 +3,8 @@
 use super::number_input::{Gesture, NumberId, NumberInput};
 use super::widgets::{BUTTON, BUTTON_ROW, DISABLED, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
+use crate::assets::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::physics::Rect;
-use crate::script::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::sim::Moment;
 use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, text_width, wrap};

@@ -2,15 +2,15 @@
 
 use macroquad::time::get_time;
 
+use super::findings::draw_findings;
 use super::inspector::draw_hitboxes;
-use super::trails::{draw_preview, draw_way};
+use super::trails::draw_preview;
 use super::widgets::{MARGIN, Ui, button_width};
+use crate::assets::font::LINE_HEIGHT;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Slot};
-use crate::script::font::LINE_HEIGHT;
 use crate::sim::Moment;
-use crate::tools::search::SearchReport;
-use crate::tools::{Event, Preview, Session};
+use crate::tools::{Event, LiveSearch, Preview, Session};
 use crate::window::canvas::{ACCENT, CARD_MARGIN, Canvas, FAINT, INK, PAPER, card_size, columns_in, wrap};
 use crate::window::scene::{Scene, Viewport, scale_to_fit};
 use crate::world::{Color, World};
@@ -57,7 +57,7 @@ impl Stage {
         &mut self,
         canvas: &mut Canvas,
         session: &mut Session,
-        report: Option<&SearchReport>,
+        search: Option<&LiveSearch>,
         area: Rect,
     ) -> Option<Viewport> {
         let host = session.game.as_ref()?.host.clone();
@@ -80,8 +80,8 @@ impl Stage {
         session.events.extend(self.scene.prints.drain(..).map(Event::Print));
         session.events.extend(self.scene.mistakes.drain(..).map(Event::Mistake));
 
-        if let Some(report) = report {
-            draw_way(canvas, report, &viewport);
+        if let Some(search) = search {
+            draw_findings(canvas, search, &viewport);
         }
         if is_inspecting {
             draw_hitboxes(canvas, &mut session.shown_mut()?.world, &viewport);
@@ -138,6 +138,15 @@ impl Stage {
             session.select(picked);
         }
         is_click
+    }
+
+    /// Pauses, and shows that place in the level.
+    pub fn look_at(&mut self, session: &mut Session, (x, y): (i32, i32), area: Rect) {
+        session.set_paused(true);
+        let Some(shown) = session.shown() else { return };
+        let framing = self.framing.get_or_insert_with(|| Framing::new(shown, (area.width(), area.height())));
+        framing.centre = (f64::from(x), f64::from(y));
+        framing.pan((0, 0));
     }
 
     /// Frames the player and its trails again.

@@ -2,8 +2,8 @@
 
 use macroquad::prelude as mq;
 
+use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
-use crate::script::font::LINE_HEIGHT;
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TRACK, interface_scale, text_width};
 use crate::world::Color;
 

@@ -5,15 +5,16 @@ use std::time::{Duration, Instant};
 use macroquad::input::KeyCode;
 
 use super::bar::{NOTICE_TIME, Notices, Scrubber, show_levels};
+use super::findings::{color_of_level, draw_status, label_windows, mark_the_end};
 use super::inspector::show_inspector;
 use super::panel::Panel;
 use super::shortcuts::{BUTTONS, Shortcut, draw_help, hint};
 use super::stage::{Stage, draw_banner, draw_locations, mark_pointed_tile};
 use super::widgets::{BUTTON_ROW, MARGIN, Mouse, SIDE_WIDTH, Scroll, Ui};
 use crate::assets::PLAYER;
+use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
-use crate::script::font::LINE_HEIGHT;
-use crate::tools::search::SearchStatus;
+use crate::tools::search::Wanted;
 use crate::tools::{LiveSearch, Profile, Session};
 use crate::window::canvas::{
     ACCENT, ALARM, Canvas, INK, USUAL_INTERFACE_SCALE, interface, interface_scale, window_size,
@@ -44,7 +45,12 @@ pub struct Workbench {
 impl Workbench {
     pub fn update(&mut self, session: &mut Session, frame: Duration) {
         self.panel.tuner.update(session);
-        self.search.update(session, self.shows_search || self.panel.is_open);
+        let wanted = match (self.shows_search, self.panel.is_open) {
+            (true, _) => Wanted::APlaytest,
+            (false, true) => Wanted::AWay,
+            (false, false) => Wanted::Nothing,
+        };
+        self.search.update(session, wanted);
         self.scrubber.scrub_while_held(session, frame);
     }
 
@@ -137,24 +143,35 @@ impl Workbench {
         docked.retain(|&tool| self.is_open(session, tool));
         let layout = Layout::new(settings.view_size, docked.len());
 
-        let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search.report), layout.stage);
+        let viewport = self.stage.draw(canvas, session, self.shows_search.then_some(&self.search), layout.stage);
         let ui = &mut Ui { canvas, mouse: Mouse::read() };
         self.panel.finish_edits(ui, session);
+        let unit = interface_scale();
+        let over_the_game = Rect::sized(0, 0, layout.stage.width() / unit, layout.stage.height() / unit);
         let mut pointed = None;
-        if let Some(viewport) = viewport.filter(|_| !self.shows_levels && (session.is_paused() || !docked.is_empty())) {
+        let viewport_in_use =
+            viewport.as_ref().filter(|_| !self.shows_levels && (session.is_paused() || !docked.is_empty()));
+        if let Some(viewport) = viewport_in_use {
             if session.is_paused() {
-                pointed = mark_pointed_tile(ui, session, &viewport, layout.stage);
+                pointed = mark_pointed_tile(ui, session, viewport, layout.stage);
             }
-            Stage::mark_selection(ui.canvas, session, &viewport);
-            if self.stage.use_mouse(ui, session, &viewport, layout.stage) {
-                let picked = session.shown().zip(session.selected()).map(|(shown, slot)| shown.world.entity(slot).kind);
-                self.panel.turn_to(picked.unwrap_or(Name::new(PLAYER)));
-            }
+            Stage::mark_selection(ui.canvas, session, viewport);
         }
 
-        let unit = interface_scale();
         ui.canvas.aim(None, (0, 0), unit);
-        let over_the_game = Rect::sized(0, 0, layout.stage.width() / unit, layout.stage.height() / unit);
+        if let Some(viewport) = &viewport {
+            label_windows(ui.canvas, &self.search, viewport, self.shows_search);
+            if self.shows_search || self.panel.is_open && self.search.has_bad_news() {
+                draw_status(ui.canvas, &self.search, over_the_game);
+                if let Some(end) = mark_the_end(ui, &self.search, viewport) {
+                    self.stage.look_at(session, end, layout.stage);
+                }
+            }
+        }
+        if viewport_in_use.is_some_and(|viewport| self.stage.use_mouse(ui, session, viewport, layout.stage)) {
+            let picked = session.shown().zip(session.selected()).map(|(shown, slot)| shown.world.entity(slot).kind);
+            self.panel.turn_to(picked.unwrap_or(Name::new(PLAYER)));
+        }
         draw_banner(ui.canvas, session, self.stage.scene.error.as_ref(), over_the_game);
         for (&tool, &area) in docked.iter().zip(&layout.docks) {
             match tool {
@@ -164,14 +181,7 @@ impl Workbench {
         }
 
         ui.backdrop(layout.notices.union(layout.buttons));
-        let is_way_lost = matches!(self.search.report.status, SearchStatus::InDoubt | SearchStatus::Lost);
-        let hint = if (self.shows_search || is_way_lost) && session.game.is_some() {
-            self.search.summary()
-        } else if session.is_paused() {
-            PAUSED_HINT.to_owned()
-        } else {
-            hint(&settings)
-        };
+        let hint = if session.is_paused() { PAUSED_HINT.to_owned() } else { hint(&settings) };
         let notices = self.notices.draw(ui, layout.notices, &hint);
         if self.shows_levels {
             self.choose_level(ui, session, over_the_game);
@@ -183,7 +193,7 @@ impl Workbench {
         let mut left = MARGIN;
         for (label, shortcut) in BUTTONS {
             let color = match shortcut {
-                Shortcut::Search if is_way_lost => ALARM,
+                Shortcut::Search if self.search.has_bad_news() => ALARM,
                 _ if self.is_open(session, shortcut) => ACCENT,
                 _ => INK,
             };
@@ -199,7 +209,7 @@ impl Workbench {
 
     /// A click on a level goes there, and one beside it only closes it.
     fn choose_level(&mut self, ui: &mut Ui, session: &mut Session, room: Rect) {
-        let chosen = show_levels(ui, session, room, &mut self.levels_scroll);
+        let chosen = show_levels(ui, session, room, &mut self.levels_scroll, |name| color_of_level(&self.search, name));
         self.shows_levels = chosen.is_none() && !ui.clicked(room);
         if let Some(name) = chosen {
             session.go_to_level(&name);

@@ -1,0 +1,211 @@
+//! Finds the places and lasting changes from which a level cannot be finished.
+//!
+//! A path that finishes shows that its footholds and changes are harmless. Whatever else was come upon gets a search
+//! of its own, for the exit or for a foothold that is known to lead there. It is a trap if that finds neither.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::archive::Snapshot;
+use super::changes::{Change, facts_of};
+use super::explorer::Explorer;
+use super::goal::Goal;
+use super::moves::search;
+use super::route::{Foothold, Path, Position, Tile};
+use crate::sim::Moment;
+
+/// A search can miss a way by bad luck, so this many must fail.
+const SEARCHES_TO_CONFIRM: usize = 2;
+/// Each takes whole searches, and a level with more has a deeper fault.
+const MOST_TRAPS: usize = 12;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trap {
+    /// The player's, as `replay` ends.
+    pub foot: (i32, i32),
+    pub replay: String,
+    /// Where a player who is caught can stand.
+    pub tiles: BTreeSet<Tile>,
+    /// What must be so for those tiles to be a trap. Nothing, for a pit.
+    condition: Vec<Change>,
+}
+
+impl Trap {
+    /// All of a pit; or for a change, only where it is made.
+    pub fn shaded_tiles(&self, tile_side: i32) -> Vec<Tile> {
+        let entrance = Position { x: self.foot.0, y: self.foot.1, ..Position::default() }.tile(tile_side);
+        if self.is_of_place() { self.tiles.iter().copied().collect() } else { vec![entrance] }
+    }
+
+    /// Rather than of a change.
+    pub fn is_of_place(&self) -> bool {
+        self.condition.is_empty()
+    }
+
+    pub fn has_caught(&self, now: &Moment, tile_side: i32) -> bool {
+        let position = Position::of_player(&now.world).filter(|position| position.is_steady());
+        position.is_some_and(|position| self.tiles.contains(&position.tile(tile_side)))
+            && (self.is_of_place() || {
+                let facts = all_facts(now);
+                self.condition.iter().all(|fact| facts.contains(fact))
+            })
+    }
+}
+
+fn all_facts(now: &Moment) -> FxHashSet<Change> {
+    facts_of(&now.world, &now.content.program.kinds.iter().map(|kind| kind.name).collect::<Vec<_>>())
+}
+
+/// What the paths that finish have shown.
+#[derive(Default)]
+struct Evidence {
+    harmless: FxHashSet<Change>,
+    /// Those that every finish has had, such as a key that is gone.
+    needed: Option<Vec<Change>>,
+    /// For each tile, the changes with which a player has gone on from there.
+    safe: FxHashMap<Tile, FxHashSet<Rc<[Change]>>>,
+}
+
+impl Evidence {
+    fn learn<'f>(&mut self, footholds: impl Iterator<Item = &'f Foothold>) {
+        for Foothold { tile, changes } in footholds {
+            if self.safe.entry(*tile).or_default().insert(changes.clone()) {
+                self.harmless.extend(changes.iter());
+            }
+        }
+    }
+
+    fn learn_finish(&mut self, path: &Path) {
+        self.learn(path.footholds.iter());
+        let last = path.footholds.first().map(|foothold| foothold.changes.to_vec()).unwrap_or_default();
+        self.needed.get_or_insert_with(|| last.clone()).retain(|change| last.contains(change));
+    }
+
+    /// The variables of the changes that are not known to be harmless.
+    fn suspects(&self, explorer: &Explorer, foothold: &Foothold) -> Vec<u64> {
+        let is_suspect = |change: &&Change| !self.harmless.contains(change) && !explorer.is_ignored(change);
+        foothold.changes.iter().filter(is_suspect).map(|change| change.variable).collect()
+    }
+
+    fn is_safe(&self, explorer: &Explorer, foothold: &Foothold) -> bool {
+        let needed = self.needed.iter().flatten().filter(|change| !explorer.is_ignored(change));
+        let missing: Vec<_> = needed.filter(|change| !foothold.changes.contains(change)).collect();
+        let did_without = |changes: &Rc<[Change]>| missing.iter().all(|change| !changes.contains(change));
+        self.suspects(explorer, foothold).is_empty()
+            && self.safe.get(&foothold.tile).is_some_and(|all| all.iter().any(did_without))
+    }
+
+    /// Whether a foothold is part of that dead end.
+    fn is_within(&self, explorer: &Explorer, foothold: &Foothold, dead_end: &DeadEnd) -> bool {
+        let suspects = self.suspects(explorer, foothold);
+        let causes = self.suspects(explorer, &dead_end.foothold);
+        dead_end.tiles.contains(&foothold.tile) && causes.iter().all(|cause| suspects.contains(cause))
+    }
+}
+
+/// A world that no search got out of, and where those searches stood.
+struct DeadEnd {
+    snapshot: Rc<Snapshot>,
+    foothold: Foothold,
+    tiles: BTreeSet<Tile>,
+}
+
+/// Judges all that the explorer's last search came upon. Gives each trap with the way into it, but no `replay`; and
+/// whether any search was cut short.
+pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)>, bool) {
+    let mut evidence = Evidence::default();
+    explorer.progress.finishes.iter().for_each(|path| evidence.learn_finish(path));
+    let with_foothold = |snapshot: Rc<Snapshot>| Some((snapshot.path.footholds.first()?.clone(), snapshot));
+    let landmarks: Vec<_> = explorer.progress.archive.landmarks().into_iter().filter_map(with_foothold).collect();
+    // A door back is a way out too.
+    let goal = std::mem::replace(&mut explorer.tester.goal, Goal::Leave { to: None });
+    let has_one_exit = matches!(goal, Goal::Leave { to: None });
+
+    // A quick success from a world that has changed much clears many others.
+    let quickly = most_ticks.min(8 * explorer.guide.keys.len() as u64);
+    for (foothold, snapshot) in landmarks.iter().rev() {
+        if !evidence.suspects(explorer, foothold).is_empty() {
+            escape(explorer, &mut evidence, snapshot, quickly, has_one_exit);
+        }
+    }
+    let (mut dead_ends, mut is_incomplete) = (Vec::<DeadEnd>::new(), false);
+    for (foothold, snapshot) in landmarks {
+        let is_known = dead_ends.iter().any(|dead_end| evidence.is_within(explorer, &foothold, dead_end));
+        if is_known || evidence.is_safe(explorer, &foothold) {
+            continue;
+        }
+        let mut tiles = BTreeSet::new();
+        let is_stuck = dead_ends.len() < MOST_TRAPS
+            && (0..SEARCHES_TO_CONFIRM).all(|_| {
+                let has_escaped = escape(explorer, &mut evidence, &snapshot, most_ticks, has_one_exit);
+                tiles.extend(&explorer.progress.footholds);
+                is_incomplete |= !has_escaped && !explorer.has_given_up();
+                !has_escaped && explorer.has_given_up()
+            });
+        if is_stuck {
+            let dead_end = DeadEnd { snapshot, foothold, tiles };
+            dead_ends.retain(|old| !evidence.is_within(explorer, &old.foothold, &dead_end));
+            dead_ends.push(dead_end);
+        }
+    }
+    explorer.tester.goal = goal;
+    (dead_ends.into_iter().map(|dead_end| describe(explorer, &evidence, dead_end)).collect(), is_incomplete)
+}
+
+/// Whether a search from there finishes the level, or gets to a foothold that is safe.
+fn escape(
+    explorer: &mut Explorer,
+    evidence: &mut Evidence,
+    from: &Snapshot,
+    most_ticks: u64,
+    is_the_goal: bool,
+) -> bool {
+    let has_escaped = |explorer: &Explorer| {
+        let latest = &explorer.progress.latest.footholds;
+        let is_safe =
+            latest.len() > from.path.footholds.len() && latest.first().is_some_and(|it| evidence.is_safe(explorer, it));
+        is_safe || !explorer.progress.finishes.is_empty()
+    };
+    search(explorer, &from.world, &from.path, most_ticks, has_escaped);
+    let has_escaped = has_escaped(explorer);
+    if std::env::var("TRACE2").is_ok() {
+        eprintln!(
+            "    escape {:?} {has_escaped} fin {} at {} suspects {}",
+            Position::of_player(&from.world).map(Position::foot),
+            explorer.progress.finishes.len(),
+            explorer.tester.ticks,
+            evidence.suspects(explorer, from.path.footholds.first().unwrap()).len()
+        );
+    }
+    match explorer.progress.finishes.first() {
+        Some(path) if is_the_goal => evidence.learn_finish(path),
+        Some(path) => evidence.learn(path.footholds.iter()),
+        None if has_escaped => evidence.learn(explorer.progress.latest.footholds.iter()),
+        None => {}
+    }
+    has_escaped
+}
+
+fn describe(
+    explorer: &Explorer,
+    evidence: &Evidence,
+    DeadEnd { snapshot, foothold, mut tiles }: DeadEnd,
+) -> (Trap, Path) {
+    let is_never_safe = |tile: &Tile| !evidence.safe.contains_key(tile);
+    let mut condition = Vec::new();
+    if 2 * tiles.iter().filter(|tile| is_never_safe(tile)).count() >= tiles.len() {
+        tiles.retain(is_never_safe);
+    } else {
+        let mut causes = evidence.suspects(explorer, &foothold);
+        if causes.is_empty() {
+            let missing = evidence.needed.iter().flatten().filter(|change| !foothold.changes.contains(change));
+            causes.extend(missing.map(|change| change.variable));
+        }
+        condition.extend(all_facts(&explorer.moment_of(&snapshot.world)));
+        condition.retain(|fact| causes.contains(&fact.variable));
+    }
+    let foot = Position::of_player(&snapshot.world).unwrap_or_default().foot();
+    (Trap { foot, replay: String::new(), tiles, condition }, snapshot.path.clone())
+}

@@ -1,0 +1,427 @@
+//! Finds the places on a route that ask for timing, and measures each as it is most forgivingly played.
+//!
+//! A route that a search found takes off at the last moment and lets go of keys for no reason, so its own keys say
+//! little. They are only one of the plans that are tried, beside a held jump at a run and a jump after a wait.
+
+use std::ops::Range;
+
+use super::controls::Keys;
+use super::footing::Passage;
+use super::route::{LONGEST_PAUSE_IN_FLIGHT, Position, Route, Support};
+use super::sweep::{Beyond, EASY, Plan, Stretch, Sweep, Target, Try};
+use super::tester::{Playback, Tester};
+use crate::sim::Moment;
+
+/// A leg is measured from up to this many ticks before its take-off.
+pub const LEAD_TICKS: usize = 70;
+/// The longest run before a jump, in ticks.
+pub const RUN_LENGTHS: usize = 2 * LEAD_TICKS + EASY;
+/// The longest cycle of a lift or a crusher, in ticks.
+const LONGEST_CYCLE: usize = 600;
+/// Ticks for which a player may be held up: by a hit-stop; by a crusher that is down, or by an exit's fade.
+pub const SHORT_HOLD_UP: usize = 12;
+const LONG_HOLD_UP: usize = 150;
+/// A try has fallen once it is this many pixels below all of its leg.
+pub const FALL: i32 = 40;
+/// A second press is first tried this many ticks into a jump.
+const TICKS_TO_APEX: usize = 20;
+/// Of a route's own presses in one flight, only this many are timed.
+const MOST_PRESSES: usize = 3;
+/// A more elaborate plan must gain more ticks than this.
+const WORTHWHILE: usize = 2;
+
+/// A passage, and the press that has the narrowest window when it is played at its best.
+#[derive(Clone)]
+pub struct Crossing {
+    pub passage: Passage,
+    pub timing: Timing,
+    /// The route's ticks that `timing` takes the place of.
+    pub ticks: Range<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Timing {
+    /// In ticks, up to [`EASY`].
+    pub window: usize,
+    pub action: Keys,
+    pub foot: (i32, i32),
+    /// With each press at the middle of its window.
+    pub keys: Vec<Keys>,
+}
+
+impl Crossing {
+    pub fn is_tight(&self) -> bool {
+        self.timing.window < EASY
+    }
+}
+
+/// The passages that have been measured. Those that take no press, or that no plan could repeat, have no timing.
+pub type Known = Vec<(Passage, Option<Timing>)>;
+
+/// What a stretch of a plan is, which says how to sweep it.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Run,
+    Wait,
+    Flight,
+}
+
+/// A part of a route that leads from one footing to another, or along one.
+struct Leg {
+    ticks: Range<usize>,
+    takeoff: usize,
+    start: Moment,
+    target: Target,
+}
+
+pub struct Gauge<'t, 'a> {
+    tester: &'t mut Tester<'a>,
+    route: &'t Route,
+    playback: Playback,
+    known: &'t mut Known,
+}
+
+impl<'t, 'a> Gauge<'t, 'a> {
+    pub fn new(tester: &'t mut Tester<'a>, route: &'t Route, known: &'t mut Known) -> Gauge<'t, 'a> {
+        Gauge { playback: Playback::new(tester, route), tester, route, known }
+    }
+
+    /// The first place from that tick on that takes a jump, or a wait.
+    pub fn next_crossing(&mut self, first: usize) -> Option<Crossing> {
+        let (positions, mut walk_start) = (&self.route.positions, first);
+        for (takeoff, landing) in hops(positions, first) {
+            let leg = self.leg(self.lead_start(takeoff).max(first), takeoff, landing);
+            // A wait lets a blast or an enemy pass.
+            let can_walk = [0, 2 * EASY].into_iter().any(|wait| self.works(&leg, &self.walk(&leg, vec![(0, wait)])));
+            if can_walk && leg.target.passage.from == leg.target.passage.to {
+                continue;
+            }
+            let crossing = self.cross_on_foot(walk_start..takeoff).or_else(|| self.cross_by_air(leg, can_walk));
+            if crossing.is_some() {
+                return crossing;
+            }
+            walk_start = landing;
+        }
+        self.cross_on_foot(walk_start..positions.len().saturating_sub(1))
+    }
+
+    /// As far before a take-off as the player only walked or stood.
+    fn lead_start(&self, takeoff: usize) -> usize {
+        let Route { keys, positions, .. } = self.route;
+        let (controls, support) = (&self.tester.controls, positions[takeoff].support);
+        let is_plain = |&tick: &usize| {
+            let is_idle = keys[tick] & !(controls.left | controls.right | controls.jump) == 0;
+            let is_same_ground =
+                positions[tick].is_on_ground() && (positions[tick].support == support || keys[tick] != 0);
+            is_idle && is_same_ground && !positions[tick + 1].is_teleported_from(positions[tick])
+        };
+        (takeoff.saturating_sub(LEAD_TICKS)..takeoff).rev().take_while(is_plain).last().unwrap_or(takeoff)
+    }
+
+    fn leg(&mut self, start: usize, takeoff: usize, end: usize) -> Leg {
+        let positions = &self.route.positions;
+        let now = self.playback.moment_at(self.tester, self.route, start);
+        let between = |(from, to): (usize, usize)| {
+            let is_flown = positions[from..to].iter().any(|position| !position.is_on_ground());
+            Passage::between(positions[from], positions[to], is_flown, &now.world)
+        };
+        let passage = between((takeoff, end));
+        // A longer jump may pass over a stepping stone.
+        let next = hops(positions, end).take(2).map(between).take_while(|next| next.dir == passage.dir);
+        let beyond = next.map(|next| next.to).filter(|to| *to != passage.from && to.ends().is_some());
+        let target = Target {
+            x: positions[end].x,
+            beyond: Beyond::These(beyond.collect()),
+            lowest: positions[start..=end].iter().map(|position| position.y).max().unwrap_or(0) + FALL,
+            patience: if positions.len() - end < LONG_HOLD_UP { LONG_HOLD_UP } else { SHORT_HOLD_UP },
+            passage,
+        };
+        Leg { ticks: start..end, takeoff, start: now, target }
+    }
+
+    /// Looks for a crusher or the like in each part of those ticks that only walks one way.
+    fn cross_on_foot(&mut self, ticks: Range<usize>) -> Option<Crossing> {
+        let (Route { keys, positions, .. }, controls) = (self.route, &self.tester.controls);
+        let walking = controls.left | controls.right | controls.jump;
+        let (mut walks, mut start, mut dir) = (Vec::new(), ticks.start, 0);
+        for tick in ticks.start..=ticks.end {
+            let step = positions.get(tick + 1).map_or(0, |next| (next.x - positions[tick].x).signum());
+            let is_plain = tick < ticks.end && keys[tick] & !walking == 0;
+            if !is_plain || step * dir < 0 || positions[tick + 1].is_teleported_from(positions[tick]) {
+                walks.push(start..tick);
+                (start, dir) = (tick + 1, 0);
+            } else if step != 0 {
+                dir = step;
+            }
+        }
+        walks.into_iter().find_map(|walk| {
+            let on_terrain = |&tick: &usize| positions[tick].support == Support::Terrain;
+            let (start, end) = (walk.clone().find(on_terrain)?, (walk.start..=walk.end).rfind(on_terrain)?);
+            if (positions[end].x - positions[start].x).abs() < FALL / 2 || self.wait_to_walk(start..end).0 {
+                return None;
+            }
+            self.unsafe_parts(start..end).into_iter().find_map(|part| self.wait_to_walk(part).1)
+        })
+    }
+
+    /// Whether a walk is easy; and if it is tight, how.
+    fn wait_to_walk(&mut self, ticks: Range<usize>) -> (bool, Option<Crossing>) {
+        let mut leg = self.leg(ticks.start, ticks.start, ticks.end);
+        (leg.target.patience, leg.target.passage.is_flown) = (LONG_HOLD_UP, false);
+        let plan = self.walk(&leg, vec![(0, 0)]);
+        match self.centre(&leg, plan, &[(0, Phase::Wait)], false) {
+            Some((_, timing)) if timing.window >= EASY => (true, None),
+            timed => (false, timed.map(|(_, timing)| Crossing { passage: leg.target.passage, timing, ticks })),
+        }
+    }
+
+    /// From each place where the player could stop to the next, if it could not stop between them.
+    fn unsafe_parts(&mut self, ticks: Range<usize>) -> Vec<Range<usize>> {
+        const STEP: usize = 4;
+        let mut stops = Vec::new();
+        for tick in ticks.clone().step_by(STEP).filter(|&tick| self.route.positions[tick].is_on_ground()) {
+            let now = self.playback.moment_at(self.tester, self.route, tick);
+            stops.extend(self.tester.is_safe(now, LONGEST_CYCLE / 2).then_some(tick));
+        }
+        stops.push(ticks.end);
+        stops.array_windows().filter(|[from, to]| to - from > STEP).map(|&[from, to]| from..to).collect()
+    }
+
+    fn cross_by_air(&mut self, leg: Leg, can_walk: bool) -> Option<Crossing> {
+        let passage = leg.target.passage.clone();
+        let timing = match self.known.iter().find(|(known, _)| known.is_like(&passage)) {
+            Some((_, timing)) => timing.clone(),
+            None if can_walk && !passage.involves_a_platform() => None,
+            None => {
+                let timing = self.best_timing(&leg, can_walk);
+                if std::env::var("TRACE2").is_ok() {
+                    eprintln!(
+                        "    leg {:?} -> {:?} {:?} at {}",
+                        self.route.positions[leg.takeoff],
+                        self.route.positions[leg.ticks.end],
+                        timing.as_ref().map(|it| it.window),
+                        self.tester.ticks
+                    );
+                }
+                self.known.push((passage.clone(), timing.clone()));
+                timing
+            }
+        };
+        Some(Crossing { passage, timing: timing?, ticks: leg.ticks })
+    }
+
+    fn best_timing(&mut self, leg: &Leg, can_walk: bool) -> Option<Timing> {
+        let passage = &leg.target.passage;
+        let mut best = None;
+        if passage.involves_a_platform() || passage.from == passage.to {
+            self.try_after_a_wait(leg, &mut best);
+            if can_walk && best.is_none() {
+                return None;
+            }
+        }
+        // Straight up or down, the player can stand and take its time.
+        let is_overhead = passage.from.ends().is_some_and(|(left, right)| (left..=right).contains(&leg.target.x));
+        let mut leads = Vec::new();
+        if !is_overhead || passage.from == passage.to {
+            let takeoff = self.route.positions[leg.takeoff].x;
+            leads = vec![(0, 0), Try::new(leg.start.clone()).back_off(self.tester, &leg.target, takeoff)];
+            leads.dedup_by_key(|(_, ticks)| *ticks);
+        }
+        leads.iter().for_each(|&lead| self.try_at_a_run(leg, lead, &mut best));
+        self.try_as_the_route_did(leg, &leads, &mut best);
+        best
+    }
+
+    /// Stands near the take-off, and then walks or jumps.
+    fn try_after_a_wait(&mut self, leg: &Leg, best: &mut Option<Timing>) {
+        const BRAKING: i32 = 10;
+        let Passage { from, dir, .. } = &leg.target.passage;
+        let takeoff = self.route.positions[leg.takeoff].x;
+        let near_the_edge = from.ends().map(|(left, right)| takeoff.clamp(left, right) - dir * BRAKING);
+        let start = Try::new(leg.start.clone());
+        let x = near_the_edge.or(from.middle_in(&leg.start.world)).unwrap_or(takeoff);
+        let side = if near_the_edge.is_some() { *dir } else { (x - start.position.x).signum() };
+        let approach = start.run_to(self.tester, &leg.target, side, x);
+        let walk = self.walk(leg, vec![approach, (0, 0)]);
+        let jump = Plan { last: walk.last | self.tester.controls.jump, steers: true, ..walk.clone() };
+        for plan in [walk, jump] {
+            self.consider(leg, plan, &[(1, Phase::Wait)], best);
+        }
+    }
+
+    /// A held jump, a steered one, and one with each second press that makes a difference, such as a dash.
+    fn try_at_a_run(&mut self, leg: &Leg, lead: Stretch, best: &mut Option<Timing>) {
+        let controls = &self.tester.controls;
+        let (forward, up, buttons) = (controls.toward(leg.target.passage.dir), controls.up, controls.buttons.clone());
+        let last = forward | controls.jump;
+        let held = Plan { stretches: vec![lead, (forward, 0)], last, steers: false };
+        for steers in [false, true] {
+            self.consider(leg, Plan { steers, ..held.clone() }, &[(1, Phase::Run)], best);
+        }
+        for button in buttons {
+            let pressing = |chord: Keys| {
+                let flight = [(last, TICKS_TO_APEX), (last & !button, 1), (last & !button | chord, 6)];
+                Plan { stretches: [&held.stretches[..], &flight].concat(), ..held.clone() }
+            };
+            let mut flights = vec![self.flight_of(leg, &pressing(0))];
+            for plan in [pressing(button), pressing(button | up)] {
+                let flight = self.flight_of(leg, &plan);
+                if !flights.contains(&flight) {
+                    self.consider(leg, plan, &[(1, Phase::Run), (2, Phase::Flight), (1, Phase::Run)], best);
+                }
+                flights.push(flight);
+            }
+        }
+    }
+
+    /// Where the player goes during a plan's stretches.
+    fn flight_of(&mut self, leg: &Leg, plan: &Plan) -> Vec<(i32, i32)> {
+        let mut attempt = Try::new(leg.start.clone());
+        plan.stretches.iter().for_each(|&stretch| attempt.hold(self.tester, &leg.target, stretch));
+        attempt.played.iter().map(|(_, position)| position.foot()).collect()
+    }
+
+    /// The route's own keys from its first press on, less those that it does not need.
+    fn try_as_the_route_did(&mut self, leg: &Leg, leads: &[Stretch], best: &mut Option<Timing>) {
+        let (keys, controls) = (&self.route.keys, &self.tester.controls);
+        let (forward, jump) = (controls.toward(leg.target.passage.dir), controls.jump);
+        let is_a_press =
+            |&tick: &usize| controls.buttons_in(keys[tick] & !tick.checked_sub(1).map_or(0, |it| keys[it])) != 0;
+        let presses: Vec<usize> =
+            (leg.takeoff.saturating_sub(4).max(leg.ticks.start)..leg.ticks.end).filter(is_a_press).collect();
+        let is_a_plain_jump = matches!(presses[..], [only] if controls.buttons_in(keys[only]) == jump);
+        let is_settled =
+            best.as_ref().map_or(leads.is_empty() && is_a_plain_jump, |best| best.window >= EASY || is_a_plain_jump);
+        let Some(&press) = presses.first().filter(|_| !is_settled) else { return };
+        let stretches_of = |keys: &[Keys]| keys.chunk_by(Keys::eq).map(|run| (run[0], run.len())).collect::<Vec<_>>();
+        let mut stretches = stretches_of(&keys[leg.ticks.start..press]);
+        let first = stretches.len();
+        stretches.extend(stretches_of(&keys[press..leg.ticks.end]));
+        for index in (first + 1..stretches.len()).rev() {
+            let (own, before) = (stretches[index].0, stretches[index - 1].0);
+            for simpler in [before, own | stretches[first].0 & jump] {
+                stretches[index].0 = simpler;
+                if self.works(leg, &plan_of(&stretches)) {
+                    break;
+                }
+                stretches[index].0 = own;
+            }
+        }
+        let flight = plan_of(&stretches[first..]);
+        let is_timed = |&index: &usize| self.tester.controls.buttons_in(pressed_after(&flight, index)) != 0;
+        let timed: Vec<usize> = (0..flight.stretches.len()).filter(is_timed).take(MOST_PRESSES).collect();
+        let sweeps_from = |first: usize| timed.iter().map(move |index| (first + index, Phase::Flight));
+        let own = Plan { stretches: [&stretches[..first], &flight.stretches].concat(), ..flight.clone() };
+        let sweeps: Vec<_> = sweeps_from(first).collect();
+        let Some((own, timing)) = self.centre(leg, own, &sweeps, true) else { return };
+        let mut at_a_run = None;
+        for &lead in leads {
+            let stretches = [&[lead, (forward, 0)], &own.stretches[first..]].concat();
+            let round = || [(1, Phase::Run)].into_iter().chain(sweeps_from(2));
+            let sweeps: Vec<_> = round().chain(round().filter(|_| !timed.is_empty())).collect();
+            self.consider(leg, Plan { stretches, ..flight.clone() }, &sweeps, &mut at_a_run);
+        }
+        // The route's own run-up is the last resort, as its first press goes unmeasured.
+        let timing = at_a_run.or(Some(timing).filter(|_| best.is_none()));
+        if timing.as_ref().is_some_and(|timing| is_better(timing, best)) {
+            *best = timing;
+        }
+    }
+
+    fn walk(&self, leg: &Leg, stretches: Vec<Stretch>) -> Plan {
+        Plan { stretches, last: self.tester.controls.toward(leg.target.passage.dir), steers: false }
+    }
+
+    fn works(&mut self, leg: &Leg, plan: &Plan) -> bool {
+        Try::new(leg.start.clone()).finish(self.tester, &leg.target, plan, 0)
+    }
+
+    fn consider(&mut self, leg: &Leg, plan: Plan, sweeps: &[(usize, Phase)], best: &mut Option<Timing>) {
+        if best.as_ref().is_none_or(|best| best.window < EASY)
+            && let Some((_, timing)) = self.centre(leg, plan, sweeps, best.is_none())
+            && is_better(&timing, best)
+        {
+            *best = Some(timing);
+        }
+    }
+
+    /// Sweeps those stretches in turn, and leaves each at the middle of its window. One that `is_thorough` also
+    /// finds a window of a tick or two.
+    fn centre(
+        &mut self,
+        leg: &Leg,
+        mut plan: Plan,
+        sweeps: &[(usize, Phase)],
+        is_thorough: bool,
+    ) -> Option<(Plan, Timing)> {
+        let mut windows = vec![EASY; plan.stretches.len()];
+        for &(index, phase) in sweeps {
+            let (step, longest) = match phase {
+                Phase::Run => (3, RUN_LENGTHS),
+                Phase::Wait => (8, LONGEST_CYCLE),
+                Phase::Flight => (3, LEAD_TICKS),
+            };
+            let mut window = self.sweep(leg, (&plan, index), (step, longest), phase == Phase::Wait);
+            if window.is_empty() && (is_thorough && phase == Phase::Run || phase == Phase::Flight) {
+                window = self.sweep(leg, (&plan, index), (1, longest), false);
+            }
+            if window.is_empty() {
+                return None;
+            }
+            plan.stretches[index].1 = window.start.midpoint(window.end - 1);
+            windows[index] = window.len().min(EASY);
+        }
+        let mut attempt = Try::new(leg.start.clone());
+        attempt.finish(self.tester, &leg.target, &plan, 0).then_some(())?;
+        let keys = attempt.played.iter().map(|(keys, _)| *keys).collect();
+        let Some((index, &window)) = windows.iter().enumerate().min_by_key(|(_, window)| **window) else {
+            return Some((plan, Timing { window: EASY, keys, ..Timing::default() }));
+        };
+        let tick: usize = plan.stretches[..=index].iter().map(|(_, ticks)| ticks).sum();
+        let foot = attempt.played.get(tick).map_or(attempt.position, |(_, position)| *position).foot();
+        let pressed = pressed_after(&plan, index);
+        let action = Some(self.tester.controls.buttons_in(pressed)).filter(|&buttons| buttons != 0).unwrap_or(pressed);
+        Some((plan, Timing { window, action, foot, keys }))
+    }
+
+    fn sweep(&mut self, leg: &Leg, stretch: (&Plan, usize), lengths: (usize, usize), is_cyclic: bool) -> Range<usize> {
+        let mut sweep = Sweep::new(self.tester, &leg.target, &leg.start, stretch, lengths);
+        sweep.wants_whole_cycles = is_cyclic;
+        while sweep.advance(self.tester, &leg.target) {}
+        sweep.window()
+    }
+}
+
+fn is_better(timing: &Timing, best: &Option<Timing>) -> bool {
+    best.as_ref().is_none_or(|best| timing.window > (best.window + WORTHWHILE).min(EASY - 1))
+}
+
+/// Joins the stretches that hold the same keys, and makes the last endless.
+fn plan_of(stretches: &[Stretch]) -> Plan {
+    let runs = stretches.chunk_by(|one, other| one.0 == other.0);
+    let mut stretches: Vec<Stretch> = runs.map(|run| (run[0].0, run.iter().map(|(_, ticks)| ticks).sum())).collect();
+    let last = stretches.pop().map_or(0, |(keys, _)| keys);
+    Plan { stretches, last, steers: false }
+}
+
+fn pressed_after(plan: &Plan, index: usize) -> Keys {
+    let keys_of = |index: usize| plan.stretches.get(index).map_or(plan.last, |(keys, _)| *keys);
+    // A button that is held is let go of for a tick, to press it again.
+    let is_a_gap =
+        plan.stretches.get(index + 1).is_some_and(|&(keys, ticks)| ticks == 1 && keys & !keys_of(index) == 0);
+    let index = index + usize::from(is_a_gap);
+    keys_of(index + 1) & !keys_of(index)
+}
+
+/// Each take-off and landing from that tick on, and each step onto or off a platform. Climbs and teleports are left out.
+fn hops(positions: &[Position], first: usize) -> impl Iterator<Item = (usize, usize)> {
+    let is_a_stand = |&tick: &usize| positions[tick].is_on_ground() || tick + 1 == positions.len();
+    let stands = (first..positions.len()).filter(is_a_stand);
+    stands.clone().zip(stands.skip(1)).filter(|&(from, to)| {
+        let path = &positions[from..=to];
+        let hangs =
+            path.iter().filter(|position| position.support == Support::Hanging).count() > LONGEST_PAUSE_IN_FLIGHT;
+        let teleports = path.array_windows().any(|[before, after]| after.is_teleported_from(*before));
+        (to > from + 1 || positions[from].support != positions[to].support) && !hangs && !teleports
+    })
+}
