@@ -11,6 +11,7 @@ fn create() {
 fn touch_player(player) {
     if !player.send("leave") { return; }
     remember("coins", player.coins);
+    remember("missed", coins_missed());
     spawn("fade", 0, 0, #{ to: this.to });
     play("exit");
 }

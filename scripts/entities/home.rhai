@@ -10,6 +10,7 @@ fn create() {
     this.ghost = true;
     this.sprite = "home";
     this.coins = 0;
+    this.total = 0;
     this.time = ();
     this.is_record = false;
     enter("waiting");
@@ -19,6 +20,7 @@ fn state_waiting() {
     let player = touching("player");
     if !alive(player) || !player.send("leave") { return; }
     this.coins = player.coins;
+    this.total = player.coins + coins_missed();
     enter("reached");
 }
 
@@ -51,7 +53,7 @@ fn draw() {
 fn draw_hud() {
     if this.state != "reached" || is_paused() { return; }
     draw_centered("You made it home!", 12, bright_color, 2);
-    draw_centered(`Coins found: ${this.coins}`, 38, text_color, 1);
+    draw_centered(`Coins found: ${this.coins} of ${this.total}`, 38, text_color, 1);
     if this.is_record {
         draw_centered(`${time_text(this.time)} is your best time!`, 51, bright_color, 1);
     } else if this.time != () {

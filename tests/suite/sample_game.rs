@@ -170,7 +170,7 @@ fn home_counts_the_coins_and_keeps_only_the_best_time() {
         run.wait(70).hold_until("jump", |run| level(run) == "meadow");
         assert_eq!((run.get("player", "coins"), music(run)), (0.into(), "homeward"));
     };
-    assert_shows(go_home(run.hold(1, "up").wait(120)), "Coins found: 5");
+    assert_shows(go_home(run.hold(1, "up").wait(120)), "Coins found: 5 of 8");
     assert_eq!(best(run.wait(60)), "0:05.5 is your best time!");
     assert_eq!(music(&run), "");
 
@@ -182,10 +182,30 @@ fn home_counts_the_coins_and_keeps_only_the_best_time() {
 }
 
 #[test]
+fn the_total_at_home_counts_each_coin_and_pot_once_through_restarts() {
+    let mut run = sample("c = coin\no = pot\nE = exit to=ending\n---\nocPc..E\n########").start();
+    assert_eq!(run.hold(20, "right").count("coin"), 1);
+    assert_eq!(tap(&mut run, "menu up jump").count("coin"), 2);
+    run.hold_until("right", |run| level(run) == "ending" && run.get("player", "coins") == 2);
+    assert_eq!(tap(&mut run, "menu up jump").get("player", "coins"), 1);
+    assert_shows(go_home(&mut run), "Coins found: 4 of 9");
+}
+
+#[test]
 fn a_run_that_skips_the_title_sets_no_time() {
     let mut run = in_level("ending").start();
-    assert_eq!(hud_text(go_home(&mut run)), ["You made it home!", "Coins found: 3"]);
+    assert_eq!(hud_text(go_home(&mut run)), ["You made it home!", "Coins found: 3 of 6"]);
     assert!(run.game.world().saves.is_empty());
+}
+
+#[test]
+fn missing_the_first_jump_costs_only_a_jump_out_on_either_side() {
+    for way in ["left jump", "right jump"] {
+        let mut run = in_level("meadow").start();
+        let (_, floor) = run.at("player");
+        assert_eq!(run.hold(200, "right").at("player").1, floor + 32);
+        assert_eq!(run.hold(35, way).wait(20).at("player").1, floor, "{way}");
+    }
 }
 
 fn plain() -> Run {
