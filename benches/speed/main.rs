@@ -33,6 +33,7 @@ fn run(arguments: &[&str]) {
         [measure::MEMORY_FLAG, "level", columns] => live::level_memory(number(columns)),
         [measure::MEMORY_FLAG, "timeline", ticks] => live::timeline_memory(number(ticks)),
         [measure::MEMORY_FLAG, "crowd", index, size] => growth::crowd_memory(number(index), number(size)),
+        [measure::MEMORY_FLAG, "playtest", threads] => search::playtest_memory(number(threads)),
         wanted => {
             println!("| Work | Measured | Against | Measured | Ratio | Target | Met |\n|---|--:|---|--:|--:|--:|---|");
             GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)).for_each(|(_, rows)| rows());

@@ -1,92 +1,113 @@
-//! The search, on the released sample and on the puzzles.
+//! The search, on the sample and on the puzzles.
 
 #[path = "../../tests/puzzles/set.rs"]
 mod set;
 
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Instant;
 
 use pixelstep::internals::content::Content;
+use pixelstep::internals::files::Files;
 use pixelstep::internals::script::Host;
-use pixelstep::internals::sim::{Options, Start};
+use pixelstep::internals::sim::Options;
 use pixelstep::internals::tools::Game;
 use pixelstep::internals::tools::search::{
-    DEFAULT_TICKS, Explorer, Route, Solution, in_parallel, levels_to_solve, solve_level,
+    DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, in_parallel, levels_to_solve,
 };
 
-use crate::measure::{Amount, Target, median, race, row, seconds};
+use crate::measure::{Amount, Target, median, memory_of, process_status, row, seconds};
+use crate::sample;
 
 const SEEDS: u64 = 10;
 
-fn solve(host: &Host, content: &Rc<Content>, level: &str, seed: u64, shortens: bool) -> Solution {
-    let options = Options { level: Some(level.to_owned()), seed: Some(seed), ..Options::default() };
-    let mut go_on = |explorer: &Explorer| shortens || explorer.found.is_none();
-    solve_level(host, content, &options, DEFAULT_TICKS, Route::default(), &mut go_on).unwrap()
+fn options(level: &str, seed: u64) -> SearchOptions {
+    Options { level: Some(level.to_owned()), seed: Some(seed), ..Options::default() }.into()
 }
 
-fn ticks_row(work: &str, ours: f64, against: &str, theirs: f64, most: f64) {
-    let met = if ours <= most * theirs { "yes" } else { "**no**" };
-    println!("| {work} | {ours} ticks | {against} | {theirs} ticks | {:.2}× | ≤ {most}× | {met} |", ours / theirs);
+fn load(files: Files) -> Game {
+    Game::load(files, &Options::default()).unwrap()
+}
+
+/// Each level that has a way through, on each seed.
+fn search_all(content: &Content, seeds: u64, threads: usize, search: fn(LevelSearch) -> Findings) -> Vec<Findings> {
+    let mut levels = levels_to_solve(content).unwrap();
+    levels.retain(|level| !level.starts_with("no_"));
+    let jobs: Vec<_> = levels.iter().flat_map(|level| (0..seeds).map(|seed| options(level, seed))).collect();
+    let work = |host: &Host, content: &Rc<Content>, options: &SearchOptions| {
+        search(LevelSearch::new(host, content, options, &|_| true).unwrap())
+    };
+    let mut all = Vec::new();
+    in_parallel(content, &jobs, threads, work, |_, findings| all.push(findings)).unwrap();
+    all
+}
+
+fn solve(mut search: LevelSearch) -> Findings {
+    search.solve();
+    search.findings
+}
+
+fn ticks_row(work: &str, ticks: f64, most: f64) {
+    let (share, budget) = (ticks / DEFAULT_TICKS as f64, DEFAULT_TICKS);
+    let met = if share <= most { "yes" } else { "**no**" };
+    println!("| {work} | {ticks} ticks | the budget | {budget} ticks | {share:.2}× | ≤ {most}× | {met} |");
 }
 
 pub fn rows() {
-    let Game { host, content, .. } = Game::load(set::released_sample(), &Options::default()).unwrap();
-    let levels = ["cave", "meadow", "mill"];
-    for level in levels {
-        level_rows(&host, &content, level);
-    }
-    let on_cores = |threads| {
-        let work = |host: &Host, content: &Rc<Content>, level: &&str| solve(host, content, level, 0, true);
-        in_parallel(&content, &levels, threads, work, |_, _| {}).unwrap();
-    };
-    let [two, one] = race(3, 1, [&mut || on_cores(2), &mut || on_cores(1)]);
-    row("Solving those three on two cores", two, "on one", one, Target::Faster(Some(1.5)));
-    puzzle_row();
+    verdict_row("the sample", sample::files(), &["cave", "meadow", "mill"]);
+    let mut crowded = sample::files();
+    let (walkers, floor) = ("  w       ".repeat(50), "#".repeat(502));
+    let level = format!("w = walker\nE = exit to=mill\n---\n#{walkers}#\n{floor}\n.\n.\n.\n P{}E\n{floor}", " ".repeat(499));
+    crowded.insert("assets/levels/crowd.txt", level);
+    verdict_row("a level with 50 walkers", crowded, &["crowd"]);
+    giving_up_rows();
+    playtest_rows();
+    let found = search_all(&load(set::puzzles()).content, SEEDS, 2, solve);
+    let ticks: Vec<_> = found.iter().map(|it| if it.to.is_some() { it.searched as f64 } else { f64::INFINITY }).collect();
+    ticks_row("Solving a puzzle, the median of 10 seeds of each", median(ticks.clone()), 1.0);
+    ticks_row("The longest of those searches", ticks.into_iter().fold(0.0, f64::max), 1.0);
 }
 
-fn level_rows(host: &Host, content: &Rc<Content>, level: &str) {
-    let replay = content.files.source(&format!("tests/replays/{level}.replay")).ok();
-    let recorded = Start::new(host, content, &Options { replay, ..Options::default() }).unwrap();
-    let length = recorded.replay.inputs.end();
-    let (mut searched, mut routes, mut search_time, mut plain_ticks) = (Vec::new(), Vec::new(), 0.0, Vec::new());
-    for seed in 0..SEEDS {
-        search_time += seconds(|| searched.push(solve(host, content, level, seed, false).searched as f64));
-        let mut now = recorded.moment.clone();
-        let play =
-            || (1..=length).for_each(|tick| now.tick(host, recorded.replay.inputs.at(tick).unwrap(), None).0.unwrap());
-        plain_ticks.push(seconds(play) / length as f64);
-        routes.push(solve(host, content, level, seed, true).route.keys.len() as f64);
+fn verdict_row(name: &str, files: Files, levels: &[&str]) {
+    let Game { host, content, .. } = load(files);
+    let (mut verdict, mut search_alone) = (0.0, 0.0);
+    for options in levels.iter().flat_map(|level| (0..3).map(|seed| options(level, seed))) {
+        let (began, times) = (Instant::now(), RefCell::new(Vec::new()));
+        let note_time = |ticks| {
+            times.borrow_mut().push((ticks, began.elapsed().as_secs_f64()));
+            true
+        };
+        let searched = solve(LevelSearch::new(&host, &content, &options, &note_time).unwrap()).searched;
+        verdict += began.elapsed().as_secs_f64();
+        search_alone += times.take().into_iter().rfind(|(ticks, _)| *ticks <= searched).unwrap().1;
     }
-    let searched_tick = Amount::Seconds(search_time / searched.iter().sum::<f64>());
-    let plain_tick = Amount::Seconds(median(plain_ticks));
-    ticks_row(
-        &format!("Searching the {level}, median of 10 seeds"),
-        median(searched),
-        "its recorded route",
-        length as f64,
-        20.0,
-    );
-    ticks_row("The route found there", median(routes), "the recorded one", length as f64, 1.5);
-    row("A searched tick there", searched_tick, "one of the recorded route", plain_tick, Target::AtMost(Some(1.25)));
+    let (verdict, search_alone) = (Amount::Seconds(verdict), Amount::Seconds(search_alone));
+    row(&format!("`solve`'s verdict on {name}, 3 seeds"), verdict, "its search alone", search_alone, Target::AtMost(Some(1.5)));
 }
 
-fn puzzle_row() {
-    let content = Game::load(set::puzzles(), &Options::default()).unwrap().content;
-    let mut levels = levels_to_solve(&content).unwrap();
-    levels.retain(|level| !level.starts_with("no_"));
-    let jobs: Vec<_> = levels.iter().flat_map(|level| (0..SEEDS).map(move |seed| (level, seed))).collect();
-    let work = |host: &Host, content: &Rc<Content>, &(level, seed): &(&String, u64)| {
-        let solution = solve(host, content, level, seed, false);
-        if solution.to.is_some() { solution.searched as f64 } else { f64::INFINITY }
+fn giving_up_rows() {
+    let overrides = set::WEAK_SPRINGS.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    let game = Game::load(set::released_sample(), &Options { overrides, ..Options::default() }).unwrap();
+    for level in ["meadow", "cave"] {
+        let findings = solve(LevelSearch::new(&game.host, &game.content, &options(level, 0), &|_| true).unwrap());
+        ticks_row(&format!("Giving up on the released {level}, with weak springs"), findings.searched as f64, 0.25);
+    }
+}
+
+fn playtest_rows() {
+    let content = load(sample::files()).content;
+    let solve_and_shorten = |mut search: LevelSearch| {
+        search.solve();
+        search.shorten();
+        search.findings
     };
-    let mut searched = Vec::new();
-    in_parallel(&content, &jobs, 2, work, |_, ticks| searched.push(ticks)).unwrap();
-    let (worst, budget) = (searched.iter().copied().fold(0.0, f64::max), DEFAULT_TICKS as f64);
-    ticks_row(
-        &format!("Searching {} puzzles on 10 seeds: the median", levels.len()),
-        median(searched),
-        "the budget",
-        budget,
-        1.0,
-    );
-    ticks_row("The longest of those searches", worst, "the budget", budget, 1.0);
+    let time = |search| Amount::Seconds(seconds(|| _ = search_all(&content, 1, 2, search)));
+    let (playtest, saving) = (time(|search| search.playtest()), time(solve_and_shorten));
+    row("`playtest` of the sample, on two cores", playtest, "`solve --save`", saving, Target::AtMost(Some(5.0)));
+    row("Its peak of memory", memory_of("playtest", 2), "300 MB", Amount::Bytes(300e6), Target::AtMost(Some(1.0)));
+}
+
+pub fn playtest_memory(threads: usize) {
+    search_all(&load(sample::files()).content, 1, threads, |search| search.playtest());
+    println!("{}", process_status("self", "VmHWM:"));
 }

@@ -81,10 +81,10 @@ impl Scene {
                 canvas.picture(picture, source, corners, Color(tint))
             });
         }
+        self.draw_all(canvas, &drawing.over_tiles, uses_pivots);
         if self.outlines_terrain {
             self.ground.draw_outline(canvas, moment, view);
         }
-        self.draw_all(canvas, &drawing.over_tiles, uses_pivots);
         // What is beside and under the level should not look like open sky.
         let right = Rect { left: world.terrain().width(), ..view };
         let under = Rect::new(0, bottom + 1, right.left - 1, view.bottom);

@@ -6,6 +6,10 @@ use pixelstep::internals::files::{Files, Folder};
 
 const PLAYER: &str = "scripts/entities/player.rhai";
 
+/// A tuning with which the released sample's springs fall short.
+pub const WEAK_SPRINGS: [(&str, &str); 4] =
+    [("jump_speed", "4.83"), ("grav", "0.246"), ("walk_speed", "2.18"), ("terminal_velocity", "5.2")];
+
 /// The files of those folders of `tests`, each laid over the one before.
 fn layered(layers: &[(&str, &[&str])]) -> Files {
     let mut all = Files::default();

@@ -72,7 +72,7 @@ fn wrong_usage_exits_with_2_and_says_what_was_meant() {
         (&["jump", "--height", "40"], "--vary"),
         (&["jump", "--height", "40", "--vary", "sped"], "did you mean `speed`?"),
         (&["jump", "--height", "0"], "pixels or ticks"),
-        (&["jump", "--apex", "0.35"], "a second 60 ticks"),
+        (&["jump", "--apex", "0.35"], "a second is 60 ticks"),
         (&["jump", "--save"], "--height"),
         (&["sim", "--fast"], "--fast"),
     ];

@@ -23,6 +23,7 @@ mod moves;
 mod parsers;
 mod plain_rhai;
 mod player;
+mod playtesting;
 mod recipes;
 mod reference;
 mod released;

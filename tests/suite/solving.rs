@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use pixelstep::internals::content::Content;
 use pixelstep::internals::files::{Files, Source};
 use pixelstep::internals::script::Host;
-use pixelstep::internals::sim::{Options, Replay, Start, memory_text};
+use pixelstep::internals::sim::{Moment, Options, Replay, Start, memory_text};
 use pixelstep::internals::tools::search::{
-    BackgroundSearch, DEFAULT_TICKS, Explorer, Route, SearchReport, SearchStatus, Solution, in_parallel,
-    levels_to_solve, resolve_reaches, solve_level,
+    BackgroundSearch, DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, SearchReport, SearchStatus, in_parallel,
+    levels_to_solve, resolve_reaches,
 };
 use serde_json::{Value, json};
 
@@ -22,37 +22,54 @@ use crate::support::{LEVEL, Output, Scene, assert_mentions, pixelstep, write};
 
 const FLAT: &str = "E = exit to=ending\nc = coin\n---\n.\n.\n.\n P  c      E\n#############";
 
-fn puzzles() -> Scene {
+pub fn puzzles() -> Scene {
     Scene { files: set::puzzles(), options: Options::default() }
 }
 
 /// The puzzles' game, with one more level, `test`.
-fn scene(level: &str) -> Scene {
+pub fn scene(level: &str) -> Scene {
     Scene { files: set::puzzles(), ..Scene::bare("") }.file(LEVEL, level)
 }
 
-/// Solves each level on each seed, and plays each route back. Only the routes of seed 0 are shortened.
-fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> Vec<(String, u64, Solution)> {
+/// Searches each level on each seed, and plays each route back.
+pub fn search_all(
+    scene: &Scene,
+    levels: &[&str],
+    seeds: u64,
+    threads: usize,
+    search: fn(LevelSearch) -> Findings,
+) -> Vec<(String, u64, Findings)> {
     let jobs: Vec<_> = levels.iter().flat_map(|level| (0..seeds).map(|seed| (level.to_string(), seed))).collect();
     let work = |host: &Host, content: &Rc<Content>, (level, seed): &(String, u64)| {
-        let options = Options { level: Some(level.clone()), seed: Some(*seed), ..Options::default() };
-        let mut go_on = |explorer: &Explorer| *seed == 0 || explorer.found.is_none();
-        let solution = solve_level(host, content, &options, DEFAULT_TICKS, Route::default(), &mut go_on).unwrap();
-        assert_eq!(solution.error, None);
-        if let Some(to) = &solution.to {
-            let Start { mut moment, replay, .. } = Start::new(host, content, &replaying(&solution.replay)).unwrap();
-            for tick in 1..=replay.inputs.end() {
-                assert_eq!(*moment.world.level_name, **level);
-                moment.tick(host, replay.inputs.at(tick).unwrap(), None).0.unwrap();
-            }
-            assert_eq!(*moment.world.level_name, **to);
+        let options = SearchOptions::from(Options { level: Some(level.clone()), seed: Some(*seed), ..Options::default() });
+        let findings = search(LevelSearch::new(host, content, &options, &|_| true).unwrap());
+        assert_eq!(findings.error, None);
+        if let Some(to) = &findings.to {
+            assert_eq!(*play_back(host, content, &findings.replay).world.level_name, **to);
         }
-        solution
+        findings
     };
     let mut all = Vec::new();
-    let report = |(level, seed): &(String, u64), solution| all.push((level.clone(), *seed, solution));
+    let report = |(level, seed): &(String, u64), findings| all.push((level.clone(), *seed, findings));
     in_parallel(&scene.start().game.content, &jobs, threads, work, report).unwrap();
     all
+}
+
+fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> Vec<(String, u64, Findings)> {
+    search_all(scene, levels, seeds, threads, |mut search| {
+        search.solve();
+        search.findings
+    })
+}
+
+/// It must stay in its level until its last tick.
+pub fn play_back(host: &Host, content: &Rc<Content>, replay: &str) -> Moment {
+    let Start { mut moment, replay, level, .. } = Start::new(host, content, &replaying(replay)).unwrap();
+    for tick in 1..=replay.inputs.end() {
+        assert_eq!(*moment.world.level_name, *level);
+        moment.tick(host, replay.inputs.at(tick).unwrap(), None).0.unwrap();
+    }
+    moment
 }
 
 fn replaying(text: &str) -> Options {
@@ -90,7 +107,8 @@ fn assert_fails(output: Output, parts: &[&str]) {
 
 #[test]
 fn a_few_puzzles_are_solved_with_routes_that_play_back() {
-    assert_judged_rightly(&["long_jump", "ladder", "wall_jump", "dash_gap", "key_behind", "door_back"], 1);
+    assert_judged_rightly(&["long_jump", "ladder", "wall_jump", "up_dash", "key_behind", "door_back"], 1);
+    assert_judged_rightly(&["hold_up", "charged_leap"], 1);
 }
 
 #[test]
@@ -127,6 +145,29 @@ fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
     assert!((48..64).contains(&line["furthest"]["x"].as_i64().unwrap()), "{line}");
     assert!(line["searched"].as_u64().unwrap() < 100_000, "it gives up once nothing new turns up");
     assert_eq!(solve(&scene(level), &["--ticks", "500"]).1["searched"], 500);
+}
+
+#[test]
+fn the_way_ends_at_the_last_safe_footing_and_each_kind_that_was_never_touched_has_one_line() {
+    let level = "E = exit to=ending\n^ = spikes\n---\n.\n.\n P     #\n###    # ^^^^^^ E\n###    ##########\n###^^^^#\n########";
+    let game = scene(&level.replace("---\n.\n.\n", "---\n       #\n       #\n       #\n       #\n")).on_disk();
+    let output = pixelstep(game.path(), &["solve", "--level", "test"]);
+    assert_mentions(&output.stdout, &[", 80)\n      never touched exit at ", "never touched spikes at ", " and 2 more"]);
+    assert_eq!(output.stdout.matches("never touched").count(), 2);
+}
+
+#[test]
+fn without_asks_whether_an_action_is_needed_and_saved_gives_a_save() {
+    let step = scene("E = exit to=ending\n---\n.\n.\n P # E\n######");
+    assert_eq!(solve(&step, &["--without", "dash", "--without", "left"]).0, Some(0));
+    assert_eq!(solve(&step, &["--without", "jump"]).1["solved"], false);
+    let misspelt = pixelstep(step.on_disk().path(), &["solve", "--without", "jmup"]);
+    assert_eq!((misspelt.status, misspelt.stderr.contains("did you mean `jump`")), (Some(2), true));
+
+    let locked = step.kind("exit", r#"fn touch_player(player) { if saved("key", false) { load_level("ending"); } }"#);
+    assert_eq!(solve(&locked, &[]).1["solved"], false);
+    let (_, line) = solve(&locked, &["--saved", "key=true"]);
+    assert_passes(sim(&locked, line["replay"].as_str().unwrap(), &[]));
 }
 
 #[test]
@@ -210,6 +251,33 @@ fn never_plays_nothing_and_fails_with_the_keys_that_it_found() {
     assert_passes(sim(&cell, "level test\nnever find(\"player\").x > 60\n1\nexpect tick() == 1", &[]));
     assert_fails(sim(&cell, "level test\nnever find(\"player\").x > 40", &[]), &["a.replay:2:7", " right"]);
     assert_fails(sim(&cell, "level test\nreach find(\"player\").x > 60", &[]), &["a.replay:2:7", "no way was found"]);
+}
+
+#[test]
+fn a_never_that_cannot_mean_what_it_says_is_an_error() {
+    for (expression, cause) in [
+        ("level_name() == \"Ending\"", "did you mean `ending`"),
+        ("level_name() == \"ending\" && find(\"player\").helth == 3", "did you mean `health`"),
+        ("find(\"player\").state == \"ded\"", "did you mean `dead`"),
+        ("find(\"player\").coins", "true or false"),
+    ] {
+        assert_fails(sim(&scene("####\n P #\n####"), &format!("level test\nnever {expression}"), &[]), &["a.replay:2", cause]);
+    }
+}
+
+#[test]
+fn a_never_after_a_restart_searches_the_restarted_world() {
+    let ageing = Scene::bare("P\n#").kind("player", "fn create() { this.age = 0; } fn step() { this.age += 1; }");
+    assert_fails(sim(&ageing, "30\nrestart\nnever find(\"player\").age == 5\n1", &[]), &["a way was found"]);
+}
+
+#[test]
+fn sim_records_the_keys_that_a_reach_found() {
+    let game = scene(FLAT).file("a.replay", REACHING).on_disk();
+    let searched = pixelstep(game.path(), &["sim", "--replay", "a.replay", "--record", "b.replay"]);
+    assert!(!fs::read_to_string(game.path().join("b.replay")).unwrap().contains("reach"));
+    assert_eq!(pixelstep(game.path(), &["sim", "--replay", "b.replay"]).stdout, searched.stdout);
+    assert_passes(searched);
 }
 
 #[test]
@@ -314,19 +382,20 @@ fn the_samples_tests_survive_a_change_of_gravity() {
 
 #[test]
 #[ignore = "searches for as long as it can"]
-fn a_tuning_that_leaves_the_spring_short_is_stuck_there() {
+fn a_tuning_that_leaves_the_springs_short_is_soon_given_up_there() {
     let game = Scene { files: set::released_sample(), options: Options::default() };
-    let game = game.set("jump_speed", "4.76").set("grav", "0.232").set("walk_speed", "2.14");
-    let (_, _, solution) = solve_all(&game, &["meadow"], 1, 1).remove(0);
-    assert_eq!(solution.to, None);
-    assert!((1488..1520).contains(&solution.furthest.unwrap().0), "{:?}", solution.furthest);
-    assert!(solution.untouched.iter().any(|(kind, ..)| kind == "exit"));
+    let game = set::WEAK_SPRINGS.iter().fold(game, |game, (name, value)| game.set(name, value));
+    for ((_, _, findings), spring) in solve_all(&game, &["meadow", "cave"], 1, 2).into_iter().zip([1512, 1608]) {
+        assert!(findings.to.is_none() && findings.searched <= DEFAULT_TICKS / 4, "{}", findings.searched);
+        assert!(findings.furthest.unwrap().0.abs_diff(spring) < 32, "{:?}", findings.furthest);
+        assert!(findings.untouched.iter().any(|(kind, ..)| kind == "exit"));
+    }
 }
 
 fn finished(background: &BackgroundSearch, files: &Files, options: &Options) -> Arc<SearchReport> {
-    background.search(files.clone(), options.clone());
+    background.search(files.clone(), options.clone(), false);
     let began = Instant::now();
-    while background.report().status == SearchStatus::Sought {
+    while matches!(background.report().status, SearchStatus::Sought | SearchStatus::InDoubt) {
         assert!(began.elapsed() < Duration::from_secs(300), "the search never ended");
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -338,17 +407,18 @@ fn a_background_search_finds_the_way_tries_it_first_after_a_change_and_says_when
     let background = BackgroundSearch::new().unwrap();
     let open = scene("E = exit to=ending\n---\n#########\n.\n P #   E\n#########");
     let first = finished(&background, &open.files, &open.options);
-    assert_eq!((first.status, first.route[0], first.furthest), (SearchStatus::Found, (24, 48), None));
-    assert!(first.tiles.contains(&(16, 32)));
+    let Findings { route, furthest, tiles, .. } = &first.findings;
+    assert_eq!((first.status, route.positions[0].foot(), *furthest), (SearchStatus::Found, (24, 48), None));
+    assert!(tiles.contains(&(16, 32)));
 
     let again = finished(&background, &open.files, &open.options);
     // It watches the level for 200 ticks before it moves.
-    assert!(again.status == SearchStatus::Found && again.searched <= 200 + first.searched, "{again:?}");
-    assert!(again.searched as usize <= 200 + first.route.len());
+    assert!(again.status == SearchStatus::Found && again.findings.searched as usize <= 200 + route.keys.len());
 
     let weak = open.clone().set("jump_speed", "1.0");
     let lost = finished(&background, &weak.files, &weak.options);
-    assert!(lost.status == SearchStatus::Lost && lost.furthest.unwrap().0 < 48 && !lost.route.is_empty(), "{lost:?}");
+    let Findings { route, furthest, .. } = &lost.findings;
+    assert!(lost.status == SearchStatus::Lost && furthest.unwrap().0 < 48 && !route.keys.is_empty(), "{lost:?}");
 
     let broken = open.clone().kind("exit", "fn (");
     let unknown = finished(&background, &broken.files, &broken.options);
@@ -356,9 +426,20 @@ fn a_background_search_finds_the_way_tries_it_first_after_a_change_and_says_when
 }
 
 #[test]
+fn an_old_route_that_no_longer_works_says_where_before_any_search() {
+    let open = scene("E = exit to=ending\n---\n.\n.\n.\n P           E\n######    ####");
+    let route = solve_all(&open, &["test"], 1, 1).remove(0).2.route;
+    let ends = [open.clone(), open.clone().set("grav", "0.6")].map(|scene| {
+        let (game, options) = (scene.start().game, SearchOptions::from(scene.options.clone()));
+        LevelSearch::new(&game.host, &game.content, &options, &|_| true).unwrap().try_first(route.clone())
+    });
+    assert!(matches!(ends, [None, Some((..=100, 64))]), "{ends:?}");
+}
+
+#[test]
 fn a_background_search_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
     let (background, open) = (BackgroundSearch::new().unwrap(), scene(FLAT));
-    background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() });
+    background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() }, true);
     let report = finished(&background, &open.files, &open.options);
     assert_eq!((report.level.as_str(), report.status), ("test", SearchStatus::Found));
     background.cancel();

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Source;
-use pixelstep::internals::tools::search::SearchStatus;
+use pixelstep::internals::sim::Moment;
+use pixelstep::internals::tools::search::{NextJump, SearchStatus, Wanted};
 use pixelstep::internals::tools::{LiveSearch, Session};
 
-use crate::support::{Scene, assert_mentions, take_reports};
+use crate::support::{Scene, assert_mentions, holding, take_reports};
 
 const PLAYER: &str = "fn step() { if recall(\"can_walk\", true) { move_x(axis() * speed); } }";
 
@@ -21,7 +22,7 @@ fn corridor(speed: i32) -> Scene {
 fn verdict(watch: &mut LiveSearch, session: &mut Session) -> SearchStatus {
     let started = Instant::now();
     loop {
-        watch.update(session, true);
+        watch.update(session, Wanted::AWay);
         if !matches!(watch.report.status, SearchStatus::Sought | SearchStatus::InDoubt) {
             return watch.report.status;
         }
@@ -53,9 +54,45 @@ fn the_search_starts_with_what_the_game_remembered_on_arrival() {
 }
 
 #[test]
+fn a_playtest_says_when_the_player_is_in_a_trap_and_goes_on_to_the_other_levels() {
+    let level = "E = exit to=ending\n---\n.\n.\n P    E\n###  ##\n###  ##\n###  ##\n###  ##\n###  ##\n#######";
+    let goals = "const solve_goals = #{ ending: (), mill: (), cave: () };";
+    let scene = Scene::pinned(level).file("scripts/game.rhai", goals);
+    let scene = scene.file("assets/levels/meadow.txt", "E = exit to=ending\n---\nP E\n###");
+    let (mut session, mut watch, started) = (scene.session(), LiveSearch::default(), Instant::now());
+    while watch.report.others.is_empty() {
+        watch.update(&mut session, Wanted::APlaytest);
+        assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert_eq!(watch.report.others, [("meadow".to_owned(), "nothing tight, no trap".to_owned(), true)]);
+    assert_mentions(&watch.summary(), &["there is a way through `test`", "1 trap"]);
+    for _ in 0..120 {
+        session.game.as_mut().unwrap().tick(&holding("right"), None).0.unwrap();
+    }
+    watch.update(&mut session, Wanted::APlaytest);
+    assert_mentions(&watch.summary(), &["you are in a trap"]);
+}
+
+#[test]
+fn the_next_jump_on_a_trail_has_the_window_of_its_gap_wherever_the_trail_takes_off() {
+    let level = "---\n.\n.\n.\n.\n P\n############      ##########";
+    for (grav, takeoff, window) in [("0.17", 50, 17), ("0.17", 78, 17), ("0.14", 78, 27), ("0.4", 78, 0)] {
+        let game = Scene::pinned(level).set("grav", grav).start().game;
+        let inputs = [vec![holding("right"); takeoff], vec![holding("right jump"); 90]].concat();
+        let start = Moment { world: game.world().clone(), content: game.content.clone() };
+        let mut jump = NextJump::on_trail(&game.host, &start, &inputs).unwrap();
+        while jump.window.is_none() {
+            jump.advance(&game.host, Duration::from_millis(1));
+        }
+        assert!(jump.window.unwrap().abs_diff(window) <= 2, "{grav}, {takeoff}: {:?}", jump.window);
+    }
+}
+
+#[test]
 fn nothing_is_searched_until_it_is_wanted() {
     let (mut session, mut watch) = (corridor(2).session(), LiveSearch::default());
-    watch.update(&mut session, false);
+    watch.update(&mut session, Wanted::Nothing);
     assert_eq!(watch.report.status, SearchStatus::Unknown);
 }
 

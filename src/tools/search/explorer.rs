@@ -23,6 +23,10 @@ use crate::world::{Name, Random, World};
 pub const DEFAULT_TICKS: u64 = 1_000_000;
 /// After this many with nothing new, it turns to the layers of lasting changes.
 const TICKS_UNTIL_STUCK: u64 = 1500;
+/// The share of its patience that is renewed by a foothold that is no further on, or by a thing's first change; and by
+/// any other new place or change.
+const NEWS: f64 = 0.5;
+const SMALL_NEWS: f64 = 0.06;
 /// How near a platform must be for its place to matter, in pixels.
 const PLATFORM_REACH: i32 = 48;
 /// Each can take a second.
@@ -49,6 +53,8 @@ pub struct Progress {
     pub latest: Path,
     /// The tester's count of ticks at which to stop.
     pub last_tick: u64,
+    /// The level of the foothold that is furthest on, and minus its distance from the goal.
+    best: Option<(usize, i32)>,
     /// Hashes of the places and changes that have been seen.
     seen: FxHashSet<u64>,
     /// The count of ticks when the last of those turned up, and the count at which to give up.
@@ -133,7 +139,7 @@ impl<'a> Explorer<'a> {
     fn note_news(&mut self, worth: f64) {
         let progress = &mut self.progress;
         let patience = (knob(0, 3000.0) as u64 * progress.archive.cell_count as u64)
-            .clamp(knob(1, 30_000.0) as u64, knob(2, 140_000.0) as u64);
+            .clamp(knob(1, 30_000.0) as u64, knob(2, 130_000.0) as u64);
         let patience = (patience as f64 * worth * self.patience) as u64;
         progress.last_news = self.tester.ticks;
         progress.patience_ends = progress.patience_ends.max(self.tester.ticks + patience);
@@ -226,8 +232,16 @@ impl<'a> Explorer<'a> {
         };
         let (new_changes, stance) = info.baseline.changes_in(world);
         info.baseline.note_undone(&std::mem::replace(changes, new_changes), changes);
-        let of_place = (place, if matches!(position.support, Support::Terrain | Support::Hanging) { 1.0 } else { knob(16, 0.2) });
-        let of_changes = changes.iter().flat_map(|change| [(change.variable, knob(3, 0.5)), (hash_of(change), knob(18, 0.2))]);
+        let worth = match position.support {
+            Support::Nothing | Support::Platform(_) => SMALL_NEWS,
+            _ if self.progress.best.is_some_and(|best| best >= (level, -distance)) => NEWS,
+            _ => {
+                self.progress.best = Some((level, -distance));
+                1.0
+            }
+        };
+        let of_place = (place, worth);
+        let of_changes = changes.iter().flat_map(|change| [(change.variable, NEWS), (hash_of(change), SMALL_NEWS)]);
         for (news, worth) in of_changes.chain([of_place]) {
             if self.progress.seen.insert(hash_of((level, news))) {
                 let was = self.progress.patience_ends;

@@ -6,7 +6,7 @@ use super::footing::Passage;
 use super::moves::{find_route, find_route_from};
 use super::route::{Path, Route};
 use super::shortening::shorten;
-use super::windows::{Crossing, Gauge, Known, LEAD_TICKS};
+use super::windows::{Crossing, Gauge, Known};
 
 const MOST_REPORTED: usize = 3;
 /// Ways round one passage that are tried before it counts as unavoidable.
@@ -17,6 +17,8 @@ const MOST_AVOIDED: usize = 12;
 const TICKS_FOR_A_DETOUR: u64 = 30_000;
 /// Ticks to spend on shortening, for each tick of a route.
 const SHORTENING_EFFORT: u64 = 6;
+/// A run-up and a flight, in ticks.
+const LONGEST_CROSSING: usize = 200;
 /// A jump that is moved may make the route this many ticks longer: by waiting for a lift, but not by missing a key.
 const MOST_DELAY: usize = 900;
 
@@ -45,7 +47,7 @@ pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most
     if !avoided.is_empty() {
         explorer.bans = avoided;
         let (first, again) = (parting(&route, &centred), route);
-        let (centred, measured) = centre_presses(explorer, again, first.saturating_sub(LEAD_TICKS), &mut Known::new(), most_ticks);
+        let (centred, measured) = centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), most_ticks);
         for new in measured {
             let is_as_good = |old: &&mut Crossing| old.passage.is_like(&new.passage) && new.timing.window + 2 >= old.timing.window;
             tights.iter_mut().find(is_as_good).into_iter().for_each(|old| *old = new.clone());
@@ -74,8 +76,10 @@ fn way_round(
         let detour = find_route(explorer, most_ticks)?;
         let first = parting(&detour, &explorer.guide);
         let detour = tidy(explorer, detour, first);
-        match measure(explorer, &detour, known, is_no_better) {
-            Ok(tights) => return Some((detour, tights)),
+        let first = first.saturating_sub(LONGEST_CROSSING);
+        let earlier = tights.iter().filter(|old| old.ticks.start < first && !old.passage.is_like(passage));
+        match measure(explorer, &detour, first, known, is_no_better) {
+            Ok(later) => return Some((detour, tightest(earlier.cloned().chain(later).collect()))),
             Err(passage) => explorer.bans.push(passage),
         }
     }
@@ -93,15 +97,16 @@ fn tidy(explorer: &mut Explorer, route: Route, first: usize) -> Route {
     shorten(&mut explorer.tester, route, first, effort)
 }
 
-/// All of a route's tight places, the narrowest first; or the first that `is_refused`.
+/// A route's crossings from that tick on; or the first tight one that `is_refused`.
 fn measure(
     explorer: &mut Explorer,
     route: &Route,
+    mut tick: usize,
     known: &mut Known,
     is_refused: impl Fn(&Crossing) -> bool,
 ) -> Result<Vec<Crossing>, Passage> {
     let mut gauge = Gauge::new(&mut explorer.tester, route, known);
-    let (mut crossings, mut tick) = (Vec::new(), 0);
+    let mut crossings = Vec::new();
     while let Some(crossing) = gauge.next_crossing(tick) {
         if crossing.is_tight() && is_refused(&crossing) {
             return Err(crossing.passage);
@@ -112,7 +117,7 @@ fn measure(
     if std::env::var("TRACE").is_ok() {
         eprintln!("  measured at {}: {:?}", explorer.tester.ticks, tightest(crossings.clone()).iter().map(|it| (it.timing.window, it.timing.foot, it.timing.action)).collect::<Vec<_>>());
     }
-    Ok(tightest(crossings))
+    Ok(crossings)
 }
 
 /// One for each tight passage, the narrowest first.

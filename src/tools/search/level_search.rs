@@ -200,7 +200,7 @@ impl<'a> LevelSearch<'a> {
     /// Looks everywhere, for traps and for all that can be touched.
     pub fn find_traps(&mut self) {
         let explorer = &mut self.explorer;
-        (explorer.guide, explorer.is_roaming, explorer.patience) = (self.findings.route.clone(), true, super::changes::knob(15, 0.25));
+        (explorer.guide, explorer.is_roaming, explorer.patience) = (self.findings.route.clone(), true, super::changes::knob(15, 0.4));
         search(explorer, &self.start.moment.world, &Path::default(), self.options.most_ticks, |_| false);
         (explorer.is_roaming, explorer.patience) = (false, 0.5);
         let has_seen_all = explorer.has_given_up();

@@ -123,6 +123,9 @@ impl Try {
             }
             has_flown |= !self.position.is_on_ground();
             has_landed |= has_flown && self.position.is_on_ground();
+            if has_landed && !target.passage.to.bears(self.position) && target.passage.from.bears(self.position) {
+                break;
+            }
             let controls = &tester.controls;
             let keys = if has_landed {
                 controls.toward(target.passage.dir)
@@ -199,7 +202,8 @@ impl Sweep {
     pub fn advance(&mut self, tester: &mut Tester, target: &Target) -> bool {
         let (keys, worked) = (self.plan.stretches[self.index].0, self.works[self.works.len() - 1]);
         let is_in_a_window = worked && self.works.len() < self.longest + EASY;
-        let has_ended = self.lead.outcome == Some(false) || self.works.len() > self.longest && !is_in_a_window;
+        let is_at_a_wall = keys != 0 && self.lead.still_for > target.patience.min(EASY / 2) && !worked;
+        let has_ended = self.lead.outcome == Some(false) || is_at_a_wall || self.works.len() > self.longest && !is_in_a_window;
         if has_ended || self.window().len() >= EASY {
             return false;
         }

@@ -13,7 +13,7 @@ use super::tester::{Playback, Tester};
 use crate::sim::Moment;
 
 /// A leg is measured from up to this many ticks before its take-off.
-pub const LEAD_TICKS: usize = 70;
+const LEAD_TICKS: usize = 70;
 /// The longest run before a jump, in ticks.
 pub const RUN_LENGTHS: usize = 2 * LEAD_TICKS + EASY;
 /// The longest cycle of a lift or a crusher, in ticks.
@@ -72,6 +72,8 @@ struct Leg {
     takeoff: usize,
     start: Moment,
     target: Target,
+    /// The player can walk to below its landing and stand there, so the first jump takes no timing.
+    is_a_step: bool,
 }
 
 pub struct Gauge<'t, 'a> {
@@ -136,7 +138,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
             patience: if positions.len() - end < LONG_HOLD_UP { LONG_HOLD_UP } else { SHORT_HOLD_UP },
             passage,
         };
-        Leg { ticks: start..end, takeoff, start: now, target }
+        Leg { ticks: start..end, takeoff, start: now, target, is_a_step: false }
     }
 
     /// Looks for a crusher or the like in each part of those ticks that only walks one way.
@@ -157,22 +159,26 @@ impl<'t, 'a> Gauge<'t, 'a> {
         walks.into_iter().find_map(|walk| {
             let on_terrain = |&tick: &usize| positions[tick].support == Support::Terrain;
             let (start, end) = (walk.clone().find(on_terrain)?, (walk.start..=walk.end).rfind(on_terrain)?);
-            if (positions[end].x - positions[start].x).abs() < FALL / 2 || self.wait_to_walk(start..end).0 {
+            if (positions[end].x - positions[start].x).abs() < FALL / 2 {
                 return None;
             }
-            self.unsafe_parts(start..end).into_iter().find_map(|part| self.wait_to_walk(part).1)
+            let (leg, plan) = self.wait_and_walk(start..end);
+            if self.sweep(&leg, (&plan, 0), (12, EASY), false).len() >= EASY {
+                return None;
+            }
+            self.unsafe_parts(start..end).into_iter().find_map(|ticks| {
+                let (leg, plan) = self.wait_and_walk(ticks.clone());
+                let (_, timing) = self.centre(&leg, plan, &[(0, Phase::Wait)], false)?;
+                Some(Crossing { passage: leg.target.passage, timing, ticks }).filter(Crossing::is_tight)
+            })
         })
     }
 
-    /// Whether a walk is easy; and if it is tight, how.
-    fn wait_to_walk(&mut self, ticks: Range<usize>) -> (bool, Option<Crossing>) {
+    fn wait_and_walk(&mut self, ticks: Range<usize>) -> (Leg, Plan) {
         let mut leg = self.leg(ticks.start, ticks.start, ticks.end);
         (leg.target.patience, leg.target.passage.is_flown) = (LONG_HOLD_UP, false);
         let plan = self.walk(&leg, vec![(0, 0)]);
-        match self.centre(&leg, plan, &[(0, Phase::Wait)], false) {
-            Some((_, timing)) if timing.window >= EASY => (true, None),
-            timed => (false, timed.map(|(_, timing)| Crossing { passage: leg.target.passage, timing, ticks })),
-        }
+        (leg, plan)
     }
 
     /// From each place where the player could stop to the next, if it could not stop between them.
@@ -187,12 +193,13 @@ impl<'t, 'a> Gauge<'t, 'a> {
         stops.array_windows().filter(|[from, to]| to - from > STEP).map(|&[from, to]| from..to).collect()
     }
 
-    fn cross_by_air(&mut self, leg: Leg, can_walk: bool) -> Option<Crossing> {
+    fn cross_by_air(&mut self, mut leg: Leg, can_walk: bool) -> Option<Crossing> {
         let passage = leg.target.passage.clone();
         let timing = match self.known.iter().find(|(known, _)| known.is_like(&passage)) {
             Some((_, timing)) => timing.clone(),
             None if can_walk && !passage.involves_a_platform() => None,
             None => {
+                leg.is_a_step = passage.from != passage.to && self.can_walk_to_the_foot_of(&leg);
                 let timing = self.best_timing(&leg, can_walk);
                 if std::env::var("TRACE2").is_ok() {
                     eprintln!(
@@ -208,6 +215,16 @@ impl<'t, 'a> Gauge<'t, 'a> {
             }
         };
         Some(Crossing { passage, timing: timing?, ticks: leg.ticks })
+    }
+
+    fn can_walk_to_the_foot_of(&mut self, leg: &Leg) -> bool {
+        const HALF_A_PLAYER: i32 = 8;
+        let Passage { from, to, .. } = &leg.target.passage;
+        let (Some(_), Some((left, right))) = (from.ends(), to.ends()) else { return false };
+        let (mut attempt, plan) = (Try::new(leg.start.clone()), self.walk(leg, Vec::new()));
+        attempt.finish(self.tester, &leg.target, &plan, 0);
+        let is_below = |position: &Position| (left - HALF_A_PLAYER..=right + HALF_A_PLAYER).contains(&position.x);
+        attempt.played.iter().any(|(_, position)| from.bears(*position) && is_below(position))
     }
 
     fn best_timing(&mut self, leg: &Leg, can_walk: bool) -> Option<Timing> {
@@ -249,7 +266,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
         }
     }
 
-    /// A held jump, a steered one, and one with each second press that makes a difference, such as a dash.
+    /// A held jump, a steered one, and one with each second press that leads higher or further, such as a dash.
     fn try_at_a_run(&mut self, leg: &Leg, lead: Stretch, best: &mut Option<Timing>) {
         let controls = &self.tester.controls;
         let (forward, up, buttons) = (controls.toward(leg.target.passage.dir), controls.up, controls.buttons.clone());
@@ -260,25 +277,25 @@ impl<'t, 'a> Gauge<'t, 'a> {
         }
         for button in buttons {
             let pressing = |chord: Keys| {
-                let flight = [(last, TICKS_TO_APEX), (last & !button, 1), (last & !button | chord, 6)];
+                let flight = [(last, TICKS_TO_APEX), (last & !button, 1), (last & !button | chord, 8)];
                 Plan { stretches: [&held.stretches[..], &flight].concat(), ..held.clone() }
             };
-            let mut flights = vec![self.flight_of(leg, &pressing(0))];
+            let mut ends = vec![self.end_of(leg, &pressing(0))];
             for plan in [pressing(button), pressing(button | up)] {
-                let flight = self.flight_of(leg, &plan);
-                if !flights.contains(&flight) {
+                let (x, y) = self.end_of(leg, &plan);
+                if ends.iter().all(|end| (x - end.0) * leg.target.passage.dir > 0 || y < end.1) {
                     self.consider(leg, plan, &[(1, Phase::Run), (2, Phase::Flight), (1, Phase::Run)], best);
                 }
-                flights.push(flight);
+                ends.push((x, y));
             }
         }
     }
 
-    /// Where the player goes during a plan's stretches.
-    fn flight_of(&mut self, leg: &Leg, plan: &Plan) -> Vec<(i32, i32)> {
+    /// Where a plan's stretches leave the player.
+    fn end_of(&mut self, leg: &Leg, plan: &Plan) -> (i32, i32) {
         let mut attempt = Try::new(leg.start.clone());
         plan.stretches.iter().for_each(|&stretch| attempt.hold(self.tester, &leg.target, stretch));
-        attempt.played.iter().map(|(_, position)| position.foot()).collect()
+        attempt.position.foot()
     }
 
     /// The route's own keys from its first press on, less those that it does not need.
@@ -369,7 +386,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
                 return None;
             }
             plan.stretches[index].1 = window.start.midpoint(window.end - 1);
-            windows[index] = window.len().min(EASY);
+            windows[index] = if leg.is_a_step && phase == Phase::Run { EASY } else { window.len().min(EASY) };
         }
         let mut attempt = Try::new(leg.start.clone());
         attempt.finish(self.tester, &leg.target, &plan, 0).then_some(())?;
@@ -387,7 +404,9 @@ impl<'t, 'a> Gauge<'t, 'a> {
     fn sweep(&mut self, leg: &Leg, stretch: (&Plan, usize), lengths: (usize, usize), is_cyclic: bool) -> Range<usize> {
         let mut sweep = Sweep::new(self.tester, &leg.target, &leg.start, stretch, lengths);
         sweep.wants_whole_cycles = is_cyclic;
+        let t0 = self.tester.ticks;
         while sweep.advance(self.tester, &leg.target) {}
+        if std::env::var("TRACE2").is_ok() && self.tester.ticks - t0 > 4000 { eprintln!("        sweep {:?} to {} {:?} last {} #{} {lengths:?} cost {} -> {:?}", self.route.positions[leg.ticks.start].foot(), leg.target.x, stretch.0.stretches, stretch.0.last, stretch.1, self.tester.ticks - t0, sweep.window()); }
         sweep.window()
     }
 }
