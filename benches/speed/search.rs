@@ -57,13 +57,15 @@ pub fn rows() {
     verdict_row("the sample", sample::files(), &["cave", "meadow", "mill"]);
     let mut crowded = sample::files();
     let (walkers, floor) = ("  w       ".repeat(50), "#".repeat(502));
-    let level = format!("w = walker\nE = exit to=mill\n---\n#{walkers}#\n{floor}\n.\n.\n.\n P{}E\n{floor}", " ".repeat(499));
+    let level =
+        format!("w = walker\nE = exit to=mill\n---\n#{walkers}#\n{floor}\n.\n.\n.\n P{}E\n{floor}", " ".repeat(499));
     crowded.insert("assets/levels/crowd.txt", level);
     verdict_row("a level with 50 walkers", crowded, &["crowd"]);
     giving_up_rows();
     playtest_rows();
     let found = search_all(&load(set::puzzles()).content, SEEDS, 2, solve);
-    let ticks: Vec<_> = found.iter().map(|it| if it.to.is_some() { it.searched as f64 } else { f64::INFINITY }).collect();
+    let ticks: Vec<_> =
+        found.iter().map(|it| if it.to.is_some() { it.searched as f64 } else { f64::INFINITY }).collect();
     ticks_row("Solving a puzzle, the median of 10 seeds of each", median(ticks.clone()), 1.0);
     ticks_row("The longest of those searches", ticks.into_iter().fold(0.0, f64::max), 1.0);
 }
@@ -82,7 +84,13 @@ fn verdict_row(name: &str, files: Files, levels: &[&str]) {
         search_alone += times.take().into_iter().rfind(|(ticks, _)| *ticks <= searched).unwrap().1;
     }
     let (verdict, search_alone) = (Amount::Seconds(verdict), Amount::Seconds(search_alone));
-    row(&format!("`solve`'s verdict on {name}, 3 seeds"), verdict, "its search alone", search_alone, Target::AtMost(Some(1.5)));
+    row(
+        &format!("`solve`'s verdict on {name}, 3 seeds"),
+        verdict,
+        "its search alone",
+        search_alone,
+        Target::AtMost(Some(1.5)),
+    );
 }
 
 fn giving_up_rows() {

@@ -55,7 +55,10 @@ fn takeoffs_that_work(scene: &Scene) -> Vec<u32> {
         }
         let mut jump = scene.start();
         jump.hold(tick, "right").hold(1, "right jump");
-        jump.hold_until("right jump", |run| run.at("player").1 > floor + 16 || run.game.world().player().is_some_and(|player| run.game.world().space.on_ground(player)));
+        jump.hold_until("right jump", |run| {
+            run.at("player").1 > floor + 16
+                || run.game.world().player().is_some_and(|player| run.game.world().space.on_ground(player))
+        });
         let (x, y) = jump.at("player");
         works.extend((y == floor && x > 13 * 16).then_some(tick));
         run.hold(1, "right");
@@ -145,7 +148,8 @@ fn a_pause_menu_that_restarts_is_no_way_out_of_a_pit() {
     let menu = r#"
         fn step() { if pressed("pause") { set_paused(true); } }
         fn while_paused() { if pressed("jump") { restart_level(); } }"#;
-    let level = "E = exit to=ending\nm = menu\n---\nm\n.\n P    E\n###  ##\n###  ##\n###  ##\n###  ##\n###  ##\n#######";
+    let level =
+        "E = exit to=ending\nm = menu\n---\nm\n.\n P    E\n###  ##\n###  ##\n###  ##\n###  ##\n###  ##\n#######";
     let settings = "const controls = #{ dash: [], pause: \"enter\" };";
     let game = scene(level).kind("menu", menu).file("scripts/game.rhai", settings).on_disk();
     let output = pixelstep(game.path(), &["playtest", "--level", "test"]);

@@ -41,7 +41,8 @@ pub fn search_all(
 ) -> Vec<(String, u64, Findings)> {
     let jobs: Vec<_> = levels.iter().flat_map(|level| (0..seeds).map(|seed| (level.to_string(), seed))).collect();
     let work = |host: &Host, content: &Rc<Content>, (level, seed): &(String, u64)| {
-        let options = SearchOptions::from(Options { level: Some(level.clone()), seed: Some(*seed), ..Options::default() });
+        let options =
+            SearchOptions::from(Options { level: Some(level.clone()), seed: Some(*seed), ..Options::default() });
         let findings = search(LevelSearch::new(host, content, &options, &|_| true).unwrap());
         assert_eq!(findings.error, None);
         if let Some(to) = &findings.to {
@@ -149,10 +150,14 @@ fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
 
 #[test]
 fn the_way_ends_at_the_last_safe_footing_and_each_kind_that_was_never_touched_has_one_line() {
-    let level = "E = exit to=ending\n^ = spikes\n---\n.\n.\n P     #\n###    # ^^^^^^ E\n###    ##########\n###^^^^#\n########";
+    let level =
+        "E = exit to=ending\n^ = spikes\n---\n.\n.\n P     #\n###    # ^^^^^^ E\n###    ##########\n###^^^^#\n########";
     let game = scene(&level.replace("---\n.\n.\n", "---\n       #\n       #\n       #\n       #\n")).on_disk();
     let output = pixelstep(game.path(), &["solve", "--level", "test"]);
-    assert_mentions(&output.stdout, &[", 80)\n      never touched exit at ", "never touched spikes at ", " and 2 more"]);
+    assert_mentions(
+        &output.stdout,
+        &[", 80)\n      never touched exit at ", "never touched spikes at ", " and 2 more"],
+    );
     assert_eq!(output.stdout.matches("never touched").count(), 2);
 }
 
@@ -261,7 +266,10 @@ fn a_never_that_cannot_mean_what_it_says_is_an_error() {
         ("find(\"player\").state == \"ded\"", "did you mean `dead`"),
         ("find(\"player\").coins", "true or false"),
     ] {
-        assert_fails(sim(&scene("####\n P #\n####"), &format!("level test\nnever {expression}"), &[]), &["a.replay:2", cause]);
+        assert_fails(
+            sim(&scene("####\n P #\n####"), &format!("level test\nnever {expression}"), &[]),
+            &["a.replay:2", cause],
+        );
     }
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::changes::{Change, hash_of, knob, off};
+use super::changes::{Change, hash_of};
 use super::route::{Path, Position};
 use crate::world::{Random, World};
 
@@ -23,8 +23,6 @@ const MOST_CELLS: usize = 300_000;
 const FALL_OFF: f32 = 48.0;
 /// A foothold gets this many times the tries of a cell in mid-air.
 const AIR_COST: f32 = 24.0;
-/// What a try counts for in the other cells of its place, so that many cells get little more than one.
-const SHARED_TRY: f32 = 0.3;
 
 /// A world to go on from.
 pub struct Snapshot {
@@ -44,9 +42,7 @@ pub struct Visit<'a> {
     pub level: usize,
     pub changes: &'a [Change],
     pub position: Position,
-    /// A hash of the player's tile.
-    pub place: u64,
-    /// A hash of that, the player's state and motion, and the platforms near by.
+    /// A hash of the player's tile, state and motion, and of the platforms near by.
     pub cell: u64,
     /// From the goal, in pixels, give or take a constant.
     pub distance: i32,
@@ -58,15 +54,11 @@ pub enum Preference {
     NearGoal,
     /// Those near a thing that may need touching, such as a lever.
     Near(Position),
-    /// Those found last, which leads on where the way turns from the goal.
-    Newest,
     Any,
 }
 
 #[derive(Default)]
 struct Cell {
-    /// An index into [`Layer::tries_at_place`].
-    place: usize,
     position: Position,
     distance: i32,
     tries: f32,
@@ -87,8 +79,6 @@ struct Layer {
     tries: f32,
     cells: Vec<Cell>,
     cell_indices: FxHashMap<u64, usize>,
-    place_indices: FxHashMap<u64, usize>,
-    tries_at_place: Vec<f32>,
 }
 
 #[derive(Default)]
@@ -116,7 +106,7 @@ impl Archive {
                 self.layer_indices.insert(key, self.layers.len());
                 let variable = change.map(|change| change.variable);
                 let is_akin = |layer: &&Layer| layer.change.map(|change| change.variable) == variable;
-                let depth = if off("depth") { 1.0 } else { 1.0 + self.layers.iter().filter(is_akin).count() as f32 };
+                let depth = 1.0 + self.layers.iter().filter(is_akin).count() as f32;
                 self.layers.push(Layer { level: visit.level, change, depth, ..Layer::default() });
             }
             let Some(&index) = self.layer_indices.get(&key) else { continue };
@@ -193,7 +183,7 @@ impl Archive {
         self.layers[layer].cells.iter().rev().find_map(|cell| Some(&cell.cheapest.as_ref()?.world))
     }
 
-    /// A world of that layer to go on from, and how many moves have begun at its place before.
+    /// A world of that layer to go on from, and how often its cell has been chosen.
     pub fn choose(&mut self, layer: usize, preference: Preference, random: &mut Random) -> Option<(Rc<Snapshot>, f32)> {
         self.current = layer;
         let layer = &mut self.layers[layer];
@@ -201,12 +191,10 @@ impl Archive {
         *self.tries_of_owner.entry(layer.change.map(|change| change.owner)).or_default() += 1.0;
         let index = layer.best_cell(preference)?;
         let cell = &mut layer.cells[index];
-        let tries = layer.tries_at_place[cell.place];
-        layer.tries_at_place[cell.place] += 1.0;
         cell.tries += 1.0;
-        let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4 && !off("alternative"));
+        let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4);
         cell.wants_alternative |= alternative.is_some() || cell.alternative.is_none();
-        Some((alternative.or_else(|| cell.cheapest.clone())?, tries))
+        Some((alternative.or_else(|| cell.cheapest.clone())?, cell.tries))
     }
 }
 
@@ -215,9 +203,7 @@ impl Layer {
     fn offer(&mut self, visit: &Visit, save: impl FnOnce() -> Rc<Snapshot>) {
         let index = *self.cell_indices.entry(visit.cell).or_insert(self.cells.len());
         if index == self.cells.len() {
-            let place = *self.place_indices.entry(visit.place).or_insert(self.tries_at_place.len());
-            self.tries_at_place.resize(self.place_indices.len(), 0.0);
-            self.cells.push(Cell { place, position: visit.position, distance: visit.distance, ..Cell::default() });
+            self.cells.push(Cell { position: visit.position, distance: visit.distance, ..Cell::default() });
         }
         let cell = &mut self.cells[index];
         if cell.cheapest.as_ref().is_none_or(|old| visit.path.cost < old.path.cost) {
@@ -233,7 +219,6 @@ impl Layer {
         let distance_of = |cell: &Cell| match preference {
             Preference::NearGoal => cell.distance as f32,
             Preference::Near(thing) => cell.position.distance_to(thing) as f32,
-            Preference::Newest => -3.0 * cell.place as f32,
             Preference::Any => 0.0,
         };
         let least =
@@ -241,12 +226,8 @@ impl Layer {
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
             let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
-            let tries =
-                1.0 + cell.tries + if off("shared") { 0.0 } else { SHARED_TRY } * self.tries_at_place[cell.place];
-            let cost = tries
-                * (1.0 + behind)
-                * (1.0 + behind)
-                * if cell.position.is_steady() { 1.0 } else { knob(14, AIR_COST as f64) as f32 };
+            let air_cost = if cell.position.is_steady() { 1.0 } else { AIR_COST };
+            let cost = (1.0 + cell.tries) * (1.0 + behind) * (1.0 + behind) * air_cost;
             if cost <= best.0 {
                 best = (cost, Some(index));
             }

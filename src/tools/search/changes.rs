@@ -187,17 +187,3 @@ fn digest(value: &Stored) -> u64 {
         Stored::Map(map) => map.0.values().fold(2, add),
     }
 }
-
-pub fn off(name: &str) -> bool {
-    static OFF: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
-        std::env::var("OFF").unwrap_or_default().split(',').filter(|it| !it.is_empty()).map(str::to_owned).collect()
-    });
-    OFF.iter().any(|it| it == name)
-}
-
-pub fn knob(index: usize, usual: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..30).map(|index| std::env::var(format!("K{index}")).ok().map(|it| it.parse().unwrap())).collect()
-    });
-    KNOBS[index].unwrap_or(usual)
-}

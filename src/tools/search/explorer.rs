@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, Preference, Snapshot, Visit};
-use super::changes::{Baseline, Change, hash_of, knob, off};
+use super::changes::{Baseline, Change, hash_of};
 use super::distances::Distances;
 use super::footing::Passage;
 use super::goal::reacts_to_player;
@@ -21,16 +21,28 @@ use crate::world::{Name, Random, World};
 
 /// The most to search for one goal, unless told otherwise.
 pub const DEFAULT_TICKS: u64 = 1_000_000;
-/// After this many with nothing new, it turns to the layers of lasting changes.
-const TICKS_UNTIL_STUCK: u64 = 1500;
-/// The share of its patience that is renewed by a foothold that is no further on, or by a thing's first change; and by
-/// any other new place or change.
-const NEWS: f64 = 0.5;
-const SMALL_NEWS: f64 = 0.06;
+/// How many ticks it goes on for with nothing new: so many for each cell, within these bounds.
+const PATIENCE_FOR_A_CELL: u64 = 3000;
+const LEAST_PATIENCE: u64 = 30_000;
+const MOST_PATIENCE: u64 = 130_000;
 /// How near a platform must be for its place to matter, in pixels.
 const PLATFORM_REACH: i32 = 48;
 /// Each can take a second.
 const MOST_RUNAWAY_SCRIPTS: u32 = 5;
+
+/// Something that a search has not seen before.
+#[derive(Clone, Copy)]
+enum News {
+    /// A place in mid-air or on a platform, or one more value of something that has changed before.
+    Minor,
+    /// A foothold, or a thing's first change.
+    Major,
+    /// A foothold that is further on than any other.
+    Headway,
+}
+
+/// For each kind of [`News`], the share of its patience that a search gets back.
+const WORTH_OF_NEWS: [f64; 3] = [0.06, 0.5, 1.0];
 
 /// What is known of one level.
 struct LevelInfo {
@@ -57,9 +69,8 @@ pub struct Progress {
     best: Option<(usize, i32)>,
     /// Hashes of the places and changes that have been seen.
     seen: FxHashSet<u64>,
-    /// The count of ticks when the last of those turned up, and the count at which to give up.
-    last_news: u64,
-    patience_ends: u64,
+    /// For each kind of [`News`], the count of ticks when the last turned up.
+    last_news: [u64; 3],
 }
 
 pub struct Explorer<'a> {
@@ -114,8 +125,8 @@ impl<'a> Explorer<'a> {
     /// Forgets the last search.
     pub fn begin(&mut self, most_ticks: u64) {
         let ticks = self.tester.ticks;
-        self.progress = Progress { last_tick: ticks.saturating_add(most_ticks), ..Progress::default() };
-        self.note_news(1.0);
+        self.progress =
+            Progress { last_tick: ticks.saturating_add(most_ticks), last_news: [ticks; 3], ..Progress::default() };
     }
 
     pub fn moment_of(&self, world: &World) -> Moment {
@@ -128,21 +139,15 @@ impl<'a> Explorer<'a> {
 
     /// Whether nothing new has turned up for long enough to say that there is no more to find.
     pub fn has_given_up(&self) -> bool {
-        self.tester.ticks >= self.progress.patience_ends
+        let Progress { archive, last_news, .. } = &self.progress;
+        let ticks = (PATIENCE_FOR_A_CELL * archive.cell_count as u64).clamp(LEAST_PATIENCE, MOST_PATIENCE);
+        let is_stale =
+            |(last, worth): (&u64, f64)| (self.tester.ticks - last) as f64 >= ticks as f64 * worth * self.patience;
+        last_news.iter().zip(WORTH_OF_NEWS).all(is_stale)
     }
 
     pub fn is_cut_short(&self) -> bool {
         self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled || self.met_too_many_runaways()
-    }
-
-    /// A larger level gets more patience, and a new foothold earns more than a coin or a place in mid-air.
-    fn note_news(&mut self, worth: f64) {
-        let progress = &mut self.progress;
-        let patience = (knob(0, 3000.0) as u64 * progress.archive.cell_count as u64)
-            .clamp(knob(1, 30_000.0) as u64, knob(2, 130_000.0) as u64);
-        let patience = (patience as f64 * worth * self.patience) as u64;
-        progress.last_news = self.tester.ticks;
-        progress.patience_ends = progress.patience_ends.max(self.tester.ticks + patience);
     }
 
     /// Whether that change, in the first level, has turned out to be a timer or the like.
@@ -167,35 +172,30 @@ impl<'a> Explorer<'a> {
         safe.map(|(foot, _)| *foot).or_else(start)
     }
 
-    pub fn is_at_a_thing(&self, world: &mut World) -> bool {
+    fn is_at_a_thing(&self, world: &mut World) -> bool {
         let touched = world.player().map(|player| world.touching(player, None)).unwrap_or_default();
         touched.into_iter().any(|thing| self.things.contains(&world.entity(thing).kind))
     }
 
-    /// Where to make the next move from, why there, and how many moves have begun there before.
+    /// Where to make the next move from, why there, and how often that has been chosen.
     pub fn choose(&mut self) -> Option<(Rc<Snapshot>, Preference, f32)> {
-        // While the main layer makes headway, the others can wait.
-        let is_stuck = self.tester.ticks - self.progress.last_news > TICKS_UNTIL_STUCK || off("stuck");
-        let is_main = self.random.decimal() < if is_stuck { 0.4 } else { 0.9 };
+        let is_main = self.random.decimal() < 0.4;
         let is_ignored = |level: usize, change: &Change| self.levels[level].baseline.is_ignored(change);
         let layer = self.progress.archive.choose_layer(is_main, is_ignored);
         let layer = layer.or_else(|| self.progress.archive.choose_layer(true, is_ignored))?;
-        let seeks_a_thing = (is_stuck || self.is_roaming) && self.random.decimal() < 0.35 && !off("errand");
-        let thing = if seeks_a_thing { self.thing_to_touch(layer) } else { None };
         let preference = match self.random.decimal() {
-            _ if let Some(thing) = thing => Preference::Near(thing),
-            ..0.6 if !self.is_roaming && !off("near_goal") => Preference::NearGoal,
-            0.6..0.9 if !off("newest") => Preference::Newest,
+            ..0.35 if self.is_roaming => self.thing_to_touch(layer).map_or(Preference::Any, Preference::Near),
+            ..0.6 if !self.is_roaming => Preference::NearGoal,
             _ => Preference::Any,
         };
         let (snapshot, tries) = self.progress.archive.choose(layer, preference, &mut self.random)?;
         Some((snapshot, preference, tries))
     }
 
-    /// Where something is that reacts to the player, in that layer. Each kind is as likely, so coins do not hide a lever.
+    /// Where something is that has not been touched, in that layer. Each kind is as likely, so coins do not hide a lever.
     fn thing_to_touch(&mut self, layer: usize) -> Option<Position> {
         let world = self.progress.archive.recent_world(layer)?;
-        let is_wanted = |&slot: &Slot| !self.is_roaming || self.touches.is_untouched(world.entity(slot).id);
+        let is_wanted = |&slot: &Slot| self.touches.is_untouched(world.entity(slot).id);
         let of_kind = |&kind: &Name| world.of_kind(kind).filter(is_wanted).collect::<Vec<_>>();
         let kinds: Vec<Vec<Slot>> = self.things.iter().map(of_kind).filter(|slots| !slots.is_empty()).collect();
         let mut pick = |count: usize| (self.random.decimal() * count as f64) as usize;
@@ -209,7 +209,6 @@ impl<'a> Explorer<'a> {
         let level = self.level_index(now);
         let info = &self.levels[level];
         match (preference, &info.to_goal) {
-            _ if off("lean") => 0,
             (Preference::NearGoal, Some(to_goal)) => to_goal.downhill(position.x, position.y),
             (Preference::Near(thing), _) => (thing.x - position.x).signum(),
             (Preference::Any, _) => 0,
@@ -219,7 +218,7 @@ impl<'a> Explorer<'a> {
 
     /// Offers a world to the archive. `changes` are those of a few ticks before, and are brought up to date.
     pub fn record(&mut self, now: &mut Moment, position: Position, path: &mut Path, changes: &mut Vec<Change>) {
-        let platforms = if off("platforms") { 0 } else { platforms_near(&mut now.world) };
+        let platforms = platforms_near(&mut now.world);
         let (world, level) = (&now.world, self.level_index(now));
         let (tile, is_steady) = (position.tile(self.tile_side), position.is_steady());
         // In mid-air, smaller tiles would only make more cells.
@@ -232,21 +231,19 @@ impl<'a> Explorer<'a> {
         };
         let (new_changes, stance) = info.baseline.changes_in(world);
         info.baseline.note_undone(&std::mem::replace(changes, new_changes), changes);
-        let worth = match position.support {
-            Support::Nothing | Support::Platform(_) => SMALL_NEWS,
-            _ if self.progress.best.is_some_and(|best| best >= (level, -distance)) => NEWS,
+        let of_place = match position.support {
+            Support::Nothing | Support::Platform(_) => News::Minor,
+            _ if self.progress.best.is_some_and(|best| best >= (level, -distance)) => News::Major,
             _ => {
                 self.progress.best = Some((level, -distance));
-                1.0
+                News::Headway
             }
         };
-        let of_place = (place, worth);
-        let of_changes = changes.iter().flat_map(|change| [(change.variable, NEWS), (hash_of(change), SMALL_NEWS)]);
-        for (news, worth) in of_changes.chain([of_place]) {
-            if self.progress.seen.insert(hash_of((level, news))) {
-                let was = self.progress.patience_ends;
-                self.note_news(worth);
-                if std::env::var("TRACE3").is_ok() && self.progress.patience_ends > was + 3000 { eprintln!("      news {worth} {position:?} at {} cells {}", self.tester.ticks, self.progress.archive.cell_count); }
+        let of_changes =
+            changes.iter().flat_map(|change| [(change.variable, News::Major), (hash_of(change), News::Minor)]);
+        for (hash, news) in of_changes.chain([(place, of_place)]) {
+            if self.progress.seen.insert(hash_of((level, hash))) {
+                self.progress.last_news[news as usize] = self.tester.ticks;
             }
         }
         if level == 0 && player.is_some() {
@@ -257,12 +254,9 @@ impl<'a> Explorer<'a> {
             }
         }
         let state = player.and_then(|player| player.state).map(Name::as_str);
-        let stance = if off("stance") { 0 } else { stance };
-        let flight = player
-            .filter(|_| !is_steady)
-            .map(|player| (player.velocity.map(|speed| speed < 0.0 && !off("heading")), stance));
+        let flight = player.filter(|_| !is_steady).map(|player| (player.velocity.map(|speed| speed < 0.0), stance));
         let cell = hash_of((place, state, flight, platforms));
-        let visit = Visit { world, path, level, changes, place, cell, position, distance };
+        let visit = Visit { world, path, level, changes, cell, position, distance };
         self.progress.archive.offer(&visit, &mut self.random);
         self.progress.latest = path.clone();
     }

@@ -35,7 +35,8 @@ impl Footing {
         let tops: FxHashSet<_> = rects.flat_map(|rect| (rect.left..=rect.right).map(move |x| (x, rect.top))).collect();
         let terrain = world.terrain();
         let surface_near = |x: i32, y: i32, reach: i32| {
-            let is_surface = |&y: &i32| (terrain.at(x, y).any() || tops.contains(&(x, y))) && !terrain.at(x, y - 1).is_solid();
+            let is_surface =
+                |&y: &i32| (terrain.at(x, y).any() || tops.contains(&(x, y))) && !terrain.at(x, y - 1).is_solid();
             outward_from(y, reach).find(is_surface).filter(|_| (0..terrain.width()).contains(&x))
         };
         let beneath = outward_from(position.x, OVERHANG).find_map(|x| Some((x, surface_near(x, position.y, 2)?)));

@@ -40,16 +40,15 @@ pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most
             None => unavoidable += 1,
         }
     }
-    if std::env::var("TRACE").is_ok() {
-        eprintln!("  centring at {}", explorer.tester.ticks);
-    }
     tights.truncate(MOST_REPORTED);
     if !avoided.is_empty() {
         explorer.bans = avoided;
         let (first, again) = (parting(&route, &centred), route);
-        let (centred, measured) = centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), most_ticks);
+        let (centred, measured) =
+            centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), most_ticks);
         for new in measured {
-            let is_as_good = |old: &&mut Crossing| old.passage.is_like(&new.passage) && new.timing.window + 2 >= old.timing.window;
+            let is_as_good =
+                |old: &&mut Crossing| old.passage.is_like(&new.passage) && new.timing.window + 2 >= old.timing.window;
             tights.iter_mut().find(is_as_good).into_iter().for_each(|old| *old = new.clone());
         }
         tights.sort_by_key(|tight| tight.timing.window);
@@ -114,9 +113,6 @@ fn measure(
         tick = crossing.ticks.end;
         crossings.push(crossing);
     }
-    if std::env::var("TRACE").is_ok() {
-        eprintln!("  measured at {}: {:?}", explorer.tester.ticks, tightest(crossings.clone()).iter().map(|it| (it.timing.window, it.timing.foot, it.timing.action)).collect::<Vec<_>>());
-    }
     Ok(crossings)
 }
 
@@ -160,9 +156,6 @@ fn centre_presses(
             None => tick = crossing.ticks.end,
         }
         crossings.push(crossing);
-    }
-    if std::env::var("TRACE").is_ok() {
-        eprintln!("  centred at {}: {:?}", explorer.tester.ticks, tightest(crossings.clone()).iter().map(|it| (it.timing.window, it.timing.foot, it.timing.action)).collect::<Vec<_>>());
     }
     (route, tightest(crossings))
 }

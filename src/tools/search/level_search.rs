@@ -200,13 +200,10 @@ impl<'a> LevelSearch<'a> {
     /// Looks everywhere, for traps and for all that can be touched.
     pub fn find_traps(&mut self) {
         let explorer = &mut self.explorer;
-        (explorer.guide, explorer.is_roaming, explorer.patience) = (self.findings.route.clone(), true, super::changes::knob(15, 0.4));
+        (explorer.guide, explorer.is_roaming, explorer.patience) = (self.findings.route.clone(), true, 0.4);
         search(explorer, &self.start.moment.world, &Path::default(), self.options.most_ticks, |_| false);
         (explorer.is_roaming, explorer.patience) = (false, 0.5);
         let has_seen_all = explorer.has_given_up();
-        if std::env::var("TRACE").is_ok() {
-            eprintln!("{} roamed {}", self.start.level, explorer.tester.ticks);
-        }
         let (traps, is_incomplete) = find_traps(explorer, self.options.most_ticks);
         self.findings.is_incomplete = is_incomplete || !has_seen_all;
         for (mut trap, path) in traps {
@@ -224,9 +221,6 @@ impl<'a> LevelSearch<'a> {
     }
 
     fn note_sights(&mut self) {
-        if std::env::var("TRACE").is_ok() {
-            eprintln!("{} {}", self.start.level, self.explorer.tester.ticks);
-        }
         if let Some((error, path)) = self.explorer.error.clone() {
             self.findings.error = Some((error, self.replay_of(&path.keys(), None)));
         }

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::archive::Preference;
 use super::attempt::Attempt;
-use super::changes::{knob, off};
 use super::controls::{Controls, Keys};
 use super::explorer::Explorer;
 use super::route::{Path, Position, Route};
@@ -55,7 +54,7 @@ pub fn find_route_from(explorer: &mut Explorer, world: &World, path: &Path, most
     Some(explorer.tester.route_of(keys))
 }
 
-/// Makes one move, from a place where `tries` of them have begun before. The obvious ones come first.
+/// Makes one move, the last of `tries` from this cell. The obvious ones come first.
 fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
     if game.explorer.random.decimal() < 0.3 && game.follow_guide() {
         return;
@@ -64,7 +63,7 @@ fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
     let random = Random::new(game.explorer.random.decimal().to_bits());
     let had_player = game.now.world.player().is_some();
     let mut mover = Mover { game, random };
-    let mut result = mover.any_move(lean, tries < 3.0 && !off("fresh"));
+    let mut result = mover.any_move(lean, tries <= 3.0);
     if mover.game.is_halted || result.is_some() && mover.game.now.world.time.is_paused {
         result = mover.sit_through(|world| world.time.is_paused || had_player && world.player().is_none());
     }
@@ -84,39 +83,34 @@ impl Mover<'_, '_> {
     fn any_move(&mut self, lean: i32, is_fresh: bool) -> Option<()> {
         let follows_lean = lean != 0 && self.chance(if is_fresh { 0.8 } else { 0.5 });
         let dir = if follows_lean { lean } else { self.side() };
-        let is_at_a_thing = !off("at_thing") && self.game.explorer.is_at_a_thing(&mut self.game.now.world);
         if !self.game.position.is_steady() {
             let mut keys = self.toward(dir) | self.game.held & self.controls().jump;
-            if self.chance(knob(6, 0.6)) {
+            if self.chance(0.6) {
                 keys = self.press_in_flight(dir, keys)?;
             }
             self.fly(dir, keys)
-        } else if self.chance(0.07) && !off("wait") {
+        } else if self.chance(0.07) {
             self.wait()
-        } else if self.chance(if is_fresh && !is_at_a_thing { knob(4, 0.1) } else { knob(5, 0.5) }) {
+        } else if self.chance(if is_fresh { 0.1 } else { 0.5 }) {
             self.act(dir)
-        } else if self.chance(0.25) && !off("run") {
+        } else if self.chance(0.25) {
             self.run(dir)
         } else {
             self.leap(dir)
         }
     }
 
-    /// For a platform to come, and then for as long as it carries the player.
+    /// For a platform to come, a door to open or a fuse to burn.
     fn wait(&mut self) -> Option<()> {
         let ticks = if self.chance(0.2) { 100..=600 } else { 20..=100 };
-        self.hold(0, ticks, |_| false)?;
-        if off("ride") {
-            return Some(());
-        }
-        self.hold(0, 200..=200, is_stuck())
+        self.hold(0, ticks, |_| false)
     }
 
     /// One of the eight directions or none. It leans to `dir`, and upward.
     fn direction(&mut self, dir: i32) -> Keys {
         let vertical = if self.chance(0.65) { self.controls().up } else { self.controls().down };
         let side = if self.chance(0.85) { dir } else { -dir };
-        self.maybe(knob(7, 0.6), vertical) | self.maybe(knob(8, 0.5), self.toward(side))
+        self.maybe(0.6, vertical) | self.maybe(0.5, self.toward(side))
     }
 
     /// Taps or holds any button or none, with any direction, and sees what comes of it.
@@ -125,22 +119,17 @@ impl Mover<'_, '_> {
             self.hold(self.toward(dir), 1..=6, |_| false)?;
         }
         let (button, direction) = (self.button(), self.direction(dir));
-        let keys = self.maybe(0.7, button)
-            | direction & !self.maybe(knob(9, 0.5), self.controls().left | self.controls().right);
-        let (entities, before) = (self.game.now.world.next_id(), surroundings(&mut self.game.now.world));
+        let keys = self.maybe(0.7, button) | direction & !self.maybe(0.5, self.controls().left | self.controls().right);
+        let before = surroundings(&mut self.game.now.world);
         self.hold(keys, 3..=3, |_| false)?;
         // Most chords do nothing in most places, so a long hold is for those that have begun something.
         let has_begun = surroundings(&mut self.game.now.world) != before || self.chance(0.05);
-        if has_begun && self.chance(knob(10, 0.6)) {
+        if has_begun && self.chance(0.6) {
             let ticks = if self.chance(0.5) { 1..=LONGEST_HOLD } else { LONGEST_HOLD..=LONGEST_HOLD };
             let (was_steady, has_button) = (self.game.position.is_steady(), keys & !direction != 0);
             let is_a_run = direction & keys & (self.controls().left | self.controls().right) != 0 && !has_button;
             let ticks = if is_a_run { 1..=30 } else { ticks };
             self.hold(keys, ticks, |game| !was_steady && game.position.is_on_ground())?;
-        }
-        // What it made may have a fuse.
-        if self.game.now.world.next_id() > entities && self.chance(0.7) && !off("fuse") {
-            return self.hold(0, 60..=150, |_| false);
         }
         let keys = self.maybe(0.6, self.toward(dir));
         self.hold(keys, 2..=2, |_| false)?;
@@ -153,7 +142,7 @@ impl Mover<'_, '_> {
         if self.game.held & button != 0 {
             self.game.press(keys & !button)?;
         }
-        self.hold(button | direction | keys & jump, 2..=knob(11, 6.0) as usize, |_| false)?;
+        self.hold(button | direction | keys & jump, 2..=6, |_| false)?;
         Some(self.toward(dir) | self.game.held & jump)
     }
 
@@ -167,10 +156,10 @@ impl Mover<'_, '_> {
 
     fn leap(&mut self, dir: i32) -> Option<()> {
         let (forward, jump) = (self.toward(dir), self.controls().jump);
-        if self.chance(0.15) && !off("back_up") {
+        if self.chance(0.15) {
             self.hold(self.toward(-dir), 2..=20, |game| is_at_an_edge(game, -dir))?;
         }
-        if self.chance(0.5) && !off("edge") {
+        if self.chance(0.5) {
             self.hold(forward, 40..=40, |game| is_at_an_edge(game, dir))?;
             // Over the last pixels, and into any coyote time.
             self.hold(forward, 0..=9, |_| false)?;
@@ -191,20 +180,21 @@ impl Mover<'_, '_> {
     /// where a player would: at a wall, at the top of the jump, and over a ledge.
     fn fly(&mut self, mut dir: i32, mut keys: Keys) -> Option<()> {
         let jump = self.controls().jump;
-        if !self.game.position.is_steady() && self.chance(knob(21, 0.3)) && !off("plain") {
+        if !self.game.position.is_steady() && self.chance(0.3) {
             self.hold(keys, 90..=90, |game| game.position.is_steady())?;
         }
-        let (kicks, lands) = (self.chance(0.3) && !off("kick"), self.chance(knob(20, 0.5)) && !off("ledge"));
+        let (kicks, lands) = (self.chance(0.3), self.chance(0.5));
         for _ in 0..10 {
             if self.game.position.is_steady() {
                 break;
             }
-            let ticks = if self.chance(knob(13, 0.25)) { 90..=90 } else { 1..=36 };
-            let stops_at_the_top = self.chance(knob(19, 0.5)) && !off("top");
+            let ticks = if self.chance(0.25) { 90..=90 } else { 1..=36 };
+            let stops_at_the_top = self.chance(0.5);
             let (mut last_y, mut was_over_ground, mut is_over_a_ledge) = (None, true, false);
             self.hold(keys, ticks, |game| {
                 let is_at_the_top = stops_at_the_top && last_y.replace(game.position.y) == last_y;
-                is_over_a_ledge = lands && !std::mem::replace(&mut was_over_ground, is_over_ground(game)) && was_over_ground;
+                is_over_a_ledge =
+                    lands && !std::mem::replace(&mut was_over_ground, is_over_ground(game)) && was_over_ground;
                 game.position.is_steady() || kicks && is_at_a_wall(game, dir) || is_at_the_top || is_over_a_ledge
             })?;
             if self.game.position.is_steady() {
@@ -217,7 +207,7 @@ impl Mover<'_, '_> {
                 dir = if self.chance(0.7) { -dir } else { dir };
                 keys = self.toward(dir) | jump;
                 self.game.press(keys)?;
-            } else if self.chance(knob(12, 0.7)) {
+            } else if self.chance(0.7) {
                 keys = self.press_in_flight(dir, keys)?;
             } else if self.chance(0.3) {
                 keys &= !jump;
@@ -261,7 +251,7 @@ impl Mover<'_, '_> {
 
     /// One of them; or all that do not jump, as most do nothing at most times.
     fn button(&mut self) -> Keys {
-        let (index, is_all) = (self.below(self.controls().buttons.len()), self.chance(knob(17, 0.5)));
+        let (index, is_all) = (self.below(self.controls().buttons.len()), self.chance(0.5));
         let controls = self.controls();
         let is_plain = |&&keys: &&Keys| keys != controls.jump && !controls.opens_a_menu(keys);
         match controls.buttons.get(index).copied().unwrap_or(0) {

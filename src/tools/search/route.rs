@@ -93,7 +93,9 @@ pub fn is_part_of_a_floor(world: &World, slot: Slot) -> bool {
     let (body, placed) = (world.space.body(slot), world.entity(slot).birth.shape);
     let Rect { left, right, top, .. } = body.rect();
     let is_a_platform = |x: i32| world.space.ground_at(x, top) && !world.terrain().at(x, top).any();
-    body.is_platform() && (body.shape.x, body.shape.y) == (placed.x, placed.y) && [left - 1, right + 1].into_iter().any(is_a_platform)
+    body.is_platform()
+        && (body.shape.x, body.shape.y) == (placed.x, placed.y)
+        && [left - 1, right + 1].into_iter().any(is_a_platform)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

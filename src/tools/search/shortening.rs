@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::changes::off;
 use super::controls::{Keys, indices};
 use super::route::{Position, Route, cost_of};
 use super::tester::{Playback, Tester, Verdict};
@@ -28,9 +27,7 @@ pub fn shorten(tester: &mut Tester, route: Route, first: usize, most_ticks: u64)
     let mut shortener = Shortener { tester, route, playback, first, last_tick };
     loop {
         let before = cost_of(&shortener.route.keys);
-        if !off("walk_instead") {
-            shortener.at_each_change(Shortener::walk_instead);
-        }
+        shortener.at_each_change(Shortener::walk_instead);
         shortener.at_each_change(Shortener::drop_presses);
         shortener.at_each_change(Shortener::drop_stretch);
         if cost_of(&shortener.route.keys) == before {

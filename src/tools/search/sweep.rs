@@ -203,7 +203,8 @@ impl Sweep {
         let (keys, worked) = (self.plan.stretches[self.index].0, self.works[self.works.len() - 1]);
         let is_in_a_window = worked && self.works.len() < self.longest + EASY;
         let is_at_a_wall = keys != 0 && self.lead.still_for > target.patience.min(EASY / 2) && !worked;
-        let has_ended = self.lead.outcome == Some(false) || is_at_a_wall || self.works.len() > self.longest && !is_in_a_window;
+        let has_ended =
+            self.lead.outcome == Some(false) || is_at_a_wall || self.works.len() > self.longest && !is_in_a_window;
         if has_ended || self.window().len() >= EASY {
             return false;
         }

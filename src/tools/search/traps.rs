@@ -170,15 +170,6 @@ fn escape(
     };
     search(explorer, &from.world, &from.path, most_ticks, has_escaped);
     let has_escaped = has_escaped(explorer);
-    if std::env::var("TRACE2").is_ok() {
-        eprintln!(
-            "    escape {:?} {has_escaped} fin {} at {} suspects {}",
-            Position::of_player(&from.world).map(Position::foot),
-            explorer.progress.finishes.len(),
-            explorer.tester.ticks,
-            evidence.suspects(explorer, from.path.footholds.first().unwrap()).len()
-        );
-    }
     match explorer.progress.finishes.first() {
         Some(path) if is_the_goal => evidence.learn_finish(path),
         Some(path) => evidence.learn(path.footholds.iter()),

@@ -201,15 +201,6 @@ impl<'t, 'a> Gauge<'t, 'a> {
             None => {
                 leg.is_a_step = passage.from != passage.to && self.can_walk_to_the_foot_of(&leg);
                 let timing = self.best_timing(&leg, can_walk);
-                if std::env::var("TRACE2").is_ok() {
-                    eprintln!(
-                        "    leg {:?} -> {:?} {:?} at {}",
-                        self.route.positions[leg.takeoff],
-                        self.route.positions[leg.ticks.end],
-                        timing.as_ref().map(|it| it.window),
-                        self.tester.ticks
-                    );
-                }
                 self.known.push((passage.clone(), timing.clone()));
                 timing
             }
@@ -404,9 +395,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
     fn sweep(&mut self, leg: &Leg, stretch: (&Plan, usize), lengths: (usize, usize), is_cyclic: bool) -> Range<usize> {
         let mut sweep = Sweep::new(self.tester, &leg.target, &leg.start, stretch, lengths);
         sweep.wants_whole_cycles = is_cyclic;
-        let t0 = self.tester.ticks;
         while sweep.advance(self.tester, &leg.target) {}
-        if std::env::var("TRACE2").is_ok() && self.tester.ticks - t0 > 4000 { eprintln!("        sweep {:?} to {} {:?} last {} #{} {lengths:?} cost {} -> {:?}", self.route.positions[leg.ticks.start].foot(), leg.target.x, stretch.0.stretches, stretch.0.last, stretch.1, self.tester.ticks - t0, sweep.window()); }
         sweep.window()
     }
 }
