@@ -13,7 +13,7 @@ const MOST_REPORTED: usize = 3;
 const MOST_DETOURS: usize = 3;
 /// The most passages to go round in one level.
 const MOST_AVOIDED: usize = 12;
-/// The most to search for a way round, which is soon found if it is easy; and the least on from a jump that was moved.
+/// The least to search for a way round, which is soon found if it is easy, and on from a jump that was moved.
 const TICKS_FOR_A_DETOUR: u64 = 30_000;
 /// Ticks to spend on shortening, for each tick of a route.
 const SHORTENING_EFFORT: u64 = 6;
@@ -25,14 +25,14 @@ const MOST_DELAY: usize = 900;
 /// Gives the new route, and its tightest places that have no easier way round, the narrowest first.
 /// `searched` is how many ticks the route took to find.
 pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most_ticks: u64) -> (Route, Vec<Crossing>) {
-    let most_ticks = TICKS_FOR_A_DETOUR.max(searched).min(most_ticks);
+    let ticks_to_go_on = TICKS_FOR_A_DETOUR.max(searched).min(most_ticks);
     let (route, mut known) = (tidy(explorer, route, 0), Known::new());
-    let (mut route, mut tights) = centre_presses(explorer, route, 0, &mut known, most_ticks);
+    let (mut route, mut tights) = centre_presses(explorer, route, 0, &mut known, ticks_to_go_on);
     let centred = route.clone();
     let (mut unavoidable, mut avoided) = (0, Vec::new());
     while unavoidable < MOST_REPORTED.min(tights.len()) && avoided.len() < MOST_AVOIDED {
         (explorer.guide, explorer.bans) = (route.clone(), avoided.clone());
-        match way_round(explorer, &tights, unavoidable, &mut known, most_ticks.min(TICKS_FOR_A_DETOUR)) {
+        match way_round(explorer, &tights, unavoidable, &mut known, most_ticks) {
             Some(better) => {
                 avoided.push(tights[unavoidable].passage.clone());
                 (route, tights) = better;
@@ -45,7 +45,7 @@ pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most
         explorer.bans = avoided;
         let (first, again) = (parting(&route, &centred), route);
         let (centred, measured) =
-            centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), most_ticks);
+            centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), ticks_to_go_on);
         for new in measured {
             let is_as_good =
                 |old: &&mut Crossing| old.passage.is_like(&new.passage) && new.timing.window + 2 >= old.timing.window;
@@ -66,16 +66,18 @@ fn way_round(
     known: &mut Known,
     most_ticks: u64,
 ) -> Option<(Route, Vec<Crossing>)> {
-    let Crossing { passage, timing, .. } = &tights[index];
+    let Crossing { passage, timing, ticks } = &tights[index];
     let is_old = |new: &Crossing| tights.iter().any(|old| old.passage.is_like(&new.passage));
     let is_no_better =
         |new: &Crossing| new.passage.is_like(passage) || new.timing.window <= timing.window + 2 && !is_old(new);
+    // The narrower the window, the worse a false alarm is.
+    let most_ticks = most_ticks.min(TICKS_FOR_A_DETOUR * (32 / timing.window as u64).clamp(1, 4));
     explorer.bans.push(passage.clone());
     for _ in 0..MOST_DETOURS {
         let detour = find_route(explorer, most_ticks)?;
         let first = parting(&detour, &explorer.guide);
         let detour = tidy(explorer, detour, first);
-        let first = first.saturating_sub(LONGEST_CROSSING);
+        let first = first.saturating_sub(LONGEST_CROSSING).min(ticks.start);
         let earlier = tights.iter().filter(|old| old.ticks.start < first && !old.passage.is_like(passage));
         match measure(explorer, &detour, first, known, is_no_better) {
             Ok(later) => return Some((detour, tightest(earlier.cloned().chain(later).collect()))),

@@ -26,6 +26,9 @@ use crate::sim::{Options, Replay, Start, quoted};
 const SHORTENING_EFFORT: u64 = 60;
 /// Ticks times entities: an amount of shortening that nobody waits for.
 const MOMENT_OF_WORK: u64 = 20_000;
+/// Shares of the wait for something new that a search for the exit has.
+const PATIENCE_IN_ROAMING: f64 = 0.4;
+const PATIENCE_IN_A_TRAP: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct SearchOptions {
@@ -200,10 +203,11 @@ impl<'a> LevelSearch<'a> {
     /// Looks everywhere, for traps and for all that can be touched.
     pub fn find_traps(&mut self) {
         let explorer = &mut self.explorer;
-        (explorer.guide, explorer.is_roaming, explorer.patience) = (self.findings.route.clone(), true, 0.4);
+        (explorer.guide, explorer.is_roaming, explorer.patience) =
+            (self.findings.route.clone(), true, PATIENCE_IN_ROAMING);
         search(explorer, &self.start.moment.world, &Path::default(), self.options.most_ticks, |_| false);
-        (explorer.is_roaming, explorer.patience) = (false, 0.5);
         let has_seen_all = explorer.has_given_up();
+        (explorer.is_roaming, explorer.patience) = (false, PATIENCE_IN_A_TRAP);
         let (traps, is_incomplete) = find_traps(explorer, self.options.most_ticks);
         self.findings.is_incomplete = is_incomplete || !has_seen_all;
         for (mut trap, path) in traps {

@@ -180,9 +180,6 @@ impl Mover<'_, '_> {
     /// where a player would: at a wall, at the top of the jump, and over a ledge.
     fn fly(&mut self, mut dir: i32, mut keys: Keys) -> Option<()> {
         let jump = self.controls().jump;
-        if !self.game.position.is_steady() && self.chance(0.3) {
-            self.hold(keys, 90..=90, |game| game.position.is_steady())?;
-        }
         let (kicks, lands) = (self.chance(0.3), self.chance(0.5));
         for _ in 0..10 {
             if self.game.position.is_steady() {

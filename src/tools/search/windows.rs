@@ -10,7 +10,9 @@ use super::footing::Passage;
 use super::route::{LONGEST_PAUSE_IN_FLIGHT, Position, Route, Support};
 use super::sweep::{Beyond, EASY, Plan, Stretch, Sweep, Target, Try};
 use super::tester::{Playback, Tester};
+use crate::physics::Rect;
 use crate::sim::Moment;
+use crate::world::World;
 
 /// A leg is measured from up to this many ticks before its take-off.
 const LEAD_TICKS: usize = 70;
@@ -71,9 +73,17 @@ struct Leg {
     ticks: Range<usize>,
     takeoff: usize,
     start: Moment,
+    /// What leads to `start` in place of the route's last keys before it.
+    lead_in: Vec<Keys>,
     target: Target,
     /// The player can walk to below its landing and stand there, so the first jump takes no timing.
     is_a_step: bool,
+}
+
+impl Leg {
+    fn crossed_with(self, timing: Timing) -> Crossing {
+        Crossing { passage: self.target.passage, timing, ticks: self.ticks.start - self.lead_in.len()..self.ticks.end }
+    }
 }
 
 pub struct Gauge<'t, 'a> {
@@ -122,7 +132,9 @@ impl<'t, 'a> Gauge<'t, 'a> {
 
     fn leg(&mut self, start: usize, takeoff: usize, end: usize) -> Leg {
         let positions = &self.route.positions;
-        let now = self.playback.moment_at(self.tester, self.route, start);
+        let (now, lead_in) = self
+            .without_early_jump(start)
+            .unwrap_or_else(|| (self.playback.moment_at(self.tester, self.route, start), Vec::new()));
         let between = |(from, to): (usize, usize)| {
             let is_flown = positions[from..to].iter().any(|position| !position.is_on_ground());
             Passage::between(positions[from], positions[to], is_flown, &now.world)
@@ -138,7 +150,20 @@ impl<'t, 'a> Gauge<'t, 'a> {
             patience: if positions.len() - end < LONG_HOLD_UP { LONG_HOLD_UP } else { SHORT_HOLD_UP },
             passage,
         };
-        Leg { ticks: start..end, takeoff, start: now, target, is_a_step: false }
+        Leg { ticks: start..end, takeoff, start: now, lead_in, target, is_a_step: false }
+    }
+
+    /// A jump that the route pressed before it landed would go off by itself in every try. Gives the moment at that tick
+    /// without it, and the keys since.
+    fn without_early_jump(&mut self, start: usize) -> Option<(Moment, Vec<Keys>)> {
+        const LONGEST_BUFFER: usize = 10;
+        let (Route { keys, positions, .. }, jump) = (self.route, self.tester.controls.jump);
+        let is_early = |&tick: &usize| keys[tick] & !keys[tick - 1] & jump != 0 && !positions[tick].is_on_ground();
+        let press = (start.saturating_sub(LONGEST_BUFFER).max(1)..start).find(is_early)?;
+        let lead_in: Vec<Keys> = keys[press..start].iter().map(|keys| keys & !jump).collect();
+        let mut now = self.playback.moment_at(self.tester, self.route, press);
+        lead_in.iter().for_each(|&keys| _ = self.tester.tick(&mut now, keys));
+        (Position::of_player(&now.world)? == positions[start]).then_some((now, lead_in))
     }
 
     /// Looks for a crusher or the like in each part of those ticks that only walks one way.
@@ -167,9 +192,9 @@ impl<'t, 'a> Gauge<'t, 'a> {
                 return None;
             }
             self.unsafe_parts(start..end).into_iter().find_map(|ticks| {
-                let (leg, plan) = self.wait_and_walk(ticks.clone());
+                let (leg, plan) = self.wait_and_walk(ticks);
                 let (_, timing) = self.centre(&leg, plan, &[(0, Phase::Wait)], false)?;
-                Some(Crossing { passage: leg.target.passage, timing, ticks }).filter(Crossing::is_tight)
+                Some(leg.crossed_with(timing)).filter(Crossing::is_tight)
             })
         })
     }
@@ -201,11 +226,11 @@ impl<'t, 'a> Gauge<'t, 'a> {
             None => {
                 leg.is_a_step = passage.from != passage.to && self.can_walk_to_the_foot_of(&leg);
                 let timing = self.best_timing(&leg, can_walk);
-                self.known.push((passage.clone(), timing.clone()));
+                self.known.push((passage, timing.clone()));
                 timing
             }
         };
-        Some(Crossing { passage, timing: timing?, ticks: leg.ticks })
+        Some(leg.crossed_with(timing?))
     }
 
     fn can_walk_to_the_foot_of(&mut self, leg: &Leg) -> bool {
@@ -227,16 +252,26 @@ impl<'t, 'a> Gauge<'t, 'a> {
                 return None;
             }
         }
+        let (keys, controls) = (&self.route.keys, &self.tester.controls);
+        let is_a_press =
+            |&tick: &usize| controls.buttons_in(keys[tick] & !tick.checked_sub(1).map_or(0, |it| keys[it])) != 0;
+        let presses: Vec<usize> =
+            (leg.takeoff.saturating_sub(4).max(leg.ticks.start)..leg.ticks.end).filter(is_a_press).collect();
+        let is_plain = presses.len() <= 1 && presses.iter().all(|&it| controls.buttons_in(keys[it]) == controls.jump);
         // Straight up or down, the player can stand and take its time.
         let is_overhead = passage.from.ends().is_some_and(|(left, right)| (left..=right).contains(&leg.target.x));
-        let mut leads = Vec::new();
-        if !is_overhead || passage.from == passage.to {
-            let takeoff = self.route.positions[leg.takeoff].x;
-            leads = vec![(0, 0), Try::new(leg.start.clone()).back_off(self.tester, &leg.target, takeoff)];
-            leads.dedup_by_key(|(_, ticks)| *ticks);
+        if is_plain && is_overhead && passage.from != passage.to {
+            return best;
         }
+        let takeoff = self.route.positions[leg.takeoff].x;
+        let mut leads = vec![(0, 0), Try::new(leg.start.clone()).back_off(self.tester, &leg.target, takeoff)];
+        leads.dedup_by_key(|(_, ticks)| *ticks);
         leads.iter().for_each(|&lead| self.try_at_a_run(leg, lead, &mut best));
-        self.try_as_the_route_did(leg, &leads, &mut best);
+        if let Some(&press) = presses.first()
+            && best.as_ref().is_none_or(|best| best.window < EASY && !is_plain)
+        {
+            self.try_as_the_route_did(leg, press, &leads, &mut best);
+        }
         best
     }
 
@@ -252,8 +287,12 @@ impl<'t, 'a> Gauge<'t, 'a> {
         let approach = start.run_to(self.tester, &leg.target, side, x);
         let walk = self.walk(leg, vec![approach, (0, 0)]);
         let jump = Plan { last: walk.last | self.tester.controls.jump, steers: true, ..walk.clone() };
-        for plan in [walk, jump] {
-            self.consider(leg, plan, &[(1, Phase::Wait)], best);
+        self.consider(leg, walk, &[(1, Phase::Wait)], best);
+        // What stays still, such as lava, is a gap, and is measured at a run.
+        if leg.target.passage.involves_a_platform()
+            || does_anything_move(&leg.start.world, self.route.positions[leg.takeoff])
+        {
+            self.consider(leg, jump, &[(1, Phase::Wait)], best);
         }
     }
 
@@ -289,18 +328,10 @@ impl<'t, 'a> Gauge<'t, 'a> {
         attempt.position.foot()
     }
 
-    /// The route's own keys from its first press on, less those that it does not need.
-    fn try_as_the_route_did(&mut self, leg: &Leg, leads: &[Stretch], best: &mut Option<Timing>) {
+    /// The route's own keys from its first `press` on, less those that it does not need.
+    fn try_as_the_route_did(&mut self, leg: &Leg, press: usize, leads: &[Stretch], best: &mut Option<Timing>) {
         let (keys, controls) = (&self.route.keys, &self.tester.controls);
         let (forward, jump) = (controls.toward(leg.target.passage.dir), controls.jump);
-        let is_a_press =
-            |&tick: &usize| controls.buttons_in(keys[tick] & !tick.checked_sub(1).map_or(0, |it| keys[it])) != 0;
-        let presses: Vec<usize> =
-            (leg.takeoff.saturating_sub(4).max(leg.ticks.start)..leg.ticks.end).filter(is_a_press).collect();
-        let is_a_plain_jump = matches!(presses[..], [only] if controls.buttons_in(keys[only]) == jump);
-        let is_settled =
-            best.as_ref().map_or(leads.is_empty() && is_a_plain_jump, |best| best.window >= EASY || is_a_plain_jump);
-        let Some(&press) = presses.first().filter(|_| !is_settled) else { return };
         let stretches_of = |keys: &[Keys]| keys.chunk_by(Keys::eq).map(|run| (run[0], run.len())).collect::<Vec<_>>();
         let mut stretches = stretches_of(&keys[leg.ticks.start..press]);
         let first = stretches.len();
@@ -381,7 +412,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
         }
         let mut attempt = Try::new(leg.start.clone());
         attempt.finish(self.tester, &leg.target, &plan, 0).then_some(())?;
-        let keys = attempt.played.iter().map(|(keys, _)| *keys).collect();
+        let keys = leg.lead_in.iter().chain(attempt.played.iter().map(|(keys, _)| keys)).copied().collect();
         let Some((index, &window)) = windows.iter().enumerate().min_by_key(|(_, window)| **window) else {
             return Some((plan, Timing { window: EASY, keys, ..Timing::default() }));
         };
@@ -398,6 +429,18 @@ impl<'t, 'a> Gauge<'t, 'a> {
         while sweep.advance(self.tester, &leg.target) {}
         sweep.window()
     }
+}
+
+/// Within a jump of that place, and apart from the player.
+fn does_anything_move(world: &World, near: Position) -> bool {
+    const REACH: i32 = 128;
+    let (area, player) = (Rect::pixel(near.x, near.y).grown(REACH), world.player());
+    let mut others = world.order().iter().filter(|&&slot| Some(slot) != player);
+    others.any(|&slot| {
+        let body = world.space.body(slot);
+        let has_moved = body.previous != (body.shape.x, body.shape.y) || world.entity(slot).velocity[0] != 0.0;
+        has_moved && body.rect().overlaps(area)
+    })
 }
 
 fn is_better(timing: &Timing, best: &Option<Timing>) -> bool {
