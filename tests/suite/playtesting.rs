@@ -9,13 +9,30 @@ use crate::solving::{play_back, puzzles, scene, search_all};
 use crate::support::{Scene, assert_mentions, pixelstep};
 
 /// The number of traps in each puzzle that has any.
-const TRAPS: &[(&str, usize)] = &[("crate_step", 1), ("key_left_above", 1), ("pit", 1)];
+const TRAPS: &[(&str, usize)] = &[
+    ("crate_behind", 1),
+    ("crate_in_a_slot", 1),
+    ("crate_on_switch", 1),
+    ("crate_step", 1),
+    ("drop_behind", 1),
+    ("key_left_above", 1),
+    ("pit", 1),
+    ("two_pits", 2),
+];
 
 /// The narrowest window, in the puzzles that are about it. [`EASY`] is for none.
 const WINDOWS: &[(&str, RangeInclusive<usize>)] = &[
-    ("lift_timing", 14..=18),
+    ("crusher_timing", EASY..=EASY),
+    ("dash_gap", 21..=25),
+    ("dashes_leftward", 21..=25),
+    // It is wider from the very brink.
+    ("lift_timing", 14..=28),
     ("long_jump", 1..=3),
+    // It is wider with a jump on the same tick as the dash.
+    ("low_dash", 2..=16),
     ("pit", 22..=26),
+    ("tunnel_round", EASY..=EASY),
+    ("two_pits", 37..=41),
     ("up_dash", 11..=15),
     ("way_round", EASY..=EASY),
 ];
@@ -89,7 +106,8 @@ fn assert_judged_rightly(levels: &[&str], seeds: u64) {
     for (level, seed, findings) in search_all(&puzzles(), levels, seeds, threads, |search| search.playtest()) {
         let traps = TRAPS.iter().find(|(name, _)| *name == level).map_or(0, |(_, traps)| *traps);
         let window = WINDOWS.iter().find(|(name, _)| *name == level).map_or(1..=EASY, |(_, window)| window.clone());
-        if findings.to.is_none() || findings.traps.len() != traps || !window.contains(&narrowest(&findings)) {
+        let is_right = findings.to.is_some() && findings.traps.len() == traps && window.contains(&narrowest(&findings));
+        if !is_right || findings.is_incomplete || level == "coin_too_high" && findings.untouched.len() != 1 {
             wrong.push(format!("{level}, seed {seed}: {}", findings.in_brief()));
         }
         for trap in &findings.traps {

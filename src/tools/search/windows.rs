@@ -117,15 +117,19 @@ impl<'t, 'a> Gauge<'t, 'a> {
         self.cross_on_foot(walk_start..positions.len().saturating_sub(1))
     }
 
-    /// As far before a take-off as the player only walked or stood.
+    /// As far before a take-off as the player only stood, walked or dashed.
     fn lead_start(&self, takeoff: usize) -> usize {
+        const SLOWEST_DASH: i32 = 4;
         let Route { keys, positions, .. } = self.route;
         let (controls, support) = (&self.tester.controls, positions[takeoff].support);
         let is_plain = |&tick: &usize| {
             let is_idle = keys[tick] & !(controls.left | controls.right | controls.jump) == 0;
+            // A dash may stand still for a few ticks first.
+            let mut strides = positions[tick..].array_windows().take(6).map(|[from, to]| (to.x - from.x).abs());
+            let is_dashing = strides.any(|stride| stride >= SLOWEST_DASH);
             let is_same_ground =
                 positions[tick].is_on_ground() && (positions[tick].support == support || keys[tick] != 0);
-            is_idle && is_same_ground && !positions[tick + 1].is_teleported_from(positions[tick])
+            (is_idle || is_dashing) && is_same_ground && !positions[tick + 1].is_teleported_from(positions[tick])
         };
         (takeoff.saturating_sub(LEAD_TICKS)..takeoff).rev().take_while(is_plain).last().unwrap_or(takeoff)
     }
@@ -296,7 +300,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
         }
     }
 
-    /// A held jump, a steered one, and one with each second press that leads higher or further, such as a dash.
+    /// A held jump and a steered one; and each press that leads higher or further, such as a dash, alone and in a jump.
     fn try_at_a_run(&mut self, leg: &Leg, lead: Stretch, best: &mut Option<Timing>) {
         let controls = &self.tester.controls;
         let (forward, up, buttons) = (controls.toward(leg.target.passage.dir), controls.up, controls.buttons.clone());
@@ -306,6 +310,14 @@ impl<'t, 'a> Gauge<'t, 'a> {
             self.consider(leg, Plan { steers, ..held.clone() }, &[(1, Phase::Run)], best);
         }
         for button in buttons {
+            let alone = |chord: Keys| Plan {
+                stretches: vec![lead, (forward, 0), (forward | chord, 8)],
+                last: forward,
+                steers: false,
+            };
+            if (self.end_of(leg, &alone(button)).0 - self.end_of(leg, &alone(0)).0) * leg.target.passage.dir > 0 {
+                self.consider(leg, alone(button), &[(1, Phase::Run)], best);
+            }
             let pressing = |chord: Keys| {
                 let flight = [(last, TICKS_TO_APEX), (last & !button, 1), (last & !button | chord, 8)];
                 Plan { stretches: [&held.stretches[..], &flight].concat(), ..held.clone() }
