@@ -10,6 +10,7 @@ use crate::support::{Scene, assert_mentions, pixelstep};
 
 /// The number of traps in each puzzle that has any.
 const TRAPS: &[(&str, usize)] = &[
+    ("bombed_crate", 2),
     ("crate_behind", 1),
     ("crate_in_a_slot", 1),
     ("crate_on_switch", 1),
@@ -39,13 +40,12 @@ const WINDOWS: &[(&str, RangeInclusive<usize>)] = &[
 
 /// No acceleration, no coyote time and one height of jump.
 const PLAIN_PLAYER: &str = r#"
-    fn create() { this.w = 6; this.h = 6; }
+    fn create() { this.w = 6; this.h = 6; this.coins = 0; }
     fn step() {
         this.xvel = axis() * 1.5;
         this.yvel = if pressed("jump") && on_ground() { -3.4 } else { min(this.yvel + 0.16, 4) };
         move_and_collide();
-    }
-    fn on_leave() { true }"#;
+    }"#;
 
 fn narrowest(findings: &Findings) -> usize {
     findings.tightest.first().map_or(EASY, |press| press.window)

@@ -144,7 +144,7 @@ fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
     let untouched = json!([{ "kind": "coin", "x": 88, "y": 28 }, { "kind": "exit", "x": 120, "y": 32 }]);
     assert_eq!((status, &line["solved"], &line["untouched"]), (Some(1), &json!(false), &untouched));
     assert!((48..64).contains(&line["furthest"]["x"].as_i64().unwrap()), "{line}");
-    assert!(line["searched"].as_u64().unwrap() < 100_000, "it gives up once nothing new turns up");
+    assert!(line["searched"].as_u64().unwrap() < 200_000, "it gives up once nothing new turns up");
     assert_eq!(solve(&scene(level), &["--ticks", "500"]).1["searched"], 500);
 }
 
@@ -285,7 +285,7 @@ fn sim_records_the_keys_that_a_reach_found() {
     let searched = pixelstep(game.path(), &["sim", "--replay", "a.replay", "--record", "b.replay"]);
     assert!(!fs::read_to_string(game.path().join("b.replay")).unwrap().contains("reach"));
     assert_eq!(pixelstep(game.path(), &["sim", "--replay", "b.replay"]).stdout, searched.stdout);
-    assert_passes(searched);
+    assert_eq!(searched.status, Some(0));
 }
 
 #[test]

@@ -250,7 +250,7 @@ impl<'a> Explorer<'a> {
             self.tiles.insert(tile);
             if is_steady {
                 self.progress.footholds.insert(tile);
-                path.stand_at(Foothold { tile, changes: changes.as_slice().into() });
+                path.stand_at(Foothold { tile, distance, changes: changes.as_slice().into() });
             }
         }
         let state = player.and_then(|player| player.state).map(Name::as_str);

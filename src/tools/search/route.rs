@@ -125,6 +125,8 @@ pub struct Path {
 #[derive(Clone, PartialEq)]
 pub struct Foothold {
     pub tile: Tile,
+    /// From the goal, in pixels, give or take a constant.
+    pub distance: i32,
     pub changes: Rc<[Change]>,
 }
 

@@ -10,6 +10,8 @@ use super::tester::{Playback, Tester, Verdict};
 const WIDEST_STRAY: i32 = 20;
 /// A try may hold its last keys for this many ticks more.
 const OVERRUN: usize = 8;
+/// In ticks.
+const LONGEST_WALK: usize = 200;
 
 struct Shortener<'t, 'a> {
     tester: &'t mut Tester<'a>,
@@ -27,6 +29,7 @@ pub fn shorten(tester: &mut Tester, route: Route, first: usize, most_ticks: u64)
     let mut shortener = Shortener { tester, route, playback, first, last_tick };
     loop {
         let before = cost_of(&shortener.route.keys);
+        shortener.at_each_change(Shortener::walk_to_the_end);
         shortener.at_each_change(Shortener::walk_instead);
         shortener.at_each_change(Shortener::drop_presses);
         shortener.at_each_change(Shortener::drop_stretch);
@@ -51,6 +54,14 @@ impl Shortener<'_, '_> {
             if tick < self.route.keys.len() && self.is_change(tick) && self.has_time() {
                 edit(self, tick);
             }
+        }
+    }
+
+    fn walk_to_the_end(&mut self, tick: usize) {
+        let (from, length) = (self.route.positions[tick], self.route.keys.len());
+        if from.is_steady() && length - tick <= LONGEST_WALK {
+            let keys = self.tester.controls.toward(self.route.positions[length - 1].x - from.x);
+            self.try_edit(tick..length, &vec![keys; length - tick]);
         }
     }
 
@@ -94,7 +105,6 @@ impl Shortener<'_, '_> {
 
     /// How far the player has gone after each tick of a walk, which lasts while it might get to one of `ends`.
     fn walk(&mut self, tick: usize, dir: i32, ends: &[usize]) -> Vec<i32> {
-        const LONGEST: usize = 200;
         let from = self.route.positions[tick];
         let furthest = ends.iter().map(|&end| (self.route.positions[end].x - from.x) * dir).max().unwrap_or(0);
         let mut gone = vec![0];
@@ -103,7 +113,7 @@ impl Shortener<'_, '_> {
         }
         let (mut now, keys) =
             (self.playback.moment_at(self.tester, &self.route, tick), self.tester.controls.toward(dir));
-        while gone.len() < LONGEST && matches!(self.tester.tick(&mut now, keys), Verdict::GoOn) {
+        while gone.len() < LONGEST_WALK && matches!(self.tester.tick(&mut now, keys), Verdict::GoOn) {
             let Some(position) = Position::of_player(&now.world).filter(|position| position.is_steady()) else { break };
             let distance = (position.x - from.x) * dir;
             gone.push(distance);

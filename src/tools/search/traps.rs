@@ -61,7 +61,8 @@ fn all_facts(now: &Moment) -> FxHashSet<Change> {
 /// What the paths that finish have shown.
 #[derive(Default)]
 struct Evidence {
-    harmless: FxHashSet<Change>,
+    /// How far from the goal each change has done no harm. A crate may be blown up once it has been climbed, but no sooner.
+    harmless: FxHashMap<Change, i32>,
     /// Those that every finish has had, such as a key that is gone.
     needed: Option<Vec<Change>>,
     /// For each tile, the changes with which a player has gone on from there.
@@ -70,9 +71,10 @@ struct Evidence {
 
 impl Evidence {
     fn learn<'f>(&mut self, footholds: impl Iterator<Item = &'f Foothold>) {
-        for Foothold { tile, changes } in footholds {
-            if self.safe.entry(*tile).or_default().insert(changes.clone()) {
-                self.harmless.extend(changes.iter());
+        for &Foothold { tile, distance, ref changes } in footholds {
+            self.safe.entry(tile).or_default().insert(changes.clone());
+            for &change in changes.iter() {
+                self.harmless.entry(change).and_modify(|most| *most = distance.max(*most)).or_insert(distance);
             }
         }
     }
@@ -85,7 +87,8 @@ impl Evidence {
 
     /// The variables of the changes that are not known to be harmless.
     fn suspects(&self, explorer: &Explorer, foothold: &Foothold) -> Vec<u64> {
-        let is_suspect = |change: &&Change| !self.harmless.contains(change) && !explorer.is_ignored(change);
+        let is_harmless = |change: &Change| self.harmless.get(change).is_some_and(|&most| foothold.distance <= most);
+        let is_suspect = |change: &&Change| !is_harmless(change) && !explorer.is_ignored(change);
         foothold.changes.iter().filter(is_suspect).map(|change| change.variable).collect()
     }
 
