@@ -35,7 +35,6 @@ fn the_route_passes_through_every_level() {
     assert_eq!(levels, ROUTE.iter().map(|(level, _)| *level).collect());
 }
 
-/// A `reach` may find a route that dies on the way. After a change to the search, another `seed` line mends that.
 #[test]
 fn every_level_has_a_replay_that_leaves_it_alive() {
     for (level, next) in ROUTE {

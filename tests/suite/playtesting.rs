@@ -139,6 +139,7 @@ fn the_sample_gets_harder_as_it_goes_with_no_trap_and_nothing_out_of_reach() {
     let all = search_all(&Scene::sample("P"), &["meadow", "mill", "cave"], 1, 3, |search| search.playtest());
     for (level, _, findings) in &all {
         assert!(findings.passes(12) && findings.untouched.is_empty(), "{level}: {:?}", findings.untouched);
+        assert!(!findings.route.has_a_teleport(), "{level}: its route dies on the way");
     }
     assert!(all.iter().map(|(.., findings)| narrowest(findings)).is_sorted_by(|earlier, later| earlier > later));
 }

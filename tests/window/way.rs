@@ -1,10 +1,13 @@
 //! F4, and keys that a game takes from the window.
 
 use std::fs;
+use std::process::Command;
 
-use crate::driver::{TUNING, Window, eventually, sample_game};
+use crate::driver::{PIXELSTEP, TUNING, Window, eventually, sample_game};
 
 const ROUTE_COLOR: [u8; 3] = [0x6c, 0xff, 0xa0];
+const RING_COLOR: [u8; 3] = [0xff, 0x9a, 0xf0];
+const ALARM_COLOR: [u8; 3] = [0xff, 0x5f, 0x68];
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -21,6 +24,26 @@ fn f4_draws_the_route_and_says_when_a_save_loses_it() {
     window.edit(TUNING, "grav = 0.17", "grav = 0.9");
     window.await_log("this change loses the way through `wall`");
     eventually("the route go", || window.pixels_of(ROUTE_COLOR).is_empty());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn f4_rings_what_is_out_of_reach_and_says_when_the_player_is_in_a_trap() {
+    let folder = tempfile::TempDir::new().unwrap();
+    assert!(Command::new(PIXELSTEP).args(["new", "--empty"]).arg(folder.path()).output().unwrap().status.success());
+    let level = format!("E = door\n---\n E\n.\n.\n.\n.\n.\n P      E\n{}##########", "###  #####\n".repeat(5));
+    fs::write(folder.path().join("assets/levels/pit.txt"), level).unwrap();
+    fs::write(folder.path().join("assets/levels/end.txt"), "P\n#").unwrap();
+    fs::write(folder.path().join("scripts/entities/door.rhai"), "fn touch_player(player) { load_level(\"end\"); }")
+        .unwrap();
+    let window = Window::launch(folder.path(), &["--level", "pit"]).ready();
+    window.xdotool("key F4");
+    eventually("a ring round the upper door", || window.pixels_of(RING_COLOR).len() > 100);
+    // Other levels' verdicts may be red too, but they are below the first line.
+    let is_alarmed = || window.pixels_of(ALARM_COLOR).iter().any(|&(_, y)| y < 24);
+    assert!(!is_alarmed());
+    window.xdotool("keydown Right");
+    eventually("a warning of the trap", is_alarmed);
 }
 
 #[test]

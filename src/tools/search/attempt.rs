@@ -129,6 +129,9 @@ impl<'e, 'a> Attempt<'e, 'a> {
         if did_pause && controls.opens_a_menu(pressed) || self.has_fallen() && !self.follows_a_fall {
             return None;
         }
+        if self.explorer.avoids_teleports && self.position.is_teleported_from(before) {
+            return None;
+        }
         if did_pause || had_player && position.is_none() {
             self.is_halted = true;
             return None;

@@ -81,6 +81,8 @@ pub struct Explorer<'a> {
     pub guide: Route,
     /// Passages that a route must not take.
     pub bans: Vec<Passage>,
+    /// As a rule they are deaths.
+    pub avoids_teleports: bool,
     /// It looks everywhere, rather than heading for the goal.
     pub is_roaming: bool,
     /// The share of the usual wait for something new.
@@ -109,6 +111,7 @@ impl<'a> Explorer<'a> {
             progress: Progress::default(),
             guide: Route::default(),
             bans: Vec::new(),
+            avoids_teleports: false,
             is_roaming: false,
             patience: 1.0,
             levels: Vec::new(),

@@ -3,7 +3,7 @@
 use super::controls::Keys;
 use super::explorer::Explorer;
 use super::footing::Passage;
-use super::moves::{find_route, find_route_from};
+use super::moves::{find_route, find_route_from, without_deaths};
 use super::route::{Path, Route};
 use super::shortening::shorten;
 use super::windows::{Crossing, Gauge, Known};
@@ -26,6 +26,7 @@ const MOST_DELAY: usize = 900;
 /// `searched` is how many ticks the route took to find.
 pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most_ticks: u64) -> (Route, Vec<Crossing>) {
     let ticks_to_go_on = TICKS_FOR_A_DETOUR.max(searched).min(most_ticks);
+    let route = without_deaths(explorer, route, ticks_to_go_on);
     let (route, mut known) = (tidy(explorer, route, 0), Known::new());
     let (mut route, mut tights) = centre_presses(explorer, route, 0, &mut known, ticks_to_go_on);
     let centred = route.clone();
@@ -75,6 +76,7 @@ fn way_round(
     explorer.bans.push(passage.clone());
     for _ in 0..MOST_DETOURS {
         let detour = find_route(explorer, most_ticks)?;
+        let detour = without_deaths(explorer, detour, most_ticks);
         let first = parting(&detour, &explorer.guide);
         let detour = tidy(explorer, detour, first);
         let first = first.saturating_sub(LONGEST_CROSSING).min(ticks.start);
@@ -169,6 +171,8 @@ fn search_on(explorer: &mut Explorer, keys: &[Keys], most_ticks: u64) -> Option<
         explorer.tester.tick(&mut now, keys);
         path.push(std::mem::replace(&mut held, keys), keys);
     }
-    let route = find_route_from(explorer, &now.world, &path, most_ticks)?;
-    Some(tidy(explorer, route, keys.len()))
+    explorer.avoids_teleports = !explorer.guide.has_a_teleport();
+    let route = find_route_from(explorer, &now.world, &path, most_ticks);
+    explorer.avoids_teleports = false;
+    Some(tidy(explorer, route?, keys.len()))
 }

@@ -11,7 +11,7 @@ use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::forgiving::make_forgiving;
 use super::goal::Goal;
-use super::moves::{find_route, search};
+use super::moves::{find_route, search, without_deaths};
 use super::route::{Path, Route, Tile};
 use super::shortening::shorten;
 use super::tester::Tester;
@@ -177,8 +177,8 @@ impl<'a> LevelSearch<'a> {
 
     /// Makes the route fit to watch.
     pub fn shorten(&mut self) {
-        let route = self.findings.route.clone();
-        let effort = SHORTENING_EFFORT * (route.keys.len() as u64).clamp(500, 10_000);
+        let effort = SHORTENING_EFFORT * (self.findings.route.keys.len() as u64).clamp(500, 10_000);
+        let route = without_deaths(&mut self.explorer, self.findings.route.clone(), effort);
         self.shorten_for(route, effort);
     }
 

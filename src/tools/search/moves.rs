@@ -54,6 +54,19 @@ pub fn find_route_from(explorer: &mut Explorer, world: &World, path: &Path, most
     Some(explorer.tester.route_of(keys))
 }
 
+/// A first route often dies on the way for no reason. Gives one that does not, if that is found in `most_ticks`.
+pub fn without_deaths(explorer: &mut Explorer, route: Route, most_ticks: u64) -> Route {
+    if !route.has_a_teleport() {
+        return route;
+    }
+    let guide = std::mem::replace(&mut explorer.guide, route);
+    explorer.avoids_teleports = true;
+    let alive = find_route(explorer, most_ticks);
+    explorer.avoids_teleports = false;
+    let route = std::mem::replace(&mut explorer.guide, guide);
+    alive.unwrap_or(route)
+}
+
 /// Makes one move, the last of `tries` from this cell. The obvious ones come first.
 fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
     if game.explorer.random.decimal() < 0.3 && game.follow_guide() {

@@ -2,7 +2,7 @@
 
 use super::explorer::{DEFAULT_TICKS, Explorer};
 use super::goal::Goal;
-use super::moves::find_route;
+use super::moves::{find_route, without_deaths};
 use super::shortening::shorten;
 use super::tester::Tester;
 use crate::files::Diagnostic;
@@ -73,6 +73,7 @@ fn keys_for(
         explorer.error.take().map(|(error, path)| (error, lines(&explorer.tester.controls.input_log(&path.keys()))));
     let keys = route.map(|route| {
         let effort = SHORTENING_EFFORT * route.keys.len().max(500) as u64;
+        let route = without_deaths(&mut explorer, route, effort.max(2 * searched));
         let route = shorten(&mut explorer.tester, route, 0, effort);
         explorer.tester.controls.input_log(&route.keys)
     });

@@ -107,6 +107,12 @@ pub struct Route {
     pub last_level: String,
 }
 
+impl Route {
+    pub fn has_a_teleport(&self) -> bool {
+        self.positions.array_windows().any(|[before, after]| after.is_teleported_from(*before))
+    }
+}
+
 /// The keys that lead to a world. Paths with the same beginning share it, so a copy is cheap.
 #[derive(Clone, Default)]
 pub struct Path {
