@@ -1,12 +1,12 @@
 //! Turns a route into the most forgiving that can be found: round what is tight, and through the middle of the rest.
 
 use super::controls::Keys;
+use super::crossings::{Crossing, Crossings, Known};
 use super::explorer::Explorer;
 use super::footing::Passage;
 use super::moves::{find_route, find_route_from, without_deaths};
 use super::route::{Path, Route};
 use super::shortening::shorten;
-use super::windows::{Crossing, Gauge, Known};
 
 const MOST_REPORTED: usize = 3;
 /// Ways round one passage that are tried before it counts as unavoidable.
@@ -108,9 +108,9 @@ fn measure(
     known: &mut Known,
     is_refused: impl Fn(&Crossing) -> bool,
 ) -> Result<Vec<Crossing>, Passage> {
-    let mut gauge = Gauge::new(&mut explorer.tester, route, known);
+    let mut all = Crossings::new(&mut explorer.tester, route, known);
     let mut crossings = Vec::new();
-    while let Some(crossing) = gauge.next_crossing(tick) {
+    while let Some(crossing) = all.first_from(tick) {
         if crossing.is_tight() && is_refused(&crossing) {
             return Err(crossing.passage);
         }
@@ -143,7 +143,7 @@ fn centre_presses(
 ) -> (Route, Vec<Crossing>) {
     let (mut crossings, mut easy, longest) = (Vec::new(), None::<Crossing>, 2 * route.keys.len() + MOST_DELAY);
     let mut fresh = Known::new();
-    while let Some(crossing) = Gauge::new(&mut explorer.tester, &route, &mut fresh).next_crossing(tick) {
+    while let Some(crossing) = Crossings::new(&mut explorer.tester, &route, &mut fresh).first_from(tick) {
         // The latest figure for a passage is the best, and its keys are of use only where it was measured.
         known.splice(..0, fresh.drain(..));
         if !crossing.is_tight() {

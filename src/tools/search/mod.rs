@@ -8,6 +8,7 @@ mod attempt;
 mod background;
 mod changes;
 mod controls;
+mod crossings;
 mod distances;
 mod explorer;
 mod footing;

@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::crossings::{FALL, SHORT_HOLD_UP};
 use super::footing::Passage;
 use super::goal::Goal;
 use super::route::Position;
 use super::sweep::{Beyond, Plan, Sweep, Target, Try};
 use super::tester::Tester;
-use super::windows::{FALL, RUN_LENGTHS, SHORT_HOLD_UP};
+use super::windows::RUN_LENGTHS;
 use crate::script::Host;
 use crate::sim::Moment;
 use crate::world::Input;

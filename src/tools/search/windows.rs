@@ -1,4 +1,4 @@
-//! Finds the places on a route that ask for timing, and measures each as it is most forgivingly played.
+//! Measures one leg of a route as it is most forgivingly played.
 //!
 //! A route that a search found takes off at the last moment and lets go of keys for no reason, so its own keys say
 //! little. They are only one of the plans that are tried, beside a held jump at a run and a jump after a wait.
@@ -7,39 +7,25 @@ use std::ops::Range;
 
 use super::controls::Keys;
 use super::footing::Passage;
-use super::route::{LONGEST_PAUSE_IN_FLIGHT, Position, Route, Support};
-use super::sweep::{Beyond, EASY, Plan, Stretch, Sweep, Target, Try};
-use super::tester::{Playback, Tester};
+use super::route::{Position, Route};
+use super::sweep::{EASY, Plan, Stretch, Sweep, Target, Try};
+use super::tester::Tester;
 use crate::physics::Rect;
 use crate::sim::Moment;
 use crate::world::World;
 
 /// A leg is measured from up to this many ticks before its take-off.
-const LEAD_TICKS: usize = 70;
+pub const LEAD_TICKS: usize = 70;
 /// The longest run before a jump, in ticks.
 pub const RUN_LENGTHS: usize = 2 * LEAD_TICKS + EASY;
 /// The longest cycle of a lift or a crusher, in ticks.
-const LONGEST_CYCLE: usize = 600;
-/// Ticks for which a player may be held up: by a hit-stop; by a crusher that is down, or by an exit's fade.
-pub const SHORT_HOLD_UP: usize = 12;
-const LONG_HOLD_UP: usize = 150;
-/// A try has fallen once it is this many pixels below all of its leg.
-pub const FALL: i32 = 40;
+pub const LONGEST_CYCLE: usize = 600;
 /// A second press is first tried this many ticks into a jump.
 const TICKS_TO_APEX: usize = 20;
 /// Of a route's own presses in one flight, only this many are timed.
 const MOST_PRESSES: usize = 3;
 /// A more elaborate plan must gain more ticks than this.
 const WORTHWHILE: usize = 2;
-
-/// A passage, and the press that has the narrowest window when it is played at its best.
-#[derive(Clone)]
-pub struct Crossing {
-    pub passage: Passage,
-    pub timing: Timing,
-    /// The route's ticks that `timing` takes the place of.
-    pub ticks: Range<usize>,
-}
 
 #[derive(Clone, Default)]
 pub struct Timing {
@@ -51,193 +37,33 @@ pub struct Timing {
     pub keys: Vec<Keys>,
 }
 
-impl Crossing {
-    pub fn is_tight(&self) -> bool {
-        self.timing.window < EASY
-    }
-}
-
-/// The passages that have been measured. Those that take no press, or that no plan could repeat, have no timing.
-pub type Known = Vec<(Passage, Option<Timing>)>;
-
 /// What a stretch of a plan is, which says how to sweep it.
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+pub enum Phase {
     Run,
     Wait,
     Flight,
 }
 
 /// A part of a route that leads from one footing to another, or along one.
-struct Leg {
-    ticks: Range<usize>,
-    takeoff: usize,
-    start: Moment,
+pub struct Leg {
+    pub ticks: Range<usize>,
+    pub takeoff: usize,
+    pub start: Moment,
     /// What leads to `start` in place of the route's last keys before it.
-    lead_in: Vec<Keys>,
-    target: Target,
+    pub lead_in: Vec<Keys>,
+    pub target: Target,
     /// The player can walk to below its landing and stand there, so the first jump takes no timing.
-    is_a_step: bool,
-}
-
-impl Leg {
-    fn crossed_with(self, timing: Timing) -> Crossing {
-        Crossing { passage: self.target.passage, timing, ticks: self.ticks.start - self.lead_in.len()..self.ticks.end }
-    }
+    pub is_a_step: bool,
 }
 
 pub struct Gauge<'t, 'a> {
-    tester: &'t mut Tester<'a>,
-    route: &'t Route,
-    playback: Playback,
-    known: &'t mut Known,
+    pub tester: &'t mut Tester<'a>,
+    pub route: &'t Route,
 }
 
-impl<'t, 'a> Gauge<'t, 'a> {
-    pub fn new(tester: &'t mut Tester<'a>, route: &'t Route, known: &'t mut Known) -> Gauge<'t, 'a> {
-        Gauge { playback: Playback::new(tester, route), tester, route, known }
-    }
-
-    /// The first place from that tick on that takes a jump, or a wait.
-    pub fn next_crossing(&mut self, first: usize) -> Option<Crossing> {
-        let (positions, mut walk_start) = (&self.route.positions, first);
-        for (takeoff, landing) in hops(positions, first) {
-            let leg = self.leg(self.lead_start(takeoff).max(first), takeoff, landing);
-            // A wait lets a blast or an enemy pass.
-            let can_walk = [0, 2 * EASY].into_iter().any(|wait| self.works(&leg, &self.walk(&leg, vec![(0, wait)])));
-            if can_walk && leg.target.passage.from == leg.target.passage.to {
-                continue;
-            }
-            let crossing = self.cross_on_foot(walk_start..takeoff).or_else(|| self.cross_by_air(leg, can_walk));
-            if crossing.is_some() {
-                return crossing;
-            }
-            walk_start = landing;
-        }
-        self.cross_on_foot(walk_start..positions.len().saturating_sub(1))
-    }
-
-    /// As far before a take-off as the player only stood, walked or dashed.
-    fn lead_start(&self, takeoff: usize) -> usize {
-        const SLOWEST_DASH: i32 = 4;
-        let Route { keys, positions, .. } = self.route;
-        let (controls, support) = (&self.tester.controls, positions[takeoff].support);
-        let is_plain = |&tick: &usize| {
-            let is_idle = keys[tick] & !(controls.left | controls.right | controls.jump) == 0;
-            // A dash may stand still for a few ticks first.
-            let mut strides = positions[tick..].array_windows().take(6).map(|[from, to]| (to.x - from.x).abs());
-            let is_dashing = strides.any(|stride| stride >= SLOWEST_DASH);
-            let is_same_ground =
-                positions[tick].is_on_ground() && (positions[tick].support == support || keys[tick] != 0);
-            (is_idle || is_dashing) && is_same_ground && !positions[tick + 1].is_teleported_from(positions[tick])
-        };
-        (takeoff.saturating_sub(LEAD_TICKS)..takeoff).rev().take_while(is_plain).last().unwrap_or(takeoff)
-    }
-
-    fn leg(&mut self, start: usize, takeoff: usize, end: usize) -> Leg {
-        let positions = &self.route.positions;
-        let (now, lead_in) = self
-            .without_early_jump(start)
-            .unwrap_or_else(|| (self.playback.moment_at(self.tester, self.route, start), Vec::new()));
-        let between = |(from, to): (usize, usize)| {
-            let is_flown = positions[from..to].iter().any(|position| !position.is_on_ground());
-            Passage::between(positions[from], positions[to], is_flown, &now.world)
-        };
-        let passage = between((takeoff, end));
-        // A longer jump may pass over a stepping stone.
-        let next = hops(positions, end).take(2).map(between).take_while(|next| next.dir == passage.dir);
-        let beyond = next.map(|next| next.to).filter(|to| *to != passage.from && to.ends().is_some());
-        let target = Target {
-            x: positions[end].x,
-            beyond: Beyond::These(beyond.collect()),
-            lowest: positions[start..=end].iter().map(|position| position.y).max().unwrap_or(0) + FALL,
-            patience: if positions.len() - end < LONG_HOLD_UP { LONG_HOLD_UP } else { SHORT_HOLD_UP },
-            passage,
-        };
-        Leg { ticks: start..end, takeoff, start: now, lead_in, target, is_a_step: false }
-    }
-
-    /// A jump that the route pressed before it landed would go off by itself in every try. Gives the moment at that tick
-    /// without it, and the keys since.
-    fn without_early_jump(&mut self, start: usize) -> Option<(Moment, Vec<Keys>)> {
-        const LONGEST_BUFFER: usize = 10;
-        let (Route { keys, positions, .. }, jump) = (self.route, self.tester.controls.jump);
-        let is_early = |&tick: &usize| keys[tick] & !keys[tick - 1] & jump != 0 && !positions[tick].is_on_ground();
-        let press = (start.saturating_sub(LONGEST_BUFFER).max(1)..start).find(is_early)?;
-        let lead_in: Vec<Keys> = keys[press..start].iter().map(|keys| keys & !jump).collect();
-        let mut now = self.playback.moment_at(self.tester, self.route, press);
-        lead_in.iter().for_each(|&keys| _ = self.tester.tick(&mut now, keys));
-        (Position::of_player(&now.world)? == positions[start]).then_some((now, lead_in))
-    }
-
-    /// Looks for a crusher or the like in each part of those ticks that only walks one way.
-    fn cross_on_foot(&mut self, ticks: Range<usize>) -> Option<Crossing> {
-        let (Route { keys, positions, .. }, controls) = (self.route, &self.tester.controls);
-        let walking = controls.left | controls.right | controls.jump;
-        let (mut walks, mut start, mut dir) = (Vec::new(), ticks.start, 0);
-        for tick in ticks.start..=ticks.end {
-            let step = positions.get(tick + 1).map_or(0, |next| (next.x - positions[tick].x).signum());
-            let is_plain = tick < ticks.end && keys[tick] & !walking == 0;
-            if !is_plain || step * dir < 0 || positions[tick + 1].is_teleported_from(positions[tick]) {
-                walks.push(start..tick);
-                (start, dir) = (tick + 1, 0);
-            } else if step != 0 {
-                dir = step;
-            }
-        }
-        walks.into_iter().find_map(|walk| {
-            let on_terrain = |&tick: &usize| positions[tick].support == Support::Terrain;
-            let (start, end) = (walk.clone().find(on_terrain)?, (walk.start..=walk.end).rfind(on_terrain)?);
-            if (positions[end].x - positions[start].x).abs() < FALL / 2 {
-                return None;
-            }
-            let (leg, plan) = self.wait_and_walk(start..end);
-            if self.sweep(&leg, (&plan, 0), (12, EASY), false).len() >= EASY {
-                return None;
-            }
-            self.unsafe_parts(start..end).into_iter().find_map(|ticks| {
-                let (leg, plan) = self.wait_and_walk(ticks);
-                let (_, timing) = self.centre(&leg, plan, &[(0, Phase::Wait)], false)?;
-                Some(leg.crossed_with(timing)).filter(Crossing::is_tight)
-            })
-        })
-    }
-
-    fn wait_and_walk(&mut self, ticks: Range<usize>) -> (Leg, Plan) {
-        let mut leg = self.leg(ticks.start, ticks.start, ticks.end);
-        (leg.target.patience, leg.target.passage.is_flown) = (LONG_HOLD_UP, false);
-        let plan = self.walk(&leg, vec![(0, 0)]);
-        (leg, plan)
-    }
-
-    /// From each place where the player could stop to the next, if it could not stop between them.
-    fn unsafe_parts(&mut self, ticks: Range<usize>) -> Vec<Range<usize>> {
-        const STEP: usize = 4;
-        let mut stops = Vec::new();
-        for tick in ticks.clone().step_by(STEP).filter(|&tick| self.route.positions[tick].is_on_ground()) {
-            let now = self.playback.moment_at(self.tester, self.route, tick);
-            stops.extend(self.tester.is_safe(now, LONGEST_CYCLE / 2).then_some(tick));
-        }
-        stops.push(ticks.end);
-        stops.array_windows().filter(|[from, to]| to - from > STEP).map(|&[from, to]| from..to).collect()
-    }
-
-    fn cross_by_air(&mut self, mut leg: Leg, can_walk: bool) -> Option<Crossing> {
-        let passage = leg.target.passage.clone();
-        let timing = match self.known.iter().find(|(known, _)| known.is_like(&passage)) {
-            Some((_, timing)) => timing.clone(),
-            None if can_walk && !passage.involves_a_platform() => None,
-            None => {
-                leg.is_a_step = passage.from != passage.to && self.can_walk_to_the_foot_of(&leg);
-                let timing = self.best_timing(&leg, can_walk);
-                self.known.push((passage, timing.clone()));
-                timing
-            }
-        };
-        Some(leg.crossed_with(timing?))
-    }
-
-    fn can_walk_to_the_foot_of(&mut self, leg: &Leg) -> bool {
+impl Gauge<'_, '_> {
+    pub fn can_walk_to_the_foot_of(&mut self, leg: &Leg) -> bool {
         const HALF_A_PLAYER: i32 = 8;
         let Passage { from, to, .. } = &leg.target.passage;
         let (Some(_), Some((left, right))) = (from.ends(), to.ends()) else { return false };
@@ -247,7 +73,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
         attempt.played.iter().any(|(_, position)| from.bears(*position) && is_below(position))
     }
 
-    fn best_timing(&mut self, leg: &Leg, can_walk: bool) -> Option<Timing> {
+    pub fn best_timing(&mut self, leg: &Leg, can_walk: bool) -> Option<Timing> {
         let passage = &leg.target.passage;
         let mut best = None;
         if passage.involves_a_platform() || passage.from == passage.to {
@@ -379,11 +205,11 @@ impl<'t, 'a> Gauge<'t, 'a> {
         }
     }
 
-    fn walk(&self, leg: &Leg, stretches: Vec<Stretch>) -> Plan {
+    pub fn walk(&self, leg: &Leg, stretches: Vec<Stretch>) -> Plan {
         Plan { stretches, last: self.tester.controls.toward(leg.target.passage.dir), steers: false }
     }
 
-    fn works(&mut self, leg: &Leg, plan: &Plan) -> bool {
+    pub fn works(&mut self, leg: &Leg, plan: &Plan) -> bool {
         Try::new(leg.start.clone()).finish(self.tester, &leg.target, plan, 0)
     }
 
@@ -398,7 +224,7 @@ impl<'t, 'a> Gauge<'t, 'a> {
 
     /// Sweeps those stretches in turn, and leaves each at the middle of its window. One that `is_thorough` also
     /// finds a window of a tick or two.
-    fn centre(
+    pub fn centre(
         &mut self,
         leg: &Leg,
         mut plan: Plan,
@@ -435,7 +261,13 @@ impl<'t, 'a> Gauge<'t, 'a> {
         Some((plan, Timing { window, action, foot, keys }))
     }
 
-    fn sweep(&mut self, leg: &Leg, stretch: (&Plan, usize), lengths: (usize, usize), is_cyclic: bool) -> Range<usize> {
+    pub fn sweep(
+        &mut self,
+        leg: &Leg,
+        stretch: (&Plan, usize),
+        lengths: (usize, usize),
+        is_cyclic: bool,
+    ) -> Range<usize> {
         let mut sweep = Sweep::new(self.tester, &leg.target, &leg.start, stretch, lengths);
         sweep.wants_whole_cycles = is_cyclic;
         while sweep.advance(self.tester, &leg.target) {}
@@ -474,17 +306,4 @@ fn pressed_after(plan: &Plan, index: usize) -> Keys {
         plan.stretches.get(index + 1).is_some_and(|&(keys, ticks)| ticks == 1 && keys & !keys_of(index) == 0);
     let index = index + usize::from(is_a_gap);
     keys_of(index + 1) & !keys_of(index)
-}
-
-/// Each take-off and landing from that tick on, and each step onto or off a platform. Climbs and teleports are left out.
-fn hops(positions: &[Position], first: usize) -> impl Iterator<Item = (usize, usize)> {
-    let is_a_stand = |&tick: &usize| positions[tick].is_on_ground() || tick + 1 == positions.len();
-    let stands = (first..positions.len()).filter(is_a_stand);
-    stands.clone().zip(stands.skip(1)).filter(|&(from, to)| {
-        let path = &positions[from..=to];
-        let hangs =
-            path.iter().filter(|position| position.support == Support::Hanging).count() > LONGEST_PAUSE_IN_FLIGHT;
-        let teleports = path.array_windows().any(|[before, after]| after.is_teleported_from(*before));
-        (to > from + 1 || positions[from].support != positions[to].support) && !hangs && !teleports
-    })
 }
