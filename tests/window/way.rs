@@ -31,7 +31,7 @@ fn f4_draws_the_route_and_says_when_a_save_loses_it() {
 fn f4_rings_what_is_out_of_reach_and_says_when_the_player_is_in_a_trap() {
     let folder = tempfile::TempDir::new().unwrap();
     assert!(Command::new(PIXELSTEP).args(["new", "--empty"]).arg(folder.path()).output().unwrap().status.success());
-    let level = format!("E = door\n---\n E\n.\n.\n.\n.\n.\n P      E\n{}##########", "###  #####\n".repeat(5));
+    let level = format!("E = door\n---\n.\n.\n E\n.\n.\n.\n P      E\n{}##########", "###  #####\n".repeat(5));
     fs::write(folder.path().join("assets/levels/pit.txt"), level).unwrap();
     fs::write(folder.path().join("assets/levels/end.txt"), "P\n#").unwrap();
     fs::write(folder.path().join("scripts/entities/door.rhai"), "fn touch_player(player) { load_level(\"end\"); }")
