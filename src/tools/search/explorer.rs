@@ -195,10 +195,12 @@ impl<'a> Explorer<'a> {
         Some((snapshot, preference, tries))
     }
 
-    /// Where something is that has not been touched, in that layer. Each kind is as likely, so coins do not hide a lever.
+    /// Where something is that is worth a try, in that layer. Each kind is as likely, so coins do not hide a lever.
     fn thing_to_touch(&mut self, layer: usize) -> Option<Position> {
         let world = self.progress.archive.recent_world(layer)?;
-        let is_wanted = |&slot: &Slot| self.touches.is_untouched(world.entity(slot).id);
+        // What is solid may have to be pushed from either side.
+        let is_wanted =
+            |&slot: &Slot| self.touches.is_untouched(world.entity(slot).id) || world.space.body(slot).is_platform();
         let of_kind = |&kind: &Name| world.of_kind(kind).filter(is_wanted).collect::<Vec<_>>();
         let kinds: Vec<Vec<Slot>> = self.things.iter().map(of_kind).filter(|slots| !slots.is_empty()).collect();
         let mut pick = |count: usize| (self.random.decimal() * count as f64) as usize;

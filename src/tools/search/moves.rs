@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::controls::{Controls, Keys};
 use super::explorer::Explorer;
 use super::route::{Path, Position, Route};
-use crate::physics::Shape;
+use crate::physics::{Rect, Shape};
 use crate::world::{Fields, Name, Random, World};
 
 /// Longer than any action must be held, in ticks.
@@ -102,6 +102,12 @@ impl Mover<'_, '_> {
                 keys = self.press_in_flight(dir, keys)?;
             }
             self.fly(dir, keys)
+        } else if self.game.explorer.is_roaming
+            && let Some(side) = side_of_a_solid(&mut self.game.now.world)
+            && self.chance(0.4)
+        {
+            // It may be a crate, which a careless player pushes as far as it goes.
+            self.hold(self.toward(side), 300..=300, is_stuck())
         } else if self.chance(0.07) {
             self.wait()
         } else if self.chance(if is_fresh { 0.1 } else { 0.5 }) {
@@ -313,6 +319,16 @@ fn surroundings(world: &mut World) -> Vec<(Shape, Option<Name>, Fields)> {
     let near = area.map(|area| world.space.overlapping(area, |_, _| true)).unwrap_or_default();
     let describe = |slot| (world.space.body(slot).shape, world.entity(slot).state, world.entity(slot).fields.clone());
     near.into_iter().map(describe).collect()
+}
+
+/// -1 or 1, if one is a few steps from the player.
+fn side_of_a_solid(world: &mut World) -> Option<i32> {
+    const REACH: i32 = 32;
+    let player = world.player()?;
+    let Rect { left, top, right, bottom } = world.space.body(player).rect();
+    let beside = Rect::new(left - REACH, top, right + REACH, bottom);
+    let solid = *world.space.overlapping(beside, |slot, body| slot != player && body.is_platform()).first()?;
+    Some(if world.space.body(solid).shape.x < left { -1 } else { 1 })
 }
 
 fn is_at_a_wall(game: &Attempt, dir: i32) -> bool {

@@ -147,7 +147,14 @@ pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)
                 is_incomplete |= !has_escaped && !explorer.has_given_up();
                 !has_escaped && explorer.has_given_up()
             });
-        if is_stuck {
+        // A crate that is lost a little further on is the same trap.
+        let is_the_same = |old: &&mut DeadEnd| {
+            !old.tiles.is_disjoint(&tiles)
+                && evidence.suspects(explorer, &old.foothold) == evidence.suspects(explorer, &foothold)
+        };
+        if let Some(old) = dead_ends.iter_mut().find(is_the_same).filter(|_| is_stuck) {
+            old.tiles.extend(tiles);
+        } else if is_stuck {
             let dead_end = DeadEnd { snapshot, foothold, tiles };
             dead_ends.retain(|old| !evidence.is_within(explorer, &old.foothold, &dead_end));
             dead_ends.push(dead_end);
