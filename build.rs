@@ -41,7 +41,7 @@ fn tool_folders() -> Vec<PathBuf> {
 #[cfg(feature = "web")]
 mod web {
     use std::error::Error;
-    use std::path::Path;
+    use std::path::{Path, PathBuf};
     use std::process::{Command, Stdio};
     use std::{env, fs};
 
@@ -54,9 +54,9 @@ mod web {
         for input in ["src", "Cargo.toml", "Cargo.lock"] {
             println!("cargo::rerun-if-changed={input}");
         }
-        let libraries =
-            Command::new(folder("RUSTC")).args(["--print", "target-libdir", "--target", TARGET]).output()?;
-        if !Path::new(String::from_utf8_lossy(&libraries.stdout).trim()).is_dir() {
+        let sysroot = Command::new(folder("RUSTC")).args(["--print", "sysroot"]).output()?.stdout;
+        let sysroot = PathBuf::from(String::from_utf8_lossy(&sysroot).trim());
+        if !sysroot.join("lib/rustlib").join(TARGET).is_dir() {
             return Err(
                 format!("the `web` feature needs a target that is missing: run `rustup target add {TARGET}`").into()
             );
@@ -64,8 +64,11 @@ mod web {
         let out = folder("OUT_DIR");
         // The outer cargo holds the lock on its own folder. The variable lets several builds share this one.
         let builds = env::var_os("PIXELSTEP_WEB_TARGET_DIR").map_or_else(|| out.join("web"), Into::into);
-        let flags: Vec<_> =
-            tool_folders().iter().map(|folder| format!("--remap-path-prefix={}=", folder.display())).collect();
+        let flags: Vec<_> = tool_folders()
+            .iter()
+            .chain([&sysroot])
+            .map(|folder| format!("--remap-path-prefix={}=", folder.display()))
+            .collect();
         let build = Command::new(folder("CARGO"))
             .args(["build", "--locked", "--bin", "pixelstep", "--profile", "web", "--target", TARGET])
             .arg("--message-format=json-render-diagnostics")
