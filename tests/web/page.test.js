@@ -198,6 +198,22 @@ test("the title stays text, the game gets Escape, music loops, and F11 fills the
   await until("full screen", () => tab.page.evaluate("document.fullscreenElement !== null"));
 });
 
+test("a TrueType font is drawn, and an MP3 is heard", async (t) => {
+  const game = exported("delivered", {
+    "assets/levels/only.txt": "P\n#\n",
+    "assets/fonts/talk.ttf": fs.readFileSync(`${checkout}/tests/suite/sprites/blocks.ttf`),
+    "assets/sounds/tone.mp3": fs.readFileSync(`${checkout}/tests/sounds/tone.mp3`),
+    "scripts/game.rhai": 'const fonts = #{ talk: #{ file: "talk.ttf", size: 16 } };',
+    "scripts/entities/player.rhai": `
+      fn create() { music("tone"); }
+      fn draw_hud() { draw_text("Ж", 20, 20, "#123456", #{ font: "talk" }); }`,
+  });
+  const tab = await playing(t, game, { before: listen });
+  await assertIsHeardAfterAKey(tab, tab.page);
+  const { data } = PNG.sync.read(await tab.page.screenshot());
+  assert.ok(data.includes(Buffer.from([0x12, 0x34, 0x56, 0xff])));
+});
+
 test("a pad's buttons and stick are heard", async (t) => {
   const before = "window.pad = { buttons: [], axes: [0.3, 0] }; navigator.getGamepads = () => [null, pad];";
   const tab = await playing(t, probe, { before });
