@@ -157,7 +157,10 @@ impl<'a> LevelSearch<'a> {
         match route {
             Some(route) => {
                 let entities = self.start.moment.world.order().len().max(8) as u64;
-                self.shorten_for(route, (searched / 3).max(MOMENT_OF_WORK / entities));
+                let effort = (searched / 3).max(MOMENT_OF_WORK / entities);
+                // Each edit that works is played to the end, so a little effort would be overspent.
+                let is_enough = effort >= 2 * route.keys.len() as u64;
+                self.shorten_for(route, if is_enough { effort } else { 0 });
             }
             None => self.findings.furthest = self.explorer.furthest(),
         }
