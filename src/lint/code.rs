@@ -49,14 +49,15 @@ pub fn check_expression(host: &Host, program: &Program, expression: &Script) -> 
 pub fn check_names(program: &Program, expression: &Script) -> Vec<Diagnostic> {
     let (outline, everywhere) = (&expression.top_level_outline, NameIndex::of(program.scripts.iter().map(|it| &**it)));
     let is_written = |name: &str| program.scripts.iter().any(|script| script.source.text.contains(name));
+    let is_quoted = |name: &str| is_written(&format!("\"{name}\""));
     let mut findings = Vec::new();
     for (subject, text, position) in &outline.comparisons {
         let states = || program.kinds.iter().flat_map(|kind| kind.script.hooks.state_names());
         let mistake = match subject.as_str() {
             "level_name()" => check_name(Type::Level, text, program).err(),
-            "kind" if !is_written(&format!("\"{text}\"")) => check_name(Type::Kind, text, program).err(),
+            "kind" if !is_quoted(text) => check_name(Type::Kind, text, program).err(),
             "state" if !text.is_empty() && states().all(|state| state.as_str() != text) => {
-                Some(unknown_state(text, states())).filter(|_| !is_written(&format!("\"{text}\"")))
+                Some(unknown_state(text, states())).filter(|_| !is_quoted(text))
             }
             _ => None,
         };
@@ -68,7 +69,7 @@ pub fn check_names(program: &Program, expression: &Script) -> Vec<Diagnostic> {
         // A name that a script works out could be any.
         let names: Option<Vec<&str>> = kept.map(|call| Some(call.arguments.first()?.text()?.0)).collect();
         if let (Some((name, position)), Some(names)) = (call.arguments.first().and_then(Operand::text), names)
-            && !is_written(&format!("\"{name}\""))
+            && !is_quoted(name)
             && let Some(help) = did_you_mean(name, names)
         {
             findings

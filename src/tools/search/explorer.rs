@@ -77,11 +77,11 @@ pub struct Explorer<'a> {
     pub tester: Tester<'a>,
     pub random: Random,
     pub progress: Progress,
-    /// A route that worked before something changed.
+    /// An earlier route, whose keys are tried wherever the search comes near it.
     pub guide: Route,
     /// Passages that a route must not take.
     pub bans: Vec<Passage>,
-    /// As a rule they are deaths.
+    /// It ends any move in which the player is teleported, which as a rule means a death.
     pub avoids_teleports: bool,
     /// It looks everywhere, rather than heading for the goal.
     pub is_roaming: bool,
@@ -195,7 +195,7 @@ impl<'a> Explorer<'a> {
         Some((snapshot, preference, tries))
     }
 
-    /// Where something is that is worth a try, in that layer. Each kind is as likely, so coins do not hide a lever.
+    /// The place of an untouched or solid thing in that layer. Each kind is as likely, so coins do not hide a lever.
     fn thing_to_touch(&mut self, layer: usize) -> Option<Position> {
         let world = self.progress.archive.recent_world(layer)?;
         // What is solid may have to be pushed from either side.

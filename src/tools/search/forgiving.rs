@@ -7,13 +7,14 @@ use super::footing::Passage;
 use super::moves::{find_route, find_route_from, without_deaths};
 use super::route::{Path, Route};
 use super::shortening::shorten;
+use super::windows::WORTHWHILE;
 
 const MOST_REPORTED: usize = 3;
 /// Ways round one passage that are tried before it counts as unavoidable.
 const MOST_DETOURS: usize = 3;
 /// The most passages to go round in one level.
 const MOST_AVOIDED: usize = 12;
-/// The least to search for a way round, which is soon found if it is easy, and on from a jump that was moved.
+/// The least effort for finding a way round a jump, or the rest of a route after a jump that was moved.
 const TICKS_FOR_A_DETOUR: u64 = 30_000;
 /// Ticks to spend on shortening, for each tick of a route.
 const SHORTENING_EFFORT: u64 = 6;
@@ -48,8 +49,9 @@ pub fn make_forgiving(explorer: &mut Explorer, route: Route, searched: u64, most
         let (centred, measured) =
             centre_presses(explorer, again, first.saturating_sub(LONGEST_CROSSING), &mut Known::new(), ticks_to_go_on);
         for new in measured {
-            let is_as_good =
-                |old: &&mut Crossing| old.passage.is_like(&new.passage) && new.timing.window + 2 >= old.timing.window;
+            let is_as_good = |old: &&mut Crossing| {
+                old.passage.is_like(&new.passage) && new.timing.window + WORTHWHILE >= old.timing.window
+            };
             tights.iter_mut().find(is_as_good).into_iter().for_each(|old| *old = new.clone());
         }
         tights.sort_by_key(|tight| tight.timing.window);
@@ -69,9 +71,10 @@ fn way_round(
 ) -> Option<(Route, Vec<Crossing>)> {
     let Crossing { passage, timing, ticks } = &tights[index];
     let is_old = |new: &Crossing| tights.iter().any(|old| old.passage.is_like(&new.passage));
-    let is_no_better =
-        |new: &Crossing| new.passage.is_like(passage) || new.timing.window <= timing.window + 2 && !is_old(new);
-    // The narrower the window, the worse a false alarm is.
+    let is_no_better = |new: &Crossing| {
+        new.passage.is_like(passage) || new.timing.window <= timing.window + WORTHWHILE && !is_old(new)
+    };
+    // A narrow window gets up to four times the effort, as a false alarm about it misleads the most.
     let most_ticks = most_ticks.min(TICKS_FOR_A_DETOUR * (32 / timing.window as u64).clamp(1, 4));
     explorer.bans.push(passage.clone());
     for _ in 0..MOST_DETOURS {

@@ -39,7 +39,7 @@ impl Trap {
         if self.is_of_place() { self.tiles.iter().copied().collect() } else { vec![entrance] }
     }
 
-    /// Rather than of a change.
+    /// Whether the place alone makes it a trap, as with a pit, whatever has changed.
     pub fn is_of_place(&self) -> bool {
         self.condition.is_empty()
     }
@@ -147,14 +147,17 @@ pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)
                 is_incomplete |= !has_escaped && !explorer.has_given_up();
                 !has_escaped && explorer.has_given_up()
             });
+        if !is_stuck {
+            continue;
+        }
         // A crate that is lost a little further on is the same trap.
         let is_the_same = |old: &&mut DeadEnd| {
             !old.tiles.is_disjoint(&tiles)
                 && evidence.suspects(explorer, &old.foothold) == evidence.suspects(explorer, &foothold)
         };
-        if let Some(old) = dead_ends.iter_mut().find(is_the_same).filter(|_| is_stuck) {
+        if let Some(old) = dead_ends.iter_mut().find(is_the_same) {
             old.tiles.extend(tiles);
-        } else if is_stuck {
+        } else {
             let dead_end = DeadEnd { snapshot, foothold, tiles };
             dead_ends.retain(|old| !evidence.is_within(explorer, &old.foothold, &dead_end));
             dead_ends.push(dead_end);

@@ -24,8 +24,8 @@ pub const LONGEST_CYCLE: usize = 600;
 const TICKS_TO_APEX: usize = 20;
 /// Of a route's own presses in one flight, only this many are timed.
 const MOST_PRESSES: usize = 3;
-/// A more elaborate plan must gain more ticks than this.
-const WORTHWHILE: usize = 2;
+/// Another plan or route is better only if it widens a window by more ticks than this.
+pub const WORTHWHILE: usize = 2;
 
 #[derive(Clone, Default)]
 pub struct Timing {
