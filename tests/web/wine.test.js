@@ -48,10 +48,12 @@ test("under Wine", async (t) => {
     return { child, prints, jump };
   }
 
-  await t.test("a pinned replay gives its hash", () => {
+  await t.test("a pinned replay gives its trace", () => {
     const game = path.join(checkout, "tests/released/sample");
-    const { hash } = JSON.parse(pixelstep("sim", `Z:${game}`, "--replay", `Z:${game}/tests/replays/mill.replay`));
-    assert.ok(fs.readFileSync(`${game}/tests/replays/mill.pinned`, "utf8").includes(hash));
+    const trace = pixelstep("sim", `Z:${game}`, "--replay", `Z:${game}/tests/replays/mill.replay`, "--trace", "player");
+    const pinned = fs.readFileSync(`${game}/tests/replays/mill.pinned`, "utf8").split("\n");
+    const lines = pinned.filter((line) => line.includes('"player"'));
+    assert.ok(lines.length > 0 && lines.every((line) => trace.includes(line)));
   });
 
   await t.test("the window takes keys, reloads a script, and comes back from full screen", async (t) => {

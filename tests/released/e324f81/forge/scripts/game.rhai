@@ -1,0 +1,9 @@
+const first_level = "forge";
+const save_name = "forge";
+const touch_buttons = ["jump"];
+const solid_classes = ["rock"];
+const oneway_classes = ["plank"];
+const kind_aliases = #{ Ember: "spark" };
+const place_player = #{ forge: [24, 64] };
+const sprite_sheets = #{ spark: #{ w: 8, tags: #{ lit: #{ from: 0, to: 2, fps: 20 }, out: #{ from: 3, to: 5 } } } };
+const fonts = #{ score: #{ file: "digits.png", w: 8, h: 8, letters: "012345" } };
