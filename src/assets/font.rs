@@ -205,7 +205,7 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    /// `previous` gives those that are unchanged, damaged or gone.
+    /// `previous` gives those that are unchanged or damaged.
     pub fn load(files: &Files, settings: &BTreeMap<String, FontSetting>, previous: &Fonts) -> Fonts {
         let mut fonts = Fonts::default();
         for (name, setting) in settings {

@@ -26,7 +26,7 @@ pub struct Level {
     pub origin: (i32, i32),
     /// In pixels.
     pub tile_size: (i32, i32),
-    pub(super) path: Rc<str>,
+    pub path: Rc<str>,
     /// The line that holds a text level's top row, from 1. `None` for a map.
     pub(super) first_row: Option<usize>,
     /// One for each placement.

@@ -68,7 +68,7 @@ impl Levels {
         if !changed_paths.is_empty() {
             forget_unused(Rc::make_mut(&mut shared), &entries);
         }
-        let listed = list(&entries, previous);
+        let listed = list(&entries);
         Levels { vocabulary: Rc::new(vocabulary.clone()), entries: Rc::new(entries), listed, shared }
     }
 
@@ -82,6 +82,11 @@ impl Levels {
         find_named(&self.entries, name).map_or_else(|| Err(vec![self.unknown(name)]), |entry| entry.level.clone())
     }
 
+    /// Whether a file has that name, even if it is no good.
+    pub fn has(&self, name: &str) -> bool {
+        find_named(&self.entries, name).is_some()
+    }
+
     pub fn warnings(&self, name: &str) -> &[Diagnostic] {
         find_named(&self.entries, name).map_or(&[], |entry| &entry.warnings)
     }
@@ -92,6 +97,7 @@ impl Levels {
         let unlisted = self.entries.iter().filter(move |(name, entry)| match entry.format {
             // Beside maps, it has been exported.
             LevelFormat::Ldtk => !has_maps() && !self.listed.contains(name),
+            LevelFormat::Json => !self.listed.contains(name),
             format => format == LevelFormat::Slanted,
         });
         unlisted.filter_map(|(_, entry)| entry.level.clone().err()).flatten().map(Diagnostic::into_warning)
@@ -130,16 +136,11 @@ fn candidates_by_name(files: &Files) -> BTreeMap<&str, Vec<&str>> {
     by_name
 }
 
-fn list(entries: &BTreeMap<String, Rc<LevelEntry>>, previous: &Levels) -> Rc<[String]> {
+fn list(entries: &BTreeMap<String, Rc<LevelEntry>>) -> Rc<[String]> {
     let mut levels: Vec<_> = entries.iter().filter(|(_, entry)| entry.format.is_level()).collect();
     levels.sort_by_key(|(_, entry)| entry.format);
     let first_format = levels.first().map(|(_, entry)| entry.format);
-    // A level that a save has just broken stays listed, so that its error is shown.
-    levels.retain(|(name, entry)| {
-        entry.level.is_ok()
-            || Some(entry.format) == first_format
-            || entry.format == LevelFormat::Json && previous.listed.contains(name)
-    });
+    levels.retain(|(_, entry)| entry.level.is_ok() || Some(entry.format) == first_format);
     levels.into_iter().map(|(name, _)| name.clone()).collect()
 }
 
@@ -168,15 +169,35 @@ impl LevelEntry {
                 level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
             }
         }
-        if let (Ok(level), Some(&Some(foot))) =
-            (&mut level, find_named(&context.vocabulary.place_player, level_name(chosen)))
-            && let Some(kind) = context.kind(PLAYER)
-        {
-            place_player(level, kind, foot);
+        if let (Ok(level), Some(kind)) = (&mut level, context.kind(PLAYER)) {
+            match find_named(&context.vocabulary.place_player, level_name(chosen)) {
+                Some(Some(foot)) => place_player(level, kind, *foot),
+                Some(None) => {}
+                None => context.warnings.extend(warning_of_players(level)),
+            }
         }
         let candidates = candidates.iter().map(|&path| path.to_owned()).collect();
         LevelEntry { candidates, format, level: level.map(Rc::new), warnings: context.warnings, inputs: context.inputs }
     }
+}
+
+/// Unless the level places just one.
+fn warning_of_players(level: &Level) -> Option<Diagnostic> {
+    let placed = level.placements.iter().zip(&level.locations);
+    let players: Vec<_> = placed.filter(|(placement, _)| *placement.kind == *PLAYER).map(|(_, (at, _))| at).collect();
+    let name = serde_json::Value::from(level_name(&level.path));
+    let warning = match (&players[..], level.first_row) {
+        ([_], _) => return None,
+        ([], Some(_)) => Diagnostic::warning("nothing in this level places a `player`").help("add a `P`".to_owned()),
+        ([], None) => Diagnostic::warning("nothing in this level places a `player`").help(format!(
+            "give an object the class `player`; or in scripts/game.rhai, name its class in `kind_aliases`, \
+             or give its foot in pixels, as in `const place_player = #{{ {name}: [x, y] }};`"
+        )),
+        ([first, second, ..], _) => Diagnostic::warning(format!("this level places {} of `player`", players.len()))
+            .help(format!("the camera and the tools follow only the first ({first}), and not the next ({second})")),
+    };
+    let note = format!("if that is meant, write `const place_player = #{{ {name}: () }};` in scripts/game.rhai");
+    Some(warning.in_file(&level.path).note(note))
 }
 
 fn place_player(level: &mut Level, kind: Rc<str>, (x, y): (f64, f64)) {

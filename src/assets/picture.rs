@@ -138,6 +138,7 @@ impl<S, T> Default for LastGood<S, T> {
 
 impl<S: Clone + PartialEq, T> LastGood<S, T> {
     /// Makes it again if the file or the settings have changed, and gives a warning if that fails with a clause.
+    /// A file that is gone is forgotten.
     pub fn update(
         &mut self,
         path: &str,
@@ -145,6 +146,7 @@ impl<S: Clone + PartialEq, T> LastGood<S, T> {
         settings: &S,
         make: impl FnOnce(&Bytes) -> Result<T, String>,
     ) -> Option<Diagnostic> {
+        self.0.take_if(|_| bytes.is_err());
         let result = bytes.and_then(|bytes| {
             if !self.0.as_ref().is_some_and(|old| same_bytes(&old.0, &bytes) && old.1 == *settings) {
                 let made = make(&bytes).map_err(|cause| Diagnostic::error(format!("cannot show {path}: {cause}")))?;

@@ -39,8 +39,7 @@ type Named = Vec<(String, Rc<Sprite>)>;
 
 #[derive(Default)]
 pub struct Sprites {
-    /// Each with the path of a file that it is from.
-    by_name: BTreeMap<String, (String, Rc<Sprite>)>,
+    by_name: BTreeMap<String, Rc<Sprite>>,
     by_path: BTreeMap<String, LastGood<Option<Sheet>, Named>>,
     sheets: BTreeMap<String, Sheet>,
     versions: FileVersions,
@@ -48,14 +47,14 @@ pub struct Sprites {
 }
 
 impl Sprites {
-    /// Reads every sprite. `previous` gives those that are unchanged, damaged or gone.
+    /// Reads every sprite. `previous` gives those that are unchanged or damaged.
     pub fn load(files: &Files, sheets: &BTreeMap<String, Sheet>, previous: &Rc<Sprites>) -> Rc<Sprites> {
         let mut paths: Vec<&str> = files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite")).collect();
         let has_same_paths = previous.paths().eq(paths.iter().copied());
         if has_same_paths && previous.versions.changed_in(files).is_empty() && previous.sheets == *sheets {
             return previous.clone();
         }
-        let mut sprites = Sprites { by_path: previous.by_path.clone(), sheets: sheets.clone(), ..Sprites::default() };
+        let mut sprites = Sprites { sheets: sheets.clone(), ..Sprites::default() };
         // A PNG beside an Aseprite file is its export, and takes the plain name without complaint.
         paths.sort_by_key(|path| is_png(path));
         let mut owners = BTreeMap::new();
@@ -65,7 +64,7 @@ impl Sprites {
                 let warning = Diagnostic::warning(format!("{path} hides {other}: both are the sprite `{name}`"));
                 sprites.warnings.push(warning.in_file(path).help("rename or remove one of them".to_owned()));
             }
-            sprites.add_file(files, path);
+            sprites.add_file(files, path, previous);
         }
         let pictures: Vec<&str> = owners.keys().filter(|(_, is_png)| *is_png).map(|(name, _)| *name).collect();
         for name in sheets.keys().filter(|name| !pictures.iter().any(|picture| is_same_name(name, picture))) {
@@ -74,22 +73,20 @@ impl Sprites {
             sprites.warnings.push(warning.help(did_you_mean(name.trim_end_matches(".png"), &pictures)));
         }
         sprites.add_numbered(&pictures);
-        sprites.keep_missed(previous);
         Rc::new(sprites)
     }
 
-    fn add_file(&mut self, files: &Files, path: &str) {
+    fn add_file(&mut self, files: &Files, path: &str, previous: &Sprites) {
         let (name, sheet) = (name_of(path).0, find_named(&self.sheets, name_of(path).0).cloned());
-        let file = self.by_path.entry(path.to_owned()).or_default();
+        let file =
+            self.by_path.entry(path.to_owned()).or_insert(previous.by_path.get(path).cloned().unwrap_or_default());
         let read = |bytes: &Bytes| {
             if is_png(path) { read_png(path, bytes, sheet.as_ref()) } else { read_aseprite(name, bytes) }
         };
         self.warnings.extend(file.update(path, self.versions.read(files, path), &sheet, read));
-        for (name, sprite) in file.get().into_iter().flatten() {
-            self.by_name.insert(name.clone(), (path.to_owned(), sprite.clone()));
-        }
+        self.by_name.extend(file.get().into_iter().flatten().cloned());
         let placeholder = || Rc::new(Sprite { frames: vec![still(&Picture::placeholder())] });
-        self.by_name.entry(name.to_owned()).or_insert_with(|| (path.to_owned(), placeholder()));
+        self.by_name.entry(name.to_owned()).or_insert_with(placeholder);
     }
 
     /// Gives meaning to names that no file has: `run` is `run_strip_6`, or else `run_1`, `run_2` and so on, or else the
@@ -98,9 +95,14 @@ impl Sprites {
         let (mut strips, mut namesakes, mut folders) = <(Vec<_>, BTreeMap<_, Vec<_>>, BTreeMap<_, Vec<_>>)>::default();
         for &name in pictures {
             let Some((start, number)) = split_number(name) else { continue };
-            let (path, sprite) = self.by_name[name].clone();
             if let Some(start) = start.strip_suffix("_strip") {
-                strips.extend(strip(sprite.picture(), number).map(|frames| (start, path, frames)));
+                match strip(self.by_name[name].picture(), number) {
+                    Ok(frames) => strips.push((start, frames)),
+                    Err(cause) => {
+                        let path = format!("{FOLDER}{name}.png");
+                        self.warnings.push(Diagnostic::warning(format!("{path} is no strip: {cause}")).in_file(&path));
+                    }
+                }
                 continue;
             }
             namesakes.entry(start).or_default().push((number, name));
@@ -110,27 +112,16 @@ impl Sprites {
         }
         for (name, mut members) in namesakes.into_iter().chain(folders) {
             members.sort_unstable();
-            let frames = members.iter().flat_map(|(_, member)| self.by_name[*member].1.frames.clone());
-            strips.push((name, self.by_name[members[0].1].0.clone(), frames.collect()));
+            let frames = members.iter().flat_map(|(_, member)| self.by_name[*member].frames.clone());
+            strips.push((name, frames.collect()));
         }
-        for (name, path, frames) in strips.into_iter().filter(|(name, ..)| !name.is_empty() && !name.ends_with('/')) {
-            self.by_name.entry(name.to_owned()).or_insert((path, Rc::new(Sprite { frames })));
-        }
-    }
-
-    /// A file whose names have all passed to other files was renamed, and is not missed.
-    fn keep_missed(&mut self, previous: &Sprites) {
-        for (name, (path, sprite)) in &previous.by_name {
-            if !self.versions.has(path) && !self.by_name.contains_key(name) {
-                self.by_name.insert(name.clone(), (path.clone(), sprite.clone()));
-                let warning = Diagnostic::warning(format!("cannot show {path}: it has gone missing"));
-                self.warnings.push(warning.in_file(path).note("its last good version is shown"));
-            }
+        for (name, frames) in strips.into_iter().filter(|(name, ..)| !name.is_empty() && !name.ends_with('/')) {
+            self.by_name.entry(name.to_owned()).or_insert(Rc::new(Sprite { frames }));
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&Rc<Sprite>> {
-        find_named(&self.by_name, name).map(|(_, sprite)| sprite)
+        find_named(&self.by_name, name)
     }
 
     /// In order.

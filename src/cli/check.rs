@@ -7,7 +7,7 @@ use super::console::{Failure, out_or_drop, show_mistake};
 use super::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
-use crate::platform::new_host;
+use crate::platform::{Clip, new_host};
 use crate::script::{DrawHooks, Host, Role};
 use crate::sim::{Moment, Options, Replay, Start, start_level_named};
 use crate::tools::search::levels_to_solve;
@@ -34,6 +34,7 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
         findings.push(error);
     }
     findings.extend(levels_to_solve(&content).err().map(Diagnostic::into_warning));
+    findings.extend(content.program.sounds.values().filter_map(|path| check_sound(&content.files, path).err()));
     let trial = LevelTrial::new(&host, &content, options);
     for name in content.program.levels.names() {
         findings.extend_from_slice(content.program.levels.warnings(name));
@@ -74,6 +75,13 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
         count(findings.len() - errors, "warning")
     ))?;
     if errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn check_sound(files: &Files, path: &str) -> Result<(), Diagnostic> {
+    let bytes = files.bytes(path).map_err(Diagnostic::into_warning)?;
+    Clip::decode(&bytes)
+        .map(drop)
+        .map_err(|cause| Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path))
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -13,7 +13,7 @@ use super::solve::{PlaytestArguments, SolveArguments};
 use super::{check, export, jump, new, simulate, solve};
 use crate::files::{Diagnostic, Files, did_you_mean};
 use crate::script::api::{definitions, reference_page};
-use crate::tools::Session;
+use crate::tools::{Desk, Recorder, ReplayFile, Session};
 use crate::window;
 
 /// A small platformer whose scripts reload as you play. With no command, it plays.
@@ -122,17 +122,17 @@ fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
     session.traced = arguments.run.traced();
     session.last_tick = arguments.run.ticks;
     let mut console = Console::default();
-    let record = arguments.run.record.clone();
-    let on_quit = move |session: &Session| {
-        finish_playing(session, record.as_deref(), played.as_deref()).map_or_else(Failure::report, |()| 0)
-    };
-    window::play(session, move |event| console.show(event), on_quit);
+    let mut desk = Desk::new(session);
+    desk.recorder = arguments.run.record.clone().map(|path| Recorder::start(ReplayFile::new(path, played)));
+    let record = arguments.run.record.clone().unwrap_or_default();
+    let on_quit = move |desk: Desk| finish_playing(desk, &record).map_or_else(Failure::report, |()| 0);
+    window::play(desk, move |event| console.show(event), on_quit);
     Ok(())
 }
 
-fn finish_playing(session: &Session, record: Option<&Path>, played: Option<&Path>) -> Result<(), Failure> {
-    if let (Some(path), Some(recording)) = (record, session.recording()) {
-        say(recording.save_as(path, played).map_err(|cause| cannot_write(path, &cause))?);
+fn finish_playing(Desk { session, recorder, .. }: Desk, record: &Path) -> Result<(), Failure> {
+    if let Some(result) = recorder.and_then(|recorder| recorder.finish(&session)) {
+        say(result.map_err(|cause| cannot_write(record, &cause))?);
     }
     if session.game.is_none() || session.run_error().is_some() { Err(Failure::Reported) } else { Ok(()) }
 }

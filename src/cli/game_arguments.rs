@@ -12,7 +12,7 @@ use crate::files::{Diagnostic, Files, Source};
 use crate::platform::{Folder, new_host};
 use crate::script::Host;
 use crate::sim::Options;
-use crate::tools::Recording;
+use crate::tools::ReplayFile;
 use crate::world::Name;
 
 #[derive(Args)]
@@ -56,7 +56,7 @@ pub struct RunArguments {
     /// After each tick, print a JSON line for each entity of this kind (repeatable)
     #[arg(long, value_name = "KIND")]
     trace: Vec<String>,
-    /// At the end, write the keys that were played as a replay file
+    /// Write the keys that are played as a replay file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
 }
@@ -128,7 +128,7 @@ impl RunArguments {
     pub fn options(&self) -> Result<Options, Failure> {
         let replay = self.replay.as_deref().map(read_replay).transpose()?;
         if let Some(path) = &self.record {
-            Recording::check_target(path).map_err(|cause| cannot_write(path, &cause))?;
+            ReplayFile::check(path).map_err(|cause| cannot_write(path, &cause))?;
         }
         Ok(Options { level: self.level.clone(), seed: self.seed, replay, ..self.start.options() })
     }

@@ -11,7 +11,9 @@ use crate::assets::TILE;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
-use crate::tools::{ConstantId, Fit, Jump, JumpFigure, JumpReport, JumpTarget, constants_to_vary, save_literals};
+use crate::tools::{
+    ConstantId, Fit, Jump, JumpFigure, JumpReport, JumpTarget, constants_to_vary, with_literals, write_texts,
+};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("wish").args(["height", "apex", "distance"]).multiple(true)))]
@@ -81,7 +83,7 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Jump
         return Err(error.help(advice.to_owned()).into());
     }
     if arguments.save {
-        save_literals(host, &content.files, &fit.literals)?;
+        write_texts(&content.files, &with_literals(host, &content.files, &fit.literals)?)?;
         say("saved");
         let is_varied = |key: &str| ConstantId::from_key(&content.program, key).is_ok_and(|id| varied.contains(&id));
         for (key, value) in content.overrides.iter().filter(|(key, _)| !is_varied(key)) {

@@ -35,10 +35,10 @@ pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
             return Err(cannot_write(&target, &cause).note("nothing was left behind").into());
         }
     }
-    out(format!(
-        "Wrote a game to {0}. Play it with `pixelstep {0}`, and edit scripts/tuning.rhai as it runs.",
-        folder.display()
-    ))
+    let name = folder.display().to_string();
+    let is_one_word = name.chars().all(|next| next.is_alphanumeric() || "._-/\\:".contains(next));
+    let typed = if is_one_word { name.clone() } else { format!("\"{name}\"") };
+    out(format!("Wrote a game to {name}. Play it with `pixelstep {typed}`, and edit scripts/tuning.rhai as it runs."))
 }
 
 /// One that no other game has, as the games on one host share their storage.

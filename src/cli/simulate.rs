@@ -5,8 +5,8 @@ use super::game_arguments::{RunArguments, StartArguments};
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
 use crate::sim::{Options, Start, summary_line, trace_lines};
-use crate::tools::Recording;
 use crate::tools::search::run_checks;
+use crate::tools::{Recording, ReplayFile};
 use crate::world::Name;
 
 const TICKS_WITHOUT_A_REPLAY: u64 = 600;
@@ -52,7 +52,9 @@ pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let result = play_out(&host, &mut start, arguments.ticks.or(length), &traced);
     // The keys that led to an error are the most worth keeping.
     if let Some(path) = &arguments.record {
-        say(Recording::of_replay(&start).save_as(path, None).map_err(|cause| cannot_write(path, &cause))?);
+        say(ReplayFile::new(path.clone(), None)
+            .save(&Recording::of_replay(&start))
+            .map_err(|cause| cannot_write(path, &cause))?);
     }
     result?;
     if traced.is_empty() { out(summary_line(&start.moment.world)) } else { Ok(()) }

@@ -4,6 +4,7 @@ mod loader;
 mod overrides;
 mod passed_over;
 mod settings;
+mod shapes;
 
 pub use loader::Content;
 pub use overrides::{Overrides, constant_named, is_whole_literal, span_of, value_spans};

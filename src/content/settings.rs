@@ -2,18 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use rhai::Dynamic;
-use serde_json::{Value, from_value};
+use serde::Deserialize;
 
+use super::shapes::{Given, with_whole_numbers};
 use crate::assets::font::FontSetting;
 use crate::assets::{Sheet, Vocabulary};
 use crate::files::{Diagnostic, did_you_mean};
-use crate::script::{Constant, Program, Script};
-use crate::world::{Name, describe, to_json};
+use crate::script::{Constant, Outcome, Program, Script};
+use crate::world::Name;
 
-/// The first release's. A later setting is never refused or suggested: a game may have a constant of its name.
-const SETTINGS: [&str; 6] = ["title", "view_width", "view_height", "first_level", "controls", "background"];
-const VIEW_SIDES: std::ops::RangeInclusive<i64> = 16..=4096;
+const VIEW_SIDES: std::ops::RangeInclusive<i32> = 16..=4096;
+
+/// Each setting, and how to write it.
+const SETTINGS: [(&str, &str); 18] = [
+    ("title", r#""My game""#),
+    ("view_width", "320"),
+    ("view_height", "180"),
+    ("first_level", r#""meadow""#),
+    ("background", r##""#29366f""##),
+    ("controls", r#"#{ dash: ["shift", "pad_east"] }"#),
+    ("save_name", r#""yourname-yourgame""#),
+    ("touch_buttons", r#"["jump", "dash"]"#),
+    ("sprite_sheets", "#{ hero: #{ w: 16, h: 16, tags: #{ run: #{ from: 0, to: 3, fps: 15 } } } }"),
+    ("sprite_pivots", "true"),
+    ("fonts", r#"#{ talk: #{ file: "story.ttf", size: 16 }, score: #{ file: "digits.png", w: 6, h: 8 } }"#),
+    ("solid_layers", r#"["Terrain"]"#),
+    ("oneway_layers", r#"["Platforms"]"#),
+    ("solid_classes", r#"["rock"]"#),
+    ("oneway_classes", r#"["plank"]"#),
+    ("kind_aliases", r#"#{ Gold: "coin" }"#),
+    ("place_player", "#{ cave: [40, 96], title: () }"),
+    ("solve_goals", r#"#{ tower: "lair", ending: () }"#),
+];
 
 const DEFAULT_CONTROLS: [(&str, &str); 6] = [
     ("left", "left a pad_left"),
@@ -103,89 +123,73 @@ impl Settings {
     ) -> Settings {
         let mut settings = Settings::default();
         for Constant { name, value, position } in constants {
-            let value = &value.to_dynamic();
             let mut report = |mistake| findings.push(script.locate(mistake, *position));
-            let wrong =
-                |expected: &str| Diagnostic::error(format!("`{name}` must be {expected}, not {}", describe(value)));
-            let text = || value.clone().into_string().map_err(|_| wrong("a string"));
-            let side = || {
-                let whole = value
-                    .as_int()
-                    .ok()
-                    .or_else(|| value.as_float().ok().filter(|side| side.fract() == 0.0).map(|side| side as i64));
-                whole
-                    .filter(|side| VIEW_SIDES.contains(side))
-                    .map(|side| side as i32)
-                    .ok_or_else(|| wrong("a whole number from 16 to 4096"))
-            };
-            let result = match name.as_str() {
-                "title" => text().map(|title| settings.title = title.replace('\0', "")),
-                "first_level" => text().map(|level| settings.first_level = Some(level)),
-                "background" => text().map(|background| settings.background = Some(background)),
-                "view_width" => side().map(|width| settings.view_size.0 = width),
-                "view_height" => side().map(|height| settings.view_size.1 = height),
-                "controls" => settings
-                    .lay_controls_over(value, &mut report)
-                    .ok_or_else(|| wrong("a map like `#{ dash: [\"shift\", \"pad_east\"] }`")),
-                _ if let Err(cause) = settings.read_later_setting(name, to_json(value)) => {
-                    let warning = Diagnostic::warning(format!("`{name}` is ignored: {cause}"));
-                    if is_meant_as_setting(program, name, value) { Err(warning) } else { Ok(()) }
-                }
-                _ => did_you_mean(name, SETTINGS)
-                    .map_or(Ok(()), |help| Err(Diagnostic::warning(format!("`{name}` is not a setting")).help(help))),
-            };
-            result.unwrap_or_else(report);
+            if let Some((_, example)) = SETTINGS.iter().find(|(setting, _)| setting == name) {
+                let given = Given { name, value: with_whole_numbers(value.to_json()) };
+                let result = settings.set(&given, &mut report);
+                result.unwrap_or_else(|error| report(error.help(format!("write it like `const {name} = {example};`"))));
+            } else if let Some(help) = did_you_mean(name, SETTINGS.map(|(setting, _)| setting))
+                && !program.scripts.iter().any(|script| script.reads(name))
+            {
+                report(Diagnostic::warning(format!("`{name}` is not a setting")).help(help));
+            }
         }
         settings
     }
 
-    /// Fails if it has the name of one but not the shape, and so is just a constant.
-    fn read_later_setting(&mut self, name: &str, value: Value) -> serde_json::Result<()> {
-        match name {
-            "sprite_sheets" => self.sprite_sheets = from_value(value)?,
-            "sprite_pivots" => self.sprite_pivots = from_value(value)?,
-            "fonts" => self.fonts = from_value(value)?,
-            "save_name" => self.save_name = from_value(value)?,
-            "touch_buttons" => self.touch_buttons = from_value(value)?,
-            "solid_layers" => self.map_names.solid_layers = from_value(value)?,
-            "oneway_layers" => self.map_names.oneway_layers = from_value(value)?,
-            "solid_classes" => self.map_names.solid_classes = from_value(value)?,
-            "oneway_classes" => self.map_names.oneway_classes = from_value(value)?,
-            "kind_aliases" => self.map_names.kind_aliases = from_value(value)?,
-            "place_player" => self.map_names.place_player = from_value(value)?,
-            "solve_goals" => self.solve_goals = from_value(value)?,
-            _ => {}
+    fn set(&mut self, given: &Given, report: &mut impl FnMut(Diagnostic)) -> Outcome<()> {
+        let side = || {
+            let side = given.read().ok().filter(|side| VIEW_SIDES.contains(side));
+            side.ok_or_else(|| given.wrong().note("it must be a whole number from 16 to 4096"))
+        };
+        match given.name {
+            "title" => self.title = given.read::<String>()?.replace('\0', ""),
+            "view_width" => self.view_size.0 = side()?,
+            "view_height" => self.view_size.1 = side()?,
+            "first_level" => self.first_level = Some(given.read()?),
+            "background" => self.background = Some(given.read()?),
+            "controls" => self.lay_controls_over(given.read()?, report),
+            "save_name" => self.save_name = given.read()?,
+            "touch_buttons" => self.touch_buttons = given.read()?,
+            "sprite_sheets" => self.sprite_sheets = given.read()?,
+            "sprite_pivots" => self.sprite_pivots = given.read()?,
+            "fonts" => self.fonts = given.read()?,
+            "solid_layers" => self.map_names.solid_layers = given.read()?,
+            "oneway_layers" => self.map_names.oneway_layers = given.read()?,
+            "solid_classes" => self.map_names.solid_classes = given.read()?,
+            "oneway_classes" => self.map_names.oneway_classes = given.read()?,
+            "kind_aliases" => self.map_names.kind_aliases = given.read()?,
+            "place_player" => self.map_names.place_player = given.read()?,
+            "solve_goals" => self.solve_goals = given.read()?,
+            other => unreachable!("`{other}` is listed as a setting, and not read"),
         }
         Ok(())
     }
 
-    fn lay_controls_over(&mut self, controls: &Dynamic, report: &mut impl FnMut(Diagnostic)) -> Option<()> {
-        for (action, buttons) in controls.as_map_ref().ok()?.iter() {
+    fn lay_controls_over(&mut self, controls: BTreeMap<String, Bound>, report: &mut impl FnMut(Diagnostic)) {
+        for (action, bound) in controls {
             if action.is_empty() || !action.chars().all(|next| next.is_alphanumeric() || "_-".contains(next)) {
                 let help = "a replay lists actions as words: use letters, digits and `_`".to_owned();
                 report(Diagnostic::error(format!("`{action}` cannot be the name of an action")).help(help));
             }
-            let mut known = Vec::new();
-            for button in buttons.clone().into_array().unwrap_or_else(|_| vec![buttons.clone()]) {
-                let button = button.into_string().ok()?;
-                let names = button_names(&button);
-                if names.is_empty() {
-                    let help = did_you_mean(&button, BUTTONS.split(' '))
-                        .unwrap_or_else(|| format!("use a letter, a digit, or one of: {BUTTONS}"));
-                    report(
-                        Diagnostic::warning(format!("there is no key or button `{button}` for a game to use"))
-                            .help(help),
-                    );
-                }
-                known.extend(names);
+            let buttons = match bound {
+                Bound::One(button) => vec![button],
+                Bound::Several(buttons) => buttons,
+            };
+            for button in buttons.iter().filter(|button| button_names(button).is_empty()) {
+                let help = did_you_mean(button, BUTTONS.split(' '))
+                    .unwrap_or_else(|| format!("use a letter, a digit, or one of: {BUTTONS}"));
+                report(
+                    Diagnostic::warning(format!("there is no key or button `{button}` for a game to use")).help(help),
+                );
             }
-            let action = Name::new(action);
+            let (action, known) =
+                (Name::new(&action), buttons.iter().flat_map(|button| button_names(button)).collect());
             match self.controls.iter_mut().find(|(other, _)| *other == action) {
                 Some((_, buttons)) => *buttons = known,
                 None => self.controls.push((action, known)),
             }
         }
-        Some(())
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Name> {
@@ -193,12 +197,12 @@ impl Settings {
     }
 }
 
-/// Sheets and fonts are easy to get slightly wrong. A map of maps that no script reads can be nothing else.
-fn is_meant_as_setting(program: &Program, name: &str, value: &Dynamic) -> bool {
-    let mut read = program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.outer_names);
-    ["sprite_sheets", "fonts"].contains(&name)
-        && value.as_map_ref().is_ok_and(|entries| entries.values().all(Dynamic::is_map))
-        && !read.any(|(other, ..)| other == name)
+/// What an action is bound to.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Bound {
+    One(String),
+    Several(Vec<String>),
 }
 
 /// The keys or buttons that a designer means by `typed`, in any letter case and spacing.

@@ -10,5 +10,5 @@ pub use encoding::{name_character, splice_encoded};
 pub use limit::Limit;
 pub use snapshot::{
     Bytes, Contents, FOREIGN_FORMATS, FileVersions, Files, Origin, extension, find_named, has_extension, is_absolute,
-    is_game_file, is_hidden, is_same_name, resolve_path, same_bytes, stem,
+    is_foreign, is_game_file, is_hidden, is_same_name, resolve_path, same_bytes, stem,
 };

@@ -14,7 +14,7 @@ use super::diagnostic::{Diagnostic, Source};
 pub type Bytes = Arc<[u8]>;
 /// A file's bytes, or why they could not be read.
 pub type Contents = Result<Bytes, String>;
-type Entries = BTreeMap<Arc<str>, Contents>;
+pub type Entries = BTreeMap<Arc<str>, Contents>;
 
 /// Where files came from, and so where to ask for more.
 pub trait Origin: Any + Debug + Send + Sync {
@@ -26,17 +26,26 @@ pub trait Origin: Any + Debug + Send + Sync {
 pub struct Files {
     entries: Entries,
     origin: Option<Arc<dyn Origin>>,
-    /// Those asked for later, such as a tileset outside the folder. Clones share them.
+    /// Those asked for by name, such as a tileset outside the folder. They are never listed. Clones share them.
     fetched: Arc<Mutex<Entries>>,
 }
 
 impl Files {
-    pub fn from_origin(origin: Arc<dyn Origin>, entries: impl Iterator<Item = (Arc<str>, Contents)>) -> Files {
-        Files { entries: entries.collect(), origin: Some(origin), fetched: Arc::default() }
+    pub fn from_origin(origin: Arc<dyn Origin>, entries: Entries, fetched: Entries) -> Files {
+        Files { entries, origin: Some(origin), fetched: Arc::new(fetched.into()) }
     }
 
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
         self.entries.insert(path.into(), Ok(bytes.as_ref().into()));
+    }
+
+    /// Reads one file again from where they came from.
+    pub fn refresh(&mut self, path: &str) {
+        match self.origin.as_ref().map(|origin| origin.fetch(path)) {
+            Some(Ok(bytes)) => _ = self.entries.insert(path.into(), Ok(bytes)),
+            Some(Err(_)) => self.remove(path),
+            None => {}
+        }
     }
 
     pub fn remove(&mut self, path: &str) {
@@ -73,21 +82,22 @@ impl Files {
 
     /// The paths that were added, removed or changed since `older`.
     pub fn changed_since(&self, older: &Files) -> Vec<String> {
-        let fetched_then = older.fetched().clone();
-        let paths: BTreeSet<_> = self.entries.keys().chain(older.entries.keys()).collect();
-        let differs = |path: &&Arc<str>| {
-            let old = older.entries.get(*path).or(fetched_then.get(*path));
-            match (self.entries.get(*path), old) {
-                (Some(Ok(new)), Some(Ok(old))) => !same_bytes(new, old),
-                (new, old) => new != old,
-            }
+        // One at a time, as they may share the lock.
+        let [fetched, fetched_then] = [self, older].map(|files| files.fetched().clone());
+        let paths: BTreeSet<_> = self.entries.keys().chain(fetched.keys()).chain(older.entries.keys()).collect();
+        let differs = |path: &&Arc<str>| match (
+            self.entries.get(*path).or(fetched.get(*path)),
+            older.entries.get(*path).or(fetched_then.get(*path)),
+        ) {
+            (Some(Ok(new)), Some(Ok(old))) => !same_bytes(new, old),
+            (new, old) => new != old,
         };
         paths.into_iter().filter(differs).map(|path| path.to_string()).collect()
     }
 
     /// Whether `path` is missing, unreadable or empty, as it is half-way through many saves.
     pub fn is_blank(&self, path: &str) -> bool {
-        !matches!(self.entries.get(path), Some(Ok(bytes)) if !bytes.is_empty())
+        !matches!(self.entries.get(path).or(self.fetched().get(path)), Some(Ok(bytes)) if !bytes.is_empty())
     }
 }
 
@@ -122,9 +132,12 @@ pub fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '#', '~'])
 }
 
+pub fn is_foreign(name: &str) -> bool {
+    FOREIGN_FORMATS.iter().any(|(_, extensions, _)| has_extension(name, extensions))
+}
+
 pub fn is_game_file(name: &str) -> bool {
-    let is_foreign = || FOREIGN_FORMATS.iter().any(|(_, extensions, _)| has_extension(name, extensions));
-    !is_hidden(name) && (has_extension(name, EXTENSIONS) || is_foreign())
+    !is_hidden(name) && (has_extension(name, EXTENSIONS) || is_foreign(name))
 }
 
 /// `é` can be one character or two. Editors write the first, and macOS often gives a file's name the second.

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::checker::Checker;
-use super::values::may_be_a_maps_method;
+use super::checker::{Checker, NameIndex};
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, Binding};
 use crate::script::{
-    CallSite, FORBIDDEN, Function, Hooks, Operand, Receiver, Role, SETTINGS_FILE, Type, check_name, forbidden,
+    CallSite, FORBIDDEN, Function, Hooks, Operand, Outline, Receiver, Role, SETTINGS_FILE, Type, check_name, forbidden,
     unknown_state,
 };
 
@@ -64,6 +63,17 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
         Diagnostic::error(format!("unknown function `{name}`")).help(advice_for_unknown(checker, name))
     };
     checker.report(call.position, mistake);
+}
+
+/// Whether some map may have a function under that key, which is then its method.
+fn may_be_a_maps_method(checker: &Checker, name: &str) -> bool {
+    let NameIndex { map_keys, fields_written, functions, .. } = checker.everywhere;
+    let mut outlines = checker.program.scripts.iter().flat_map(|script| script.outlines());
+    let has_a_function_as_a_value = |outline: &Outline| {
+        outline.calls.iter().any(|call| call.name == "Fn")
+            || outline.outer_names.iter().any(|(name, ..)| functions.contains_key(name.as_str()))
+    };
+    (map_keys.contains(name) || fields_written.contains(name)) && outlines.any(has_a_function_as_a_value)
 }
 
 fn advice_for_unknown(checker: &Checker, name: &str) -> String {
@@ -138,9 +148,7 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
                 let result = check_name(parameter.of_type, key, checker.program)
                     .and_then(|()| font.map_or(Ok(()), |font| check_name(Type::Font, &font, checker.program)));
                 if let Err(mistake) = result {
-                    // Those for text took a number there in the first release, when this code may never have run.
-                    checker
-                        .report(*position, if call.name.contains("text") { mistake.into_warning() } else { mistake });
+                    checker.report(*position, mistake);
                 }
             }
         }
@@ -180,7 +188,7 @@ fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
     let count = call.arguments.len();
     let may_start_with_entity = matches!(call.arguments.first(), Some(Operand::This | Operand::Unknown));
     match call.receiver {
-        // `draw_self(e)` is the first release's, and `draw_self(#{ .. })` came later.
+        // Its one argument may be the entity, or the options.
         Receiver::Bare if binding.name == "draw_self" && count == 1 && may_start_with_entity => Some(1),
         Receiver::Bare if binding.takes(count) => Some(0),
         Receiver::Bare => {

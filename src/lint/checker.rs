@@ -49,10 +49,10 @@ impl<'a> Checker<'a> {
         self.script.is(Role::Library)
     }
 
-    /// The API's functions of that name, unless it is a newer one that the game has taken for its own.
+    /// The API's functions of that name, unless the game has taken it for its own.
     pub fn api_functions(&self, name: &str) -> impl Iterator<Item = &'static Binding> {
         let is_taken = self.own.functions.contains_key(name) || self.libraries.functions.contains_key(name);
-        functions_named(name).filter(move |binding| binding.is_reserved || !is_taken)
+        functions_named(name).filter(move |_| !is_taken)
     }
 
     pub fn has_room(&self) -> bool {
@@ -100,19 +100,20 @@ impl<'a> Checker<'a> {
 /// The functions that some scripts define and the fields that they use, by name.
 #[derive(Default)]
 pub struct NameIndex<'a> {
-    pub scripts: Vec<&'a Script>,
     pub functions: FxHashMap<&'a str, Vec<&'a Function>>,
     /// The names after a dot.
     pub fields_read: FxHashSet<&'a str>,
     pub fields_written: FxHashSet<&'a str>,
     pub fields_written_on_others: FxHashSet<&'a str>,
+    /// Of the maps that are written out.
+    pub map_keys: FxHashSet<&'a str>,
 }
 
 impl<'a> NameIndex<'a> {
     pub fn of(scripts: impl IntoIterator<Item = &'a Script>) -> NameIndex<'a> {
         let mut index = NameIndex::default();
         for script in scripts {
-            index.scripts.push(script);
+            index.map_keys.extend(script.outlines().flat_map(|outline| &outline.map_keys).map(|key| key.as_str()));
             for function in &script.functions {
                 index.functions.entry(&function.name).or_default().push(function);
             }

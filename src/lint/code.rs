@@ -4,11 +4,11 @@ use rhai::{ImmutableString, Position};
 
 use super::calls::check_call;
 use super::checker::{Checker, NameIndex};
+use super::copies::check_call_on_copy;
 use super::fields::check_fields;
 use super::functions::{check_definitions, names_used};
 use super::letters::check_letters;
 use super::props::misspelt_props;
-use super::values::check_call_on_item;
 use crate::files::{Diagnostic, Files, did_you_mean};
 use crate::script::{
     Host, Operand, Outline, Program, Role, Script, Type, api, check_name, unknown_state, unknown_variable,
@@ -92,15 +92,8 @@ fn libraries_of(program: &Program) -> impl Iterator<Item = &Script> {
 }
 
 pub fn check_outline(checker: &mut Checker, outline: &Outline) {
-    for inner in &outline.break_values {
-        let first = checker.findings.len();
-        check_outline(checker, inner);
-        let found = checker.findings.split_off(first);
-        let room = checker.has_room();
-        checker.findings.extend(found.into_iter().map(Diagnostic::into_warning).filter(|_| room));
-    }
     checker.each(&outline.calls, check_call);
-    checker.each(&outline.flow.calls_on_items, check_call_on_item);
+    checker.each(&outline.calls_on_copies, check_call_on_copy);
     if !checker.broken.iter().any(|path| Role::of(path) == Some(Role::Shared)) {
         checker.each(&outline.outer_names, check_variable);
     }

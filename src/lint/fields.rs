@@ -1,12 +1,12 @@
 //! Checks the use of fields. Assigning makes one, so a misspelt name is otherwise silent.
 
+use rhai::Position;
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
-use super::values::is_a_maps_key;
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, BUILT_IN_FIELDS};
-use crate::script::{Receiver, check_name};
+use crate::script::{HookName, Receiver, check_name};
 
 /// What other engines call things, each with what to write here.
 const FIELDS_ELSEWHERE: [(&str, &str); 15] = [
@@ -51,7 +51,7 @@ pub fn check_fields(checker: &mut Checker) {
             _ if !seen.insert(name) => None,
             _ if !is_written()
                 && !everywhere.fields_written_on_others.contains(name)
-                && !is_a_maps_key(checker, field) =>
+                && !may_be_a_maps_key(checker, name, field.position) =>
             {
                 let as_function =
                     api::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`"));
@@ -70,6 +70,13 @@ pub fn check_fields(checker: &mut Checker) {
             checker.report(field.position, mistake);
         }
     }
+}
+
+/// Whether `this.name` is in a helper, which may be called on a map, and some map has that key.
+fn may_be_a_maps_key(checker: &Checker, name: &str, position: Position) -> bool {
+    let function = checker.script.functions.iter().rfind(|function| function.position <= position);
+    function.is_some_and(|function| HookName::parse(&function.name).is_none())
+        && checker.everywhere.map_keys.contains(name)
 }
 
 fn advice_from_elsewhere(name: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
 use crate::files::{Diagnostic, did_you_mean};
-use crate::script::{Function, HOOKS, HookName, LATER_HOOKS, Program, Role, Script, api, hook_stem};
+use crate::script::{Function, HOOKS, HookName, Role, Script, api, hook_stem};
 
 /// What other engines call the hooks.
 const HOOKS_ELSEWHERE: [(&str, &str); 6] = [
@@ -40,17 +40,17 @@ pub fn check_definitions(checker: &mut Checker, used_by_libraries: &FxHashSet<&s
     }
 }
 
-/// Rhai would silently run one of the two, depending on the order of calls.
 fn name_clash(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     let name = &function.name;
     let mut others = checker.program.libraries.iter().filter(|library| library.path != checker.script.path);
-    let owner = if api::functions_named(name).any(|binding| binding.is_reserved) {
-        "an API function".to_owned()
-    } else {
-        let library = others.find(|library| library.functions.iter().any(|other| other.name == *name))?;
-        format!("a helper in {}", library.path)
-    };
-    Some(Diagnostic::error(format!("`{name}` is already the name of {owner}")).help("rename this function".to_owned()))
+    // Rhai would silently run one of the two, depending on the order of calls.
+    if let Some(library) = others.find(|library| library.functions.iter().any(|other| other.name == *name)) {
+        let error = Diagnostic::error(format!("`{name}` is already the name of a helper in {}", library.path));
+        return Some(error.help("rename this function".to_owned()));
+    }
+    let hidden = api::functions_named(name).next()?;
+    let warning = Diagnostic::warning(format!("this `{name}` is used in place of pixelstep's `{}`", hidden.usage()));
+    Some(warning.help("to have both, rename it".to_owned()))
 }
 
 /// For a function that nothing calls: why the engine will not call it either.
@@ -60,20 +60,6 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
         |help: String| Diagnostic::warning(format!("`{name}` is not a hook, and nothing calls it")).help(help);
     let stems = || HOOKS.iter().map(|(signature, _)| hook_stem(signature));
     let Some(hook) = HookName::parse(name) else {
-        for (needs, signature, when) in LATER_HOOKS {
-            let stem = hook_stem(signature);
-            match (did_you_mean(name, [stem]), name == stem) {
-                (Some(help), _) if calls_the_api(checker.program, needs) => return Some(never_called(help)),
-                (_, true) if calls_the_api(checker.program, needs) => {
-                    return (!function.parameters.is_empty()).then(|| wrong_parameters(name, signature));
-                }
-                (_, true) if function.parameters.is_empty() => {
-                    let warning = Diagnostic::warning(format!("`{name}` never runs: nothing calls `{needs}()`"));
-                    return Some(warning.help(format!("when it runs: {when}")));
-                }
-                _ => {}
-            }
-        }
         let (start, subject) = name.split_once('_').unwrap_or((name, ""));
         let elsewhere = HOOKS_ELSEWHERE.iter().find(|(other, _)| *other == name.trim_start_matches('_'));
         let prefix = stems()
@@ -91,8 +77,14 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     };
     let has_state = || checker.script.functions.iter().any(|other| other.name.strip_prefix("state_") == Some(subject));
     let is_quoted = || checker.is_written_anywhere(&format!("\"{subject}\""));
+    let needs_a_call_of = |other: &str| {
+        let is_called = checker.is_written_anywhere(&format!("{other}("));
+        (!is_called).then(|| Diagnostic::warning(format!("`{name}` never runs: nothing calls `{other}()`")))
+    };
     match stem {
         _ if !hook.accepts(function.parameters.len()) => Some(wrong_parameters(name, hook.signature)),
+        "while_paused" => needs_a_call_of("set_paused"),
+        "level_started" => needs_a_call_of("persist"),
         "touch_" if checker.program.kind_named(subject).is_err() => {
             let kinds = checker.program.kinds.iter().map(|kind| kind.name);
             never_runs(format!("kind `{subject}`"), did_you_mean(subject, kinds))
@@ -115,15 +107,4 @@ fn wrong_parameters(name: &str, signature: &str) -> Diagnostic {
     let parameters = signature.trim_start_matches(|next| next != '(');
     Diagnostic::error(format!("the hook `{name}` has the wrong number of parameters"))
         .help(format!("write `fn {name}{parameters}`"))
-}
-
-/// Whether some script calls the API's function of that name, and not one of the game's own.
-fn calls_the_api(program: &Program, name: &str) -> bool {
-    let defines = |script: &Script| script.functions.iter().any(|function| function.name == name);
-    let calls = |script: &Script| script.outlines().flat_map(|outline| &outline.calls).any(|call| call.name == name);
-    let is_defined_anywhere = program.scripts.iter().any(|script| defines(script));
-    let means_the_api =
-        |script: &Script| if script.is(Role::Library) { !is_defined_anywhere } else { !defines(script) };
-    !program.libraries.iter().any(|library| defines(library))
-        && program.scripts.iter().any(|script| calls(script) && means_the_api(script))
 }

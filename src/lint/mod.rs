@@ -3,10 +3,10 @@
 mod calls;
 mod checker;
 mod code;
+mod copies;
 mod fields;
 mod functions;
 mod letters;
 mod props;
-mod values;
 
 pub use code::{check_expression, check_names, check_scripts};

@@ -38,7 +38,12 @@ impl Space {
         let shape = self.bodies[slot].shape.offset(dx, dy);
         self.charge((shape.w * shape.h / 1024) as u64);
         let holds = |other, body: &Body| {
-            other != slot && body.body_type == BodyType::Solid && !self.lets_corner_in(other, body.rect(), slot, shape)
+            // On a ramp, either may have dipped its corner into the other.
+            let is_only_a_corner = || {
+                self.lets_corner_in(other, body.rect(), slot, shape)
+                    || self.lets_corner_in(slot, shape.rect(), other, body.shape)
+            };
+            other != slot && body.body_type == BodyType::Solid && !is_only_a_corner()
         };
         self.terrain.holds(shape) || self.platform_in(shape.rect(), holds).is_some()
     }

@@ -277,7 +277,7 @@ impl Space {
         crushes
     }
 
-    /// All that can change the future but the bodies' public fields, as text for tests to compare.
+    /// All that can change the future but the bodies' public fields, as text to compare.
     pub fn hidden_state(&self) -> String {
         let mut lines = Vec::new();
         for (slot, body) in self.bodies.iter().enumerate() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use crate::files::{Bytes, Contents, Files, Limit, Origin, is_game_file, is_hidden};
+use crate::files::{Bytes, Contents, Files, Limit, Origin, is_foreign, is_game_file, is_hidden};
 
 /// The folders that a running game is made of.
 pub(super) const GAME_FOLDERS: [&str; 2] = ["scripts", "assets"];
@@ -25,24 +25,34 @@ pub struct Folder {
 
 #[derive(Debug, Default)]
 struct ReadCache {
-    /// Files outside the scanned folders that the game has asked for.
-    extras: BTreeSet<String>,
-    last_read: BTreeMap<String, (Option<SystemTime>, Bytes)>,
+    /// The files that the game has asked for by name.
+    asked_for: BTreeSet<String>,
+    last_read: BTreeMap<String, (Option<Stamp>, Bytes)>,
 }
 
-/// Which files to read again although their date and size are as they were.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reread {
-    None,
-    /// A copy can keep another file's date, and a network folder can give an old one.
-    Small,
+/// What changes whenever a file does: its time and its length.
+type Stamp = (SystemTime, u64);
+
+/// `None` if the file is so new that another write could get the same stamp.
+fn stamp_of(metadata: &fs::Metadata) -> Option<Stamp> {
+    const TIMESTAMP_GRAIN: Duration = Duration::from_secs(2);
+    // A copy can keep another file's date, but not the time of its last change.
+    #[cfg(unix)]
+    let time = {
+        use std::os::unix::fs::MetadataExt;
+        SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32)
+    };
+    #[cfg(not(unix))]
+    let time = metadata.modified().ok()?;
+    let age = time.elapsed().unwrap_or_else(|ahead| ahead.duration());
+    (age > TIMESTAMP_GRAIN).then_some((time, metadata.len()))
 }
 
 impl Origin for Folder {
     /// The file is part of every later scan.
     fn fetch(&self, path: &str) -> Contents {
-        self.cache().extras.insert(path.to_owned());
-        self.read(path, Reread::Small)
+        self.cache().asked_for.insert(path.to_owned());
+        self.read(path)
     }
 }
 
@@ -76,19 +86,21 @@ impl Folder {
     }
 
     pub fn scan_folders(&self, folders: &[&str]) -> Files {
-        self.look(folders, Reread::Small).0
+        self.look(folders).0
     }
 
     /// The files under `folders`, and the real folders whose changes could affect them.
-    pub(super) fn look(&self, folders: &[&str], reread: Reread) -> (Files, BTreeSet<PathBuf>) {
-        let mut paths = self.cache().extras.clone();
-        let mut visited: BTreeSet<_> = paths.iter().filter_map(|path| real_folder_of(&self.root.join(path))).collect();
+    pub(super) fn look(&self, folders: &[&str]) -> (Files, BTreeSet<PathBuf>) {
+        let (mut listed, mut visited) = (BTreeSet::new(), BTreeSet::new());
         for folder in folders {
-            self.list(folder, &mut Vec::new(), &mut paths, &mut visited);
+            self.list(folder, &mut Vec::new(), &mut listed, &mut visited);
         }
-        let entries = paths.iter().map(|path| (path.as_str().into(), self.read(path, reread)));
-        let files = Files::from_origin(Arc::new(self.clone()), entries);
-        self.cache().last_read.retain(|path, _| paths.contains(path));
+        let others = &self.cache().asked_for - &listed;
+        visited.extend(others.iter().filter_map(|path| real_folder_of(&self.root.join(path))));
+        let read =
+            |paths: &BTreeSet<String>| paths.iter().map(|path| (path.as_str().into(), self.read(path))).collect();
+        let files = Files::from_origin(Arc::new(self.clone()), read(&listed), read(&others));
+        self.cache().last_read.retain(|path, _| listed.contains(path) || others.contains(path));
         (files, visited)
     }
 
@@ -124,35 +136,26 @@ impl Folder {
         ancestors.pop();
     }
 
-    fn read(&self, path: &str, reread: Reread) -> Contents {
-        const LARGEST_SMALL_FILE: u64 = 64 << 10;
-        /// Two writes this close together can share a timestamp.
-        const TIMESTAMP_GRAIN: Duration = Duration::from_secs(2);
+    fn read(&self, path: &str) -> Contents {
         let full = self.root.join(path);
         let metadata = fs::metadata(&full).map_err(|error| error.to_string())?;
         if !metadata.is_file() {
             return Err("it is not an ordinary file".to_owned());
+        } else if is_foreign(path) {
+            // Only its name is used, for a warning.
+            return Ok(path.as_bytes().into());
         }
         FILE_SIZE.check_clause(metadata.len().try_into().unwrap_or(usize::MAX), "it is")?;
-        let trusted_time =
-            metadata.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > TIMESTAMP_GRAIN));
-        let last = self.cache().last_read.get(path).cloned();
+        let (stamp, last) = (stamp_of(&metadata), self.cache().last_read.get(path).cloned());
         let bytes = match last {
-            Some((time, bytes))
-                if time.is_some()
-                    && time == trusted_time
-                    && bytes.len() as u64 == metadata.len()
-                    && (reread == Reread::None || metadata.len() > LARGEST_SMALL_FILE) =>
-            {
-                bytes
-            }
+            Some((old_stamp, bytes)) if stamp.is_some() && stamp == old_stamp => return Ok(bytes),
             _ => {
                 let fresh = fs::read(&full).map_err(|error| error.to_string())?;
                 // Sharing unchanged contents keeps old snapshots small and comparisons quick.
                 last.map(|(_, bytes)| bytes).filter(|bytes| **bytes == *fresh).unwrap_or_else(|| fresh.into())
             }
         };
-        self.cache().last_read.insert(path.to_owned(), (trusted_time, bytes.clone()));
+        self.cache().last_read.insert(path.to_owned(), (stamp, bytes.clone()));
         Ok(bytes)
     }
 }

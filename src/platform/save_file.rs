@@ -93,7 +93,13 @@ impl SaveFile {
             Some(Ok(())) => (self.written, self.is_failing) = (self.writing.clone(), false),
             Some(Err(cause)) => {
                 self.is_changed = true;
-                self.fail(&cause.to_string());
+                match self.storage.as_ref().map(read_or_set_aside) {
+                    Some(Ok((nothing, Some(notice)))) => {
+                        (self.written, self.notice) = (nothing, Some(notice));
+                        self.flush();
+                    }
+                    _ => self.fail(&cause.to_string()),
+                }
             }
             None => {}
         }

@@ -46,13 +46,13 @@ impl Storage {
     }
 
     /// `update` gets what is there, which may be nothing, and gives what to put in its place.
-    pub fn start_write(&mut self, update: impl FnOnce(&[u8]) -> io::Result<String> + Send + 'static) {
+    pub fn start_write(&mut self, update: impl FnOnce(Option<&[u8]>) -> io::Result<String> + Send + 'static) {
         self.next_write = Instant::now() + SHORTEST_GAP;
         let path = self.path.clone();
         self.writer = Some(std::thread::spawn(move || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             let _turn = take_turn(&path);
-            replace(&path, update(&read(&path)?.unwrap_or_default())?.as_bytes())
+            replace(&path, update(read(&path)?.as_deref())?.as_bytes())
         }));
     }
 

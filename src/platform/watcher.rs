@@ -13,7 +13,7 @@ use notify::RecursiveMode::{NonRecursive, Recursive};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Watcher as _};
 
-use super::folder::{Folder, GAME_FOLDERS, Reread};
+use super::folder::{Folder, GAME_FOLDERS};
 use crate::files::{Files, is_game_file, is_hidden};
 
 /// Only Linux says when a writer closes its file; elsewhere a longer silence must do.
@@ -24,8 +24,11 @@ const QUIET: Duration = Duration::from_millis(if REPORTS_CLOSES { 2 } else { 30 
 const LONGEST_SAVE: Duration = Duration::from_secs(2);
 /// A file must stay missing or empty for this long to be believed.
 const BLANK_GRACE: Duration = Duration::from_millis(500);
-/// Serves network folders and lost watches.
+/// Serves network folders and lost watches, of which the system says nothing.
 const POLL: Duration = Duration::from_millis(250);
+/// While the system's events can be trusted, the watcher rests this many times as long as a look takes, up to a limit.
+const REST_FOR_A_LOOK: u32 = 200;
+const LONGEST_REST: Duration = Duration::from_secs(10);
 /// A change that no event announced must stay the same for this long.
 const UNANNOUNCED_GRACE: Duration = Duration::from_millis(50);
 
@@ -64,7 +67,7 @@ impl Watcher {
             Ok(system) => watching.system = Some(system),
             Err(cause) => watching.fall_back_to_polling(&cause),
         }
-        watching.look(Reread::Small);
+        watching.look();
         thread::spawn(move || watching.run());
         Watcher { mailbox }
     }
@@ -96,15 +99,19 @@ impl WatchThread {
         // Contents that may be a save half done, and when they were first seen.
         let mut unconfirmed: Option<(Files, Instant)> = None;
         let mut wait = Duration::ZERO;
+        let mut trusts_events = self.system.is_some();
         while self.mailbox.strong_count() > 0 {
             let announced = self.await_saves(wait);
-            // After an announced save, speed matters most. The next poll finds any change that kept its date and size.
-            let files = self.look(if announced { Reread::None } else { Reread::Small });
-            wait = POLL;
+            let started = Instant::now();
+            let files = self.look();
+            wait = if trusts_events { (started.elapsed() * REST_FOR_A_LOOK).clamp(POLL, LONGEST_REST) } else { POLL };
             let changed = files.changed_since(&self.delivered);
             if changed.is_empty() {
                 unconfirmed = None;
                 continue;
+            }
+            if unconfirmed.is_none() {
+                trusts_events = announced;
             }
             let since = unconfirmed
                 .take()
@@ -181,8 +188,8 @@ impl WatchThread {
     }
 
     /// Reads the files, and watches each folder that they are in.
-    fn look(&mut self, reread: Reread) -> Files {
-        let (files, mut folders) = self.folder.look(&GAME_FOLDERS, reread);
+    fn look(&mut self) -> Files {
+        let (files, mut folders) = self.folder.look(&GAME_FOLDERS);
         let root = self.folder.root().canonicalize().ok();
         // Windows cannot rename a folder with a watched one inside it, so there one watch covers them all.
         // Elsewhere that would cost a watch for each folder of `target` and `.git`.

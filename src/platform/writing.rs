@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::{Builder, NamedTempFile};
 
-/// How many random letters are in a draft's name. Earlier releases put a number there.
+/// How many random letters are in a draft's name.
 const DRAFT_LETTERS: usize = 16;
 
 /// Writes a file beside `target`, which is deleted unless it is renamed. It is locked for as long as it
@@ -35,7 +35,7 @@ pub(super) fn remove_abandoned_drafts(path: &Path) {
     for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let middle = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp"));
-        if middle.is_some_and(|middle| middle.len() == DRAFT_LETTERS || middle.parse::<u64>().is_ok())
+        if middle.is_some_and(|middle| middle.len() == DRAFT_LETTERS)
             && entry.file_type().is_ok_and(|file_type| file_type.is_file())
             && File::open(entry.path()).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
         {

@@ -55,14 +55,6 @@ impl Budget {
         self.spent.get() < self.next_review.get() || self.review()
     }
 
-    /// Once the budget is exceeded, it stays so.
-    #[inline]
-    pub fn refund(&self, operations: u64) {
-        if !self.is_exceeded() {
-            self.spent.set(self.spent.get().saturating_sub(operations));
-        }
-    }
-
     #[cold]
     fn review(&self) -> bool {
         if self.is_exceeded() {

@@ -20,7 +20,8 @@ use crate::world::Stored;
 /// Puts a host together: the language, the API and the shortcuts.
 pub fn new_host(backstop: Box<dyn Backstop>) -> Rc<Host> {
     let budget = Rc::new(Budget::new(backstop));
-    Rc::new_cyclic(|host| Host::new(game_engine(host, &budget), budget))
+    let api_names = api::all_functions().map(|binding| binding.name).collect();
+    Rc::new_cyclic(|host| Host::new(game_engine(host, &budget), budget, api_names))
 }
 
 fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {

@@ -58,6 +58,11 @@ impl Script {
         self.functions.iter().map(|function| &function.outline).chain([&self.top_level_outline])
     }
 
+    /// Whether its code names a constant called that.
+    pub fn reads(&self, constant: &str) -> bool {
+        self.outlines().flat_map(|outline| &outline.outer_names).any(|(name, ..)| name == constant)
+    }
+
     /// Each constant's name, and where that is.
     pub fn constants(&self) -> impl Iterator<Item = (&str, Position)> {
         self.top_level.iter().filter_map(|statement| match statement {

@@ -167,6 +167,10 @@ fn describe_failure(error: &EvalAltResult) -> Diagnostic {
             Diagnostic::error(plain_types(&format!("expected {expected}, but this is {found}")))
                 .help(help.map(str::to_owned))
         }
+        EvalAltResult::ErrorFor(_) => advise(
+            "`for` can only go through an array, a range or text",
+            "for a map, write `for key in map.keys()`; for a count, `for i in 0..count`",
+        ),
         EvalAltResult::ErrorPropertyNotFound(name, _) => {
             advise(format!("this map has no key `{name}`"), format!("test with `\"{name}\" in map`"))
         }

@@ -6,7 +6,7 @@ use super::internals::Function;
 use crate::world::Name;
 
 /// Each hook's signature and when it runs. `<name>` stands for any name.
-pub const HOOKS: [(&str, &str); 14] = [
+pub const HOOKS: [(&str, &str); 16] = [
     ("create()", "Once, as the entity is made. A level's entities all exist before any is created."),
     (
         "state_<name>()",
@@ -33,18 +33,11 @@ pub const HOOKS: [(&str, &str); 14] = [
     ("destroyed()", "On `destroy()`."),
     ("draw()", "Each frame, in level coordinates, in place of the sprite. It cannot change the simulation."),
     ("draw_hud()", "Each frame, in screen coordinates, over everything. It cannot change the simulation."),
-];
-
-/// Hooks added since the first release, each after the API function that goes with it. In a game that
-/// does not call that, a function of the same name is an ordinary helper.
-pub const LATER_HOOKS: [(&str, &str, &str); 2] = [
     (
-        "set_paused",
         "while_paused()",
         "Each tick while the game is paused by `set_paused`, in place of the `state_`, `step`, `touch` and `fell` hooks.",
     ),
     (
-        "persist",
         "level_started()",
         "On one that has called `persist`, after each change or restart of the level, once the level's `create()` hooks have run.",
     ),
@@ -108,11 +101,7 @@ pub struct Hooks {
 
 impl Hooks {
     pub(super) fn find(functions: &[Rc<Function>]) -> Hooks {
-        let later = |name: &str| {
-            functions.iter().find(|function| function.name == name && function.parameters.is_empty()).cloned()
-        };
-        let mut hooks =
-            Hooks { while_paused: later("while_paused"), level_started: later("level_started"), ..Hooks::default() };
+        let mut hooks = Hooks::default();
         for function in functions {
             let Some(name) = HookName::parse(&function.name).filter(|name| name.accepts(function.parameters.len()))
             else {
@@ -129,6 +118,8 @@ impl Hooks {
                 "destroyed" => hooks.destroyed = hook,
                 "draw" => hooks.draw = hook,
                 "draw_hud" => hooks.draw_hud = hook,
+                "while_paused" => hooks.while_paused = hook,
+                "level_started" => hooks.level_started = hook,
                 "state_" => hooks.declare_state(subject).run = hook,
                 "enter_" => hooks.declare_state(subject).enter = hook,
                 "exit_" => hooks.declare_state(subject).exit = hook,

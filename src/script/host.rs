@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
 use super::compiled::{Outcome, Script};
@@ -45,6 +45,7 @@ pub struct Host {
     engine: Engine,
     budget: Rc<Budget>,
     rhai_functions: OnceCell<FxHashMap<String, Vec<usize>>>,
+    api_names: FxHashSet<&'static str>,
     world: RefCell<World>,
     program: RefCell<Rc<Program>>,
     runners: RefCell<Runners>,
@@ -58,12 +59,13 @@ pub struct Host {
 }
 
 impl Host {
-    pub(super) fn new(engine: Engine, budget: Rc<Budget>) -> Host {
+    pub(super) fn new(engine: Engine, budget: Rc<Budget>, api_names: FxHashSet<&'static str>) -> Host {
         Host {
             control_names: RefCell::default(),
             engine,
             budget,
             rhai_functions: OnceCell::new(),
+            api_names,
             world: RefCell::default(),
             program: RefCell::default(),
             runners: RefCell::default(),
@@ -242,8 +244,9 @@ impl Host {
         let scripts = || libraries.iter().map(|library| &**library).chain([script]);
         let functions = scripts().flat_map(|script| &script.functions);
         // For `Function::visible`.
-        let namesakes = functions.filter(|function| self.rhai_functions().contains_key(function.name.as_str()));
-        let tag = Dynamic::from(namesakes.cloned().collect::<Vec<_>>());
+        let is_taken = |name: &str| self.rhai_functions().contains_key(name) || self.api_names.contains(name);
+        let namesakes: Vec<_> = functions.filter(|function| is_taken(&function.name)).cloned().collect();
+        let tag = if namesakes.is_empty() { Dynamic::UNIT } else { Dynamic::from(namesakes) };
         Runner::new(&self.engine, &script.path, scripts().map(|script| script.module.clone()), tag)
     }
 

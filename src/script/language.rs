@@ -8,7 +8,7 @@ use rhai::{
 use super::explain::{CALL_DEPTH, VARIABLES, advise, error_at};
 use super::internals::RhaiResult;
 use crate::files::{Diagnostic, Limit};
-use crate::world::{ITEMS, TEXT_BYTES, describe, too_large};
+use crate::world::{ITEMS, TEXT_BYTES, describe, number_of, too_large};
 
 pub const EXPRESSION_DEPTH: Limit = Limit::new(128, "128 deep");
 
@@ -85,46 +85,28 @@ fn dedup(context: NativeCallContext, items: &mut Array, are_alike: FnPtr) -> Rha
 /// Rhai's own hides the comparer's errors, takes a decimal for a tie, and lets Rust's sort panic on a comparer
 /// that contradicts itself, which would end a web page.
 fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> RhaiResult<()> {
-    let mistake =
-        |fault: &str, help| error_at(advise(format!("the function given to `sort` {fault}"), help), Position::NONE);
     let is_less = |a: &Dynamic, b: &Dynamic| {
         let answer = comparer.call_raw(&context, None, [a.clone(), b.clone()])?;
-        let order =
-            answer.as_float().or(answer.as_int().map(|whole| whole as f64)).ok().filter(|order| !order.is_nan());
-        // A comparer often gives nothing for a tie.
-        order.map(|order| order < 0.0).or(answer.as_bool().ok()).or(answer.is_unit().then_some(false)).ok_or_else(
-            || {
-                mistake(
-                    &format!("gave {}", describe(&answer)),
-                    "give a number, which is below 0 if the first goes first",
-                )
-            },
-        )
-    };
-    let sorted = merge_sort(items.clone(), &is_less)?;
-    for [a, b] in sorted.array_windows().filter(|_| sorted.len() > LONGEST_INSERTION_SORT) {
-        // A comparer that says "less" of equal items is common, and harmless.
-        if is_less(b, a)? && !is_less(a, b)? {
-            let help = "it must always order the same two items the same way; to pick at random, use `choose`";
-            return Err(mistake("contradicts itself", help));
+        match number_of(&answer) {
+            Some(order) if !order.is_nan() => Ok(order < 0.0),
+            _ if let Ok(is_less) = answer.as_bool() => Ok(is_less),
+            // A comparer often gives nothing for a tie.
+            _ if answer.is_unit() => Ok(false),
+            _ => {
+                let message = format!("the function given to `sort` gave {}", describe(&answer));
+                Err(error_at(
+                    advise(message, "give a number, which is below 0 if the first goes first"),
+                    Position::NONE,
+                ))
+            }
         }
-    }
-    *items = sorted;
+    };
+    *items = merge_sort(items.clone(), &is_less)?;
     Ok(())
 }
 
-/// Up to this length Rust uses an insertion sort, which accepts a random comparer. Games shuffle that way,
-/// so this makes the same comparisons in the same order.
-const LONGEST_INSERTION_SORT: usize = 20;
-
 fn merge_sort(mut items: Array, is_less: &impl Fn(&Dynamic, &Dynamic) -> RhaiResult<bool>) -> RhaiResult<Array> {
-    if items.len() <= LONGEST_INSERTION_SORT {
-        for mut place in 1..items.len() {
-            while place > 0 && is_less(&items[place], &items[place - 1])? {
-                items.swap(place, place - 1);
-                place -= 1;
-            }
-        }
+    if items.len() <= 1 {
         return Ok(items);
     }
     let second_half = items.split_off(items.len() / 2);

@@ -125,8 +125,7 @@ impl Constants {
 
     /// Whether every constant that `script` names has the same value here as in `other`.
     pub fn agree_for(&self, other: &Constants, script: &Script) -> bool {
-        let outlines = script.outlines().flat_map(|outline| outline.break_values.iter().chain([outline]));
-        let mut names = outlines.flat_map(|outline| &outline.outer_names);
+        let mut names = script.outlines().flat_map(|outline| &outline.outer_names);
         names.all(|(name, ..)| self.get(name, Some(&script.path)) == other.get(name, Some(&script.path)))
     }
 }

@@ -76,7 +76,9 @@ fn habit_from_elsewhere(error: &ParseErrorType, before: &str, after: &str) -> Op
         after.starts_with(operator)
             || operator.len() > 1 && before.ends_with(&operator[..1]) && after.starts_with(&operator[1..])
     };
-    let (message, help) = if let Some((name, fix)) = odd_character.and_then(name_character) {
+    let (message, help) = if is_here("::") || after.starts_with("global::") {
+        ("scripts have no `::`", "write the name alone, without `global::`: functions see the constants as they are")
+    } else if let Some((name, fix)) = odd_character.and_then(name_character) {
         return Some(advise(format!("{name} in the code"), fix));
     } else if let Some((name, advice)) = FORBIDDEN.iter().find(|(name, _)| *name == next_word) {
         return Some(forbidden(name, advice));
@@ -103,7 +105,7 @@ fn habit_from_elsewhere(error: &ParseErrorType, before: &str, after: &str) -> Op
     } else if after.starts_with(':') && ["let ", "const ", "fn "].iter().any(|start| line_so_far.starts_with(start)) {
         ("unexpected `:`", "names have no declared type, and a body goes in braces")
     } else if next_word == "spawn" && last_word == "fn" {
-        ("`spawn` is already the name of an API function", "rename this function")
+        ("Rhai keeps the word `spawn`, so no function can have that name", "rename this function")
     } else if next_word == "else" {
         ("this `else` follows no `if`", "it goes straight after the `}` of an `if`, with no `;` between")
     } else {

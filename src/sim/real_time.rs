@@ -13,16 +13,21 @@ pub const TICKS_PER_SECOND: u64 = 60;
 const STALL: Duration = Duration::from_millis(200);
 /// A frame within this fraction of a tick counts as one, so a 60 Hz display never gets 0 then 2.
 const SNAP: f64 = 0.02;
+/// In ticks: more than the error of a clock that counts whole milliseconds, and less than half a frame at 240 Hz.
+const JITTER: f64 = 0.1;
 
 /// Turns frames of any length into ticks of one length.
 pub struct Pacer {
     /// Ticks that are due, with the fraction.
     owed: f64,
+    /// Frames since the last one that ran a tick, and from the one before that to it.
+    waited: u32,
+    last_wait: u32,
 }
 
 impl Default for Pacer {
     fn default() -> Pacer {
-        Pacer { owed: 0.5 }
+        Pacer { owed: 0.5, waited: 0, last_wait: 1 }
     }
 }
 
@@ -31,7 +36,13 @@ impl Pacer {
     pub fn ticks_for(&mut self, frame: Duration, speed: f64) -> u32 {
         let ticks = frame.as_secs_f64() * TICKS_PER_SECOND as f64;
         self.owed += speed * if frame > STALL || (ticks - 1.0).abs() < SNAP { 1.0 } else { ticks };
-        let due = self.owed.floor();
+        self.waited = self.waited.saturating_add(1);
+        // Where the clock leaves room for doubt, the rhythm stays as it was.
+        let by_rhythm = if self.waited >= self.last_wait { 1.0_f64 } else { 0.0 };
+        let due = by_rhythm.clamp((self.owed - JITTER).floor(), (self.owed + JITTER).floor()).max(0.0);
+        if due > 0.0 {
+            self.last_wait = std::mem::take(&mut self.waited);
+        }
         self.owed -= due;
         due as u32
     }

@@ -34,13 +34,10 @@ pub fn changed_names(before: &Memory, after: &Memory) -> Vec<String> {
     names.filter(|name| before.get(*name) != after.get(*name)).map(ToString::to_string).collect()
 }
 
-/// The file `stored`, with the `changed` names as they are in the file `ours`. All of `ours`, if `stored` is damaged.
-pub fn merge(stored: &[u8], ours: &str, changed: &[String]) -> Result<String, String> {
-    let mut merged = match decode(stored) {
-        Ok(saves) => saves,
-        Err(cause) if is_newer(stored) => return Err(cause),
-        Err(_) => return Ok(ours.to_owned()),
-    };
+/// The file `stored`, with the `changed` names as they are in the file `ours`. All of `ours`, if there is no such file.
+pub fn merge(stored: Option<&[u8]>, ours: &str, changed: &[String]) -> Result<String, String> {
+    let Some(stored) = stored else { return Ok(ours.to_owned()) };
+    let mut merged = decode(stored)?;
     let ours = decode(ours.as_bytes())?;
     for name in changed {
         match ours.get(name.as_str()) {
@@ -73,7 +70,7 @@ pub fn decode(bytes: &[u8]) -> Result<Memory, String> {
     Ok(saves)
 }
 
-/// Whether a later release wrote the file, so that it is not damaged although [`decode`] refuses it.
+/// Whether the file is of a newer format, so that it is not damaged although [`decode`] refuses it.
 pub fn is_newer(bytes: &[u8]) -> bool {
     parse(bytes).is_ok_and(|file| file["version"].as_u64() > Some(VERSION))
 }

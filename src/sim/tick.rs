@@ -71,6 +71,13 @@ fn take_input(world: &mut World, input: &Input) {
     world.time.frozen_input = holds_more.then(|| FrozenInput { latest: input.clone(), taps: Input::default() });
 }
 
+/// What was let go during a pause counts as released in the first tick after it.
+fn recall_releases(world: &mut World) {
+    if let Some(before) = world.time.held_before_pause.take() {
+        world.previous_input = world.previous_input.and(&before.only(|action| !world.input.holds(action)));
+    }
+}
+
 /// Told of each hook that a tick calls. The engine has no clock of its own.
 pub trait Stopwatch {
     fn start(&mut self);
@@ -106,7 +113,12 @@ impl<'a> Tick<'a, '_> {
     }
 
     fn run_paused_hooks(&mut self) -> Outcome<()> {
-        let slots = self.host.world().order().to_vec();
+        let mut world = self.host.world_mut();
+        if world.time.held_before_pause.is_none() {
+            world.time.held_before_pause = Some(world.previous_input.clone());
+        }
+        let slots = world.order().to_vec();
+        drop(world);
         for slot in slots {
             if let Some(kind) = self.living_kind(slot)
                 && let Some(hook) = &kind.script.hooks.while_paused
@@ -119,6 +131,7 @@ impl<'a> Tick<'a, '_> {
 
     fn play(&mut self) -> Outcome<()> {
         let host = self.host;
+        recall_releases(&mut host.world_mut());
         host.world_mut().space.begin_tick();
         // Those spawned from here on first step in the next tick.
         let count = host.world().order().len();

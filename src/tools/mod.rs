@@ -1,16 +1,27 @@
-//! What a designer does to a game: edits it live, tunes it, and searches its levels.
+//! What a designer does to a game: searches its levels, plays it live, edits its files and tunes it.
+//!
+//! Each of these imports only from those before it.
+
+pub mod search;
 
 mod live;
-pub mod search;
+
+mod editing;
+
 mod tuning;
 
+mod desk;
+
+pub use desk::{Desk, Request};
+pub use editing::writing::write_texts;
+pub use live::event::Event;
 pub use live::game::{Game, Profile};
+pub use live::live_search::{LiveSearch, Wanted};
 pub use live::preview::{Appearance, Preview, Selection, Trail};
+pub use live::recorder::{Recorder, ReplayFile};
 pub use live::recording::Recording;
-pub use live::session::{Event, Session};
-pub use search::LiveSearch;
-pub use tuning::constants::{ConstantId, Literals, save_literals, write_literal};
+pub use live::session::Session;
+pub use tuning::constants::{ConstantId, Literals, with_literals};
 pub use tuning::jump::{Jump, JumpFigure, JumpReport};
 pub use tuning::jump_fit::{Fit, JumpTarget, constants_to_vary};
 pub use tuning::sliders::Tunable;
-pub use tuning::tuner::Tuner;

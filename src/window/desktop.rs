@@ -35,8 +35,8 @@ pub fn open_window(title: &str, size: (i32, i32), advice: &'static str, play: im
         std::panic::set_hook(usual_hook);
         // Letters are buttons here, and must not start composing Chinese, Japanese or Korean.
         window::set_ime_enabled(false);
-        // Windows takes the size as real pixels, however small they are.
-        if cfg!(windows) && size.0 <= ROOM.0 {
+        // Only macOS allows for a dense display. The others take the size as real pixels, however small they are.
+        if cfg!(not(target_os = "macos")) && mq::screen_dpi_scale() > 1.0 && size.0 <= ROOM.0 {
             mq::request_new_screen_size(size.0 as f32, size.1 as f32);
         }
         std::process::exit(play.await.into());

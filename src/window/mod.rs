@@ -15,4 +15,4 @@ mod overlays;
 mod scene;
 
 #[cfg(not(target_family = "wasm"))]
-pub use {app::play, overlays::stage::Framing};
+pub use {app::play, overlays::framing::Framing};

@@ -49,6 +49,8 @@ pub struct Time {
     /// What `tick()` gives: the ticks that were neither paused nor frozen.
     pub elapsed: u64,
     pub is_paused: bool,
+    /// During a pause: what the last tick before it held.
+    pub held_before_pause: Option<Input>,
     /// Ticks of hit-stop to come.
     pub frozen_for: u32,
     /// `None` while the world's input is what is really held.

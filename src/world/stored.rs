@@ -3,6 +3,7 @@
 //! Rhai's own arrays and maps are copied whole. These are trees whose copies share their branches,
 //! so one item is as cheap to change in a large one as in a small one, even with snapshots about.
 
+use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 use std::rc::Rc;
@@ -257,6 +258,17 @@ impl Stored {
             Stored::Array(array) => Stored::array(array.0.iter().map(replaced).collect()),
             Stored::Map(map) => Stored::map(map.0.iter().map(|(key, item)| (key.clone(), replaced(item))).collect()),
         };
+    }
+}
+
+impl fmt::Debug for Stored {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Stored::Plain(value) if let Some(handle) = handle_of(value) => handle.fmt(formatter),
+            Stored::Plain(value) => value.fmt(formatter),
+            Stored::Array(array) => formatter.debug_list().entries(&array.0).finish(),
+            Stored::Map(map) => formatter.debug_map().entries(&map.0).finish(),
+        }
     }
 }
 

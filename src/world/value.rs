@@ -24,6 +24,12 @@ pub fn handle_of(value: &Dynamic) -> Option<Handle> {
     value.read_lock::<Handle>().map(|handle| *handle)
 }
 
+/// Whole or decimal.
+#[inline]
+pub fn number_of(value: &Dynamic) -> Option<f64> {
+    value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).ok()
+}
+
 /// A value as an error message names it.
 pub fn describe(value: &Dynamic) -> String {
     match value.as_float() {

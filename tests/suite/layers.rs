@@ -10,6 +10,9 @@ const LAYERS: [&str; 12] =
 /// The first so many are the engine.
 const ENGINE: usize = 8;
 
+/// Likewise, inside `tools/`.
+const TOOLS: [&str; 5] = ["search", "live", "editing", "tuning", "desk"];
+
 /// A module's path, such as `["script", "host"]`.
 type Module = Vec<String>;
 
@@ -107,6 +110,22 @@ fn a_layer_imports_only_from_those_before_it() {
 }
 
 #[test]
+fn so_does_each_part_of_the_tools() {
+    let place = |module: &Module| match &module[..] {
+        [layer, part, ..] if layer == "tools" => {
+            Some(TOOLS.iter().position(|other| other == part).expect("it is not listed"))
+        }
+        // This is the file that exports them all.
+        [layer] if layer == "tools" => Some(TOOLS.len()),
+        _ => None,
+    };
+    for (file, imported) in imports().iter().filter(|(file, _)| file[0] == "tools") {
+        let later: Vec<_> = imported.iter().filter(|other| place(other) > place(file)).collect();
+        assert!(later.is_empty(), "{file:?} imports {later:?}");
+    }
+}
+
+#[test]
 fn no_files_import_each_other_in_a_circle_but_those_of_physics() {
     let mut left = imports();
     left.retain(|file, _| file[0] != "physics");
@@ -138,6 +157,11 @@ fn each_layer_keeps_away_from_what_is_not_its_job() {
         }
         if file[0] != "window" {
             foreign.push("macroquad");
+        }
+        if file.starts_with(&["window".to_owned(), "overlays".to_owned()])
+            && !["stage", "workbench"].contains(&file.last().unwrap().as_str())
+        {
+            foreign.extend(["&mut Session", "&mut Desk"]);
         }
         if ["physics", "files", "assets"].contains(&file[0].as_str()) {
             foreign.push("rhai::");

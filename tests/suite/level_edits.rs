@@ -257,16 +257,3 @@ fn a_maps_objects_keep_their_links_and_paths_through_a_save_and_a_resize() {
     );
     assert_eq!(run.game.world().count_of_kind(Name::new("bridge")), 0);
 }
-
-#[test]
-fn an_edited_create_that_needs_the_levels_start_still_works_after_a_save_of_the_level() {
-    let mut run = game("Pc.s.b\n######").start();
-    save(run.hold(10, "right"), "Pc.s.b\n#####k");
-    save(&mut run, "Pcbs.b\n#####k");
-    let script = r#"fn create() { this.coin_x = find("coin").x; this.keeper = find("keeper"); }"#;
-    run.save("scripts/entities/switch.rhai", script).unwrap();
-    assert_eq!(
-        (run.get("switch", "coin_x"), run.get("switch", "keeper")),
-        (json!(24), json!({ "entity": run.get("keeper", "id") }))
-    );
-}

@@ -38,7 +38,13 @@ fn the_route_passes_through_every_level() {
 #[test]
 fn every_level_has_a_replay_that_leaves_it_alive() {
     for (level, next) in ROUTE {
-        let replay = format!("tests/replays/{level}.replay");
+        // Recording spares a search for each of the questions below.
+        let folder = tempfile::TempDir::new().unwrap();
+        let replay = folder.path().join("keys.replay").display().to_string();
+        let arguments = ["sim", "--replay", &format!("tests/replays/{level}.replay"), "--record", &replay];
+        assert_eq!(pixelstep(env!("CARGO_MANIFEST_DIR").as_ref(), &arguments).status, Some(0));
+        let keys = std::fs::read_to_string(&replay).unwrap().replace("\nnever", "\n# never");
+        std::fs::write(&replay, keys).unwrap();
         let level_after = |more: &[&str]| {
             json_lines(&run_sample(&[&["sim", "--replay", &replay], more].concat()))[0]["level"].clone()
         };

@@ -29,12 +29,12 @@ fn an_entity_for_a_condition_is_called_that() {
 }
 
 #[test]
-fn a_mistake_in_the_value_of_a_break_is_a_warning() {
+fn a_mistake_in_the_value_of_a_break_is_found() {
     for (value, named) in
         [("nosuch(1)", "unknown function `nosuch`"), ("loop { break nosuch; }", "unknown variable `nosuch`")]
     {
-        let warnings = warnings_of(&format!("fn step() {{ loop {{ break {value}; }} }}"));
-        assert_mentions(&warnings, &["warning", named, "player.rhai:1:"]);
+        let scene = Scene::bare("P").kind("player", &format!("fn step() {{ loop {{ break {value}; }} }}"));
+        assert_mentions(&scene.try_start().err().unwrap(), &[named, "player.rhai:1:"]);
     }
 }
 

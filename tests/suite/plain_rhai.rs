@@ -21,6 +21,8 @@ const DATA: &str = r#"#{ list: [1, 2.5, [3, 4], #{ k: 5 }], map: #{ k: [6], t: "
 const HELPERS: &str = r#"
     fn bump() { this += 1; this }
     fn set_first(to) { this[0] = to; }
+    fn mark() { let keys = this.keys(); this.k = this.len(); keys }
+    fn grow() { this.reverse(); this.push(0); this.set_first(this.len()); }
     fn twice(value) { [value, value] }
     fn fails(value) { value.missing }
     fn deep(n) { if n > 0 { deep(n - 1) } }
@@ -81,7 +83,7 @@ fn single_use() -> impl Strategy<Value = Statement> {
         log += [@.get("k")]; | log += [@.get(-1)]; | log += [@.get(7)]; | log += [@.get(-7)]; | @.set(1, $); |
         @.set("j", $); | @.set(-7, 1); | @.clear(); | @.reverse(); | ({ @ }).reverse(); | log += [len(@)]; | log += [len(@?.k)]; |
         log += [@.pop() in @]; | log += [other.send("grow", this) in @]; |
-        push(@, 1); | log += [pop(@)]; | log += [get(@, 0)]; | log += [@.bump()]; | @.set_first($); |
+        log += [get(@, 0)]; | 
         log += [@.map(twice)]; | @.retain(fails); | let copy = @; copy += 1; log += [copy, @]; |
         for item in @ { item += 1; log += [item]; }"#,
     );
@@ -91,6 +93,16 @@ fn single_use() -> impl Strategy<Value = Statement> {
         let target = variable_for(root, &usage) + if makes_a_key && path == ".map.fresh" { ".map.t" } else { &path };
         let code = usage.replace('$', &value).replace('@', &target);
         Statement(code.clone(), code)
+    })
+}
+
+/// A helper that changes what it is called on. Plain Rhai gets the whole in a variable, and stores that afterwards.
+fn helper_call() -> impl Strategy<Value = Statement> {
+    let call = one_of("bump() | set_first(to) | mark() | grow()");
+    (root(), path(), call, value()).prop_map(|(root, path, call, value)| {
+        let root = variable_for(root, "get(");
+        let plain = format!("let t = {root}; log += [t{path}.{call}]; {root} = t;");
+        Statement(format!("let to = {value}; log += [{root}{path}.{call}];"), format!("let to = {value}; {plain}"))
     })
 }
 
@@ -255,11 +267,39 @@ proptest! {
 
     #[test]
     fn any_use_of_items_helpers_and_entities_gives_what_plain_rhai_gives(
-        statements in vec(prop_oneof![4 => single_use(), 2 => long_chain(), 1 => sum(), 4 => choice()], 1..10),
+        statements in vec(prop_oneof![4 => single_use(), 2 => helper_call(), 2 => long_chain(), 1 => sum(), 4 => choice()], 1..10),
         tries_all: bool,
         has_namesakes: bool,
     ) {
         compare(&statements, tries_all, has_namesakes)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// The model is the chain of `==` that a designer takes it to mean.
+    #[test]
+    fn a_switch_matches_a_number_exactly_when_equality_would(
+        value in one_of(r#"0 | 1 | -3 | 0.0 | -0.0 | 1.0 | floor(-2.5) | 0.1 + 0.2 | 0.3 | 0.5 | 1e-17 | 1.1 * 1.1 |
+            0.1 * 30 - 2 | 1.000001 | 2.5 | 7 | 7.0 | 1e30 | "1" | true | () | this.xvel"#),
+        cases in proptest::sample::subsequence(vec!["0", "1", "1.0", "-3", "-3.0", "0.3", "0.5", "1.21", "\"1\"", "0.0"], 0..5),
+        has_a_range: bool,
+    ) {
+        let mut seen = Vec::new();
+        let cases = cases.into_iter().filter(|case| !seen.contains(&case.parse::<f64>().ok()) && { seen.push(case.parse().ok()); true });
+        let (mut arms, mut tests) = (String::new(), String::new());
+        for (index, case) in cases.enumerate() {
+            arms += &format!("{case} => {index}, ");
+            tests += &format!("if v == {case} {{ {index} }} else ");
+        }
+        if has_a_range {
+            arms += "2..8 => 8, ";
+            tests += r#"if type_of(v) in ["i64", "f64"] && v >= 2 && v < 8 { 8 } else "#;
+        }
+        let script = format!("fn create() {{ let v = {value}; this.got = switch v {{ {arms} _ => 9 }}; this.wanted = {tests} {{ 9 }}; }}");
+        let run = Scene::bare("P").kind("player", &script).start();
+        prop_assert_eq!(run.get("player", "got"), run.get("player", "wanted"), "{}", script);
     }
 }
 

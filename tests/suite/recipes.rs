@@ -14,7 +14,7 @@ use crate::support::{Run, Scene, assert_mentions, holding, pixelstep, script_pat
 fn four_more_mechanics_need_no_change_to_rust() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recipes");
     let recipes = Folder::new(&root).scan_folders(&["scripts", "assets", "tests"]);
-    let mut scene = sample("#");
+    let mut scene = sample("P");
     recipes.under("").for_each(|path| scene.files.insert(path, recipes.bytes(path).unwrap()));
     let player = [
         scene.files.bytes(&script_path("player")).unwrap().to_vec(),

@@ -95,7 +95,8 @@ fn released_games_give_their_traces_on_two_threads_at_once() {
 
 #[test]
 fn released_games_pass_their_checks_and_their_own_tests() {
-    let games = [("recipes", 8), ("53a1b1c/sample", 4), ("53a1b1c/inn", 1), ("e324f81/sample", 4), ("e324f81/forge", 1)];
+    let games =
+        [("recipes", 8), ("53a1b1c/sample", 4), ("53a1b1c/inn", 1), ("e324f81/sample", 4), ("e324f81/forge", 1)];
     for (game, replays) in games {
         let folder = released(game).on_disk();
         assert_mentions(&pixelstep(folder.path(), &["check"]).stdout, &[": 0 errors"]);

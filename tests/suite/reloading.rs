@@ -88,7 +88,7 @@ fn nothing_else_that_an_edited_create_does_takes_effect() {
 #[test]
 fn an_edited_create_that_fails_is_a_load_error() {
     let mut run = one("fn create() { this.n = 1; }");
-    assert_mentions(&run.edit(A, "= 1", "= [][0]").unwrap_err(), &["a.rhai:1:", "edited create()"]);
+    assert_mentions(&run.edit(A, "= 1", "= [][0]").unwrap_err(), &["a.rhai:1:", "in create()"]);
     assert_eq!(run.wait(1).get("a", "n"), 1);
 }
 
@@ -169,7 +169,7 @@ fn an_edited_level_neither_doubles_a_spawned_player_nor_lets_others_reset_it() {
 }
 
 #[test]
-fn an_edited_create_may_use_what_has_since_been_destroyed_or_anothers_new_field() {
+fn an_edited_create_that_needs_the_levels_start_loads_and_advises_a_restart() {
     let scene = Scene::bare("a = a\nb = b\nk = key\n---\nbak").kind("key", "fn step() { destroy(); }").kind("b", "");
     let mut run = scene.kind("a", r#"fn create() { this.key_x = find("key").x; }"#).start();
     run.wait(2);
@@ -177,7 +177,8 @@ fn an_edited_create_may_use_what_has_since_been_destroyed_or_anothers_new_field(
         files.insert(&script_path("b"), "fn create() { this.speed = 2; }");
         files.insert(A, r#"fn create() { this.key_x = find("key").x; this.speed = find("b").speed; }"#);
     });
-    assert_eq!((saved, run.get("a", "speed"), run.count("key")), (Ok(()), json!(2), 0));
+    assert_eq!((saved, run.get("b", "speed"), run.count("key")), (Ok(()), json!(2), 0));
+    assert_mentions(&run.notices.concat(), &["press F5", "a.rhai:1:"]);
 }
 
 #[test]

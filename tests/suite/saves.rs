@@ -241,7 +241,8 @@ fn writers_at_the_same_moment_lose_no_name_and_leave_no_litter() {
 #[test]
 fn opening_removes_the_drafts_of_dead_writers_only() {
     let folder = TempDir::new().unwrap();
-    let [dead, alive, other] = [".saves.json.1.tmp", ".saves.json.2.tmp", ".saves.json.mine.tmp"];
+    let [dead, alive, other] =
+        [".saves.json.0123456789abcdef.tmp", ".saves.json.fedcba9876543210.tmp", ".saves.json.mine.tmp"];
     let [_, writer, _] = [dead, alive, other].map(|name| fs::File::create(folder.path().join(name)).unwrap());
     writer.lock().unwrap();
     SaveFile::open(folder.path().join("saves.json"));

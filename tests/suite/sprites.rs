@@ -56,14 +56,14 @@ fn a_picture_is_one_frame_and_a_strip_is_cut_into_its_frames() {
 }
 
 #[test]
-fn an_unchanged_half_written_or_missing_file_keeps_the_last_good_sprite() {
+fn an_unchanged_or_half_written_file_keeps_the_last_good_sprite() {
     for (name, bytes) in [("a.png", png(4, 4, [9; 4])), ("a.ase", aseprite::with_tags(&[]))] {
         let good = load(&[(name, &bytes)], &Rc::default());
         let kept = |sprites: Rc<Sprites>| {
             (Rc::ptr_eq(sprites.get("a").unwrap(), good.get("a").unwrap()), sprites.warnings.len())
         };
         assert_eq!(kept(load(&[(name, &bytes)], &good)), (true, 0));
-        assert_eq!(kept(load(&[], &load(&[], &good))), (true, 1));
+        assert!(load(&[], &good).get("a").is_none());
         // A PNG's pixels are all there some way before its end.
         for length in 0..bytes.len() - 24 {
             assert_eq!(kept(load(&[(name, &bytes[..length])], &good)), (true, 1), "{name} cut to {length}");

@@ -76,6 +76,7 @@ impl Scene {
             overrides: self.options.overrides.clone(),
             prints: Vec::new(),
             sounds: Vec::new(),
+            notices: Vec::new(),
         })
     }
 
@@ -119,6 +120,8 @@ pub struct Run {
     pub game: Game,
     pub prints: Vec<String>,
     pub sounds: Vec<String>,
+    /// Of the last reload.
+    pub notices: Vec<String>,
     files: Files,
     overrides: Overrides,
 }
@@ -164,7 +167,10 @@ impl Run {
 
     pub fn change_files(&mut self, change: impl FnOnce(&mut Files)) -> Result<(), String> {
         change(&mut self.files);
-        self.game.reload(self.files.clone(), &self.overrides).map_err(|findings| render(&findings))
+        self.game
+            .reload(self.files.clone(), &self.overrides)
+            .map(|notices| self.notices = notices)
+            .map_err(|findings| render(&findings))
     }
 
     pub fn slots(&self, kind: &str) -> Vec<Slot> {

@@ -6,8 +6,9 @@ mod panel;
 use std::cell::Cell;
 use std::fs;
 
+use pixelstep::internals::files::Files;
 use pixelstep::internals::platform::{new_host, rewrite};
-use pixelstep::internals::tools::{ConstantId, JumpReport, write_literal};
+use pixelstep::internals::tools::{ConstantId, JumpReport, Literals, with_literals};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -108,7 +109,9 @@ proptest! {
             };
             encode(&lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n").replace('\n', line_end), encoding)
         };
-        let written = write_literal(&new_host(), &file(None), &ConstantId { path: TUNING.to_owned(), name: format!("c{chosen}") }, "12.5");
-        prop_assert_eq!(written, Ok(file(Some("12.5"))));
+        let (mut files, id) = (Files::default(), ConstantId { path: TUNING.to_owned(), name: format!("c{chosen}") });
+        files.insert(TUNING, file(None));
+        let written = with_literals(&new_host(), &files, &Literals::from([(id, "12.5".to_owned())])).unwrap();
+        prop_assert_eq!(written[TUNING].to_vec(), file(Some("12.5")));
     }
 }

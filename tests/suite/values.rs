@@ -119,28 +119,28 @@ fn a_helper_written_for_an_array_or_a_map_still_wins() {
 }
 
 #[test]
-fn sorting_is_stable_and_a_comparer_that_contradicts_itself_is_an_error() {
+fn sorting_is_stable_and_a_comparer_that_contradicts_itself_loses_nothing() {
     let fill = "let a = []; for i in 0..200 { a.push([i * 7 % 10, i]); }";
     let sorted = out(&format!("{fill} a.sort(first); this.out = a;"), "fn first(a, b) { a[0] - b[0] }");
     let mut expected: Vec<_> = (0..200).map(|i| [i * 7 % 10, i]).collect();
     expected.sort_by_key(|pair| pair[0]);
     assert_eq!(sorted, json!(expected));
     let toss = "fn toss(a, b) { choose([-1, 1]) }";
-    assert_mentions(&error_of(&format!("{fill} a.sort(toss); }} {toss} fn unused() {{")), &["contradicts itself"]);
+    assert_eq!(
+        out(
+            &format!("{fill} a.sort(toss); a.sort(second); this.out = a.map(last);"),
+            &format!("{toss} fn second(a, b) {{ a[1] - b[1] }} fn last(a) {{ a[1] }}")
+        ),
+        json!(Vec::from_iter(0..200))
+    );
     let no_tie = "fn by(a, b) { if a < b { return -1; } if a > b { return 1; } }";
     assert_eq!(out("this.out = [3, 1, 2, 2]; this.out.sort(by);", no_tie), json!([1, 2, 2, 3]));
-    // As the first release shuffled them.
-    assert_eq!(out("this.out = [1, 2, 3, 4, 5, 6, 7, 8]; this.out.sort(toss);", toss), json!([3, 5, 1, 2, 6, 7, 4, 8]));
 }
 
 #[test]
 fn a_computed_field_name_does_not_join_the_names_that_are_kept_for_good() {
     assert_eq!(out("this[`made_up_${7}`] = 1; this.out = this[`made_up_${7}`];", ""), json!(1));
     assert!(Name::existing("made_up_7").is_none() && Name::existing("player").is_some());
-}
-
-fn warnings_of(script: &str) -> String {
-    render(&player(script).start().game.warnings())
 }
 
 #[test]
@@ -214,38 +214,6 @@ fn a_comparer_may_give_a_decimal_and_its_mistakes_are_reported() {
             &["player.rhai:2:", "gave the string"],
         );
     }
-}
-
-#[test]
-fn a_call_that_changes_a_copy_still_does_and_gets_a_warning_with_the_line_to_write() {
-    let helpers = "fn hurt() { this.hp -= 1; } fn hurt_twice() { this.hurt(); this.hurt(); } fn foe() { #{ hp: 3 } }
-        fn hp() { this.hp } fn add(foe) { this.l.push(foe); } const first = #{ hp: 3 };";
-    for fill in [
-        "this.l = [#{ hp: 3 }];",
-        "this.l = []; let m = foe(); this.l.push(m);",
-        "this.l = []; this.l += [first];",
-        "this.l = []; this.add(#{ hp: 3 });",
-    ] {
-        for helper in ["hurt", "hurt_twice"] {
-            let code = format!("{fill} this.l[0].{helper}(); this.out = this.l[0].hp();");
-            assert_eq!(out(&code, helpers), 3);
-            let line = format!("let item = this.l[0]; item.{helper}(); this.l[0] = item;");
-            let warnings = warnings_of(&format!("fn create() {{ {code} }} {helpers}"));
-            assert_mentions(&warnings, &["changes only a copy of `this.l[0]`", &line]);
-            assert_eq!(warnings.matches("only a copy").count(), 1, "{warnings}");
-        }
-    }
-    let code = "this.out = [1]; push(this.out, max(2, 3));";
-    assert_eq!(out(code, ""), json!([1]));
-    assert_mentions(&warnings_of(&format!("fn create() {{ {code} }}")), &["write `this.out.push(max(2, 3))`"]);
-    assert_mentions(&warnings_of("const l = [1]; fn create() { push(l, 2); }"), &["copy of `l`", "a constant cannot"]);
-    assert_mentions(
-        &warnings_of("fn more() { this += 1; } fn create() { this.n = 1; this.n.more(); }"),
-        &["copy of `this.n`"],
-    );
-    let sound = "let l = [#{ hp: 3 }]; l[0].hurt(); push(l, 2); this.hp = 3; this.foes = [this]; this.foes[0].hurt();
-        this.items = []; let bag = #{ items: l }; bag.items[0].hurt(); this.t = []; this.t = spawn(\"e\", 0, 0); this.t.hp = 1; this.t.hurt();";
-    assert_eq!(warnings_of(&format!("fn create() {{ {sound} }} {helpers}")), "");
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Source;
 use pixelstep::internals::sim::Moment;
-use pixelstep::internals::tools::search::{NextJump, SearchStatus, Wanted};
-use pixelstep::internals::tools::{LiveSearch, Session};
+use pixelstep::internals::tools::search::{NextJump, SearchStatus};
+use pixelstep::internals::tools::{LiveSearch, Session, Wanted};
 
 use crate::support::{Scene, assert_mentions, holding, take_reports};
 

@@ -6,21 +6,20 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::advice::{Advice, hairline_steps};
+use super::advice::{Marks, nothing_collides};
 use super::element::{error_at, locate};
 use super::model::{
     Contour, LayerContent, LayerStyle, MapCell, MapImage, MapObject, ObjectShape, PLATFORM, Point, Property, TileRef,
     TiledMap, Tileset, corners, extent, is_any_true, overridden, placer, whole, whole_point,
 };
+use super::roundings::hairline_steps;
 use super::terrain::{TerrainPainter, Tracing};
 use super::tile::{PlacedTile, art_of, picture_to_draw};
-use crate::assets::context::{LevelContext, Vocabulary, is_listed, is_same_word, level_name};
-use crate::assets::level::{
-    Decal, DecalFrame, ENTITIES, Level, PLAYER, Placement, Prop, Scenery, SceneryLayer, TileGrid,
-};
+use crate::assets::context::{LevelContext, Vocabulary, is_listed, is_same_word};
+use crate::assets::level::{Decal, DecalFrame, ENTITIES, Level, Placement, Prop, Scenery, SceneryLayer, TileGrid};
 use crate::assets::locations::{Location, Locations, Spot};
 use crate::assets::picture::Picture;
-use crate::files::{Diagnostic, Source, did_you_mean, find_named};
+use crate::files::{Diagnostic, Source, did_you_mean};
 use crate::physics::{MAX_BODY_SIDE, Rect};
 
 /// `origin` is how far the map's layers have been moved.
@@ -41,7 +40,7 @@ pub fn build_level(
         scenery: Scenery { background: map.background, parallax_origin: map.parallax_origin, layers: Vec::new() },
         animations: HashMap::new(),
         warned: HashSet::new(),
-        advice: Advice::default(),
+        marks: Marks::default(),
     };
     for layer in &map.layers {
         let (style, painted_before) = (layer.style, builder.painter.painted);
@@ -79,7 +78,7 @@ struct LevelBuilder<'a, 'b> {
     /// By tileset and tile.
     animations: HashMap<(*const Tileset, u32), Rc<[DecalFrame]>>,
     warned: HashSet<String>,
-    advice: Advice,
+    marks: Marks,
 }
 
 /// What a tile does in one layer, worked out when it is first met.
@@ -93,19 +92,13 @@ struct Stamp {
 
 impl<'a> LevelBuilder<'a, '_> {
     fn finish(self, origin: (i32, i32)) -> Level {
-        let (path, vocabulary) = (Rc::<str>::from(&*self.source.path), self.vocabulary);
-        let mut warnings = Vec::from_iter(self.advice.of_one_ways(vocabulary));
+        let path = Rc::<str>::from(&*self.source.path);
+        let mut warnings = Vec::new();
         if self.painter.painted == 0 {
-            warnings.extend(self.advice.nothing_collides(&self.map.layers, vocabulary));
+            warnings.extend(nothing_collides(&self.map.layers, &self.marks));
         }
         let (placements, locations) = placements_of(&self.entities, &path);
         let (terrain, steps) = self.painter.build();
-        if let Some(player) = self.context.kind(PLAYER)
-            && placements.iter().all(|placement| placement.kind != player)
-            && find_named(&vocabulary.place_player, level_name(&path)).is_none()
-        {
-            warnings.push(self.advice.no_player(level_name(&path), &terrain, vocabulary));
-        }
         warnings.extend(hairline_steps(&steps, origin));
         // Added last, because the window shows only the last few warnings and these matter most.
         self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&path)));
@@ -168,11 +161,8 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     fn trace(&mut self, tile: &PlacedTile, style: LayerStyle) -> Tracing {
-        self.advice.note_marks(tile.class(), tile.properties(), style);
-        for (shape, _) in tile.shapes() {
-            let style = style.marked(&shape.class, &shape.properties, self.vocabulary);
-            self.advice.note_marks(&shape.class, &shape.properties, style);
-        }
+        self.marks.add(tile.class(), tile.properties());
+        tile.shapes().for_each(|(shape, _)| self.marks.add(&shape.class, &shape.properties));
         tile.trace(style, self.vocabulary, &mut self.painter)
     }
 
@@ -218,7 +208,7 @@ impl<'a> LevelBuilder<'a, '_> {
             tracing = self.trace(tile, style);
         }
         if contour.is_some() || tile.is_some() {
-            self.advice.note_marks(&object.class, &object.properties, style);
+            self.marks.add(&object.class, &object.properties);
         }
         self.painter.paint(&tracing, (0, 0));
         let shown = tile.filter(|_| style.visible && object.visible);
@@ -285,17 +275,18 @@ impl<'a> LevelBuilder<'a, '_> {
         let unaliased =
             |name| kind_aliases.iter().rfind(|(alias, _)| is_same_word(name, alias)).map_or(name, |(_, kind)| kind);
         let mut names = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
-        for name in names.clone() {
-            match self.context.kind(unaliased(name)) {
-                Some(kind) => return Some(kind),
-                None => _ = self.advice.unknown_names.insert(name.to_owned()),
-            }
+        if let Some(kind) = names.clone().find_map(|name| self.context.kind(unaliased(name))) {
+            return Some(kind);
         }
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;
         let meant = unaliased(name);
         if self.is_first_warning(format!("kind {}", meant.to_lowercase())) {
-            let help = did_you_mean(meant, kinds)
-                .unwrap_or_else(|| format!("a kind is a script: add scripts/entities/{}.rhai", meant.to_lowercase()));
+            let help = did_you_mean(meant, kinds).unwrap_or_else(|| {
+                format!(
+                    "add scripts/entities/{}.rhai, or name it in `kind_aliases`, `solid_classes` or `oneway_classes`",
+                    meant.to_lowercase()
+                )
+            });
             let subject = if meant == name { "it".to_owned() } else { format!("its alias `{name}`") };
             let warning =
                 error_at(self.source, start, format!("there is no kind `{meant}`, so {subject} makes no entity"));

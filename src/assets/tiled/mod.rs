@@ -7,6 +7,7 @@ mod element;
 mod json;
 mod model;
 mod parse;
+mod roundings;
 mod terrain;
 mod tile;
 
@@ -33,8 +34,8 @@ pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelF
     let root = match parse_tree(source, &mut Vec::new()) {
         Ok(root) if root.name == "map" => root,
         _ if extension(&source.path) == "ldtk" || has_key("defs") && has_key("jsonVersion") => {
-            let help = "in LDtk's project settings, turn on the export of Tiled files and save; \
-                        then put the .tmx files from its `tiled` folder in assets/levels";
+            let help = "in LDtk's project settings, turn on the export of Tiled files and save. Leave the .tmx files where \
+                        LDtk puts them, as they find their pictures from there, and keep the project in assets/levels";
             let error = Diagnostic::error("this is an LDtk project, which must be exported for Tiled");
             return refuse(LevelFormat::Ldtk, error.in_file(&source.path).help(help.to_owned()));
         }

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::advice::Roundings;
 use super::model::{Contour, Point, whole_point};
+use super::roundings::Roundings;
 use crate::physics::{Material, Rect, Terrain, TerrainBuilder};
 
 type Patch = (Rect, Material);

@@ -18,7 +18,7 @@ use crate::cli::console::{Failure, cannot_write, out_or_drop, say, show_mistake}
 use crate::cli::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files, Source, extension, is_absolute, resolve_path};
-use crate::platform::{Clip, Folder, check_writable, new_host, write_whole};
+use crate::platform::{Folder, check_writable, new_host, write_whole};
 use crate::sim::Options;
 use crate::window::exported::Bundle;
 
@@ -41,7 +41,9 @@ pub fn export(arguments: &ExportArguments, built_in: &Files) -> Result<(), Failu
     check(&arguments.game, &Options::default(), built_in)?;
 
     let (_, content) = arguments.game.load(built_in)?;
-    warn_of_unplayable_sounds(&content, is_page);
+    if is_page {
+        warn_of_sounds_that_browsers_lack(&content);
+    }
     let save_name = content.settings.save_name.clone().unwrap_or_else(|| name_saves_for_the_folder(&content.files));
     let bundle = Bundle { save_name, overrides: content.overrides.clone(), files: gather(&content)? };
     // A level that was lost on the way must not wait for a player to find it.
@@ -90,15 +92,11 @@ fn refuse_to_replace_other_files(path: &Path) -> Result<(), Failure> {
 }
 
 /// A player would get only silence, and no message.
-fn warn_of_unplayable_sounds(content: &Content, is_page: bool) {
-    for path in content.program.sounds.values() {
-        let Ok(bytes) = content.files.bytes(path) else { continue };
-        let cause = match Clip::decode(&bytes) {
-            Err(cause) => cause,
-            Ok(_) if is_page && is_adpcm(&bytes) => "browsers have no ADPCM; save it as 16-bit PCM".to_owned(),
-            Ok(_) => continue,
-        };
-        show_mistake(&Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path));
+fn warn_of_sounds_that_browsers_lack(content: &Content) {
+    for path in content.program.sounds.values().filter(|path| content.files.bytes(path).is_ok_and(|it| is_adpcm(&it))) {
+        show_mistake(
+            &Diagnostic::warning("cannot play this: browsers have no ADPCM; save it as 16-bit PCM").in_file(path),
+        );
     }
 }
 

@@ -4,6 +4,8 @@ use std::io;
 use std::time::Duration;
 
 use super::browser;
+use crate::sim::saves::encode;
+use crate::world::Memory;
 
 /// Between tries, while the browser refuses. Otherwise nothing waits, as a tab can close with no warning.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -34,11 +36,13 @@ impl Storage {
     pub fn set_aside(&self, contents: &[u8]) -> Option<String> {
         let mut keys = (1..).map(|number| format!("damaged-{number} {}", self.key));
         let aside = keys.find(|key| browser::stored(key).is_none_or(|other| other == contents));
-        aside.filter(|key| browser::try_store(key, contents).is_ok())
+        aside
+            .filter(|key| browser::try_store(key, contents).is_ok())
+            .inspect(|_| _ = browser::try_store(&self.key, encode(&Memory::new()).as_bytes()))
     }
 
-    pub fn start_write(&mut self, update: impl FnOnce(&[u8]) -> io::Result<String>) {
-        let text = update(&browser::stored(&self.key).unwrap_or_default());
+    pub fn start_write(&mut self, update: impl FnOnce(Option<&[u8]>) -> io::Result<String>) {
+        let text = update(browser::stored(&self.key).as_deref());
         let result = text.and_then(|text| browser::try_store(&self.key, text.as_bytes()));
         self.result = Some(result.inspect_err(|_| self.next_write = browser::clock() + RETRY_AFTER));
     }

@@ -9,7 +9,7 @@ use crate::physics::{MAX_DISTANCE, Slot};
 use crate::script::compiled::Outcome;
 use crate::script::host::{Host, Mode};
 use crate::script::names::{Type, check_name};
-use crate::world::{Color, Handle, Name, World, describe, handle_of};
+use crate::world::{Color, Handle, Name, World, describe, handle_of, number_of};
 
 pub struct Parameter {
     pub name: &'static str,
@@ -125,8 +125,7 @@ pub fn expected(what: &str, value: &Dynamic) -> Diagnostic {
 /// Any finite number.
 #[inline]
 pub fn number(value: &Dynamic) -> Outcome<f64> {
-    let number = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
-    number.ok().filter(|number| number.is_finite()).ok_or_else(|| expected("a number", value))
+    number_of(value).filter(|number| number.is_finite()).ok_or_else(|| expected("a number", value))
 }
 
 /// A number no larger than a position or a speed can be.

@@ -73,10 +73,12 @@ pub struct Overload {
 }
 
 impl Overload {
-    /// Only for a name that no script can give another meaning.
-    pub fn reserved(name: &str, count: usize) -> Option<Overload> {
-        let overload = *OVERLOADS.get(name)?.get(&count)?;
-        overload.bare.or(overload.method)?.is_reserved.then_some(overload)
+    pub fn of(name: &str, count: usize) -> Option<Overload> {
+        OVERLOADS.get(name)?.get(&count).copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.bare.or(self.method).map_or("", |binding| binding.name)
     }
 
     #[inline]
@@ -109,7 +111,7 @@ impl Overload {
 
 #[cold]
 fn not_an_entity(overload: Overload, receiver: &Dynamic) -> Diagnostic {
-    let name = overload.method.map_or("", |binding| binding.name);
+    let name = overload.name();
     Diagnostic::error(format!("`{name}` was given {} where an entity should be", describe(receiver))).help(
         "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first"
             .to_owned(),

@@ -6,14 +6,6 @@ use super::call::{Call, Parameter};
 use crate::script::compiled::Outcome;
 use crate::script::names::Type;
 
-/// The functions of the first release. Never add to this list: it would break a game with a helper of that name.
-const RESERVED: &str = "\
-    alive approach axis camera_at camera_follow choose clamp destroy draw_line draw_rect draw_self draw_sprite \
-    draw_text drop_through enter entities_in find find_all forget_all ground ground_at held level_height \
-    level_name level_width line_clear load_level move_and_collide move_x move_y on_ground on_jumpthrough \
-    on_slope on_wall play pressed prop random recall released remember restart_level riders round_vel send \
-    slope_at spawn text_width tick touching wall_above wall_at wall_on_side";
-
 /// What a function does to the world, and so where it may be called.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
@@ -49,8 +41,6 @@ pub struct Binding {
     pub name: &'static str,
     pub parameters: Vec<Parameter>,
     pub on_entity: bool,
-    /// No script may define a function of this name. Of any other name, a game's own function wins.
-    pub is_reserved: bool,
     pub(super) returns: Option<&'static str>,
     pub(super) group: &'static str,
     pub(super) declaration: &'static Declaration,
@@ -69,15 +59,7 @@ impl Binding {
         });
         let on_entity = name.starts_with("this.");
         let name = name.trim_start_matches("this.");
-        Binding {
-            name,
-            is_reserved: RESERVED.split(' ').any(|reserved| reserved == name),
-            parameters: parameters.collect(),
-            on_entity,
-            returns,
-            group,
-            declaration,
-        }
+        Binding { name, parameters: parameters.collect(), on_entity, returns, group, declaration }
     }
 
     pub(super) fn argument_counts(&self) -> std::ops::RangeInclusive<usize> {

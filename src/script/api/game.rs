@@ -221,7 +221,7 @@ pub const SOUND: &[Declaration] = &[
     declare(
         Changes,
         "music(name: Music, options: {fade loop_from} = #{})",
-        "Loops a sound without a gap, across levels. The same name again changes nothing, and `\"\"` stops it. The option `fade` is in ticks, and `loop_from` is the seconds of intro that play only once.",
+        "Loops a sound, across levels. The same name again changes nothing, and `\"\"` stops it. The option `fade` is in ticks, and `loop_from` is the seconds of intro that play only once.",
         |call| {
             let (name, options) = (call.get(0, text)?, call.options(1)?);
             let (fade, loop_from) =

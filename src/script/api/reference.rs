@@ -3,14 +3,10 @@
 use super::catalogue::{GROUPS, all_functions};
 use super::declaration::Binding;
 use super::fields::BUILT_IN_FIELDS;
-use crate::script::hooks::{HOOKS, LATER_HOOKS};
+use crate::script::hooks::HOOKS;
 
 const RHAI_MATHS: &str = "Rhai's own `abs sign min max floor ceiling round to_int sqrt exp ln log hypot sin cos tan asin acos \
     atan to_radians to_degrees PI` take whole and decimal numbers alike. `atan(y, x)` gives a direction, in radians.";
-
-fn all_hooks() -> impl Iterator<Item = (&'static str, &'static str)> {
-    HOOKS.into_iter().chain(LATER_HOOKS.map(|(_, signature, doc)| (signature, doc)))
-}
 
 /// A Rhai definitions file, for editors. No name in it may be one of Rhai's reserved words, such as `default`.
 pub fn definitions() -> String {
@@ -35,7 +31,7 @@ pub fn definitions() -> String {
     lines
         .extend(undeclarable.iter().map(|binding| format!("\n// fn {}: {}", binding.usage(), binding.declaration.doc)));
     lines.push("\n// Hooks, which a kind's script may define:".to_owned());
-    lines.extend(all_hooks().map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
+    lines.extend(HOOKS.into_iter().map(|(signature, doc)| format!("//   fn {signature}: {doc}")));
     lines.join("\n") + "\n"
 }
 
@@ -66,17 +62,15 @@ pub fn reference_page() -> String {
     let mut sections = vec![
         "# Script reference\n\n<!-- Generated: pixelstep api --markdown > docs/reference.md -->\n\n\
          A function marked † acts on an entity. Bare, that is the one whose hook is running; it is also a method of any \
-         entity, as in `other.move_x(2, true)`. A helper can have the name of a function marked ‡, and is then used in its \
-         place; the other names are taken. Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
+         entity, as in `other.move_x(2, true)`. \
+         Numbers may be whole or decimal, and a decimal position is rounded half to even.\n"
             .to_owned(),
-        table("Hooks", "All are optional.", "Hook | When", all_hooks().map(|(signature, doc)| (format!("`{signature}`"), doc)).collect()),
-        table("Fields", own_fields, "BuiltInField | Meaning", fields.collect()),
+        table("Hooks", "All are optional.", "Hook | When", HOOKS.into_iter().map(|(signature, doc)| (format!("`{signature}`"), doc)).collect()),
+        table("Fields", own_fields, "Field | Meaning", fields.collect()),
     ];
     for (group, _) in GROUPS {
         let rows = all_functions().filter(|binding| binding.group == group).map(|binding| {
-            let (on_entity, is_free) =
-                (if binding.on_entity { " †" } else { "" }, if binding.is_reserved { "" } else { " ‡" });
-            (format!("`{}`{on_entity}{is_free}", binding.usage()), binding.declaration.doc)
+            (format!("`{}`{}", binding.usage(), if binding.on_entity { " †" } else { "" }), binding.declaration.doc)
         });
         sections.push(table(
             group,

@@ -1,17 +1,16 @@
 //! All that touches Rhai's `internals`, which may change in any of its releases. Cargo.toml pins the exact version.
 
 mod chain;
-mod flow;
 mod node;
 mod outline;
 mod parse;
 mod rewrite;
 mod runner;
+mod switch;
 
 pub use chain::{Chain, Link, Root};
-pub use flow::{CallOnItem, Holder};
 pub use node::{RunsShortcuts, calculate, register_shortcuts};
-pub use outline::{CallSite, FieldUse, Operand, Outline, Receiver};
+pub use outline::{CallOnCopy, CallSite, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
 pub use rewrite::Shortcuts;
 pub use runner::{Code, Context, RhaiResult, Runner, Values, free_reserved_word, library_functions, register_native};

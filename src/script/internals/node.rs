@@ -6,6 +6,8 @@ use std::rc::{Rc, Weak};
 use rhai::{CustomExpr, Dynamic, Engine, EvalAltResult, Expr, Expression, FnCallExpr, Position, Stmt, StmtBlock};
 
 use super::runner::{Context, RhaiResult};
+use super::switch::Cases;
+use crate::world::number_of;
 
 /// To Rhai, a node is "custom syntax" of this name. No script can write it.
 pub(super) const MARK: &str = "(shortcut)";
@@ -28,6 +30,8 @@ pub(super) enum Node<S> {
     Until(bool, Vec<Test<S>>),
     /// One of the [`OPERATORS`], Rhai's call of it without its operands, and those.
     Operator(&'static str, Box<FnCallExpr>, Position, Vec<Rc<Node<S>>>),
+    /// What a `switch` is on.
+    Subject(Rc<Node<S>>, Cases),
     Rhai(Expr),
 }
 
@@ -126,6 +130,7 @@ impl<S: 'static> Node<S> {
                     result.map_or_else(|| leave_to_rhai(call, *position, context, values), Ok)
                 })
             }
+            Node::Subject(value, cases) => Ok(cases.spelling_of(value.run(runner, context)?, context)),
             // A `let` leaves its variable for the rest of the block.
             #[expect(deprecated, reason = "Rhai's way of saying that it may change")]
             Node::Rhai(expression) => context.eval_expression_tree_raw(&expression.into(), false),
@@ -173,7 +178,6 @@ fn leave_to_rhai(call: &FnCallExpr, position: Position, context: &mut Context, o
 /// The usual sums and comparisons. Rhai does the others, and reports an overflow.
 #[inline]
 pub fn calculate(left: &Dynamic, operator: &str, right: &Dynamic) -> Option<Dynamic> {
-    let number = |value: &Dynamic| value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).ok();
     let order = if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
         match operator {
             "+" => return left.checked_add(right).map(Dynamic::from_int),
@@ -183,7 +187,7 @@ pub fn calculate(left: &Dynamic, operator: &str, right: &Dynamic) -> Option<Dyna
             "%" => return left.checked_rem(right).map(Dynamic::from_int),
             _ => left.cmp(&right),
         }
-    } else if let (Some(left), Some(right)) = (number(left), number(right)) {
+    } else if let (Some(left), Some(right)) = (number_of(left), number_of(right)) {
         match (operator, left - right) {
             ("+", _) => return Some((left + right).into()),
             ("-", gap) => return Some(gap.into()),

@@ -2,8 +2,15 @@
 
 use rhai::{ASTNode, Expr, FnCallExpr, ImmutableString, Position, Stmt};
 
-use super::chain::outer_name;
-use super::flow::Flow;
+use super::chain::{flatten, outer_name};
+
+/// Rhai's functions that change the value that they are given.
+const CHANGERS: &str = "append chop clear crop dedup drain fill_with insert make_lower make_upper mixin pad pop push \
+    remove replace retain reverse set shift sort sort_by sort_desc splice trim truncate";
+
+pub(super) fn is_changer(name: &str) -> bool {
+    CHANGERS.split(' ').any(|changer| changer == name)
+}
 
 /// What stands before the dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +55,14 @@ pub struct FieldUse {
     pub position: Position,
 }
 
+/// A call such as `push(this.list, 2)`. Unless it is a plain variable, Rhai gives the function a copy to change.
+pub struct CallOnCopy {
+    pub name: ImmutableString,
+    pub is_on_a_constant: bool,
+    /// Of the first argument.
+    pub start: Position,
+}
+
 #[derive(Default)]
 pub struct Outline {
     pub uses_this: bool,
@@ -63,28 +78,29 @@ pub struct Outline {
     pub texts: Vec<(ImmutableString, Position)>,
     pub locals: Vec<ImmutableString>,
     pub fields: Vec<FieldUse>,
-    /// What each `break value` mentions. A mistake there is only a warning, since released games may hold one.
-    pub break_values: Vec<Outline>,
-    pub flow: Flow,
+    pub map_keys: Vec<ImmutableString>,
+    pub calls_on_copies: Vec<CallOnCopy>,
 }
 
 impl Outline {
-    pub(super) fn of(function: &str, parameters: &[ImmutableString], statements: &[Stmt]) -> Outline {
-        let mut outline = Outline { flow: Flow::new(function, parameters, statements.last()), ..Outline::default() };
-        for statement in statements {
-            statement.walk(&mut Vec::new(), &mut |path| {
-                outline.visit(path);
-                outline.flow.visit(path);
-                true
-            });
-        }
+    pub(super) fn of(statements: &[Stmt]) -> Outline {
+        let mut outline = Outline::default();
+        statements.iter().for_each(|statement| outline.walk(statement));
         outline
+    }
+
+    fn walk(&mut self, statement: &Stmt) {
+        statement.walk(&mut Vec::new(), &mut |path| {
+            self.visit(path);
+            true
+        });
     }
 
     fn visit(&mut self, path: &[ASTNode]) {
         match path.last() {
             Some(ASTNode::Stmt(Stmt::FnCall(call, position)) | ASTNode::Expr(Expr::FnCall(call, position))) => {
                 self.add_call(call, Receiver::Bare, *position);
+                self.calls_on_copies.extend(call_on_copy(call));
             }
             Some(ASTNode::Expr(node @ Expr::MethodCall(call, position))) => {
                 self.add_call(call, receiver(node, path), *position)
@@ -118,10 +134,9 @@ impl Outline {
                 self.uses_this_as_a_value |= path.iter().rev().nth(1).is_some_and(needs_a_value);
             }
             // Rhai's walk does not go in there.
-            Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => {
-                let mut inner = Outline::of("", &[], &[Stmt::Expr(value.clone())]);
-                self.break_values.append(&mut inner.break_values);
-                self.break_values.push(inner);
+            Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => self.walk(&Stmt::Expr(value.clone())),
+            Some(ASTNode::Expr(Expr::Map(entries, _))) => {
+                self.map_keys.extend(entries.0.iter().map(|(key, _)| key.name.clone()))
             }
             _ => {}
         }
@@ -153,6 +168,14 @@ impl Outline {
             self.comparisons.push((name, text.clone(), *position));
         }
     }
+}
+
+fn call_on_copy(call: &FnCallExpr) -> Option<CallOnCopy> {
+    let (root, links) = flatten(call.args.first().filter(|_| is_changer(&call.name))?);
+    let is_on_a_constant = outer_name(root).is_some();
+    // Nobody expects a change to a call's result to last.
+    let is_kept = links.last().map_or(is_on_a_constant, |link| !matches!(link.expression, Expr::MethodCall(..)));
+    is_kept.then(|| CallOnCopy { name: call.name.clone(), is_on_a_constant, start: root.start_position() })
 }
 
 fn prints_or_compares(node: &ASTNode) -> bool {

@@ -19,9 +19,10 @@ pub struct Function {
 }
 
 impl Function {
-    /// The running script's helper of that name and number of parameters, if the name is also one of Rhai's own.
+    /// The running script's helper of that name and number of parameters, if Rhai or the API has the name too.
+    #[inline]
     pub fn visible(context: &Context, name: &str, parameters: usize) -> Option<Rc<Function>> {
-        let helpers = context.tag().read_lock::<Vec<Rc<Function>>>()?;
+        let helpers = Some(context.tag()).filter(|tag| !tag.is_unit())?.read_lock::<Vec<Rc<Function>>>()?;
         helpers.iter().find(|helper| helper.name == name && helper.parameters.len() == parameters).cloned()
     }
 
@@ -64,7 +65,7 @@ pub fn functions_of<S: Shortcuts>(
         let function = Rc::new(Function {
             name: definition.name.clone(),
             parameters: definition.params.to_vec(),
-            outline: Outline::of(&definition.name, &definition.params, &statements),
+            outline: Outline::of(&statements),
             body: with_shortcuts(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
             position,
         });
@@ -85,7 +86,7 @@ pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Ou
     };
     (
         ast.statements().iter().filter(|statement| !statement.is_noop()).map(read).collect(),
-        Outline::of("", &[], ast.statements()),
+        Outline::of(ast.statements()),
     )
 }
 

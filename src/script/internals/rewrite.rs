@@ -9,9 +9,10 @@ use rhai::{
 };
 
 use super::chain::{Chain, outer_name};
-use super::flow::is_changer;
 use super::node::{MARK, Node};
+use super::outline::is_changer;
 use super::runner::Code;
+use super::switch::Cases;
 
 /// Makes the shortcuts.
 pub trait Shortcuts {
@@ -78,6 +79,8 @@ impl<S: Shortcuts> Rewriter<'_, S> {
             }
             Stmt::Switch(parts, _) => {
                 self.expression(&mut parts.0);
+                let subject = Node::<S::Shortcut>::Subject(Node::of(parts.0.take()), Cases::of(&parts.1));
+                parts.0 = Rc::new(subject).into_expression(position);
                 for case in &mut parts.1.expressions {
                     self.expression(&mut case.lhs);
                     self.expression(&mut case.rhs);

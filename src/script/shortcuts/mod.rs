@@ -17,10 +17,6 @@ use super::host::Host;
 use super::internals::{Chain, Code, Context, Function, RhaiResult, RunsShortcuts, Shortcuts};
 use crate::world::Handle;
 
-/// What Rhai counts for the statement and the nodes that wrap a block. No script may cost more than it did
-/// in plain Rhai, so they are taken back.
-const OPERATIONS_FOR_A_WRAPPER: u64 = 3;
-
 pub enum Shortcut {
     Chain(Box<ChainShortcut>),
     Call(Overload, Position),
@@ -67,7 +63,7 @@ impl Shortcuts for ShortcutMaker<'_> {
     }
 
     fn call(&self, name: &str, arguments: usize, position: Position) -> Option<Shortcut> {
-        let overload = Overload::reserved(name, arguments).filter(|_| !self.host.rhai_takes(name, arguments))?;
+        let overload = Overload::of(name, arguments).filter(|_| !self.host.rhai_takes(name, arguments))?;
         Some(Shortcut::Call(overload, position))
     }
 
@@ -83,20 +79,32 @@ impl RunsShortcuts for Host {
     fn run_shortcut(&self, shortcut: &Shortcut, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
         match shortcut {
             Shortcut::Chain(chain) => chain.run(self, context, inputs),
+            Shortcut::Call(overload, position)
+                if Function::visible(context, overload.name(), inputs.len()).is_some() =>
+            {
+                call_helper(context, overload.name(), inputs, *position)
+            }
             Shortcut::Call(overload, position) => {
                 overload.call(self, inputs).map_err(|mistake| error_at(mistake, *position))
             }
             Shortcut::Helper { function, file, has_a_methods_name } => {
-                self.budget().refund(OPERATIONS_FOR_A_WRAPPER);
                 let result = if *has_a_methods_name { run_method_instead(function, context) } else { None };
                 result.unwrap_or_else(|| function.body.run(context).map_err(|error| past_every_catch(error, file)))
             }
             Shortcut::Attempt { block, file } => {
-                self.budget().refund(OPERATIONS_FOR_A_WRAPPER);
                 block.run(context).map_err(|error| as_caught(past_every_catch(error, file), file))
             }
         }
     }
+}
+
+/// For a game's own function, in place of the API's of that name.
+#[cold]
+fn call_helper(context: &mut Context, name: &str, inputs: &mut [Dynamic], position: Position) -> RhaiResult {
+    context.call_fn_raw(name, false, false, &mut Vec::from_iter(inputs)).map_err(|mut error| {
+        error.set_position(position);
+        error
+    })
 }
 
 /// With a helper `remove(x)` for entities, `list.remove(0)` must still be the list's. `None` if the helper is meant.

@@ -174,10 +174,7 @@ impl<'a> Walk<'a> {
         let item = path.clone().try_fold(&value, Stored::item).expect("it has just been read");
         let mut copy = item.to_dynamic();
         let reached = self.leave_to_rhai(context, &mut copy, end)?;
-        // Released games count on a helper getting a copy. The load warns of one that changes it.
-        let went_to_a_helper = matches!(self.chain.links.get(end), Some(Link::Method(name, arguments))
-            if !host.rhai_takes(name, arguments.len() + 1));
-        if !went_to_a_helper && !item.equals(&copy) {
+        if !item.equals(&copy) {
             _ = field.edit(host, slot, path, Edit::Replace(copy)).map_err(blame)?;
         }
         Ok(reached)

@@ -1,17 +1,15 @@
 //! Lets an edit to `create()`, or to the place and properties that it starts from, reach living entities. The old and
 //! the new version are both tried on scratch copies, and what differs is merged.
 
-use std::rc::Rc;
-
 use rhai::Dynamic;
-use rustc_hash::FxHashMap;
 
 use super::level_edit::LevelEdit;
+use crate::files::Diagnostic;
 use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
-use crate::world::{Entity, Fields, Handle, Name, Stored, World, to_json};
+use crate::world::{Entity, Fields, Name, Stored, number_of, to_json};
 
 const NEVER_MERGED: [&str; 6] = ["x", "y", "xvel", "yvel", "xvel_fract", "yvel_fract"];
 
@@ -27,7 +25,8 @@ struct Created {
 type Attempt = Outcome<Option<Created>>;
 
 /// `new` is `old` under newer content. An entity is updated if its kind's code has changed, or what it was born with.
-pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &LevelEdit) -> Outcome<()> {
+/// Gives a notice if the edit could not reach one.
+pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &LevelEdit) -> Outcome<Option<String>> {
     let program = new.content.program.clone();
     let is_edited: Vec<bool> =
         program.kinds.iter().map(|kind| !program.runs_like(&old.content.program, kind)).collect();
@@ -40,27 +39,23 @@ pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &
             || kind_of(slot).is_some_and(|kind| is_edited[kind])
     });
     if slots.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     slots.sort_by_key(|&slot| kind_of(slot));
     let merge = Merge { first_scratch_id: new.world.next_id(), shift: edit.shift };
     let (before, after) = (attempt_all(host, old.clone(), &slots)?, attempt_all(host, new.clone(), &slots)?);
-    let mut attempts: Vec<_> = before.into_iter().zip(after).collect();
-
     // A `create()` may look for an entity that is gone by now, or read a field that the same edit gives to another.
-    let failed: Vec<usize> =
-        (0..slots.len()).filter(|&index| attempts[index].0.is_err() || attempts[index].1.is_err()).collect();
-    let again: Vec<Slot> = failed.iter().map(|&index| slots[index]).collect();
-    let retries = attempt_at_level_start(host, old, &again).into_iter().zip(attempt_at_level_start(host, new, &again));
-    for (index, retry) in failed.into_iter().zip(retries) {
-        if let (Some(before), Some(after)) = retry {
-            attempts[index] = (before, after);
-        }
+    // It is at fault only if it also fails as the level starts.
+    let failure = after.iter().chain(&before).find_map(|attempt| attempt.as_ref().err()).map(Diagnostic::one_line);
+    if after.iter().any(Result::is_err) {
+        let name = new.world.level_name.clone();
+        new.clone().simulate(host, || start_level_named(host, &name))?;
     }
+    let attempts = before.into_iter().zip(after);
     new.simulate(host, || {
         slots.iter().zip(attempts).try_for_each(|(&slot, attempts)| update(host, slot, attempts, merge))
     })?;
-    Ok(())
+    Ok(failure.map(|cause| format!("press F5 to see all of that: create() cannot run again now ({cause})")))
 }
 
 #[derive(Clone, Copy)]
@@ -78,8 +73,6 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), merge: Merge) -
             merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, merge);
             (new.state, old.state.is_none())
         }
-        (Ok(_), Err(error)) => return Err(error.note("while running the edited create() for an entity that is alive")),
-        // The old one fails too, so the cause is the world as it is now, not the edit.
         (_, new) => (new.ok().flatten().and_then(|new| new.state), false),
     };
     let (kind, state) = (host.world().entity(slot).kind, host.world().entity(slot).state);
@@ -95,33 +88,6 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), merge: Merge) -
 
 fn attempt_all(host: &Host, mut scratch: Moment, slots: &[Slot]) -> Outcome<Vec<Attempt>> {
     Ok(scratch.simulate(host, || Ok(slots.iter().map(|&slot| attempt(host, slot)).collect()))?.0)
-}
-
-/// Makes the attempts in a fresh start of the level. An entity that this does not have gets `None`.
-fn attempt_at_level_start(host: &Host, moment: &Moment, slots: &[Slot]) -> Vec<Option<Attempt>> {
-    let (world, mut fresh) = (&moment.world, moment.clone());
-    if slots.is_empty() || fresh.simulate(host, || start_level_named(host, &world.level_name)).is_err() {
-        return Vec::new();
-    }
-    // Survivors and saves of the level can make a fresh start number its entities otherwise.
-    let translate = |from: &World, to: &World| {
-        let pairs: FxHashMap<u32, Handle> =
-            from.placed.iter().map(|handle| handle.id).zip(to.placed.to_vec()).collect();
-        move |handle: Handle| Some(pairs.get(&handle.id).copied().unwrap_or(handle))
-    };
-    let (to_fresh, to_now) = (translate(world, &fresh.world), translate(&fresh.world, world));
-    let attempt_twin = |&slot: &Slot| {
-        let mut entity = world.entity(slot).clone();
-        let twin = host.world().living(to_fresh(world.handle(slot))?)?;
-        entity.replace_handles(&to_fresh);
-        Some(host.world_mut().entity_mut(twin)).filter(|twin| twin.kind == entity.kind)?.birth = entity.birth;
-        let mut attempt = attempt(host, twin);
-        if let Ok(Some(created)) = &mut attempt {
-            Rc::make_mut(&mut created.own).iter_mut().for_each(|(_, value)| value.replace_handles(&to_now));
-        }
-        Some(attempt)
-    };
-    fresh.simulate(host, || Ok(slots.iter().map(attempt_twin).collect())).map_or(Vec::new(), |(attempts, _)| attempts)
 }
 
 /// Runs `create()` on the entity as it was born, and then puts the entity back.
@@ -192,7 +158,6 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, Merge { f
 /// A number whose starting value has moved with the level is a position, such as a checkpoint's. So it moves too,
 /// whatever it is now.
 fn shifted(now: &Stored, old: &Stored, new: &Stored, shift: (i32, i32)) -> Stored {
-    let number = |value: &Dynamic| value.as_float().or(value.as_int().map(|whole| whole as f64)).ok();
     let item = |key: Dynamic, now: &Stored| match (old.item(&key), new.item(&key)) {
         (Some(old), Some(new)) => shifted(now, old, new, shift),
         _ => now.clone(),
@@ -206,7 +171,7 @@ fn shifted(now: &Stored, old: &Stored, new: &Stored, shift: (i32, i32)) -> Store
             Stored::map(map.0.iter().map(|(key, now)| (key.clone(), item((&**key).into(), now))).collect())
         }
         (Stored::Plain(value), Stored::Plain(old), Stored::Plain(new)) => {
-            let moved = number(new).zip(number(old)).map(|(new, old)| (new - old).round() as i32);
+            let moved = number_of(new).zip(number_of(old)).map(|(new, old)| (new - old).round() as i32);
             let by = moved.filter(|&moved| moved == shift.0 || moved == shift.1).unwrap_or(0);
             let whole = value.as_int().map(|whole| whole.saturating_add(by.into()).into());
             Stored::Plain(

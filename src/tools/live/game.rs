@@ -3,15 +3,15 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::migration::migrated;
+use super::migration::{migrate, migrated};
 use super::timeline::Timeline;
-use crate::content::Content;
+use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
 use crate::platform::new_host;
 use crate::script::{Effects, Host, Kind, Outcome};
 use crate::sim::{Moment, Options, Replay, Start, Stopwatch, start_level_named};
-use crate::tools::search::replay_lines::resolve_reaches;
+use crate::tools::search::resolve_reaches;
 use crate::world::{Input, Name, World};
 
 const DRAGGED: &str = "the player was dragged";
@@ -68,6 +68,21 @@ impl Game {
     /// What is worth telling about the newest files, short of stopping the game.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.content.warnings(&self.world().level_name).into_iter().chain(self.replay_warning.clone()).collect()
+    }
+
+    /// Takes all of `files` or, on any error, none. Gives notices of how the world was carried over.
+    pub fn reload(&mut self, files: Files, overrides: &Overrides) -> Result<Vec<String>, Vec<Diagnostic>> {
+        let content = Rc::new(Content::load(&self.host, files, overrides, &self.content)?);
+        let (levels, level) = (&content.program.levels, &self.world().level_name);
+        if levels.has(level) {
+            levels.get(level)?;
+        }
+        let mut notices = Vec::new();
+        if !self.is_in_the_past() {
+            self.branch(migrate(&self.now, &self.host, &content, &mut notices).map_err(|error| vec![error])?);
+        }
+        self.content = content;
+        Ok(notices)
     }
 
     /// The oldest and newest ticks that [`Game::seek`] can show.

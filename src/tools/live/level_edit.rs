@@ -79,7 +79,7 @@ impl LevelEdit {
     fn change_level(&mut self, world: &mut World, level: &Rc<Level>) {
         let player = world.player().map(|slot| world.space.body(slot).shape);
         let focus = player.map(|shape| (shape.x, shape.y)).or(world.camera.centre).unwrap_or_default();
-        let old_level = world.level.clone();
+        let (name, old_level) = (world.level_name.clone(), world.level.clone());
         let diff = LevelDiff::between(&old_level, level, focus);
         let (kept, ended) = end_what_is_over(world, &diff, level.placements.len());
         self.shift = diff.shift;
@@ -102,7 +102,7 @@ impl LevelEdit {
         }
         for slot in world.order().to_vec() {
             if is_placed_by(world.entity(slot), &old_level) {
-                self.follow_placement(world, slot, level, &diff, &entities);
+                self.follow_placement(world, slot, (&name, level), &diff, &entities);
             }
         }
     }
@@ -124,7 +124,7 @@ impl LevelEdit {
                 // It is this level's player now.
                 Fate::Gone if entity.kind.as_str() == PLAYER => Rc::make_mut(&mut entity.birth).placed = None,
                 Fate::Unchanged(index) => Rc::make_mut(&mut entity.birth).placed = Some(Placed { level, index, ..old }),
-                _ => self.follow_placement(world, slot, &level, diff, &[]),
+                _ => self.follow_placement(world, slot, (&old.level_name, &level), diff, &[]),
             }
         }
     }
@@ -134,7 +134,7 @@ impl LevelEdit {
         &mut self,
         world: &mut World,
         slot: Slot,
-        level: &Rc<Level>,
+        (name, level): (&Rc<str>, &Rc<Level>),
         diff: &LevelDiff,
         entities: &[Handle],
     ) {
@@ -142,7 +142,11 @@ impl LevelEdit {
         let Some(old) = entity.birth.placed.clone().filter(|_| entity.alive) else { return };
         let fate = diff.fates[old.index];
         let (Fate::Unchanged(index) | Fate::MovedOrChanged(index)) = fate else { return world.destroy(slot) };
-        set_placement(Rc::make_mut(&mut entity.birth), Placed { level: level.clone(), index, ..old }, entities);
+        set_placement(
+            Rc::make_mut(&mut entity.birth),
+            Placed { level_name: name.clone(), level: level.clone(), index },
+            entities,
+        );
         match fate {
             Fate::MovedOrChanged(_) if carries_on(entity) => _ = self.given_new_placements.insert(slot),
             Fate::MovedOrChanged(_) => world.start_afresh(slot),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::edited_create::merge_edited_creates;
 use super::level_edit::LevelEdit;
+use crate::assets::Level;
 use crate::content::Content;
 use crate::script::{Host, Outcome};
 use crate::sim::{Moment, level_named, start_level_named};
@@ -11,19 +12,29 @@ use crate::world::World;
 
 /// The moment as it is under `content`. Nothing that a reload sets off is heard or printed.
 pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
+    migrate(old, host, content, &mut Vec::new())
+}
+
+/// Likewise, and adds to `notices` what the designer should know of how it went.
+pub fn migrate(old: &Moment, host: &Host, content: &Rc<Content>, notices: &mut Vec<String>) -> Outcome<Moment> {
     let mut next = Moment { world: old.world.clone(), content: content.clone() };
     if Rc::ptr_eq(&old.content, content) {
         return Ok(next);
     }
-    let (program, name) = (&content.program, &old.world.level_name);
-    // The level's file is gone.
-    if !program.levels.names().any(|level| *level == **name) {
-        let first = content.first_level()?;
+    let program = &content.program;
+    let Some(name) = name_of_the_level(old, content) else {
+        let gone = format!("the level `{}` is gone", old.world.level_name);
+        let first = content.first_level().map_err(|error| error.note(&gone))?;
+        notices.push(format!("{gone}, so `{first}` has started"));
         next.simulate(host, || start_level_named(host, first))?;
         next.world.update_camera();
         return Ok(next);
-    }
+    };
     let level = level_named(program, name)?;
+    if *name != *old.world.level_name {
+        notices.push(format!("the level `{}` is now `{name}`", old.world.level_name));
+        next.world.level_name = name.into();
+    }
 
     // Entities take their new sprites, and vanish if their script is gone.
     for &slot in old.world.order() {
@@ -36,10 +47,21 @@ pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Mom
     next.world.sweep();
 
     let edit = LevelEdit::begin(&mut next.world, program, &level);
-    merge_edited_creates(&mut next, host, old, &edit)?;
+    notices.extend(merge_edited_creates(&mut next, host, old, &edit)?);
     next.simulate(host, || edit.finish(host))?;
     free_the_player(&old.world, &mut next.world);
     Ok(next)
+}
+
+/// What the level being played is called in `content`, unless it is gone. A new file with its very bytes is a renaming.
+fn name_of_the_level<'a>(old: &'a Moment, content: &'a Content) -> Option<&'a str> {
+    let (levels, name) = (&content.program.levels, &*old.world.level_name);
+    let is_renamed_to = |other: &&str| {
+        let has_its_bytes =
+            |level: Rc<Level>| content.files.bytes(&level.path) == old.content.files.bytes(&old.world.level.path);
+        !old.content.program.levels.has(other) && levels.get(other).is_ok_and(has_its_bytes)
+    };
+    levels.has(name).then_some(name).or_else(|| levels.names().find(is_renamed_to))
 }
 
 /// Moves a player that an edit has walled in to the nearest free spot.

@@ -1,13 +1,17 @@
-//! A game that is edited while it runs. `session.rs` plays it, and `reloading.rs` says what a save sets off.
+//! A game that is edited while it runs. `session.rs` plays it, and `reloader.rs` says what a save sets off.
 
 mod edited_create;
+pub mod event;
+pub mod flat_run;
 pub mod game;
 mod level_diff;
 mod level_edit;
+pub mod live_search;
 pub mod migration;
 mod pause;
 pub mod preview;
+pub mod recorder;
 pub mod recording;
-mod reloading;
+pub mod reloader;
 pub mod session;
 mod timeline;

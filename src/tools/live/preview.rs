@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use super::flat_run::full_speed;
 use super::game::Game;
 use crate::assets::Sprite;
 use crate::files::Diagnostic;
 use crate::physics::{BodyType, Rect, Shape, Slot};
-use crate::script::Program;
 use crate::sim::{Moment, TICKS_PER_SECOND};
-use crate::tools::tuning::jump::full_speed;
+use crate::tools::search::{is_teleport, reacts_to_player};
 use crate::world::{Handle, Input, Name, World};
 
 /// In ticks: how long keys stay held for the player to land, and how far to look into a replay.
@@ -20,8 +20,6 @@ const REPLAY_AHEAD: u64 = 10 * TICKS_PER_SECOND;
 /// The view frames a trail until the player has flown and is on the ground again, within these many ticks.
 const FEWEST_FRAMED: usize = 45;
 const MOST_FRAMED: usize = 240;
-/// A longer move in one tick, in pixels, is a teleport.
-const LONGEST_STRIDE: i32 = 32;
 
 pub struct Preview {
     /// The tick paused at, under the newest files.
@@ -216,7 +214,7 @@ impl Trail {
         self.points.extend(run.player().map(|slot| run.foot(slot)));
         self.selected_points.extend(run.selected().map(|slot| run.foot(slot)));
         let count = self.points.len();
-        if self.points.last_chunk().is_some_and(|&[from, to]| Trail::is_teleport(from, to)) {
+        if self.points.last_chunk().is_some_and(|&[from, to]| is_teleport(from, to)) {
             self.framed.get_or_insert(count - 1);
         } else if count > MOST_FRAMED || count > FEWEST_FRAMED && self.has_flown && !run.is_in_the_air() {
             self.framed.get_or_insert(count);
@@ -255,10 +253,6 @@ impl Trail {
 
     fn framed_points(&self) -> &[(i32, i32)] {
         &self.points[..self.framed.unwrap_or(self.points.len())]
-    }
-
-    pub fn is_teleport(from: (i32, i32), to: (i32, i32)) -> bool {
-        (to.0 - from.0).abs().max((to.1 - from.1).abs()) > LONGEST_STRIDE
     }
 }
 
@@ -334,12 +328,10 @@ impl Encounters {
         let around = world.space.body(player).rect().grown(ENCOUNTER_REACH);
         self.nearby.clear();
         for slot in world.space.overlapping(around, |slot, _| slot != player) {
-            let (kind, player_kind) = (world.entity(slot).kind, world.entity(player).kind);
-            let program = &moment.content.program;
             // Dust and the like would only clutter the view.
             let body = world.space.body(slot);
             let is_intangible = body.ghost && body.body_type == BodyType::Actor;
-            if !is_intangible || reacts(program, kind, player_kind) || reacts(program, player_kind, kind) {
+            if !is_intangible || reacts_to_player(&moment.content.program, world.entity(slot).kind) {
                 self.nearby.push((world.handle(slot), Appearance::of(world, slot)));
             }
         }
@@ -377,11 +369,4 @@ impl Encounters {
             self.found.push(encounter);
         }
     }
-}
-
-fn reacts(program: &Program, kind: Name, to: Name) -> bool {
-    program.kind(kind).is_some_and(|kind| {
-        let hooks = &kind.script.hooks;
-        hooks.touch.is_some() || hooks.touches.iter().any(|(other, _)| *other == to)
-    })
 }

@@ -1,4 +1,4 @@
-//! A run as a replay file, and saving that without losing any other.
+//! A run as the text of a replay.
 
 use std::fs;
 use std::io;
@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::game::Game;
 use crate::content::Content;
-use crate::files::{Source, extension};
-use crate::platform::{Folder, check_writable, write_new, write_whole};
-use crate::sim::{InputLog, KEYWORDS, Replay, Start};
+use crate::platform::{Folder, write_new};
+use crate::sim::{InputLog, Replay, Start};
 use crate::world::Input;
 
 const REPLAYS: &str = "tests/replays";
@@ -19,7 +18,7 @@ pub struct Recording {
     /// Why it may not reproduce the run.
     caveat: Option<String>,
     /// The player did something, rather than only watch a replay.
-    has_own_keys: bool,
+    pub(super) has_own_keys: bool,
     /// The game's folder, unless it is built in.
     root: Option<PathBuf>,
 }
@@ -96,53 +95,12 @@ impl Recording {
         result.map(|()| self.report(path.strip_prefix(&root).unwrap_or(&path)))
     }
 
-    /// Fails if [`Recording::save_as`] could not write there, or would replace something other than a replay.
-    pub fn check_target(path: &Path) -> io::Result<()> {
-        check_writable(path)?;
-        let is_named_as_one = extension(&path.to_string_lossy()) == "replay";
-        if holds_something(path) && !is_named_as_one && !reads_like_a_replay(&fs::read(path)?) {
-            return Err(io::Error::other("it is not a replay, and recording would replace it"));
-        }
-        Ok(())
-    }
-
-    /// Saves it as `path`, which may be the very replay that was `played`, and keeps a copy of what was there.
-    /// Gives what to tell the user.
-    pub fn save_as(&self, path: &Path, played: Option<&Path>) -> io::Result<String> {
-        if !holds_something(path) {
-            return write_whole(path, self.text.as_bytes()).map(|()| self.report(path));
-        }
-        let old = fs::read(path)?;
-        // Comparing contents sees through links and other spellings of a path.
-        let is_the_replay = played.is_some_and(|played| played.is_file() && fs::read(played).is_ok_and(|it| it == old));
-        if is_the_replay && !self.has_own_keys {
-            return Ok(format!("{} is as it was, since you did not take over from it", path.display()));
-        }
-        let backup = first_free(|number| path.with_added_extension(format!("old{number}")));
-        write_new(&backup, &old)?;
-        write_whole(path, self.text.as_bytes()).inspect_err(|_| _ = fs::remove_file(&backup))?;
-        Ok(format!("{}; what it held before is in {}", self.report(path), backup.display()))
-    }
-
-    fn report(&self, path: &Path) -> String {
+    pub(super) fn report(&self, path: &Path) -> String {
         let caveat = self.caveat.as_ref().map(|why| format!("; {why}")).unwrap_or_default();
         format!("recorded {} ticks in {}{caveat}", self.ticks, path.display())
     }
 }
 
-fn holds_something(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-}
-
-/// It goes by each line's first word, since a replay that no longer fits the game is still a replay.
-fn reads_like_a_replay(bytes: &[u8]) -> bool {
-    let text = Source::decode("", bytes).text.to_lowercase();
-    let first_words = text.lines().filter_map(|line| line.split('#').next()?.split_whitespace().next());
-    let starts_a_line = |word: &str| KEYWORDS.contains(&word) || word.trim_end_matches(',').parse::<u64>().is_ok();
-    // A level's rows can all look like comments.
-    first_words.clone().next().is_some() && first_words.into_iter().all(starts_a_line)
-}
-
-fn first_free(path_for: impl Fn(u32) -> PathBuf) -> PathBuf {
+pub(super) fn first_free(path_for: impl Fn(u32) -> PathBuf) -> PathBuf {
     (1..).map(path_for).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

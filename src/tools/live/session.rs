@@ -1,21 +1,22 @@
 //! A game being played live: it follows saves, stops at errors, pauses and scrubs. The window
 //! only feeds it keys and time, and shows the result.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::event::Event;
 use super::game::{Game, Profile};
 use super::pause::Pause;
 use super::preview::{Preview, Selection};
 use super::recording::Recording;
-use crate::content::Settings;
+use super::reloader::{Reloader, Texts};
+use crate::content::{Content, Settings};
 use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
-use crate::platform::{Folder, SaveFile, Watcher};
-use crate::script::{Effects, Sound};
+use crate::platform::{Folder, SaveFile};
+use crate::script::Outcome;
 use crate::sim::saves::encode;
 use crate::sim::{Buttons, Moment, Options, Pacer, trace_lines};
-use crate::tools::tuning::constants::{ConstantId, UnsavedValue};
 use crate::world::{Input, Name};
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
@@ -27,30 +28,11 @@ const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 /// In the game's folder.
 const SAVES_FILE: &str = ".saves.json";
 
-/// Something for the window to show, sound or print.
-#[derive(Debug, PartialEq)]
-pub enum Event {
-    /// A notice, for the window and the terminal.
-    Report(String),
-    /// A notice that files were saved. What was said of the older ones no longer holds.
-    Saved(String),
-    Mistake(Diagnostic),
-    Print(String),
-    Sound(Sound),
-    Trace(String),
-}
-
-impl Event {
-    pub(super) fn all_of(effects: Effects) -> impl Iterator<Item = Event> {
-        let sounds = effects.sounds.into_iter().map(Event::Sound);
-        effects.prints.into_iter().map(Event::Print).chain(sounds)
-    }
-}
-
 #[derive(Default)]
 pub struct Session {
     /// `None` until the files first load.
     pub game: Option<Game>,
+    pub reloader: Reloader,
     /// They gather until the window takes them.
     pub events: Vec<Event>,
     pub buttons: Buttons,
@@ -71,21 +53,13 @@ pub struct Session {
     run_error: Option<Diagnostic>,
     /// Used for the next tick in place of the keys: the input of a tick that failed, or a restart.
     pending_input: Option<Input>,
-
-    // For `reloading.rs`.
-    pub(super) options: Options,
-    pub(super) watcher: Option<Watcher>,
-    /// The newest on disk, whether they loaded or not.
-    pub(super) files: Files,
-    pub(super) load_errors: Vec<Diagnostic>,
-    pub(super) unsaved: BTreeMap<ConstantId, UnsavedValue>,
 }
 
 impl Session {
     pub fn open(files: Files, options: Options) -> Session {
-        let watcher = Folder::of(&files).map(|folder| Watcher::new(folder, &files));
-        let mut session = Session { options, watcher, speed: 1.0, ticking_time: TICKING_TIME, ..Session::default() };
-        session.load(files);
+        let reloader = Reloader::new(files, options);
+        let mut session = Session { reloader, speed: 1.0, ticking_time: TICKING_TIME, ..Session::default() };
+        session.events = session.reloader.load(&mut session.game);
         session
     }
 
@@ -116,7 +90,7 @@ impl Session {
 
     /// Why the newest files did not load.
     pub fn load_errors(&self) -> &[Diagnostic] {
-        &self.load_errors
+        &self.reloader.errors
     }
 
     /// Why the next tick failed. The game is stopped until the next save.
@@ -124,10 +98,40 @@ impl Session {
         self.run_error.as_ref()
     }
 
+    /// Reloads if any file has been saved.
+    pub fn poll(&mut self) {
+        if let Some(files) = self.reloader.saved_files(&mut self.events) {
+            self.reload(files);
+        }
+    }
+
+    /// Reloads if any of those files has been saved, without waiting for the watcher.
+    pub fn reread<'a>(&mut self, paths: impl Iterator<Item = &'a String>) {
+        let files = self.reloader.with_reread(paths);
+        self.reload(files);
+    }
+
+    pub fn reload(&mut self, files: Files) {
+        let before = self.game.as_ref().map(|game| game.content.clone());
+        self.events.extend(self.reloader.reload(&mut self.game, files));
+        self.follow_new_content(before);
+    }
+
+    /// Puts `texts` in use in place of their files, unless they do not load.
+    pub fn try_drafts(&mut self, texts: &Texts) -> Outcome<()> {
+        let Some(game) = &mut self.game else { return Ok(()) };
+        let before = game.content.clone();
+        self.events.extend(self.reloader.try_drafts(game, texts)?);
+        self.follow_new_content(Some(before));
+        Ok(())
+    }
+
     /// A failed tick may now work, and the preview may differ.
-    pub(super) fn note_new_content(&mut self) {
-        self.run_error = None;
-        self.refresh_preview();
+    fn follow_new_content(&mut self, before: Option<Rc<Content>>) {
+        if self.game.as_ref().zip(before).is_some_and(|(game, before)| !Rc::ptr_eq(&game.content, &before)) {
+            self.run_error = None;
+            self.refresh_preview();
+        }
     }
 
     fn refresh_preview(&mut self) {

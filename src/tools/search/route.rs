@@ -12,8 +12,6 @@ use crate::world::World;
 /// A press makes a route as much worse as this many more ticks do.
 const TICKS_FOR_A_PRESS: u64 = 8;
 
-/// A longer move in one tick, in pixels, is a teleport.
-const LONGEST_STRIDE: i32 = 32;
 /// In ticks.
 pub const LONGEST_PAUSE_IN_FLIGHT: usize = 20;
 
@@ -79,7 +77,7 @@ impl Position {
 
     /// Whether it got here from `before` by other means than moving, as after a death.
     pub fn is_teleported_from(self, before: Position) -> bool {
-        self.distance_to(before) > LONGEST_STRIDE
+        is_teleport(before.foot(), self.foot())
     }
 
     /// In pixels, along the axis where it is more.
@@ -166,4 +164,10 @@ fn cost_of_tick(before: Keys, now: Keys) -> u64 {
 pub fn cost_of(keys: &[Keys]) -> u64 {
     let before = std::iter::once(&0).chain(keys);
     before.zip(keys).map(|(&before, &now)| cost_of_tick(before, now)).sum()
+}
+
+/// Whether a foot has moved too far in one tick to have got there by moving.
+pub fn is_teleport(from: (i32, i32), to: (i32, i32)) -> bool {
+    const LONGEST_STRIDE: i32 = 32;
+    (to.0 - from.0).abs().max((to.1 - from.1).abs()) > LONGEST_STRIDE
 }

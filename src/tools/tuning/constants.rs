@@ -1,12 +1,12 @@
 //! The constants of scripts: naming one, reading its literal, and writing another in its place.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
 use crate::content::{Content, constant_named, is_whole_literal, span_of};
 use crate::files::{Diagnostic, Files, Source, splice_encoded, stem};
-use crate::platform::{Folder, check_writable, rewrite};
 use crate::script::{Host, Outcome, Program, Script, TUNING_FILE, compile};
+use crate::tools::live::reloader::Texts;
+use crate::world::number_of;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConstantId {
@@ -16,16 +16,6 @@ pub struct ConstantId {
 
 /// Values as script text.
 pub type Literals = BTreeMap<ConstantId, String>;
-
-/// A constant's value that is in use, but not in its file.
-#[derive(Clone)]
-pub struct UnsavedValue {
-    /// The constant's name as an override.
-    pub key: String,
-    pub literal: String,
-    /// What the file had when this was put in use.
-    pub in_file: String,
-}
 
 impl ConstantId {
     pub fn new(script: &Script, name: &str) -> ConstantId {
@@ -58,68 +48,30 @@ impl ConstantId {
 
     /// Its value in use, if that is a number.
     pub(super) fn number(&self, content: &Content) -> Option<f64> {
-        let value = content.program.constants.get(&self.name, Some(&self.path))?.to_dynamic();
-        value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).ok()
+        number_of(&content.program.constants.get(&self.name, Some(&self.path))?.to_dynamic())
     }
-}
-
-pub fn literal_in<'a>(script: &'a Script, name: &str) -> Option<&'a str> {
-    Some(&script.source.text[span_of(script, name).ok()?])
 }
 
 /// As its file has it, whatever overrides it.
 pub fn saved_literal<'a>(program: &'a Program, id: &ConstantId) -> Option<&'a str> {
-    literal_in(program.script(&id.path)?, &id.name)
+    let script = program.script(&id.path)?;
+    Some(&script.source.text[span_of(script, &id.name).ok()?])
 }
 
-/// The tools replace only a number, and never an expression that the user has put in its place.
-pub fn check_is_plain_number(id: &ConstantId, in_file: &str) -> Outcome<()> {
-    match is_whole_literal(in_file) {
-        Some(_) => Ok(()),
-        None => Err(Diagnostic::error(format!("`{}` is no longer a plain number", id.name))),
-    }
-}
-
-/// The bytes of a script with one constant's literal replaced, and nothing else.
-pub fn write_literal(host: &Host, file: &[u8], id: &ConstantId, literal: &str) -> Outcome<Vec<u8>> {
-    let script = compile(host, Source::decode(&id.path, file))?;
-    let span = span_of(&script, &id.name)?;
-    check_is_plain_number(id, &script.source.text[span.clone()])?;
-    Ok(splice_encoded(file, span, literal))
-}
-
-/// Writes into the folder that `files` came from. If any of the scripts is broken or read-only, none is changed.
-pub fn save_literals(host: &Host, files: &Files, literals: &Literals) -> Outcome<()> {
-    let Some(folder) = Folder::of(files) else {
-        return Err(Diagnostic::error("the built-in game has no files; `pixelstep new DIR` gives an editable copy"));
-    };
-    let edited = |path: &str, file: &[u8]| -> io::Result<Vec<u8>> {
-        let mut file = file.to_vec();
-        for (id, literal) in literals.iter().filter(|(id, _)| id.path == path) {
-            file = write_literal(host, &file, id, literal).map_err(|error| io::Error::other(error.message()))?;
+/// The scripts that hold those constants, with their literals replaced and every other byte kept.
+pub fn with_literals(host: &Host, files: &Files, literals: &Literals) -> Outcome<Texts> {
+    let mut texts = Texts::new();
+    for (ConstantId { path, name }, literal) in literals {
+        let file = texts.remove(path).map_or_else(|| files.bytes(path), Ok)?;
+        let script = compile(host, Source::decode(path, &file))?;
+        let span = span_of(&script, name)?;
+        // The tools replace only a number, and never an expression that the user has put in its place.
+        if is_whole_literal(&script.source.text[span.clone()]).is_none() {
+            return Err(Diagnostic::error(format!("`{name}` is no longer a plain number")));
         }
-        Ok(file)
-    };
-    let would_change = |path: &str| -> io::Result<bool> {
-        let on_disk = folder.root().join(path);
-        let file = std::fs::read(&on_disk)?;
-        if edited(path, &file)? == file {
-            return Ok(false);
-        }
-        check_writable(&on_disk).map(|()| true)
-    };
-    let failure = |path: &str, cause: io::Error| Diagnostic::error(format!("cannot write {path}: {cause}"));
-
-    let mut to_write = Vec::new();
-    for path in literals.keys().map(|id| id.path.as_str()).collect::<BTreeSet<_>>() {
-        if would_change(path).map_err(|cause| failure(path, cause))? {
-            to_write.push(path);
-        }
+        texts.insert(path.clone(), splice_encoded(&file, span, literal).into());
     }
-    for path in to_write {
-        rewrite(&folder.root().join(path), |file| edited(path, file)).map_err(|cause| failure(path, cause))?;
-    }
-    Ok(())
+    Ok(texts)
 }
 
 /// Rounded to that many significant digits.

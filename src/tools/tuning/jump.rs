@@ -3,25 +3,15 @@
 use std::rc::Rc;
 
 use super::constants::number_in;
-use crate::assets::{Level, PLAYER, parse_text_level};
 use crate::content::Content;
-use crate::files::{Diagnostic, Source};
-use crate::physics::Shape;
+use crate::files::Diagnostic;
 use crate::script::{Host, Outcome};
-use crate::sim::{Moment, TICKS_PER_SECOND, start_level};
-use crate::world::{Input, Name, World};
+use crate::sim::TICKS_PER_SECOND;
+use crate::tools::live::flat_run::FlatRun;
 
-const WHILE_MEASURING: &str = "while measuring the jump on an empty level";
-/// The size of the empty level, in tiles.
-const FLOOR_TILES: usize = 2000;
-const FLOOR_DEPTH: usize = 4;
-const SKY_TILES: usize = 25;
-/// In ticks: the longest wait to stand still or reach full speed; to leave the ground; to land.
-const LONGEST_RUN_UP: u32 = 600;
+/// In ticks: the longest wait to leave the ground, and to land.
 const LONGEST_CROUCH: i32 = 30;
 const LONGEST_FLIGHT: i32 = 1200;
-/// Ticks with no change that count as steady.
-const STEADY: u32 = 10;
 
 /// Of the level that the figures are for, in pixels.
 pub type TileSize = (i32, i32);
@@ -91,13 +81,19 @@ impl Jump {
 
     /// Measures a jump with `jump` down throughout.
     pub fn held(host: &Host, content: &Rc<Content>) -> Outcome<Jump> {
-        Jump::measure(host, content, LONGEST_FLIGHT)
+        Ok(Jump::measure(host, content, [LONGEST_FLIGHT])?[0])
     }
 
-    fn measure(host: &Host, content: &Rc<Content>, ticks_held: i32) -> Outcome<Jump> {
-        let standing = Trial::standing(host, content)?;
-        let distance = standing.clone().steady(&["right"])?.jump(&["right"], ticks_held)?.distance;
-        Ok(Jump { distance, ..standing.jump(&[], ticks_held)? })
+    /// For each length of press.
+    fn measure<const N: usize>(host: &Host, content: &Rc<Content>, presses: [i32; N]) -> Outcome<[Jump; N]> {
+        let standing = FlatRun::standing(host, content)?;
+        let running = standing.clone().at_full_speed()?;
+        let mut jumps = [Jump::default(); N];
+        for (jump, ticks_held) in jumps.iter_mut().zip(presses) {
+            let distance = jump_from(running.clone(), &["right"], ticks_held)?.distance;
+            *jump = Jump { distance, ..jump_from(standing.clone(), &[], ticks_held)? };
+        }
+        Ok(jumps)
     }
 
     pub fn describe(self, tile: TileSize) -> String {
@@ -118,7 +114,7 @@ pub struct JumpReport {
 
 impl JumpReport {
     pub fn measure(host: &Host, content: &Rc<Content>) -> Outcome<JumpReport> {
-        Ok(JumpReport { held: Jump::held(host, content)?, tapped: Jump::measure(host, content, 1)? })
+        Jump::measure(host, content, [LONGEST_FLIGHT, 1]).map(|[held, tapped]| JumpReport { held, tapped })
     }
 
     /// Such as "height 49 → 34 px, 3.1 → 2.1 tiles"; `None` if nothing changed.
@@ -147,88 +143,25 @@ impl JumpReport {
     }
 }
 
-/// As high as an ordinary level, since a script may go by `level_height()`, and long enough for any run-up.
-fn flat_level() -> Outcome<Rc<Level>> {
-    thread_local! {
-        static FLAT: Outcome<Rc<Level>> = {
-            let (sky, floor) = (".\n".repeat(SKY_TILES), format!("{}\n", "#".repeat(FLOOR_TILES)));
-            let text = format!("{sky}{}P\n{}", " ".repeat(FLOOR_TILES / 10), floor.repeat(FLOOR_DEPTH));
-            let level = parse_text_level(&Source { path: String::new(), text }, &[PLAYER]);
-            level.map(Rc::new).map_err(|mut errors| errors.swap_remove(0))
-        };
-    }
-    FLAT.with(Clone::clone)
-}
-
-/// The player's `xvel` after a run-up on flat ground.
-pub fn full_speed(host: &Host, content: &Rc<Content>) -> Outcome<f64> {
-    Ok(Trial::standing(host, content)?.steady(&["right"])?.player()?.1)
-}
-
-/// The player, alone on the empty level.
-#[derive(Clone)]
-struct Trial<'a> {
-    host: &'a Host,
-    moment: Moment,
-}
-
-impl<'a> Trial<'a> {
-    fn standing(host: &'a Host, content: &Rc<Content>) -> Outcome<Trial<'a>> {
-        content.program.kind_named(PLAYER)?;
-        let level = flat_level()?;
-        let mut moment = Moment { world: World::new(0), content: content.clone() };
-        let start = || start_level(host, "(flat)", &level);
-        moment.simulate(host, start).map_err(|error| error.note(WHILE_MEASURING))?;
-        Trial { host, moment }.steady(&[])
-    }
-
-    /// Where it is, and its `xvel`.
-    fn player(&self) -> Outcome<(Shape, f64)> {
-        let world = &self.moment.world;
-        let slot =
-            world.player().ok_or_else(|| Diagnostic::error("the player did not live through a jump on flat ground"))?;
-        Ok((world.space.body(slot).shape, world.entity(slot).velocity[0]))
-    }
-
-    fn tick<'n>(&mut self, actions: impl IntoIterator<Item = &'n &'n str>) -> Outcome<(Shape, f64)> {
-        let input = Input::holding(actions.into_iter().map(|action| Name::new(action)));
-        self.moment.tick(self.host, &input, None).0.map_err(|error| error.note(WHILE_MEASURING))?;
-        self.player()
-    }
-
-    /// Holds `actions` until the height and speed stop changing.
-    fn steady(mut self, actions: &[&str]) -> Outcome<Trial<'a>> {
-        let (mut last, mut unchanged) = (None, 0);
-        for _ in 0..LONGEST_RUN_UP {
-            let (shape, speed) = self.tick(actions)?;
-            unchanged = if last.replace((shape.y, speed)) == Some((shape.y, speed)) { unchanged + 1 } else { 0 };
-            if unchanged == STEADY {
-                break;
+fn jump_from(mut run: FlatRun, actions: &[&str], ticks_held: i32) -> Outcome<Jump> {
+    let (start, _) = run.player()?;
+    let mut jump = Jump::default();
+    let mut ticks_in_the_air = 0;
+    for ticks in 1..=LONGEST_FLIGHT {
+        let (shape, _) = run.tick(actions.iter().chain((ticks <= ticks_held).then_some(&"jump")))?;
+        let height = start.y - shape.y;
+        if height > 0 {
+            ticks_in_the_air += 1;
+            if height > jump.height {
+                jump = Jump { height, apex: ticks_in_the_air, ..Jump::default() };
+            } else if height == jump.height {
+                jump.hang += 1;
             }
+        } else if jump.height > 0 {
+            return Ok(Jump { ticks, distance: shape.x - start.x, ..jump });
+        } else if ticks == LONGEST_CROUCH {
+            return Ok(jump);
         }
-        Ok(self)
     }
-
-    fn jump(mut self, actions: &[&str], ticks_held: i32) -> Outcome<Jump> {
-        let (start, _) = self.player()?;
-        let mut jump = Jump::default();
-        let mut ticks_in_the_air = 0;
-        for ticks in 1..=LONGEST_FLIGHT {
-            let (shape, _) = self.tick(actions.iter().chain((ticks <= ticks_held).then_some(&"jump")))?;
-            let height = start.y - shape.y;
-            if height > 0 {
-                ticks_in_the_air += 1;
-                if height > jump.height {
-                    jump = Jump { height, apex: ticks_in_the_air, ..Jump::default() };
-                } else if height == jump.height {
-                    jump.hang += 1;
-                }
-            } else if jump.height > 0 {
-                return Ok(Jump { ticks, distance: shape.x - start.x, ..jump });
-            } else if ticks == LONGEST_CROUCH {
-                return Ok(jump);
-            }
-        }
-        Err(Diagnostic::error(format!("the player's jump did not land within {LONGEST_FLIGHT} ticks")))
-    }
+    Err(Diagnostic::error(format!("the player's jump did not land within {LONGEST_FLIGHT} ticks")))
 }

@@ -107,7 +107,7 @@ impl JumpControls {
     }
 
     /// True if there was a search to give up.
-    pub(super) fn cancel(&mut self) -> bool {
+    pub fn cancel(&mut self) -> bool {
         self.search.take().is_some()
     }
 

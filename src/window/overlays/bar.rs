@@ -8,7 +8,7 @@ use super::widgets::{BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
 use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
 use crate::sim::{Pacer, TICKS_PER_SECOND};
-use crate::tools::{Event, Session};
+use crate::tools::{Event, Request, Session};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, TextLine, columns_in, text_width, wrap};
 use crate::world::Color;
 
@@ -32,9 +32,9 @@ struct Held {
 }
 
 impl Scrubber {
-    pub fn start(&mut self, session: &mut Session, direction: i64, key: Option<KeyCode>) {
-        session.step(direction);
+    pub fn start(&mut self, direction: i64, key: Option<KeyCode>) -> Request {
         self.held = Some(Held { key, direction, time: Duration::ZERO });
+        Request::Step(direction)
     }
 
     pub fn release(&mut self, key: Option<KeyCode>) {
@@ -45,25 +45,23 @@ impl Scrubber {
         self.held = None;
     }
 
-    pub fn scrub_while_held(&mut self, session: &mut Session, frame: Duration) {
-        let Some(held) = &mut self.held else { return };
+    pub fn scrub_while_held(&mut self, frame: Duration) -> Option<Request> {
+        let held = self.held.as_mut()?;
         // One slow frame is not a held key.
         held.time += frame.min(REPEAT_AFTER / 4);
         let ticks = self.pacer.ticks_for(frame, if held.time > HURRY_AFTER { HURRIED_SPEED } else { 1.0 });
-        if held.time > REPEAT_AFTER && ticks > 0 {
-            session.step(held.direction * i64::from(ticks));
-        }
+        (held.time > REPEAT_AFTER && ticks > 0).then(|| Request::Step(held.direction * i64::from(ticks)))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, area: Rect) {
         let (mut left, top) = (area.left + MARGIN, area.top + 1);
         let (label, color) = if session.is_paused() { ("P play ", ACCENT) } else { ("P pause", INK) };
         if ui.button(label, &mut left, top, color) {
-            session.set_paused(!session.is_paused());
+            ui.ask(Request::Pause(!session.is_paused()));
         }
         for (label, direction) in [("←", -1), ("→", 1)] {
             if ui.button(label, &mut left, top, INK) {
-                self.start(session, direction, None);
+                ui.ask(self.start(direction, None));
             }
         }
         if !ui.mouse.is_down {
@@ -85,23 +83,23 @@ impl Scrubber {
         let fraction = ((tick - oldest) as f64 / (newest - oldest).max(1) as f64).min(1.0);
         self.is_dragging = ui.slider(track, fraction, self.is_dragging) || self.is_dragging && ui.mouse.is_down;
         if self.is_dragging {
-            session.seek(oldest + ((newest - oldest) as f64 * ui.mouse.fraction_along(track)).round() as u64);
+            ui.ask(Request::Seek(oldest + ((newest - oldest) as f64 * ui.mouse.fraction_along(track)).round() as u64));
         }
     }
 }
 
 /// At the right of `area`. Gives where it starts.
-fn show_speed(ui: &mut Ui, session: &mut Session, area: Rect) -> i32 {
+fn show_speed(ui: &mut Ui, session: &Session, area: Rect) -> i32 {
     let (factor, top) = (session.speed, area.top + 1);
     let start = area.right - MARGIN - 2 * button_width("+") - text_width("×0.25") - 3;
     let mut left = start;
     if ui.button("-", &mut left, top, INK) {
-        session.change_speed(-1);
+        ui.ask(Request::Speed(-1));
     }
     ui.canvas.text(&format!("{:^5}", format!("×{factor}")), left, top + 1, if factor == 1.0 { FAINT } else { ACCENT });
     left += text_width("×0.25") + 2;
     if ui.button("+", &mut left, top, INK) {
-        session.change_speed(1);
+        ui.ask(Request::Speed(1));
     }
     start
 }

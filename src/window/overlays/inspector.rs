@@ -16,9 +16,9 @@ const LONGEST_VALUE: usize = 80;
 /// Each frame writes them out afresh.
 const MOST_REMEMBERED: usize = 200;
 
-pub fn draw_hitboxes(canvas: &mut Canvas, world: &mut World, viewport: &Viewport) {
-    for slot in world.space.overlapping(viewport.view, |_, _| true) {
-        let body = world.space.body(slot);
+pub fn draw_hitboxes(canvas: &mut Canvas, world: &World, viewport: &Viewport) {
+    for body in world.order().iter().map(|&slot| world.space.body(slot)).filter(|it| it.rect().overlaps(viewport.view))
+    {
         let color = match body.body_type {
             BodyType::Actor if body.ghost => FAINT,
             BodyType::Actor => Color([0x9d, 0xd5, 0x66, 0xff]),

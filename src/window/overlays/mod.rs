@@ -1,12 +1,16 @@
-//! The tools, as the window shows them. What they do is in `tools/`.
+//! The tools, as the window shows them. They only draw, and give back what was asked for; `tools/` does it.
 
 mod bar;
+mod captions;
 mod findings;
+pub(super) mod framing;
 mod inspector;
+pub(super) mod layout;
 mod number_input;
 mod panel;
+mod pointer;
 mod shortcuts;
-pub(super) mod stage;
+mod stage;
 mod trails;
 mod widgets;
 pub(super) mod workbench;

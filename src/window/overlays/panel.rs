@@ -6,7 +6,7 @@ use crate::assets::PLAYER;
 use crate::assets::font::{GLYPH_WIDTH, LINE_HEIGHT};
 use crate::physics::Rect;
 use crate::sim::Moment;
-use crate::tools::{Jump, JumpFigure, Literals, Session, Tunable, Tuner};
+use crate::tools::{Desk, Jump, JumpFigure, Literals, Request, Tunable};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, text_width, wrap};
 use crate::world::{Color, Name};
 
@@ -20,7 +20,6 @@ const ORIGINAL_WIDTH: i32 = 9 * GLYPH_WIDTH;
 
 pub struct Panel {
     pub is_open: bool,
-    pub tuner: Tuner,
     pub input: NumberInput,
     /// It outlasts the entity that was clicked, which may be stomped or restarted.
     kind: Name,
@@ -54,7 +53,6 @@ impl Default for Panel {
     fn default() -> Panel {
         Panel {
             is_open: false,
-            tuner: Tuner::default(),
             input: NumberInput::default(),
             kind: Name::new(PLAYER),
             scroll: Scroll::default(),
@@ -71,47 +69,40 @@ impl Panel {
     }
 
     /// Applies what was typed, and ends a drag. It must run even while the panel is closed.
-    pub fn finish_edits(&mut self, ui: &Ui, session: &mut Session) {
+    pub fn finish_edits(&mut self, ui: &mut Ui, desk: &Desk) {
         if ui.mouse.clicked && self.input.is_typing() {
             self.input.confirm();
         }
-        if let Some((number, text)) = self.input.entered.take()
-            && self.enter(session, number, &text).is_none()
-        {
-            session.report(format!("not changed: `{text}` is not a number that fits there"));
+        if let Some((number, text)) = self.input.entered.take() {
+            let refusal = || Request::Report(format!("not changed: `{text}` is not a number that fits there"));
+            ui.ask(self.enter(desk, number, &text).unwrap_or_else(refusal));
         }
         if self.input.is_dragging() && !ui.mouse.is_down {
             self.input.let_go();
-            self.tuner.let_go(session);
-            if let Some((figure, value)) = self.wanted.take() {
-                self.tuner.jump.ask(figure, value);
-            }
+            ui.ask(self.wanted.take().map_or(Request::LetGo, |(figure, value)| Request::FitJump(figure, value)));
         }
     }
 
-    fn enter(&mut self, session: &mut Session, number: NumberId, text: &str) -> Option<()> {
-        match number {
-            NumberId::Figure(figure) => self.tuner.jump.ask(figure, figure.parse(text, None)?),
-            NumberId::LargeFigure(figure) => {
-                self.tuner.jump.ask(figure, figure.parse(text, Some(self.tuner.jump.tile))?)
-            }
+    fn enter(&self, desk: &Desk, number: NumberId, text: &str) -> Option<Request> {
+        Some(match number {
+            NumberId::Figure(figure) => Request::FitJump(figure, figure.parse(text, None)?),
+            NumberId::LargeFigure(figure) => Request::FitJump(figure, figure.parse(text, Some(desk.tuner.jump.tile))?),
             NumberId::Constant(id) => {
-                let tunable = self.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
-                self.tuner.set(session, &Literals::from([(id, tunable.typed(text)?)]));
+                let tunable = desk.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
+                Request::SetConstants(Literals::from([(id, tunable.typed(text)?)]))
             }
-        }
-        Some(())
+        })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
+    pub fn show(&mut self, ui: &mut Ui, desk: &Desk, area: Rect) {
         ui.backdrop(area);
         let inside = Rect { left: area.left + MARGIN, right: area.right - MARGIN - 1, ..area };
-        self.show_header(ui, session, inside);
+        self.show_header(ui, desk, inside);
 
         let mut list = Rect { top: area.top + HEADER_HEIGHT, bottom: area.bottom - FOOTER_HEIGHT, ..area };
         let mut top = list.top;
         // The jump's figures do not scroll, unless that would leave no room for the sliders.
-        let (mut pinned, mut rows) = (self.jump_rows(inside.width()), self.rows(session, inside.width()));
+        let (mut pinned, mut rows) = (self.jump_rows(desk, inside.width()), self.rows(desk, inside.width()));
         let pinned_height: i32 = pinned.iter().map(Row::height).sum();
         if pinned_height + 2 * SLIDER_ROW_HEIGHT <= list.height() {
             list.top += pinned_height;
@@ -144,11 +135,11 @@ impl Panel {
                     continue;
                 }
                 Row::Figure(figure, held) => {
-                    self.show_figure(ui, *figure, *held, place);
+                    self.show_figure(ui, desk, *figure, *held, place);
                     "Set it, and the constants follow."
                 }
                 Row::Constant(tunable) => {
-                    self.show_constant(ui, session, tunable, place);
+                    self.show_constant(ui, desk, tunable, place);
                     &tunable.label
                 }
             };
@@ -158,7 +149,7 @@ impl Panel {
         }
         if self.input.is_typing() {
             tip = "Type a number and Enter. Esc leaves it as it is.";
-        } else if self.tuner.jump.is_searching() {
+        } else if desk.tuner.jump.is_searching() {
             tip = "Looking for the constants that give that jump.";
         }
         // A long label grows upward, over the last rows.
@@ -168,13 +159,13 @@ impl Panel {
         ui.canvas.lines(&lines, inside.left, footer.top + 3);
     }
 
-    fn show_header(&mut self, ui: &mut Ui, session: &mut Session, area: Rect) {
+    fn show_header(&mut self, ui: &mut Ui, desk: &Desk, area: Rect) {
         let top = area.top + 2;
         let back = ui.button("←", &mut { area.left }, top, INK);
         let forward = ui.button("→", &mut (area.right + 1 - button_width("→")), top, INK);
         let title = format!("{:.20}", self.kind.as_str());
         ui.canvas.text(&title, area.left + (area.width() - text_width(&title)) / 2, top + 1, ACCENT);
-        if let Some(game) = session.game.as_ref().filter(|_| back || forward) {
+        if let Some(game) = desk.session.game.as_ref().filter(|_| back || forward) {
             let mut kinds: Vec<Name> = game.content.program.kinds.iter().map(|kind| kind.name).collect();
             if back {
                 kinds.reverse();
@@ -185,21 +176,21 @@ impl Panel {
 
         let (mut left, top) = (area.left, top + BUTTON_ROW);
         let color = |is_possible: bool| if is_possible { INK } else { DISABLED };
-        if ui.button("undo", &mut left, top, color(self.tuner.can_undo())) {
-            self.tuner.undo(session);
+        if ui.button("undo", &mut left, top, color(desk.history.can_undo() || desk.tuner.jump.is_searching())) {
+            ui.ask(Request::Undo);
         }
-        if ui.button("redo", &mut left, top, color(self.tuner.can_redo())) {
-            self.tuner.redo(session);
+        if ui.button("redo", &mut left, top, color(desk.history.can_redo())) {
+            ui.ask(Request::Redo);
         }
-        let originals = self.tuner.originals();
+        let originals = desk.tuner.originals();
         if ui.button("reset all", &mut left, top, color(!originals.is_empty())) {
-            self.tuner.set(session, &originals);
+            ui.ask(Request::SetConstants(originals));
         }
     }
 
-    fn jump_rows(&self, width: i32) -> Vec<Row> {
+    fn jump_rows(&self, desk: &Desk, width: i32) -> Vec<Row> {
         let mut rows = Vec::new();
-        match self.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
+        match desk.tuner.jump.figures.as_ref().filter(|_| self.kind.as_str() == PLAYER) {
             Some(Ok(figures)) => {
                 let Jump { height, distance, .. } = figures.tapped;
                 rows.extend(JumpFigure::ALL.map(|figure| Row::Figure(figure, figures.held)));
@@ -215,7 +206,8 @@ impl Panel {
         rows
     }
 
-    fn rows(&self, session: &Session, width: i32) -> Vec<Row> {
+    fn rows(&self, desk: &Desk, width: i32) -> Vec<Row> {
+        let session = &desk.session;
         let mut rows = Vec::new();
         // A script usually prefers a property to its constant, so a slider may do nothing for this very entity.
         let picked = session.shown().and_then(|Moment { world, .. }| {
@@ -229,7 +221,7 @@ impl Panel {
             rows.extend(Row::wrapped(&props.join("\n"), width, ACCENT));
             rows.extend(Row::wrapped("No slider changes these.", width, FAINT));
         }
-        let tunables = self.tuner.tunables_of(self.kind);
+        let tunables = desk.tuner.tunables_of(self.kind);
         if tunables.is_empty() {
             rows.extend(Row::wrapped(
                 "Constants in its script, or in scripts/tuning.rhai, get a slider here.",
@@ -244,33 +236,33 @@ impl Panel {
         rows
     }
 
-    fn show_figure(&mut self, ui: &mut Ui, figure: JumpFigure, held: Jump, row: Rect) {
+    fn show_figure(&mut self, ui: &mut Ui, desk: &Desk, figure: JumpFigure, held: Jump, row: Rect) {
         let wanted = self.wanted.filter(|(dragged, _)| *dragged == figure).map(|(_, value)| value);
         let sought =
-            Some(self.tuner.jump.target(figure)).filter(|&it| self.tuner.jump.is_searching() && it != held.get(figure));
+            Some(desk.tuner.jump.target(figure)).filter(|&it| desk.tuner.jump.is_searching() && it != held.get(figure));
         let (value, color) = wanted.or(sought).map_or((held.get(figure), INK), |value| (value, ACCENT));
-        let large = figure.in_large_units(value, self.tuner.jump.tile);
+        let large = figure.in_large_units(value, desk.tuner.jump.tile);
         let small = if figure == JumpFigure::Apex { format!("{value} ticks") } else { format!("{value}px") };
         let small_right = row.right - text_width(&large).max(9 * GLYPH_WIDTH) - GLYPH_WIDTH;
         ui.canvas.text(figure.name(), row.left, row.top + 1, INK);
         self.input.value(ui, NumberId::Figure(figure), &small, (small_right, row.top + 1), color);
         self.input.value(ui, NumberId::LargeFigure(figure), &large, (row.right, row.top + 1), color);
 
-        let slider = self.tuner.jump.slider(figure);
+        let slider = desk.tuner.jump.slider(figure);
         let area = Rect { top: row.top + LINE_HEIGHT, ..row };
         match self.input.slider(ui, NumberId::Figure(figure), area, slider.fraction_of(f64::from(value))) {
             Some(Gesture::Drag(fraction)) => {
-                self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction), self.tuner.jump.tile)))
+                self.wanted = Some((figure, figure.stop_near(slider.value_at(fraction), desk.tuner.jump.tile)))
             }
             Some(Gesture::Nudge { upward }) => {
-                let value = self.tuner.jump.target(figure) + if upward { 1 } else { -1 };
-                self.tuner.jump.ask(figure, value);
+                let value = desk.tuner.jump.target(figure) + if upward { 1 } else { -1 };
+                ui.ask(Request::FitJump(figure, value));
             }
             None => {}
         }
     }
 
-    fn show_constant(&mut self, ui: &mut Ui, session: &mut Session, tunable: &Tunable, row: Rect) {
+    fn show_constant(&mut self, ui: &mut Ui, desk: &Desk, tunable: &Tunable, row: Rect) {
         let value = cut_to(LONGEST_VALUE, &tunable.shown);
         let room = (row.width() - text_width(&value)) / GLYPH_WIDTH - 1;
         let name: String = tunable.id.name.chars().take(room.max(0) as usize).collect();
@@ -288,13 +280,13 @@ impl Panel {
         match self.input.slider(ui, number, area, slider.fraction_of(tunable.value)) {
             Some(Gesture::Drag(fraction)) => {
                 if let Some(literal) = tunable.literal_at(fraction) {
-                    self.tuner.drag(session, &tunable.id, &literal);
+                    ui.ask(Request::DragConstant(tunable.id.clone(), literal));
                 }
             }
             Some(Gesture::Nudge { upward }) => chosen = tunable.nudged(upward),
             None => {}
         }
-        if self.tuner.is_unsaved(session, &tunable.id) {
+        if tunable.is_changed() && desk.history.is_unsaved(&tunable.id.path) {
             if ui.link("unsaved", row.right, area.top + 1, ALARM) {
                 chosen = tunable.typed(&tunable.shown);
             }
@@ -304,7 +296,7 @@ impl Panel {
             chosen = Some(tunable.original.clone());
         }
         if let Some(literal) = chosen {
-            self.tuner.set(session, &Literals::from([(tunable.id.clone(), literal)]));
+            ui.ask(Request::SetConstants(Literals::from([(tunable.id.clone(), literal)])));
         }
     }
 }

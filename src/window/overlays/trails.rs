@@ -3,7 +3,8 @@
 
 use crate::physics::{Rect, Shape};
 use crate::script::{Art, Figure, Style};
-use crate::tools::{Appearance, Preview, Trail};
+use crate::tools::search::is_teleport;
+use crate::tools::{Appearance, Preview};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, interface_scale};
 use crate::window::scene::{Viewport, draw_figure};
 use crate::world::Color;
@@ -56,7 +57,7 @@ fn draw_trail(canvas: &mut Canvas, points: &[(i32, i32)], viewport: &Viewport, c
         if from == to || !viewport.view.overlaps(Rect::pixel(to.0, to.1 - 1)) {
             continue;
         }
-        if !Trail::is_teleport(from, to) {
+        if !is_teleport(from, to) {
             canvas.line(centre(from), centre(to), color);
         }
         canvas.rect(dot(to), color);

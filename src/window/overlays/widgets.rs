@@ -4,6 +4,7 @@ use macroquad::prelude as mq;
 
 use crate::assets::font::LINE_HEIGHT;
 use crate::physics::Rect;
+use crate::tools::Request;
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TRACK, interface_scale, text_width};
 use crate::world::Color;
 
@@ -49,10 +50,11 @@ impl Mouse {
     }
 }
 
-/// One frame's canvas and mouse.
+/// One frame's canvas and mouse, and what the mouse has asked for.
 pub struct Ui<'a> {
     pub canvas: &'a mut Canvas,
     pub mouse: Mouse,
+    pub requests: Vec<Request>,
 }
 
 pub fn button_width(label: &str) -> i32 {
@@ -60,6 +62,10 @@ pub fn button_width(label: &str) -> i32 {
 }
 
 impl Ui<'_> {
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
     /// Takes the click, if it is there.
     pub fn clicked(&mut self, area: Rect) -> bool {
         self.mouse.is_over(area) && std::mem::take(&mut self.mouse.clicked)

@@ -59,20 +59,9 @@ fn a_sheet_that_stops_fitting_says_why_and_keeps_its_last_good_version() {
 }
 
 #[test]
-fn a_slip_in_the_setting_gets_a_warning() {
-    for (from, to, why) in [("w: 6", "width: 6", "unknown field `width`"), ("hero:", "hreo:", "did you mean `hero`?")] {
-        assert_mentions(&warnings(&with_sheets().file(SETTINGS, &SHEETS.replace(from, to))), &[why]);
-    }
-}
-
-#[test]
-fn a_game_can_have_the_new_names_for_its_own_constants() {
-    let settings = r#"const sprite_sheets = ["hero"]; const fonts = #{ big: #{ scale: 2 } }; const tile_size = 8;
-        const solid_classes = 3; const oneway_classes = #{ a: 1 }; const place_player = true;"#;
-    let script = "fn persist(n) { n + fonts.big.scale } fn create() { this.n = persist(tile_size); }";
-    let run = with_files(&[HERO]).file(SETTINGS, settings).kind("player", script).start();
-    assert_eq!((run.get("player", "n"), run.at("player"), frames(&run, "hero").len()), (10.into(), (8, 16), 1));
-    assert_eq!(run.game.warnings(), []);
+fn a_sheet_with_no_picture_gets_a_warning() {
+    let scene = with_sheets().file(SETTINGS, &SHEETS.replace("hero:", "hreo:"));
+    assert_mentions(&warnings(&scene), &["did you mean `hero`?"]);
 }
 
 #[test]

@@ -79,7 +79,6 @@ fn a_font_that_is_cut_short_or_wrongly_set_says_why_and_keeps_its_last_good_vers
     }
     for (from, to, why) in [
         ("size: 16", "size: 0", "from 1 to 256"),
-        ("talk.ttf", "tlak.ttf", "cannot read assets/fonts/tlak.ttf"),
         ("0123€", "0123456", "6 cells for 7 letters"),
         ("w: 4, ", "", "`w` and `h`"),
     ] {
@@ -124,5 +123,6 @@ fn written_text_that_its_font_lacks_gets_a_warning_at_load() {
         assert_mentions(&warnings(code), &[letter, "shows as a box", "player.rhai:2"]);
     }
     assert_eq!(warnings(r#"print("ź"); remember("ź", 1); ["Ж", "€", "é"]"#), "");
-    assert_mentions(&warnings(r#"text_width("a", #{ font: "tlak" })"#), &["no font `tlak`", "`talk`?"]);
+    let misspelt = scene(r#"fn on_ask() { text_width("a", #{ font: "tlak" }) }"#);
+    assert_mentions(&misspelt.try_start().err().unwrap(), &["no font `tlak`", "`talk`?"]);
 }

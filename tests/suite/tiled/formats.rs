@@ -112,14 +112,13 @@ fn json_that_is_no_map_is_no_level() {
 }
 
 #[test]
-fn a_broken_json_map_beside_other_levels_is_only_listed_if_it_worked_before() {
+fn a_broken_json_map_beside_other_levels_is_not_listed_but_gets_a_warning() {
     let cut = &EMPTY_JSON[..EMPTY_JSON.len() - 2];
     assert_eq!(names(&[("a.json", cut)]), ["a"]);
     assert_eq!(names(&[("a.tmj", cut), ("b.txt", "#")]), ["b"]);
     let broken = among_levels(&[("a.tmj", cut), ("b.txt", "#")]);
     assert_mentions(&error(&broken, "a"), &["a.tmj:1:", "half-written"]);
-    let before = load(&among_levels(&[("a.tmj", EMPTY_JSON), ("b.txt", "#")]));
-    assert_eq!(Levels::load(&broken, &vocabulary(KINDS), &before).names().count(), 2);
+    assert_mentions(&render(&Vec::from_iter(load(&broken).passed_over())), &["warning", "a.tmj:1:"]);
 }
 
 #[test]

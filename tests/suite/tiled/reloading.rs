@@ -20,10 +20,10 @@ fn a_level_is_only_made_again_when_something_that_it_read_changes() {
 }
 
 #[test]
-fn a_missing_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
+fn a_damaged_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
     let mut files = files(tile_map("walls", 3, &[1, 2, 5]));
     let good = load(&files);
-    files.remove("art/t.png");
+    files.insert("art/t.png", "damaged");
     let picture = |levels: &Levels| all_pieces(&levels.get("a").unwrap())[0].picture.clone();
     let (kept, fresh) = (Levels::load(&files, &vocabulary(KINDS), &good), load(&files));
     assert!(Rc::ptr_eq(&picture(&kept), &picture(&good)));

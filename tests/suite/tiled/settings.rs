@@ -51,8 +51,10 @@ fn a_tile_says_that_it_collides_only_where_no_layer_does() {
 fn a_map_where_nothing_collides_lists_its_layers_and_gives_the_setting() {
     let layer = |name| format!(r#"<layer name="{name}" width="1" height="1"><data encoding="csv">1</data></layer>"#);
     let files = files(map(1, 1, &["Background", "Ground", "Trees"].map(layer).concat()));
-    let line = r#"const solid_layers = ["Ground"];"#;
-    assert_mentions(&warnings(&files, &vocabulary(&[])), &["a.tmx", line, r#""Background", "Ground", "Trees""#]);
+    assert_mentions(
+        &warnings(&files, &vocabulary(&[])),
+        &["a.tmx", "solid_layers", "solid_classes", r#""Background", "Ground", "Trees""#],
+    );
     assert_eq!(warnings(&files, &Vocabulary { solid_layers: vec!["Ground".to_owned()], ..vocabulary(&[]) }), "");
 }
 
@@ -60,8 +62,7 @@ fn a_map_where_nothing_collides_lists_its_layers_and_gives_the_setting() {
 fn a_map_with_no_player_lists_its_names_and_gives_the_setting() {
     let files = files(object_map("", r#"<object name="Door"/><object name="Spawn Point"/><object name="coin"/>"#));
     let settings = Vocabulary { kind_aliases: [("Gold".to_owned(), "coin".to_owned())].into(), ..vocabulary(KINDS) };
-    let line = r#"const kind_aliases = #{ "Gold": "coin", "Spawn Point": "player" };"#;
-    assert_mentions(&warnings(&files, &settings), &[line, r#""Door", "Spawn Point""#]);
+    assert_mentions(&warnings(&files, &settings), &["places a `player`", "`kind_aliases`", "`Door`", "`Spawn Point`"]);
     assert!(!warnings(&files, &vocabulary(&["coin"])).contains("player"));
 }
 
@@ -98,39 +99,32 @@ fn a_step_that_rounding_made_at_the_end_of_a_ramp_is_pointed_out() {
 const FALLER: &str = "fn create() { this.w = 10; this.h = 14; } fn step() { move_y(4); }";
 
 /// The map as a game, with all the lines of settings that its warnings give.
-fn following_the_advice(map: &str, tileset: &str) -> Scene {
+fn with_settings(map: &str, tileset: &str, settings: &str) -> Scene {
     let mut scene = Scene { files: files(map), ..Scene::bare("") }.kind("player", FALLER).file("art/t.tsx", tileset);
     scene.options.level = Some("a".to_owned());
-    let warnings = render(&scene.start().game.warnings());
-    let lines: Vec<_> = warnings.lines().filter_map(|line| Some(&line[line.find("const ")?..])).collect();
-    let scene = scene.file("scripts/game.rhai", &lines.join("\n"));
-    assert_eq!(render(&scene.start().game.warnings()), "", "after {lines:?}");
-    scene
+    scene.file("scripts/game.rhai", settings)
 }
 
 #[test]
-fn the_advice_makes_one_ways_of_a_maps_own_classes_and_properties() {
-    let marked = r#"><properties><property name="nez:isOneWayPlatform" type="bool" value="true"/></properties>"#;
-    for mark in [r#" type="OneWayTop">"#, r#" class="jump-through">"#, marked] {
+fn a_maps_own_classes_and_properties_are_listed_and_can_make_one_ways() {
+    let marked = r#"><properties><property name="nez:isOneWay" type="bool" value="true"/></properties>"#;
+    for (mark, name) in
+        [(r#" type="Top">"#, "Top"), (r#" class="jump-through">"#, "jump-through"), (marked, "nez:isOneWay")]
+    {
         let tileset = TILESET.replace("<tile id=\"1\">", &format!("<tile id=\"0\"{mark}</tile><tile id=\"1\">"));
-        let run = following_the_advice(&tile_map("Ground", 2, &[5, 0, 1, 2]), &tileset).start();
+        let start = |settings: &str| with_settings(&tile_map("Ground", 2, &[5, 0, 1, 2]), &tileset, settings).start();
+        assert_mentions(&render(&start("").game.warnings()), &["true properties: ", &format!("\"{name}\"")]);
+        let run = start(&format!("const solid_layers = [\"Ground\"]; const oneway_classes = [\"{name}\"];"));
         assert_same_terrain(&run.game.world().level, &text_level("..\n=/"));
     }
 }
 
 #[test]
-fn the_advice_makes_walls_of_a_class_and_leaves_scenery_alone() {
+fn a_solid_class_makes_walls_and_leaves_scenery_alone() {
     let objects = r#"<object type="collision" y="48" width="128" height="16"/><object gid="1" x="16" y="48"/>
         <object type="player" x="24" y="20"><point/></object>"#;
-    let scene = following_the_advice(&object_map("things", objects), TILESET);
+    let scene = with_settings(&object_map("things", objects), TILESET, r#"const solid_classes = ["collision"];"#);
     assert_eq!(scene.start().wait(20).at("player"), (24, 48));
-}
-
-#[test]
-fn the_advice_stands_a_player_on_the_floor_of_a_map_with_no_start() {
-    let objects = r#"<object x="50" y="48" width="78" height="16"/>"#;
-    let mut run = following_the_advice(&object_map("walls", objects), TILESET).start();
-    assert_eq!([run.at("player"), run.wait(20).at("player")], [(64, 48); 2]);
 }
 
 #[test]

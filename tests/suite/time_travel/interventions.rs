@@ -1,7 +1,7 @@
 //! Dragging the player and choosing a level, and what those do to the history and a recording.
 
 use pixelstep::internals::sim::Options;
-use pixelstep::internals::tools::Session;
+use pixelstep::internals::tools::{ReplayFile, Session};
 
 use super::pausing::{after, foot, shown, whole_preview};
 use crate::support::{LEVEL, Scene, TUNING, assert_mentions, take_reports};
@@ -105,7 +105,10 @@ fn a_recording_says_why_it_cannot_reproduce_the_run_until_that_is_rewound() {
             assert_mentions(&recorded(&session), &["# The ", reason]);
             play_on(&mut session, 10);
             let folder = tempfile::tempdir().unwrap();
-            assert_mentions(&session.recording().unwrap().save_as(&folder.path().join("x"), None).unwrap(), &[reason]);
+            assert_mentions(
+                &ReplayFile::new(folder.path().join("x"), None).save(&session.recording().unwrap()).unwrap(),
+                &[reason],
+            );
 
             session.seek(19);
             assert!(!recorded(&session).contains(reason));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use pixelstep::internals::files::{Folder, Source};
-use pixelstep::internals::tools::{Recording, Session};
+use pixelstep::internals::tools::{ReplayFile, Session};
 
 use crate::support::{Scene, assert_mentions, holding, pixelstep, take_reports};
 
@@ -58,11 +58,14 @@ fn recording_over_the_replay_that_is_playing_loses_nothing_of_it() {
     for ticks in [0, 15, 40] {
         let mut session = replaying();
         run(&mut session, ticks);
-        session.recording().unwrap().save_as(&path, Some(&other_spelling)).unwrap();
+        ReplayFile::new(path.clone(), Some(other_spelling.clone())).save(&session.recording().unwrap()).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), REPLAY);
     }
     let recording = taken_over_after_tick_12().recording().unwrap();
-    assert_mentions(&recording.save_as(&path, Some(&other_spelling)).unwrap(), &["x.replay.old1"]);
+    assert_mentions(
+        &ReplayFile::new(path.clone(), Some(other_spelling.clone())).save(&recording).unwrap(),
+        &["x.replay.old1"],
+    );
     assert_eq!(fs::read_to_string(&path).unwrap(), recording.text);
     assert_eq!(fs::read_to_string(folder.path().join("x.replay.old1")).unwrap(), REPLAY);
 }
@@ -90,9 +93,12 @@ fn recording_onto_any_replay_keeps_a_copy_of_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(name);
         fs::write(&path, old).unwrap();
-        Recording::check_target(&path).unwrap();
+        ReplayFile::check(&path).unwrap();
         for (copy, held) in [("old1", old), ("old2", &recording.text)] {
-            assert_mentions(&recording.save_as(&path, None).unwrap(), &[&format!("{name}.{copy}")]);
+            assert_mentions(
+                &ReplayFile::new(path.clone(), None).save(&recording).unwrap(),
+                &[&format!("{name}.{copy}")],
+            );
             assert_eq!(fs::read_to_string(path.with_added_extension(copy)).unwrap(), held);
         }
     }
@@ -108,6 +114,6 @@ fn recording_onto_a_file_that_is_no_replay_is_refused_and_a_new_file_can_have_an
         assert!(output.status != Some(0) && fs::read(folder.path().join(path)).unwrap() == before);
     }
     let path = folder.path().join("new.rhai");
-    Recording::check_target(&path).unwrap();
-    assert!(!replaying().recording().unwrap().save_as(&path, None).unwrap().contains(".old"));
+    ReplayFile::check(&path).unwrap();
+    assert!(!ReplayFile::new(path.clone(), None).save(&replaying().recording().unwrap()).unwrap().contains(".old"));
 }

@@ -1,28 +1,41 @@
 //! What the tuning panel does, with no window: its lists, sliders, saving and undoing.
 
 use std::fs;
+use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
 use pixelstep::internals::files::Folder;
-use pixelstep::internals::tools::{JumpFigure, Literals, Session, Tunable, Tuner};
+use pixelstep::internals::tools::{self, JumpFigure, Literals, Request, Session, Tunable, Wanted};
 use pixelstep::internals::world::Name;
 use tempfile::TempDir;
 
 use crate::support::{Scene, TUNING, assert_mentions, script_path, take_reports};
 
 struct Desk {
-    session: Session,
-    tuner: Tuner,
+    tools: tools::Desk,
     folder: TempDir,
+}
+
+impl Deref for Desk {
+    type Target = tools::Desk;
+    fn deref(&self) -> &tools::Desk {
+        &self.tools
+    }
+}
+
+impl DerefMut for Desk {
+    fn deref_mut(&mut self) -> &mut tools::Desk {
+        &mut self.tools
+    }
 }
 
 impl Desk {
     fn open(scene: &Scene) -> Desk {
         let folder = scene.on_disk();
-        let mut session = Session::open(Folder::new(folder.path()).scan(), scene.options.clone());
-        let mut tuner = Tuner::default();
-        tuner.update(&mut session);
-        Desk { session, tuner, folder }
+        Desk {
+            tools: tools::Desk::new(Session::open(Folder::new(folder.path()).scan(), scene.options.clone())),
+            folder,
+        }
     }
 
     fn with_tuning(text: &str) -> Desk {
@@ -38,16 +51,16 @@ impl Desk {
 
     fn drag(&mut self, key: &str, fraction: f64) {
         let tunable = self.find(key);
-        self.tuner.drag(&mut self.session, &tunable.id, &tunable.literal_at(fraction).unwrap());
+        self.perform(Request::DragConstant(tunable.id.clone(), tunable.literal_at(fraction).unwrap()));
     }
 
     fn let_go(&mut self) {
-        self.tuner.let_go(&mut self.session);
+        self.perform(Request::LetGo);
     }
 
     fn type_in(&mut self, key: &str, text: &str) {
         let tunable = self.find(key);
-        self.tuner.set(&mut self.session, &Literals::from([(tunable.id.clone(), tunable.typed(text).unwrap())]));
+        self.perform(Request::SetConstants(Literals::from([(tunable.id.clone(), tunable.typed(text).unwrap())])));
     }
 
     fn path(&self, path: &str) -> PathBuf {
@@ -60,19 +73,15 @@ impl Desk {
 
     fn save_in_editor(&mut self, text: &str) {
         fs::write(self.path(TUNING), text).unwrap();
-        self.session.reload(Folder::new(self.folder.path()).scan());
-        self.tuner.update(&mut self.session);
+        self.tools.session.reload(Folder::new(self.folder.path()).scan());
+        self.update(Wanted::Nothing);
     }
 
     fn finish_search(&mut self) {
         while self.tuner.jump.is_searching() {
             std::thread::sleep(std::time::Duration::from_millis(2));
-            self.tuner.update(&mut self.session);
+            self.update(Wanted::Nothing);
         }
-    }
-
-    fn is_unsaved(&self, key: &str) -> bool {
-        self.tuner.is_unsaved(&self.session, &self.find(key).id)
     }
 }
 
@@ -124,7 +133,8 @@ fn a_drag_applies_at_once_and_letting_go_keeps_an_edit_made_meanwhile() {
     desk.let_go();
     assert_eq!(desk.read(TUNING), "// new\nconst b = 7;\nconst a = 0.5;\n");
     assert_eq!((desk.find("a").value, desk.find("b").value), (0.5, 7.0));
-    assert!(desk.session.game.unwrap().content.overrides.is_empty());
+    desk.perform(Request::Undo);
+    assert_eq!(desk.read(TUNING), "// new\nconst b = 7;\nconst a = 1.0;\n");
 }
 
 #[test]
@@ -167,15 +177,15 @@ fn undo_redo_and_reset_bring_back_every_file_byte_for_byte() {
         versions.push(files(&desk));
     }
     let originals = desk.tuner.originals();
-    desk.tuner.set(&mut desk.session, &originals);
+    desk.perform(Request::SetConstants(originals));
     assert_eq!(files(&desk), versions[0]);
     for version in versions.iter().rev() {
-        desk.tuner.undo(&mut desk.session);
+        desk.perform(Request::Undo);
         assert_eq!(files(&desk), *version);
     }
-    assert!(!desk.tuner.can_undo());
+    assert!(!desk.history.can_undo());
     for version in &versions[1..] {
-        desk.tuner.redo(&mut desk.session);
+        desk.perform(Request::Redo);
         assert_eq!(files(&desk), *version);
     }
 }
@@ -188,25 +198,37 @@ fn an_editors_change_to_constants_is_one_step_to_undo() {
     desk.save_in_editor("const a = 1; const b = 1; // an older copy\n");
     let values = |desk: &Desk| (desk.find("a").value, desk.find("b").value);
     for expected in [(2.0, 3.0), (2.0, 1.0), (1.0, 1.0)] {
-        desk.tuner.undo(&mut desk.session);
+        desk.perform(Request::Undo);
         assert_eq!(values(&desk), expected);
     }
-    assert!(!desk.tuner.can_undo());
+    assert!(!desk.history.can_undo());
     for expected in [(2.0, 1.0), (2.0, 3.0), (1.0, 1.0)] {
-        desk.tuner.redo(&mut desk.session);
+        desk.perform(Request::Redo);
         assert_eq!(values(&desk), expected);
     }
     assert_eq!(desk.read(TUNING), "const a = 1; const b = 1; // an older copy\n");
 }
 
 #[test]
-fn undo_is_not_offered_for_a_constant_that_has_gone_or_is_now_computed() {
-    for text in ["const b = 1;", "const a = 1 + 1;"] {
-        let mut desk = Desk::with_tuning("const a = 1;");
-        desk.type_in("a", "2");
-        desk.save_in_editor(text);
-        assert!(!desk.tuner.can_undo(), "{text}");
-    }
+fn an_edit_that_waits_behind_another_files_error_is_a_step_too() {
+    let mut desk = Desk::open(&Scene::bare("#").file(TUNING, "const grav = 0.17;").kind("coin", ""));
+    fs::write(desk.path(&script_path("coin")), "fn (").unwrap();
+    desk.save_in_editor("const grav = 0.17;\n");
+    desk.save_in_editor("const grav = 0.3;");
+    desk.type_in("grav", "0.171");
+    assert_eq!((desk.read(TUNING).as_str(), desk.find("grav").value), ("const grav = 0.171;", 0.171));
+    desk.perform(Request::Undo);
+    assert_eq!((desk.read(TUNING).as_str(), desk.find("grav").value), ("const grav = 0.3;", 0.3));
+}
+
+#[test]
+fn undo_never_brings_back_a_deleted_file() {
+    let mut desk = Desk::with_tuning("const a = 1;");
+    desk.type_in("a", "2");
+    fs::remove_file(desk.path(TUNING)).unwrap();
+    desk.perform(Request::Undo);
+    assert_mentions(&take_reports(&mut desk.session), &["the undo is left out: cannot read scripts/tuning.rhai"]);
+    assert!(!desk.path(TUNING).exists() && desk.session.game.as_ref().unwrap().content.program.scripts.is_empty());
 }
 
 #[test]
@@ -221,8 +243,8 @@ fn a_huge_jump_is_looked_for_in_the_background_and_undo_restores_the_ranges() {
     assert!(desk.tuner.jump.is_searching() && desk.read(TUNING) == text);
     desk.finish_search();
     assert!(ranges(&desk).0 != before.0 && ranges(&desk).1 != before.1);
-    desk.tuner.undo(&mut desk.session);
-    desk.tuner.update(&mut desk.session);
+    desk.perform(Request::Undo);
+    desk.update(Wanted::Nothing);
     assert_eq!((ranges(&desk), desk.read(TUNING)), (before, text));
 }
 
@@ -231,7 +253,7 @@ fn a_search_for_a_jump_can_be_undone_and_allows_for_what_changed_meanwhile() {
     let mut desk = Desk::open(&Scene::sample("#"));
     desk.type_in("coyote_ticks", "7");
     desk.tuner.jump.ask(JumpFigure::Height, 64);
-    desk.tuner.undo(&mut desk.session);
+    desk.perform(Request::Undo);
     assert!(!desk.tuner.jump.is_searching() && desk.find("coyote_ticks").value == 7.0);
 
     desk.tuner.jump.ask(JumpFigure::Height, 64);
@@ -241,30 +263,38 @@ fn a_search_for_a_jump_can_be_undone_and_allows_for_what_changed_meanwhile() {
 }
 
 #[test]
-fn a_value_that_could_not_be_saved_is_marked_until_the_file_has_another() {
-    for is_read_only in [false, true] {
+fn a_value_for_a_read_only_file_is_in_use_until_it_can_be_saved_or_the_file_changes() {
+    for is_changed_outside in [false, true] {
         let mut desk = Desk::with_tuning("const a = 1; const b = 1;");
         let writable = fs::metadata(desk.path(TUNING)).unwrap().permissions();
-        if is_read_only {
-            let mut permissions = writable.clone();
-            permissions.set_readonly(true);
-            fs::set_permissions(desk.path(TUNING), permissions).unwrap();
-        } else {
-            desk.save_in_editor("const a = 1; const b = ;");
-        }
+        let mut read_only = writable.clone();
+        read_only.set_readonly(true);
+        fs::set_permissions(desk.path(TUNING), read_only).unwrap();
         desk.type_in("a", "2");
         desk.type_in("b", "2");
-        assert_mentions(&take_reports(&mut desk.session), &["a = 2 is in use, but not saved"]);
-        assert!(desk.is_unsaved("a") && desk.is_unsaved("b"));
-        assert_eq!(desk.session.unsaved_values(), ["a = 2", "b = 2"]);
+        assert_mentions(&take_reports(&mut desk.session), &["a = 2 is in use, but not saved", "read-only"]);
+        assert_eq!((desk.find("a").value, desk.history.unsaved()), (2.0, vec![TUNING]));
 
         fs::set_permissions(desk.path(TUNING), writable).unwrap();
-        desk.save_in_editor("const a = 7; const b = 1;");
-        assert_eq!((desk.find("a").value, desk.is_unsaved("a")), (7.0, false));
-        assert_eq!((desk.find("b").value, desk.is_unsaved("b")), (2.0, true));
-        desk.type_in("b", "2");
-        assert_eq!((desk.read(TUNING).as_str(), desk.is_unsaved("b")), ("const a = 7; const b = 2;", false));
+        if is_changed_outside {
+            desk.save_in_editor("const a = 7; const b = 1;");
+            assert_mentions(&take_reports(&mut desk.session), &["replaces what was not saved"]);
+            assert_eq!((desk.find("a").value, desk.find("b").value), (7.0, 1.0));
+            desk.perform(Request::Undo);
+        } else {
+            desk.type_in("b", "2");
+        }
+        assert_eq!((desk.read(TUNING).as_str(), desk.history.unsaved()), ("const a = 2; const b = 2;\n", vec![]));
     }
+}
+
+#[test]
+fn a_broken_file_is_left_alone() {
+    let mut desk = Desk::with_tuning("const a = 1; const b = 1;");
+    desk.save_in_editor("const a = 1; const b = ;");
+    desk.type_in("a", "2");
+    assert_mentions(&take_reports(&mut desk.session), &["not changed: scripts/tuning.rhai:1:"]);
+    assert_eq!((desk.read(TUNING).as_str(), desk.find("a").value), ("const a = 1; const b = ;", 1.0));
 }
 
 #[test]
@@ -289,7 +319,7 @@ fn a_value_that_the_scripts_refuse_changes_nothing() {
     let mut desk = Desk::with_tuning("const a = 1; const b = 6 / a;");
     desk.type_in("a", "0");
     assert_mentions(&take_reports(&mut desk.session), &["not changed"]);
-    assert!(desk.read(TUNING).starts_with("const a = 1;") && !desk.tuner.can_undo());
+    assert!(desk.read(TUNING).starts_with("const a = 1;") && !desk.history.can_undo());
 }
 
 #[cfg(unix)]
@@ -337,11 +367,11 @@ fn figures_asked_for_one_after_another_all_hold_and_each_is_one_undo() {
     let mut desk = Desk::open(&Scene::sample("#"));
     let before = desk.read(TUNING);
     for (figure, text) in JumpFigure::ALL.into_iter().zip(["3.2", "0.35", "6"]) {
-        desk.tuner.jump.ask(figure, figure.parse(text, Some(desk.tuner.jump.tile)).unwrap());
+        desk.perform(Request::FitJump(figure, figure.parse(text, Some((16, 16))).unwrap()));
         desk.finish_search();
     }
     let held = desk.tuner.jump.figures.clone().unwrap().unwrap().held;
     assert_eq!((held.height, held.apex, held.distance), (51, 21, 96));
-    (0..3).for_each(|_| desk.tuner.undo(&mut desk.session));
+    (0..3).for_each(|_| desk.perform(Request::Undo));
     assert_eq!(desk.read(TUNING), before);
 }

@@ -5,13 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::background::{BackgroundSearch, SearchReport, SearchStatus};
-use super::level_search::Findings;
-use super::next_jump::NextJump;
+use super::event::Event;
+use super::game::Game;
+use super::session::Session;
 use crate::content::Content;
 use crate::sim::{Moment, Options, memory_text};
-use crate::tools::live::game::Game;
-use crate::tools::live::session::{Event, Session};
+use crate::tools::search::{BackgroundSearch, Findings, NextJump, SearchReport, SearchStatus};
 use crate::world::{Memory, World};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

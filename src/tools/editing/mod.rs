@@ -1,0 +1,4 @@
+//! Changes to a game's files: trying one, writing it, and the one history of them.
+
+pub mod history;
+pub mod writing;
