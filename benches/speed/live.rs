@@ -138,7 +138,7 @@ fn play_at_random(ticks: usize) -> Game {
 
 pub fn timeline_rows() {
     let mut game = play_at_random(400);
-    game.seek(100).unwrap();
+    game.seek(100);
     game.reload(crate::sample::files(), &Overrides::from([("grav".to_owned(), "0.2".to_owned())])).unwrap();
     let mut preview = || {
         let mut preview = Preview::new(&game, &game.now, None);

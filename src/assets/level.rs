@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::locations::{Location, Locations, Spot};
+use super::locations::{Location, Locations, Spot, Target};
 use super::picture::Picture;
 use crate::files::Limit;
 use crate::physics::{MAX_LEVEL_SIDE, Rect, Terrain};
@@ -28,12 +28,40 @@ pub struct Level {
     pub tile_size: (i32, i32),
     pub path: Rc<str>,
     /// The line that holds a text level's top row, from 1. `None` for a map.
-    pub(super) first_row: Option<usize>,
+    pub first_row: Option<usize>,
+    /// Tells one version of a text level from another.
+    pub fingerprint: u64,
+    /// The legend's characters, in its order, and their kinds.
+    pub letters: Vec<(char, Rc<str>)>,
+    /// What else it gives, each with its line: the sprite that paints its terrain, and a background in place of the setting.
+    pub terrain_sprite: Option<(String, usize)>,
+    pub background: Option<(String, usize)>,
     /// One for each placement.
     pub locations: Vec<Locations>,
 }
 
 impl Level {
+    /// How the editor finds a placement in the file, unless that is not its to change.
+    pub fn target_of(&self, index: usize) -> Option<Target> {
+        match (self.locations[index].0.spot, self.first_row) {
+            (Spot::Character { line, column }, Some(first)) => {
+                Some(Target::Tile(column as i32 - 1, (line - first) as i32))
+            }
+            (Spot::Object { id, .. }, _) => Some(Target::Object(id)),
+            _ => None,
+        }
+    }
+
+    pub fn terrain_sprite(&self) -> &str {
+        self.terrain_sprite.as_ref().map_or("terrain", |(name, _)| name)
+    }
+
+    /// Its columns and its rows, of which it has at least one each.
+    pub fn size_in_tiles(&self) -> [usize; 2] {
+        let count = |pixels: i32, side: i32| (pixels as usize).div_ceil(side.max(1) as usize).max(1);
+        [count(self.terrain.width(), self.tile_size.0), count(self.terrain.height(), self.tile_size.1)]
+    }
+
     /// The tile that holds a pixel, and where that tile is in the file. `None` outside a text level's grid.
     pub fn tile_at(&self, (x, y): (i32, i32)) -> Option<(Rect, Location)> {
         let (width, height) = self.tile_size;
@@ -87,6 +115,23 @@ pub enum Prop {
     Map(Vec<(String, Prop)>),
     /// An index into the level's placements.
     Entity(usize),
+}
+
+impl Prop {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Prop::Whole(whole) => Some(whole as f64),
+            Prop::Decimal(decimal) => Some(decimal),
+            _ => None,
+        }
+    }
+
+    /// To the nearest pixel, if it is `[x, y]`.
+    pub fn point(&self) -> Option<(i32, i32)> {
+        let Prop::List(items) = self else { return None };
+        let [x, y] = items.as_array()?.each_ref().map(|item| Some(item.number()?.clamp(-1e8, 1e8).round() as i32));
+        x.zip(y)
+    }
 }
 
 /// A picture that is drawn somewhere in the level, with all the frames of its animation.

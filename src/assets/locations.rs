@@ -31,6 +31,15 @@ pub(super) enum Spot {
     },
 }
 
+/// A placement, as the editor finds it in its file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// The column and row of a text level, from 0.
+    Tile(i32, i32),
+    /// By its id.
+    Object(u32),
+}
+
 impl Location {
     /// Its path and line, if it is a property's.
     pub fn line(&self) -> Option<(&str, usize)> {

@@ -3,6 +3,7 @@
 mod aseprite;
 mod context;
 pub mod font;
+mod legend;
 mod level;
 mod levels;
 mod locations;
@@ -12,9 +13,11 @@ mod text;
 mod tiled;
 
 pub use context::Vocabulary;
+pub use legend::{LegendEntry, TERRAIN, parse_legend_line};
 pub use level::{Level, MAX_ENTITIES, PLAYER, Placement, Prop, Scenery};
 pub use levels::Levels;
+pub use locations::Target;
 pub use picture::{Frame, Picture, Sprite};
 pub use sprites::{Sheet, Sprites};
-pub use text::{TILE, parse_text_level};
-pub use tiled::replace_paths;
+pub use text::{Sections, TILE, fingerprint_of, parse_text_level};
+pub use tiled::{WrittenObject, replace_paths};

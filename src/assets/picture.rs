@@ -56,6 +56,11 @@ impl Picture {
         PLACEHOLDER.with(Rc::clone)
     }
 
+    /// Whether it is three, four or five squares side by side.
+    pub fn paints_terrain(&self) -> bool {
+        (3..=5).any(|squares| self.width == squares * self.height)
+    }
+
     pub fn whole(&self) -> Rect {
         Rect::sized(0, 0, self.width as i32, self.height as i32)
     }

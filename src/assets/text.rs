@@ -1,11 +1,15 @@
 //! Text levels: an optional legend, `---`, and a grid of tiles.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use super::level::{ENTITIES, LEVEL_SIDE, Level, MAX_ENTITIES, PLAYER, Placement, Prop};
+use rustc_hash::FxBuildHasher;
+
+use super::legend::{LegendEntry, TERRAIN, parse_legend_line};
+use super::level::{ENTITIES, LEVEL_SIDE, Level, MAX_ENTITIES, PLAYER, Placement};
 use super::locations::{Location, Spot};
-use crate::files::{Diagnostic, Limit, Source, did_you_mean, is_same_name, name_character};
+use crate::files::{Diagnostic, Source, did_you_mean, is_same_name, name_character};
 use crate::physics::{Material, Rect, TerrainBuilder};
 
 /// The side of a text level's tile, in pixels, unless its legend gives a `tile_size`.
@@ -24,24 +28,43 @@ pub fn read_text_level(
     kinds: &[String],
     needs: &mut BTreeSet<String>,
 ) -> Result<Level, Vec<Diagnostic>> {
-    let lines: Vec<(usize, &str)> = (1..).zip(source.text.lines().map(str::trim_end)).collect();
-    let is_divider = |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|character| character == '-');
-    let (legend_lines, grid) = match lines.iter().position(|(_, line)| is_divider(line)) {
-        Some(divider) => (&lines[..divider], &lines[divider + 1..]),
-        None => (&lines[..0], &lines[..]),
-    };
-    let level = Level { path: source.path.as_str().into(), tile_size: (TILE, TILE), ..Level::default() };
+    let Sections { legend, grid, .. } = Sections::of(&source.text);
+    let (path, fingerprint) = (source.path.as_str().into(), fingerprint_of(&source.text));
+    let level = Level { path, fingerprint, tile_size: (TILE, TILE), ..Level::default() };
     let mut parser = TextLevelParser { source, kinds, legend: HashMap::new(), level, errors: Vec::new() };
-    parser.read_legend(legend_lines);
-    // An empty line is only a row of sky between other rows, so stray ones don't move the level.
-    let first = grid.iter().position(|(_, row)| !row.is_empty()).unwrap_or(grid.len());
-    let end = grid.iter().rposition(|(_, row)| !row.is_empty()).map_or(first, |last| last + 1);
-    match parser.read_grid(&grid[first..end]) {
+    parser.read_legend(&legend);
+    match parser.read_grid(&Vec::from_iter(grid.iter().map(|&(number, row)| (number, row.trim_end())))) {
         Some(terrain) if parser.errors.is_empty() => {
             needs.extend(parser.legend.into_values().flatten().map(|entry| entry.kind.to_string()));
-            Ok(Level { terrain: Rc::new(terrain.build()), first_row: Some(grid[first].0), ..parser.level })
+            Ok(Level { terrain: Rc::new(terrain.build()), first_row: Some(grid[0].0), ..parser.level })
         }
         _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
+    }
+}
+
+pub fn fingerprint_of(text: &str) -> u64 {
+    FxBuildHasher.hash_one(text)
+}
+
+/// A line's number, from 1, and the line without its end.
+pub type Line<'a> = (usize, &'a str);
+
+pub struct Sections<'a> {
+    pub legend: Vec<Line<'a>>,
+    pub divider: Option<Line<'a>>,
+    pub grid: Vec<Line<'a>>,
+}
+
+impl Sections<'_> {
+    pub fn of(text: &str) -> Sections<'_> {
+        let mut grid: Vec<Line> = (1..).zip(text.lines()).collect();
+        let is_divider = |line: &str| line.trim().len() >= 3 && line.trim().chars().all(|character| character == '-');
+        let above = grid.iter().position(|(_, line)| is_divider(line)).map_or(0, |divider| divider + 1);
+        let mut legend: Vec<Line> = grid.drain(..above).collect();
+        // An empty line is only a row of sky between other rows, so stray ones don't move the level.
+        while grid.pop_if(|(_, row)| row.trim_end().is_empty()).is_some() {}
+        grid.drain(..grid.iter().take_while(|(_, row)| row.trim_end().is_empty()).count());
+        Sections { divider: legend.pop(), legend, grid }
     }
 }
 
@@ -63,13 +86,21 @@ impl TextLevelParser<'_> {
             } else if let Some(rest) = line.trim_start().strip_prefix("tile_size") {
                 self.read_tile_size(number, rest);
                 continue;
+            } else if let Some((name @ ("terrain" | "background"), value)) =
+                line.split_once('=').map(|(name, value)| (name.trim(), value))
+            {
+                let value = value.split(';').next().unwrap_or_default().trim().trim_matches('"').to_owned();
+                *if name == "terrain" { &mut self.level.terrain_sprite } else { &mut self.level.background } =
+                    Some((value, number));
+                continue;
             }
-            let entry = parse_legend_line(self.source, number, line).and_then(|entry| {
+            let entry = parse_legend_line(self.source, number, line.trim_end()).and_then(|entry| {
                 if self.legend.contains_key(&character) {
                     return Err(self.source.error(number, 1, format!("`{character}` is in the legend twice")));
                 }
                 self.check_kind(&entry.kind, number, entry.kind_column).map(|kind| LegendEntry { kind, ..entry })
             });
+            self.level.letters.extend(entry.iter().map(|entry| (character, entry.kind.clone())));
             self.legend.insert(character, entry.map_err(|error| self.errors.push(error)).ok());
         }
     }
@@ -155,7 +186,9 @@ impl TextLevelParser<'_> {
         if let Some((name, fix)) = name_character(character) {
             return self.source.error(line, column, format!("{name} in the level's grid")).help(fix.to_owned());
         }
-        let help = if character == ';' || row.contains("tile_size") || parse_legend_line(self.source, line, row).is_ok()
+        let help = if character == ';'
+            || ["tile_size", "terrain", "background"].iter().any(|name| row.contains(name))
+            || parse_legend_line(self.source, line, row).is_ok()
         {
             "the legend and comments go above a line of `---`, and the grid below it".to_owned()
         } else if character == 'p' {
@@ -176,163 +209,4 @@ fn paint_ramp(terrain: &mut TerrainBuilder, area: Rect, dir: i32) {
         let inset = (area.bottom - y) * tiles;
         if dir > 0 { (area.left + inset, area.right) } else { (area.left, area.right - inset) }
     });
-}
-
-/// The characters that a legend cannot redefine.
-const TERRAIN: &str = "#=/\\. ";
-const ARRAY_DEPTH: Limit = Limit::new(8, "8 deep");
-
-#[derive(Clone, Default)]
-struct LegendEntry {
-    kind: Rc<str>,
-    kind_column: usize,
-    props: Rc<[(String, Prop)]>,
-    prop_locations: Rc<[Location]>,
-}
-
-/// One line of the legend: `L = lift dx=48 label="up here" stops=[0, 48]`.
-fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<LegendEntry, Diagnostic> {
-    let mut cursor = LegendCursor { source, number, line, rest: line.trim_start() };
-    let start = cursor.rest;
-    let character = cursor.next().unwrap_or(' ');
-    if TERRAIN.contains(character) {
-        let error = cursor.error_at(start, format!("`{character}` is terrain, and cannot be in the legend"));
-        return Err(error.help("comments start with `;`, and the grid goes below the `---`".to_owned()));
-    }
-    if !cursor.skip('=') {
-        return Err(cursor.expected("`=` after one character").help("a legend line looks like `c = coin`".to_owned()));
-    }
-    cursor.skip_spaces();
-    let kind_column = cursor.column_of(cursor.rest);
-    let kind = cursor.word(" \t;").ok_or_else(|| cursor.expected("the name of a kind"))?.into();
-    let mut props: Vec<(String, Prop)> = Vec::new();
-    while cursor.skip_spaces().is_some_and(|next| next != ';') {
-        let start = cursor.rest;
-        if start.starts_with(['#', '/']) {
-            let error = cursor.expected("a property, such as `speed=0.5`");
-            return Err(error.help("comments start with `;`".to_owned()));
-        }
-        let name = cursor.word(" \t=,[]\"").ok_or_else(|| cursor.expected("a property, such as `speed=0.5`"))?;
-        if !cursor.skip('=') {
-            return Err(cursor
-                .error_at(start, format!("the property `{name}` has no value"))
-                .help(format!("write `{name}=value`, with quotes round any spaces")));
-        }
-        if props.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)) {
-            return Err(cursor.error_at(start, format!("the property `{name}` is given twice")));
-        }
-        props.push((name.to_owned(), cursor.value(0)?));
-        if let Some(after_comma) = cursor.rest.strip_prefix(',') {
-            if after_comma.starts_with(|next: char| next.is_ascii_digit()) {
-                return Err(cursor
-                    .error_at(cursor.rest, "a decimal comma")
-                    .help("use a point, as in `0.5`".to_owned()));
-            }
-            cursor.rest = after_comma;
-        }
-    }
-    let location = Location { path: source.path.as_str().into(), spot: Spot::Line(number) };
-    Ok(LegendEntry { kind, kind_column, prop_locations: vec![location; props.len()].into(), props: props.into() })
-}
-
-struct LegendCursor<'a> {
-    source: &'a Source,
-    number: usize,
-    line: &'a str,
-    rest: &'a str,
-}
-
-impl<'a> LegendCursor<'a> {
-    fn column_of(&self, rest: &str) -> usize {
-        self.line[..self.line.len() - rest.len()].chars().count() + 1
-    }
-
-    fn error_at(&self, rest: &str, message: impl Into<String>) -> Diagnostic {
-        self.source.error(self.number, self.column_of(rest), message)
-    }
-
-    fn expected(&self, what: &str) -> Diagnostic {
-        match self.rest.chars().next().and_then(name_character) {
-            Some((name, fix)) => {
-                self.error_at(self.rest, format!("{name} where {what} should be")).help(fix.to_owned())
-            }
-            None => self.error_at(self.rest, format!("expected {what}")),
-        }
-    }
-
-    fn next(&mut self) -> Option<char> {
-        let mut characters = self.rest.chars();
-        let next = characters.next();
-        self.rest = characters.as_str();
-        next
-    }
-
-    /// Gives the character after the spaces.
-    fn skip_spaces(&mut self) -> Option<char> {
-        self.rest = self.rest.trim_start();
-        self.rest.chars().next()
-    }
-
-    fn skip(&mut self, expected: char) -> bool {
-        self.skip_spaces() == Some(expected) && self.next().is_some()
-    }
-
-    fn word(&mut self, ends: &str) -> Option<&'a str> {
-        let length =
-            self.rest.find(|next| ends.contains(next) || name_character(next).is_some()).unwrap_or(self.rest.len());
-        let (word, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        Some(word).filter(|word| !word.is_empty())
-    }
-
-    fn value(&mut self, depth: usize) -> Result<Prop, Diagnostic> {
-        self.skip_spaces();
-        let start = self.rest;
-        if self.skip('"') {
-            self.rest_of_text().ok_or_else(|| {
-                self.error_at(start, "this quote is never closed").help("end it with a straight quote: \"".to_owned())
-            })
-        } else if self.skip('[') {
-            let mut items = Vec::new();
-            while !self.skip(']') {
-                if self.rest.is_empty() {
-                    return Err(self.error_at(start, "this `[` is never closed"));
-                } else if depth == ARRAY_DEPTH.most {
-                    return Err(ARRAY_DEPTH.error("arrays nest").at(self.source, self.number, self.column_of(start)));
-                }
-                items.push(self.value(depth + 1)?);
-                self.skip(',');
-            }
-            Ok(Prop::List(items))
-        } else {
-            let word = self.word(" \t,;[]=\"").ok_or_else(|| self.expected("a value"))?;
-            plain_value(word).ok_or_else(|| self.error_at(start, "this number is too large"))
-        }
-    }
-
-    fn rest_of_text(&mut self) -> Option<Prop> {
-        let mut text = String::new();
-        loop {
-            text.push(match self.next()? {
-                '"' => return Some(Prop::Text(text)),
-                '\\' => self.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped })?,
-                other => other,
-            });
-        }
-    }
-}
-
-/// `None` for a number that no decimal can hold.
-fn plain_value(word: &str) -> Option<Prop> {
-    if let Ok(truth) = word.to_lowercase().parse() {
-        Some(Prop::Bool(truth))
-    } else if let Ok(whole) = word.parse() {
-        Some(Prop::Whole(whole))
-    } else if let Ok(decimal) = word.parse::<f64>()
-        && word.contains(|character: char| character.is_ascii_digit())
-    {
-        decimal.is_finite().then_some(Prop::Decimal(decimal))
-    } else {
-        Some(Prop::Text(word.to_owned()))
-    }
 }

@@ -2,10 +2,10 @@
 
 use crate::assets::font::FONTS;
 use crate::files::{Diagnostic, FOREIGN_FORMATS, Files, extension, has_extension, is_same_name, stem};
-use crate::script::Program;
+use crate::script::{Program, Type, check_name};
 
 pub fn passed_over(files: &Files, program: &Program) -> impl Iterator<Item = Diagnostic> {
-    let mut warnings = Vec::from_iter(unusable_terrain(program));
+    let mut warnings = unusable_looks(files, program);
     let mut warn = |path: &str, help: String| {
         if !program.levels.paths().any(|used| used == path) {
             warnings.push(Diagnostic::warning(format!("{path} is not used")).in_file(path).help(help));
@@ -31,13 +31,30 @@ pub fn passed_over(files: &Files, program: &Program) -> impl Iterator<Item = Dia
     warnings.into_iter().chain(program.levels.passed_over())
 }
 
-/// Only a game with a text level is likely to mean its `terrain` for painting.
-fn unusable_terrain(program: &Program) -> Option<Diagnostic> {
-    let picture = program.sprites.get("terrain")?.picture();
-    let path = program.sprites.paths().find(|path| path.starts_with("assets/sprites/terrain."))?;
-    let (width, height) = (picture.width, picture.height);
-    let warning = Diagnostic::warning(format!("{path} paints no terrain: it is {width} × {height} px"));
-    let help = "draw three squares side by side, such as 48 × 16 px: the fill, the surface and a one-way";
-    let has_text_levels = || program.levels.paths().any(|path| extension(path) == "txt");
-    (width != 3 * height && has_text_levels()).then(|| warning.in_file(path).help(help.to_owned()))
+/// Of the sprites and colours that text levels are to be painted with.
+fn unusable_looks(files: &Files, program: &Program) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for level in
+        program.levels.names().filter_map(|name| program.levels.get(name).ok()).filter(|it| it.first_row.is_some())
+    {
+        for (name, line) in level.background.iter().chain(&level.terrain_sprite) {
+            if let Err(error) =
+                check_name(if name.starts_with('#') { Type::Color } else { Type::Sprite }, name, program)
+                && let Ok(source) = files.source(&level.path)
+            {
+                warnings.push(error.into_warning().at(&source, *line, 1));
+            }
+        }
+        let name = level.terrain_sprite();
+        if let Some(picture) =
+            program.sprites.get(name).map(|sprite| sprite.picture()).filter(|it| !it.paints_terrain())
+        {
+            let (path, width, height) = (format!("assets/sprites/{name}.png"), picture.width, picture.height);
+            let warning = Diagnostic::warning(format!("{path} paints no terrain: it is {width} × {height} px"));
+            let help = "draw three squares side by side, such as 48 × 16 px: the fill, the surface and a one-way. \
+                Two more can be a wall's left side and its underside";
+            warnings.push(warning.in_file(&path).help(help.to_owned()));
+        }
+    }
+    warnings
 }

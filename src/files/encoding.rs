@@ -68,25 +68,42 @@ pub fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// The file `bytes`, with `range` of its decoded text replaced and every other byte kept.
-pub fn splice_encoded(bytes: &[u8], range: Range<usize>, replacement: &str) -> Vec<u8> {
-    let (mut start, mut end, mut decoded) = (bytes.len(), bytes.len(), 0);
+/// A range of a file's decoded text, and what goes in its place.
+pub type Splice = (Range<usize>, String);
+
+/// The file `bytes` with those splices made, and every other byte kept. What is new gets the file's own encoding and
+/// line ends. The ranges must not overlap.
+pub fn splice_encoded(bytes: &[u8], mut splices: Vec<Splice>) -> Vec<u8> {
+    // For each byte of the decoded text, where its character starts.
+    let (mut starts, mut first_line_end) = (Vec::with_capacity(bytes.len() + 1), None);
     each_character(bytes, |character, at| {
-        if decoded == range.start {
-            start = at;
-        }
-        if decoded == range.end {
-            end = at;
-        }
-        decoded += character.len_utf8();
+        first_line_end = first_line_end.or((character == '\n').then_some(starts.len()));
+        starts.extend(std::iter::repeat_n(at, character.len_utf8()));
     });
-    let encoded = match detect(bytes).0 {
-        Encoding::Utf8 => replacement.as_bytes().to_vec(),
-        Encoding::Utf16 { big_endian } => {
-            replacement.encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+    starts.push(bytes.len());
+    let (encoding, is_utf8) = (detect(bytes).0, str::from_utf8(bytes).is_ok());
+    let encode = |character: char| match encoding {
+        Encoding::Utf8 if !is_utf8 && let Some(byte) = (0..=255).find(|&byte| windows_1252(byte) == character) => {
+            vec![byte]
         }
+        Encoding::Utf8 => character.to_string().into_bytes(),
+        Encoding::Utf16 { big_endian } => character
+            .to_string()
+            .encode_utf16()
+            .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
+            .collect(),
     };
-    [&bytes[..start], &encoded, &bytes[end..]].concat()
+    let line_end = first_line_end.map_or_else(|| encode('\n'), |at| bytes[starts[at]..starts[at + 1]].to_vec());
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut spliced, mut copied) = (Vec::new(), 0);
+    for (range, text) in splices {
+        spliced.extend(&bytes[copied..starts[range.start]]);
+        spliced.extend(
+            text.chars().flat_map(|character| if character == '\n' { line_end.clone() } else { encode(character) }),
+        );
+        copied = starts[range.end];
+    }
+    [&spliced, &bytes[copied..]].concat()
 }
 
 /// For a character that looks like another, or like nothing: its name, and what to type instead.

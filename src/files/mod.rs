@@ -6,7 +6,7 @@ mod limit;
 mod snapshot;
 
 pub use diagnostic::{Diagnostic, Source, did_you_mean};
-pub use encoding::{name_character, splice_encoded};
+pub use encoding::{Splice, name_character, splice_encoded};
 pub use limit::Limit;
 pub use snapshot::{
     Bytes, Contents, FOREIGN_FORMATS, FileVersions, Files, Origin, extension, find_named, has_extension, is_absolute,

@@ -156,13 +156,14 @@ impl Space {
         Space { platforms: PlatformGrid::new(terrain.width(), terrain.height()), terrain, ..Space::default() }
     }
 
-    /// Swaps in other terrain, and moves every body by that much, whatever is in the way.
-    pub fn swap_terrain(&mut self, terrain: Rc<Terrain>, (dx, dy): (i32, i32)) {
+    /// Swaps in other terrain, and moves each body by the offset at its foot, whatever is in the way.
+    pub fn swap_terrain(&mut self, terrain: Rc<Terrain>, offset_at: impl Fn((i32, i32)) -> (i32, i32)) {
         self.platforms = PlatformGrid::new(terrain.width(), terrain.height());
         self.grids = Default::default();
         self.terrain = terrain;
         for slot in 0..self.bodies.len() {
-            let (x, y) = self.bodies[slot].previous;
+            let Body { shape, previous: (x, y), .. } = self.bodies[slot];
+            let (dx, dy) = offset_at((shape.x, shape.y));
             self.bodies[slot].previous = (x + dx, y + dy);
             self.shift(slot, dx, dy);
         }

@@ -105,7 +105,7 @@ impl<'a> Tick<'a, '_> {
         if is_paused { self.run_paused_hooks() } else { self.play() }?;
         host.world_mut().sweep();
         let next_level = host.world_mut().next_level.take();
-        if let Some(name) = next_level {
+        if let Some(name) = next_level.filter(|_| !host.world().keeps_its_level) {
             start_level_named(host, &name)?;
         }
         host.world_mut().update_camera();
@@ -132,6 +132,7 @@ impl<'a> Tick<'a, '_> {
     fn play(&mut self) -> Outcome<()> {
         let host = self.host;
         recall_releases(&mut host.world_mut());
+        host.world_mut().ticks_in_level += 1;
         host.world_mut().space.begin_tick();
         // Those spawned from here on first step in the next tick.
         let count = host.world().order().len();

@@ -13,6 +13,7 @@ mod tuning;
 mod desk;
 
 pub use desk::{Desk, Request};
+pub use editing::gesture::{Brush, Gesture, Line, Tile, tiles_along, tiles_within};
 pub use editing::writing::write_texts;
 pub use live::event::Event;
 pub use live::game::{Game, Profile};
@@ -24,4 +25,5 @@ pub use live::session::Session;
 pub use tuning::constants::{ConstantId, Literals, with_literals};
 pub use tuning::jump::{Jump, JumpFigure, JumpReport};
 pub use tuning::jump_fit::{Fit, JumpTarget, constants_to_vary};
+pub use tuning::placement::{Handle, Selected};
 pub use tuning::sliders::Tunable;

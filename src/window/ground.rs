@@ -1,7 +1,7 @@
 //! Paints terrain that has no tiles of its own, from its very pixels, so any ramp gets its grass.
 //!
-//! The sprite `terrain` gives the look, as three square tiles side by side: the fill; the
-//! surface, whose row d goes d pixels under any open top; and a one-way.
+//! A sprite gives the look, as square tiles side by side: the fill; the surface, whose row d goes d pixels under any open
+//! top; a one-way; and perhaps an open left side and an underside, which are laid on likewise.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -33,7 +33,12 @@ struct Chunks {
 
 impl Ground {
     pub fn draw(&mut self, canvas: &mut Canvas, moment: &Moment, view: Rect) {
-        let look = moment.content.program.sprites.get("terrain").map(|sprite| sprite.picture().clone());
+        let look = moment
+            .content
+            .program
+            .sprites
+            .get(moment.world.level.terrain_sprite())
+            .map(|sprite| sprite.picture().clone());
         let terrain = &moment.world.level.terrain;
         self.painted.draw(canvas, terrain, look.clone(), view, |x, y| paint(terrain, look.as_deref(), x, y));
     }
@@ -107,20 +112,42 @@ fn paint(terrain: &Terrain, look: Option<&Picture>, x: i32, y: i32) -> Rgba {
     const FILL: i32 = 0;
     const SURFACE: i32 = 1;
     const ONE_WAY: i32 = 2;
-    let look = look.filter(|look| look.width == 3 * look.height);
-    let side = look.map_or(4, |look| look.height as i32);
-    let sample = |tile: i32, row: i32| match look {
-        Some(look) => look.rgba.as_chunks().0[(row * 3 * side + tile * side + x.rem_euclid(side)) as usize],
+    const SIDE: i32 = 3;
+    const UNDERSIDE: i32 = 4;
+    let look = look.filter(|look| look.paints_terrain());
+    let (side, tiles) = look.map_or((4, 3), |look| (look.height as i32, (look.width / look.height) as i32));
+    let sample = |tile: i32, column: i32, row: i32| match look {
+        Some(look) => {
+            look.rgba.as_chunks().0
+                [(row.rem_euclid(side) * tiles * side + tile * side + column.rem_euclid(side)) as usize]
+        }
         None => [[0x6d, 0x44, 0x41, 0xff], [0x4b, 0x9f, 0x56, 0xff], [0xdb, 0xa5, 0x6c, 0xff]][tile as usize],
     };
-    let mut depths = 0..side.min(DEEPEST_SURFACE);
+    let depths = 0..side.min(DEEPEST_SURFACE);
     if !terrain.at(x, y).is_solid() {
-        return depths.find(|depth| terrain.at(x, y - depth).one_way).map_or([0; 4], |depth| sample(ONE_WAY, depth));
+        return depths
+            .clone()
+            .find(|depth| terrain.at(x, y - depth).one_way)
+            .map_or([0; 4], |depth| sample(ONE_WAY, x, depth));
     }
-    let depth = depths.find(|depth| is_air(terrain, x, y - depth - 1));
-    let surface = depth.map(|depth| sample(SURFACE, depth)).filter(|color| color[3] >= 0x80);
-    let [red, green, blue, alpha] = surface.unwrap_or_else(|| sample(FILL, y.rem_euclid(side)));
-    if depth != Some(0) && borders_air(terrain, x, y) {
+    // How far it is to the air that way.
+    let depth =
+        |dx: i32, dy: i32| depths.clone().find(|depth| is_air(terrain, x + dx * (depth + 1), y + dy * (depth + 1)));
+    let shows = |color: &Rgba| color[3] >= 0x80;
+    let from_top = depth(0, -1);
+    let surface = from_top.map(|depth| sample(SURFACE, x, depth)).filter(shows);
+    let edge = || {
+        // A slope's face is a top, and no side.
+        let from_side = || {
+            [-1, 1].into_iter().filter_map(|dx| depth(dx, 0).filter(|depth| !terrain.at(x + dx * depth, y).slope)).min()
+        };
+        let under = || depth(0, 1).map(|depth| sample(UNDERSIDE, x, side - 1 - depth)).filter(shows);
+        let beside = || from_side().map(|depth| sample(SIDE, depth, y)).filter(shows);
+        (tiles > UNDERSIDE).then(under).flatten().or_else(|| (tiles > SIDE).then(beside)?)
+    };
+    let [red, green, blue, alpha] = surface.or_else(edge).unwrap_or_else(|| sample(FILL, x, y));
+    // Without sides of its own, it gets a dark line round it.
+    if tiles <= SIDE && from_top != Some(0) && borders_air(terrain, x, y) {
         [red / 2, green / 2, blue / 3 * 2, alpha]
     } else {
         [red, green, blue, alpha]

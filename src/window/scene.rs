@@ -123,7 +123,13 @@ impl Scene {
 }
 
 fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view: Rect) {
-    let setting = content.settings.background.as_deref().unwrap_or_default();
+    let setting = world
+        .level
+        .background
+        .as_ref()
+        .map(|(name, _)| name)
+        .or(content.settings.background.as_ref())
+        .map_or("", String::as_str);
     let of_map = world.level.scenery.background.map(Color);
     let Color([red, green, blue, _]) = of_map.or(Color::parse(setting)).unwrap_or(DEFAULT_BACKGROUND);
     mq::clear_background(mq::Color::from_rgba(red, green, blue, 255));

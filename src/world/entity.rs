@@ -12,7 +12,7 @@ use super::look::Look;
 use super::name::Name;
 use super::stored::Stored;
 use super::value::Handle;
-use crate::assets::Level;
+use crate::assets::{Level, PLAYER};
 use crate::physics::Shape;
 
 /// What `prop()` reads.
@@ -116,6 +116,11 @@ impl Entity {
             birth,
             fields: Rc::default(),
         }
+    }
+
+    /// The player and survivors never start afresh for an edit.
+    pub fn carries_on(&self) -> bool {
+        self.persists || self.kind.as_str() == PLAYER
     }
 
     #[inline]

@@ -30,10 +30,15 @@ pub struct World {
     pub level_name: Rc<str>,
     /// The entity of each of the level's placements, alive or not.
     pub placed: Rc<[Handle]>,
-    /// In pixels: how far saves of the level have moved all of it since it started.
+    /// In pixels: how far saves of the level have moved the part of it that the player was in, since it started.
     pub shift: (i32, i32),
     /// Counts the starts of levels, each of which numbers its entities afresh.
     pub level_starts: u64,
+    /// What the level started from, and the ticks that its entities have had since, so that it can be run again.
+    pub at_level_start: (Random, Memory),
+    pub ticks_in_level: u64,
+    /// For a copy that must play on in this level, whatever its scripts ask for.
+    pub keeps_its_level: bool,
     /// The level to start as this tick ends.
     pub next_level: Option<Rc<str>>,
     pub camera: Camera,
@@ -67,6 +72,7 @@ impl World {
         let old = std::mem::take(self);
         *self = World {
             tick: old.tick,
+            at_level_start: (old.random, old.memory.clone()),
             random: old.random,
             input: old.input,
             previous_input: old.previous_input,
@@ -82,14 +88,21 @@ impl World {
         };
     }
 
-    /// Swaps in another version of the level, in which all that was there is further right and down by `shift`.
-    pub fn swap_level(&mut self, level: Rc<Level>, (dx, dy): (i32, i32)) {
-        self.space.swap_terrain(level.terrain.clone(), (dx, dy));
-        self.level = level;
+    /// Swaps in another version of the level. `offset_at` tells how far the part of it with that foot has moved.
+    pub fn swap_level(&mut self, level: Rc<Level>, offset_at: impl Fn((i32, i32)) -> (i32, i32)) {
+        let player = self.player().map(|slot| self.space.body(slot).shape).map(|shape| (shape.x, shape.y));
+        let (dx, dy) = offset_at(player.or(self.camera.centre).unwrap_or_default());
         self.shift = (self.shift.0 + dx, self.shift.1 + dy);
         self.camera.shift(dx, dy);
-        for entity in self.entities.iter_mut().filter(|_| (dx, dy) != (0, 0)) {
-            Rc::make_mut(&mut entity.birth).shape = entity.birth.shape.offset(dx, dy);
+        self.space.swap_terrain(level.terrain.clone(), &offset_at);
+        self.level = level;
+        for entity in &mut self.entities {
+            let shape = entity.birth.shape;
+            if let (dx, dy) = offset_at((shape.x, shape.y))
+                && (dx, dy) != (0, 0)
+            {
+                Rc::make_mut(&mut entity.birth).shape = shape.offset(dx, dy);
+            }
         }
     }
 

@@ -48,7 +48,7 @@ fn save(run: &mut Run, grid: &str) {
 
 /// The run stays left of the tall wall, and the edits are all right of it or round the outside.
 const YARD: [&str; 6] = [
-    "#....................#",
+    "######################",
     "#....................#",
     "#...c.........c......#",
     "#.c.P.s.c.......t.k..#",
@@ -85,11 +85,7 @@ fn edit() -> impl Strategy<Value = Edit> {
     let far = || vec(select(&['.', '.', '.', '#', '=', '/', 'c', 'L', 'k'][..]), 6..60);
     let added = || select(&[0, 0, 0, 1, 3][..]);
     let edit = |(before, after, rows_above, columns_left)| Edit { far: [before, after], rows_above, columns_left };
-    let width = |edit: &Edit, is_edited| edit.grid(is_edited).lines().map(str::len).max();
-    // A level that keeps its size is never taken to have shifted.
-    (far(), far(), added(), added()).prop_map(edit).prop_filter("as much is cut as is added", move |edit| {
-        edit.columns_left == 0 || width(edit, true) != width(edit, false)
-    })
+    (far(), far(), added(), added()).prop_map(edit)
 }
 
 fn keys() -> impl Strategy<Value = Vec<(u32, &'static str)>> {
@@ -129,10 +125,10 @@ proptest! {
         let tick = plain.game.world().tick;
         [&mut plain, &mut rewound].into_iter().for_each(|run| play(run, &after));
         let expected = yard(plain.game.world(), (0, 0));
-        plain.game.seek(tick).unwrap();
+        plain.game.seek(tick);
         let [path, _] = trails(&plain, (0, 0));
 
-        rewound.game.seek(tick).unwrap();
+        rewound.game.seek(tick);
         save(&mut rewound, &edit.grid(true));
         let [new, old] = trails(&rewound, edit.shift());
         prop_assert_eq!(&new, &path);

@@ -7,6 +7,7 @@ mod commands;
 mod control_names;
 mod docs;
 mod drawing;
+mod editing;
 mod entities;
 mod exporting;
 mod fresh_load;

@@ -1,15 +1,16 @@
 //! Games for tests: built in memory, or written to a folder for the real binary.
 
 use std::fs;
-use std::path::Path;
+use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pixelstep::internals::content::Overrides;
-use pixelstep::internals::files::{Diagnostic, Files};
+use pixelstep::internals::files::{Diagnostic, Files, Folder};
 use pixelstep::internals::physics::Slot;
 use pixelstep::internals::script::api::BUILT_IN_FIELDS;
 use pixelstep::internals::sim::{Options, fields_json};
-use pixelstep::internals::tools::{Event, Game, Session};
+use pixelstep::internals::tools::{self, Event, Game, Session, Wanted};
 use pixelstep::internals::world::{Input, Name, to_json};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::Value;
@@ -98,6 +99,48 @@ impl Scene {
         let folder = TempDir::new().unwrap();
         self.files.under("").for_each(|path| write(&folder.path().join(path), self.files.bytes(path).unwrap()));
         folder
+    }
+}
+
+/// The window's tools, on a game in a real folder.
+pub struct Desk {
+    pub tools: tools::Desk,
+    pub folder: TempDir,
+}
+
+impl Deref for Desk {
+    type Target = tools::Desk;
+    fn deref(&self) -> &tools::Desk {
+        &self.tools
+    }
+}
+
+impl DerefMut for Desk {
+    fn deref_mut(&mut self) -> &mut tools::Desk {
+        &mut self.tools
+    }
+}
+
+impl Desk {
+    pub fn open(scene: &Scene) -> Desk {
+        let folder = scene.on_disk();
+        let session = Session::open(Folder::new(folder.path()).scan(), scene.options.clone());
+        Desk { tools: tools::Desk::new(session), folder }
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// As another program would.
+    pub fn save(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
+        write(&self.path(path), bytes);
+        self.tools.session.reload(Folder::new(self.folder.path()).scan());
+        self.update(Wanted::Nothing);
     }
 }
 
@@ -210,6 +253,18 @@ impl Run {
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
+}
+
+/// As UTF-8, that with a mark, UTF-16 both ways round, or Latin-1.
+pub fn encode(text: &str, encoding: usize) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    match encoding {
+        0 => text.into(),
+        1 => marked.into(),
+        2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.chars().map(|latin_1| latin_1 as u8).collect(),
+    }
 }
 
 pub struct Output {

@@ -90,7 +90,7 @@ proptest! {
         let states = play(&mut run, &ticks);
         let stops: Vec<usize> = stops.iter().map(|stop| stop.index(states.len())).collect();
         for &stop in &stops {
-            run.game.seek(stop as u64).unwrap();
+            run.game.seek(stop as u64);
             prop_assert_eq!(&run.game.world().complete_state(), &states[stop]);
         }
         prop_assert_eq!(&play(&mut run, &ticks[stops[7]..]), &states[stops[7]..]);
@@ -104,7 +104,7 @@ proptest! {
         states.extend_from_slice(&play(&mut run, &ticks[middle..])[1..]);
         let stop = stop.index(middle + 1);
         for tick in [middle + 1, middle, ticks.len(), stop] {
-            run.game.seek(tick as u64).unwrap();
+            run.game.seek(tick as u64);
             prop_assert_eq!(&run.game.world().complete_state(), &states[tick]);
         }
         let mut edited_then = playground().start();
@@ -119,7 +119,7 @@ proptest! {
         let (mut run, mut real) = (playground().start(), playground().start());
         play(&mut run, &ticks[..stop]);
         let old_path = path(&mut run, &ticks[stop..]);
-        run.game.seek(stop as u64).unwrap();
+        run.game.seek(stop as u64);
         let shown = run.game.world().complete_state();
         edit(&mut run, which);
         let preview = preview(&run);
@@ -139,7 +139,7 @@ proptest! {
     fn a_recording_replays_the_run_as_it_stands_after_rewinding(ticks in random_play(), stop in any::<prop::sample::Index>()) {
         let mut run = playground().start();
         play(&mut run, &ticks);
-        run.game.seek(stop.index(ticks.len()) as u64).unwrap();
+        run.game.seek(stop.index(ticks.len()) as u64);
         run.hold(9, "left").game.tick(&holding("jump").restarting(), None).0.unwrap();
         let recording = Recording::of(&run.hold(9, "jump").game, &[]).text;
         prop_assert!(!recording.contains('#'), "{}", recording);
@@ -160,7 +160,7 @@ fn the_history_holds_the_last_minute_and_little_more() {
     let mut run = Scene::pinned("P\n#").start();
     let (oldest, newest) = run.wait(9000).game.history();
     assert!(newest == 9000 && (3600..3700).contains(&(newest - oldest)), "{oldest}");
-    run.game.seek(0).unwrap();
+    run.game.seek(0);
     assert_eq!(run.game.world().tick, oldest);
 }
 
@@ -202,7 +202,7 @@ fn an_error_in_the_preview_ends_the_trail_and_nothing_leaks_out() {
 #[test]
 fn a_preview_is_computed_in_slices_and_follows_the_entity_clicked() {
     let mut run = playground().start();
-    run.wait(40).game.seek(0).unwrap();
+    run.wait(40).game.seek(0);
     let mut preview =
         Preview::new(&run.game, &run.game.now, Some(Selection::of(run.game.world(), run.slots("lift")[0])));
     preview.advance(&run.game, Duration::ZERO);
@@ -254,7 +254,7 @@ fn the_tick_asked_for_is_rebuilt_even_on_a_machine_too_busy_to_run_a_new_one() {
     }
     is_busy.set(true);
     for tick in [30, 7, 45] {
-        game.seek(tick).unwrap();
+        game.seek(tick);
         assert_eq!(game.world().complete_state(), states[tick as usize]);
     }
     assert!(game.tick(&holding(""), None).0.unwrap_err().message().contains("2 seconds"));

@@ -13,7 +13,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{Scene, TUNING, assert_mentions, seeded};
+use crate::support::{Scene, TUNING, assert_mentions, encode, seeded};
 
 #[test]
 fn constants_computed_from_an_override_follow_it() {
@@ -70,17 +70,6 @@ fn a_save_in_the_middle_of_a_write_back_is_not_lost() {
         (fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(path.parent().unwrap()).unwrap().count()),
         ("second!", 1)
     );
-}
-
-fn encode(text: &str, encoding: usize) -> Vec<u8> {
-    let marked = format!("\u{feff}{text}");
-    match encoding {
-        0 => text.into(),
-        1 => marked.into(),
-        2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.chars().map(|latin_1| latin_1 as u8).collect(),
-    }
 }
 
 proptest! {

@@ -83,7 +83,7 @@ fn snapshots_share_a_large_field_that_has_not_changed() {
     };
     let first = address(&run);
     assert_eq!(address(run.wait(100)), first);
-    run.game.seek(40).unwrap();
+    run.game.seek(40);
     assert_eq!((address(&run), run.get("player", "t")), (first, json!(40)));
 }
 

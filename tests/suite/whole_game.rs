@@ -110,7 +110,7 @@ fn music_carries_across_levels_and_the_same_name_changes_nothing() {
     };
     assert_eq!(heard(run.wait(3)), ("a".to_owned(), 10, 1, 0.5, 1.0));
     assert_eq!(heard(run.wait(2)), (String::new(), 40, 4, 0.5, 1.0));
-    run.game.seek(2).unwrap();
+    run.game.seek(2);
     assert_eq!(heard(&run).0, "a");
 }
 
@@ -194,7 +194,7 @@ proptest! {
         let played = play(&mut run, &ticks);
         let recording = pixelstep::internals::tools::Recording::of(&run.game, &[]).text;
 
-        run.game.seek(stop as u64 + 1).unwrap();
+        run.game.seek(stop as u64 + 1);
         prop_assert_eq!(run.game.world().complete_state(), played[stop].complete_state());
         let this_level = played[stop..].iter().take_while(|world| world.level_starts == played[stop].level_starts);
         let feet: Vec<_> = this_level.map(|world| world.space.body(world.player().unwrap()).shape).map(|at| (at.x, at.y)).collect();

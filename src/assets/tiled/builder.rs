@@ -103,7 +103,7 @@ impl<'a> LevelBuilder<'a, '_> {
         // Added last, because the window shows only the last few warnings and these matter most.
         self.context.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(&path)));
         let tile_size = whole_point(self.map.cell);
-        Level { terrain, placements, scenery: self.scenery, origin, tile_size, path, first_row: None, locations }
+        Level { terrain, placements, scenery: self.scenery, origin, tile_size, path, locations, ..Level::default() }
     }
 
     /// Gives the layer's scenery, if it has any.

@@ -10,6 +10,7 @@ mod parse;
 mod roundings;
 mod terrain;
 mod tile;
+mod written;
 
 use std::collections::BTreeSet;
 
@@ -18,6 +19,7 @@ use self::element::Element;
 use self::model::{Contour, LayerContent, MapLayer, Point, TiledMap, extent, placer};
 use self::parse::{is_json, parse_map, parse_tree};
 use self::tile::PlacedTile;
+pub use self::written::WrittenObject;
 use crate::assets::context::{LevelContext, LevelFormat};
 use crate::assets::level::{LEVEL_SIDE, Level};
 use crate::files::{Diagnostic, Files, Source, extension, has_extension, resolve_path, stem};

@@ -99,7 +99,7 @@ impl History {
         let mut reverse = self.texts_of(texts.keys());
         reverse.retain(|path, old| texts[path] != *old);
         texts.iter().for_each(|(path, text)| self.files.insert(path, text));
-        if texts.keys().any(|path| self.is_unsaved(path)) {
+        if texts.iter().any(|(path, text)| !self.on_disk.bytes(path).is_ok_and(|saved| saved == *text)) {
             match write_texts(&self.on_disk, &texts) {
                 Ok(()) => {
                     let paths = Vec::from_iter(texts.keys().cloned()).join(", ");

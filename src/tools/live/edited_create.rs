@@ -2,14 +2,16 @@
 //! the new version are both tried on scratch copies, and what differs is merged.
 
 use rhai::Dynamic;
+use rustc_hash::FxHashMap;
 
 use super::level_edit::LevelEdit;
+use super::positions::{PROBE, move_positions};
 use crate::files::Diagnostic;
 use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
-use crate::world::{Entity, Fields, Name, Stored, number_of, to_json};
+use crate::world::{Entity, FieldName, Fields, Name, Stored, to_json};
 
 const NEVER_MERGED: [&str; 6] = ["x", "y", "xvel", "yvel", "xvel_fract", "yvel_fract"];
 
@@ -19,6 +21,12 @@ struct Created {
     /// In the order of [`BUILT_IN_FIELDS`].
     built_in: Vec<Dynamic>,
     own: Fields,
+}
+
+impl Created {
+    fn field(&self, name: &FieldName) -> Option<&Stored> {
+        self.own.iter().find(|(other, _)| other == name).map(|(_, value)| value)
+    }
 }
 
 /// One run of `create()` on a scratch copy. `None` if the entity destroyed itself.
@@ -33,8 +41,11 @@ pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &
     let kind_of = |slot: Slot| program.kind(new.world.entity(slot).kind).map(|kind| kind.index);
     let mut slots = new.world.order().to_vec();
     slots.retain(|&slot| new.world.entity(slot).alive && new.world.entity(slot).is_created);
+    // Only those that carry on can have been left with a place that has moved by itself, such as a checkpoint's.
+    let may_hold_a_moved_place =
+        |slot| !edit.remap.moves_nothing() || !edit.moved.is_empty() && new.world.entity(slot).carries_on();
     slots.retain(|&slot| {
-        edit.shift != (0, 0)
+        may_hold_a_moved_place(slot)
             || edit.given_new_placements.contains(&slot)
             || kind_of(slot).is_some_and(|kind| is_edited[kind])
     });
@@ -42,8 +53,10 @@ pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &
         return Ok(None);
     }
     slots.sort_by_key(|&slot| kind_of(slot));
-    let merge = Merge { first_scratch_id: new.world.next_id(), shift: edit.shift };
-    let (before, after) = (attempt_all(host, old.clone(), &slots)?, attempt_all(host, new.clone(), &slots)?);
+    let merge = Merge { first_scratch_id: new.world.next_id(), edit };
+    let (before, after) = (attempt_all(host, old, &slots, (0, 0))?, attempt_all(host, new, &slots, (0, 0))?);
+    let probed: Vec<_> = slots.iter().copied().filter(|&slot| may_hold_a_moved_place(slot)).collect();
+    let mut probes: FxHashMap<_, _> = probed.iter().copied().zip(attempt_all(host, old, &probed, PROBE)?).collect();
     // A `create()` may look for an entity that is gone by now, or read a field that the same edit gives to another.
     // It is at fault only if it also fails as the level starts.
     let failure = after.iter().chain(&before).find_map(|attempt| attempt.as_ref().err()).map(Diagnostic::one_line);
@@ -53,24 +66,26 @@ pub fn merge_edited_creates(new: &mut Moment, host: &Host, old: &Moment, edit: &
     }
     let attempts = before.into_iter().zip(after);
     new.simulate(host, || {
-        slots.iter().zip(attempts).try_for_each(|(&slot, attempts)| update(host, slot, attempts, merge))
+        slots.iter().zip(attempts).try_for_each(|(&slot, attempts)| {
+            update(host, slot, attempts, probes.remove(&slot).and_then(|probe| probe.ok()?), merge)
+        })
     })?;
     Ok(failure.map(|cause| format!("press F5 to see all of that: create() cannot run again now ({cause})")))
 }
 
 #[derive(Clone, Copy)]
-struct Merge {
+struct Merge<'a> {
     /// From here on, ids are those of entities that only an attempt spawned.
     first_scratch_id: u32,
-    /// In pixels: how far the whole level has moved.
-    shift: (i32, i32),
+    edit: &'a LevelEdit,
 }
 
-fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), merge: Merge) -> Outcome<()> {
+/// `probe` is what the old `create()` makes a little way off.
+fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), probe: Option<Created>, merge: Merge) -> Outcome<()> {
     let (chosen_state, had_no_states) = match attempts {
         (Ok(Some(old)), Ok(Some(new))) => {
             merge_built_in_fields(host, slot, &old, &new)?;
-            merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, merge);
+            merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, probe, merge);
             (new.state, old.state.is_none())
         }
         (_, new) => (new.ok().flatten().and_then(|new| new.state), false),
@@ -86,12 +101,13 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), merge: Merge) -
     Ok(())
 }
 
-fn attempt_all(host: &Host, mut scratch: Moment, slots: &[Slot]) -> Outcome<Vec<Attempt>> {
-    Ok(scratch.simulate(host, || Ok(slots.iter().map(|&slot| attempt(host, slot)).collect()))?.0)
+fn attempt_all(host: &Host, moment: &Moment, slots: &[Slot], offset: (i32, i32)) -> Outcome<Vec<Attempt>> {
+    let attempt_each = || Ok(slots.iter().map(|&slot| attempt(host, slot, offset)).collect());
+    Ok(if slots.is_empty() { Vec::new() } else { moment.clone().simulate(host, attempt_each)?.0 })
 }
 
-/// Runs `create()` on the entity as it was born, and then puts the entity back.
-fn attempt(host: &Host, slot: Slot) -> Attempt {
+/// Runs `create()` on the entity as it was born, but for that offset, and then puts the entity back.
+fn attempt(host: &Host, slot: Slot, offset: (i32, i32)) -> Attempt {
     let mut world = host.world_mut();
     let (entity, body, count) = (world.entity(slot).clone(), *world.space.body(slot), world.order().len());
     if !entity.alive {
@@ -101,6 +117,7 @@ fn attempt(host: &Host, slot: Slot) -> Attempt {
     world.time.elapsed = entity.birth.tick;
     world.memory = entity.birth.memory.clone();
     world.start_afresh(slot);
+    world.space.teleport_by(slot, offset);
     drop(world);
     let result = lifecycle::create(host, slot).map_err(|error| error.after_prints(host.take_prints()));
     host.take_prints();
@@ -136,11 +153,12 @@ fn merge_built_in_fields(host: &Host, slot: Slot, old: &Created, new: &Created) 
     Ok(())
 }
 
-fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, Merge { first_scratch_id, shift }: Merge) {
+fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, probe: Option<Created>, merge: Merge) {
+    let Merge { first_scratch_id, edit } = merge;
+    let mut kept = Vec::new();
     for (name, new) in new.own.iter() {
-        let old = old.own.iter().find(|(other, _)| other == name).map(|(_, value)| value);
         let holds_scratch_entity = || new.any_handle(&|handle| handle.id >= first_scratch_id);
-        let takes_new_value = match (old, entity.field(name)) {
+        let takes_new_value = match (old.field(name), entity.field(name)) {
             (_, None) => true,
             (Some(old), Some(now)) => old != new && is_unchanged(old, now) && !holds_scratch_entity(),
             (None, Some(_)) => false,
@@ -149,37 +167,12 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, Merge { f
             let mut value = new.clone();
             value.replace_handles(&|handle| (handle.id < first_scratch_id).then_some(handle));
             entity.set_field(name, value);
-        } else if let (Some(old), Some(now), true) = (old, entity.field(name), shift != (0, 0)) {
-            entity.set_field(name, shifted(now, old, new, shift));
+        } else if let (Some(old), Some(probed)) = (old.field(name), probe.as_ref().and_then(|probe| probe.field(name)))
+        {
+            kept.push((name, old, probed));
         }
     }
-}
-
-/// A number whose starting value has moved with the level is a position, such as a checkpoint's. So it moves too,
-/// whatever it is now.
-fn shifted(now: &Stored, old: &Stored, new: &Stored, shift: (i32, i32)) -> Stored {
-    let item = |key: Dynamic, now: &Stored| match (old.item(&key), new.item(&key)) {
-        (Some(old), Some(new)) => shifted(now, old, new, shift),
-        _ => now.clone(),
-    };
-    match (now, old, new) {
-        _ if old == new => now.clone(),
-        (Stored::Array(array), ..) => {
-            Stored::array((0..).zip(&array.0).map(|(index, now)| item(Dynamic::from_int(index), now)).collect())
-        }
-        (Stored::Map(map), ..) => {
-            Stored::map(map.0.iter().map(|(key, now)| (key.clone(), item((&**key).into(), now))).collect())
-        }
-        (Stored::Plain(value), Stored::Plain(old), Stored::Plain(new)) => {
-            let moved = number_of(new).zip(number_of(old)).map(|(new, old)| (new - old).round() as i32);
-            let by = moved.filter(|&moved| moved == shift.0 || moved == shift.1).unwrap_or(0);
-            let whole = value.as_int().map(|whole| whole.saturating_add(by.into()).into());
-            Stored::Plain(
-                whole.or(value.as_float().map(|decimal| (decimal + f64::from(by)).into())).unwrap_or(value.clone()),
-            )
-        }
-        _ => now.clone(),
-    }
+    move_positions(entity, &kept, edit);
 }
 
 /// `2` and `2.0` count as the same, since arithmetic turns one into the other.

@@ -1,9 +1,11 @@
 //! A run of a game: the present moment, the past behind it, and the newest files that loaded.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::migration::{migrate, migrated};
+use super::migration::{Migration, migrated};
+use super::remap::Lineages;
 use super::timeline::Timeline;
 use crate::content::{Content, Overrides};
 use crate::files::{Diagnostic, Files};
@@ -30,6 +32,11 @@ pub struct Game {
     pub(super) timeline: Timeline,
     /// A past tick with the player dragged elsewhere. Like an edit, it joins the history only if play goes on from it.
     dragged: Option<Moment>,
+    /// While it is, a reload leaves `now` as it is. So each edit starts from that, and one that is taken back leaves no trace.
+    pub(super) is_paused: bool,
+    /// What the last reload made of the tick shown, to save making it again.
+    reloaded: Option<Moment>,
+    pub lineages: Rc<RefCell<Lineages>>,
     pub(super) first_level: String,
     pub seed: u64,
 }
@@ -50,6 +57,9 @@ impl Game {
         Ok(Game {
             timeline: Timeline::new(&now),
             dragged: None,
+            is_paused: false,
+            reloaded: None,
+            lineages: Rc::default(),
             host,
             now,
             content,
@@ -75,11 +85,13 @@ impl Game {
         let content = Rc::new(Content::load(&self.host, files, overrides, &self.content)?);
         let (levels, level) = (&content.program.levels, &self.world().level_name);
         if levels.has(level) {
-            levels.get(level)?;
+            let (old, new) = (self.content.program.levels.get(level), levels.get(level)?);
+            old.iter().for_each(|old| self.lineages.borrow_mut().note_save(old, &new));
         }
         let mut notices = Vec::new();
         if !self.is_in_the_past() {
-            self.branch(migrate(&self.now, &self.host, &content, &mut notices).map_err(|error| vec![error])?);
+            let next = self.migrated(&content, self.is_paused, &mut notices).map_err(|error| vec![error])?;
+            if self.is_paused { self.reloaded = Some(next) } else { self.branch(next) }
         }
         self.content = content;
         Ok(notices)
@@ -105,7 +117,28 @@ impl Game {
 
     /// The tick shown, as play would go on from it: under the newest files, and after any drag.
     pub(super) fn edited(&self) -> Outcome<Moment> {
-        migrated(self.dragged_now().unwrap_or(&self.now), &self.host, &self.content)
+        let is_current =
+            |next: &&Moment| next.world.tick == self.world().tick && Rc::ptr_eq(&next.content, &self.content);
+        self.reloaded
+            .as_ref()
+            .filter(is_current)
+            .map_or_else(|| self.migrated(&self.content, true, &mut Vec::new()), |next| Ok(next.clone()))
+    }
+
+    fn migrated(&self, content: &Rc<Content>, is_paused: bool, notices: &mut Vec<String>) -> Outcome<Moment> {
+        let migration = Migration { host: &self.host, content, lineages: &self.lineages.borrow(), is_paused };
+        migrated(self.dragged_now().unwrap_or(&self.now), &migration, notices)
+    }
+
+    /// Ends a pause. At the newest tick, what was edited meanwhile becomes the present.
+    pub(super) fn play_on(&mut self) {
+        self.is_paused = false;
+        if !self.is_in_the_past()
+            && self.is_edited()
+            && let Ok(edited) = self.edited()
+        {
+            self.branch(edited);
+        }
     }
 
     /// Runs the tick after the one shown, and forgets any that followed it before. After an
@@ -135,6 +168,7 @@ impl Game {
     /// Makes `next` the present, and forgets the ticks that came after it.
     pub(super) fn branch(&mut self, next: Moment) {
         self.timeline.branch_from(&next);
+        self.reloaded = None;
         if !Rc::ptr_eq(&next.content, &self.now.content) {
             self.timeline.first_reload.get_or_insert(next.world.tick);
         }
@@ -169,13 +203,9 @@ impl Game {
     }
 
     /// Shows another tick of the history, as it happened.
-    pub fn seek(&mut self, tick: u64) -> Outcome<()> {
+    pub fn seek(&mut self, tick: u64) {
         let (oldest, newest) = self.history();
         self.now = self.timeline.rebuild(&self.host, tick.clamp(oldest, newest));
-        if !self.is_in_the_past() && !Rc::ptr_eq(&self.now.content, &self.content) {
-            self.branch(migrated(&self.now, &self.host, &self.content)?);
-        }
-        Ok(())
     }
 
     /// Why a recording up to the tick shown, played with today's files, may go differently.

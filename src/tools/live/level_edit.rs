@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::level_diff::{Fate, LevelDiff};
+use super::remap::{Lineages, Remap};
 use crate::assets::{Level, MAX_ENTITIES, PLAYER};
 use crate::files::Diagnostic;
 use crate::physics::Slot;
@@ -15,17 +16,13 @@ use crate::world::{Entity, Handle, Name, Placed, World};
 /// What is left to do once the entities are in their places.
 #[derive(Default)]
 pub struct LevelEdit {
-    /// In pixels: how far the whole level has moved.
-    pub shift: (i32, i32),
+    pub remap: Remap,
+    /// The old foot and the new of each placement that has moved by itself.
+    pub moved: Vec<[(i32, i32); 2]>,
     /// The player and survivors whose placements have moved or changed. They get that as an edit to `create()`.
     pub given_new_placements: FxHashSet<Slot>,
     /// The indices of the placements whose entities have yet to be created.
-    to_create: Vec<usize>,
-}
-
-/// The player and survivors never start afresh.
-fn carries_on(entity: &Entity) -> bool {
-    entity.persists || entity.kind.as_str() == PLAYER
+    pub to_create: Vec<usize>,
 }
 
 fn is_placed_by(entity: &Entity, level: &Rc<Level>) -> bool {
@@ -45,7 +42,7 @@ fn end_what_is_over(world: &mut World, diff: &LevelDiff, placements: usize) -> (
             Fate::Unchanged(index) => kept[index] = Some(handle),
             Fate::MovedOrChanged(index) => {
                 kept[index] = living.map(|_| handle);
-                ended.extend((!living.is_some_and(carries_on)).then_some((handle.id, Some(index))));
+                ended.extend((!living.is_some_and(Entity::carries_on)).then_some((handle.id, Some(index))));
             }
             // A survivor from another level only stands in for the placement.
             Fate::Gone if living.is_some_and(|entity| !is_placed_by(entity, &world.level)) => {}
@@ -55,7 +52,7 @@ fn end_what_is_over(world: &mut World, diff: &LevelDiff, placements: usize) -> (
     // An owner is older than what it owns, so one pass finds all.
     for slot in world.order().to_vec() {
         let entity = world.entity(slot);
-        if !carries_on(entity) && entity.birth.owner.is_some_and(|owner| ended.contains_key(&owner.id)) {
+        if !entity.carries_on() && entity.birth.owner.is_some_and(|owner| ended.contains_key(&owner.id)) {
             ended.insert(entity.id, None);
         }
         if ended.get(&entity.id) == Some(&None) {
@@ -67,23 +64,20 @@ fn end_what_is_over(world: &mut World, diff: &LevelDiff, placements: usize) -> (
 
 impl LevelEdit {
     /// Changes the terrain, and adds and removes entities, for the newest version of the world's level. No script runs.
-    pub fn begin(world: &mut World, program: &Program, level: &Rc<Level>) -> LevelEdit {
+    pub fn begin(world: &mut World, program: &Program, level: &Rc<Level>, lineages: &Lineages) -> LevelEdit {
         let mut edit = LevelEdit::default();
         if !Rc::ptr_eq(level, &world.level) {
-            edit.change_level(world, level);
+            edit.change_level(world, level, lineages);
         }
-        edit.follow_other_levels(world, program);
+        edit.follow_other_levels(world, program, lineages);
         edit
     }
 
-    fn change_level(&mut self, world: &mut World, level: &Rc<Level>) {
-        let player = world.player().map(|slot| world.space.body(slot).shape);
-        let focus = player.map(|shape| (shape.x, shape.y)).or(world.camera.centre).unwrap_or_default();
+    fn change_level(&mut self, world: &mut World, level: &Rc<Level>, lineages: &Lineages) {
         let (name, old_level) = (world.level_name.clone(), world.level.clone());
-        let diff = LevelDiff::between(&old_level, level, focus);
+        let diff = LevelDiff::between(&old_level, level, lineages);
         let (kept, ended) = end_what_is_over(world, &diff, level.placements.len());
-        self.shift = diff.shift;
-        world.swap_level(level.clone(), diff.shift);
+        world.swap_level(level.clone(), |foot| diff.remap.offset_at(foot));
 
         // A player that no placement accounts for takes the place of a new one.
         let mut player = world.player().map(|slot| world.handle(slot)).filter(|&player| !kept.contains(&Some(player)));
@@ -105,10 +99,16 @@ impl LevelEdit {
                 self.follow_placement(world, slot, (&name, level), &diff, &entities);
             }
         }
+        for (before, fate) in old_level.placements.iter().zip(diff.fates) {
+            if let Fate::MovedOrChanged(index) = fate {
+                self.moved.push([before, &level.placements[index]].map(|placement| (placement.x, placement.y)));
+            }
+        }
+        self.remap = diff.remap;
     }
 
     /// A survivor keeps up with the level that placed it, wherever it is now.
-    fn follow_other_levels(&mut self, world: &mut World, program: &Program) {
+    fn follow_other_levels(&mut self, world: &mut World, program: &Program, lineages: &Lineages) {
         let mut diffs = FxHashMap::default();
         for slot in world.order().to_vec() {
             let entity = world.entity_mut(slot);
@@ -117,9 +117,8 @@ impl LevelEdit {
             else {
                 continue;
             };
-            let focus = (old.level.placements[old.index].x, old.level.placements[old.index].y);
             let diff =
-                diffs.entry(Rc::as_ptr(&old.level)).or_insert_with(|| LevelDiff::between(&old.level, &level, focus));
+                diffs.entry(Rc::as_ptr(&old.level)).or_insert_with(|| LevelDiff::between(&old.level, &level, lineages));
             match diff.fates[old.index] {
                 // It is this level's player now.
                 Fate::Gone if entity.kind.as_str() == PLAYER => Rc::make_mut(&mut entity.birth).placed = None,
@@ -148,7 +147,7 @@ impl LevelEdit {
             entities,
         );
         match fate {
-            Fate::MovedOrChanged(_) if carries_on(entity) => _ = self.given_new_placements.insert(slot),
+            Fate::MovedOrChanged(_) if entity.carries_on() => _ = self.given_new_placements.insert(slot),
             Fate::MovedOrChanged(_) => world.start_afresh(slot),
             _ => {}
         }
@@ -156,13 +155,13 @@ impl LevelEdit {
 
     /// Runs the `create()` hooks of what is new, moved or changed. They leave the player, survivors and the game's
     /// random numbers as they were.
-    pub fn finish(self, host: &Host) -> Outcome<()> {
+    pub fn finish(&self, host: &Host) -> Outcome<()> {
         let mut world = host.world_mut();
         if world.living_count() > MAX_ENTITIES {
             return Err(Diagnostic::over_limit("with those that are alive, this level would be", "50,000 entities"));
         }
         let slots = world.order().iter().copied().filter(|_| !self.to_create.is_empty());
-        let kept = slots.filter(|&slot| world.entity(slot).is_created && carries_on(world.entity(slot)));
+        let kept = slots.filter(|&slot| world.entity(slot).is_created && world.entity(slot).carries_on());
         let kept: Vec<_> = kept.map(|slot| (slot, world.entity(slot).clone(), *world.space.body(slot))).collect();
         let (player, random, first_new_id) = (world.player(), world.random, world.next_id());
         drop(world);

@@ -4,19 +4,26 @@ use std::rc::Rc;
 
 use super::edited_create::merge_edited_creates;
 use super::level_edit::LevelEdit;
+use super::phase::put_in_phase;
+use super::remap::Lineages;
 use crate::assets::Level;
 use crate::content::Content;
 use crate::script::{Host, Outcome};
 use crate::sim::{Moment, level_named, start_level_named};
 use crate::world::World;
 
-/// The moment as it is under `content`. Nothing that a reload sets off is heard or printed.
-pub fn migrated(old: &Moment, host: &Host, content: &Rc<Content>) -> Outcome<Moment> {
-    migrate(old, host, content, &mut Vec::new())
+pub struct Migration<'a> {
+    pub host: &'a Host,
+    pub content: &'a Rc<Content>,
+    pub lineages: &'a Lineages,
+    /// Whether there is time to put what is new or moved in phase.
+    pub is_paused: bool,
 }
 
-/// Likewise, and adds to `notices` what the designer should know of how it went.
-pub fn migrate(old: &Moment, host: &Host, content: &Rc<Content>, notices: &mut Vec<String>) -> Outcome<Moment> {
+/// The moment as it is under the new content. Nothing that a reload sets off is heard or printed, but `notices` gets
+/// what the designer should know of how it went.
+pub fn migrated(old: &Moment, migration: &Migration, notices: &mut Vec<String>) -> Outcome<Moment> {
+    let Migration { host, content, lineages, is_paused } = *migration;
     let mut next = Moment { world: old.world.clone(), content: content.clone() };
     if Rc::ptr_eq(&old.content, content) {
         return Ok(next);
@@ -46,9 +53,10 @@ pub fn migrate(old: &Moment, host: &Host, content: &Rc<Content>, notices: &mut V
     }
     next.world.sweep();
 
-    let edit = LevelEdit::begin(&mut next.world, program, &level);
+    let edit = LevelEdit::begin(&mut next.world, program, &level, lineages);
     notices.extend(merge_edited_creates(&mut next, host, old, &edit)?);
     next.simulate(host, || edit.finish(host))?;
+    notices.extend(is_paused.then(|| put_in_phase(&mut next, host, &edit.to_create)).flatten());
     free_the_player(&old.world, &mut next.world);
     Ok(next)
 }
@@ -87,7 +95,11 @@ pub fn needs_restart(host: &Host, now: &Moment, before: &Rc<Content>) -> Outcome
         return Ok(false);
     }
     // A reload moves nothing and spawns nothing, and it spares fields that have changed since `create()`.
-    let reload_falls_short = migrated(&old_start, host, &now.content)?.world.hash() != new_start.world.hash();
-    let changed_nothing = migrated(now, host, before)?.world.hash() == now.world.hash();
+    let hash_after_reload = |moment: &Moment, content: &Rc<Content>| {
+        let migration = Migration { host, content, lineages: &Lineages::default(), is_paused: false };
+        migrated(moment, &migration, &mut Vec::new()).map(|next| next.world.hash())
+    };
+    let reload_falls_short = hash_after_reload(&old_start, &now.content)? != new_start.world.hash();
+    let changed_nothing = hash_after_reload(now, before)? == now.world.hash();
     Ok(reload_falls_short || changed_nothing)
 }

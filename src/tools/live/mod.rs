@@ -1,5 +1,6 @@
 //! A game that is edited while it runs. `session.rs` plays it, and `reloader.rs` says what a save sets off.
 
+mod alignment;
 mod edited_create;
 pub mod event;
 pub mod flat_run;
@@ -9,9 +10,12 @@ mod level_edit;
 pub mod live_search;
 pub mod migration;
 mod pause;
+mod phase;
+mod positions;
 pub mod preview;
 pub mod recorder;
 pub mod recording;
 pub mod reloader;
+pub mod remap;
 pub mod session;
 mod timeline;

@@ -67,6 +67,7 @@ impl Pause {
 
     /// Plays the steps for real, so that the game goes on from the moment shown.
     pub fn resume(self, game: &mut Game) {
+        game.play_on();
         let host = game.host.clone();
         let takeover = game.timeline.takeover;
         for input in self.steps() {

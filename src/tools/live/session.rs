@@ -274,6 +274,7 @@ impl Session {
     pub fn set_paused(&mut self, paused: bool) {
         let Some(game) = &mut self.game else { return };
         if paused {
+            game.is_paused = true;
             self.pause.get_or_insert_with(|| Pause::new(game, self.selection));
         } else if let Some(pause) = self.pause.take() {
             pause.resume(game);
@@ -285,7 +286,8 @@ impl Session {
         let Some(game) = &mut self.game else { return };
         let (oldest, newest) = game.history();
         if tick.clamp(oldest, newest) != game.world().tick {
-            self.run_error = game.seek(tick).err();
+            game.seek(tick);
+            self.run_error = None;
             self.pending_input = None;
             self.pause = None;
         }

@@ -69,7 +69,7 @@ pub fn with_literals(host: &Host, files: &Files, literals: &Literals) -> Outcome
         if is_whole_literal(&script.source.text[span.clone()]).is_none() {
             return Err(Diagnostic::error(format!("`{name}` is no longer a plain number")));
         }
-        texts.insert(path.clone(), splice_encoded(&file, span, literal).into());
+        texts.insert(path.clone(), splice_encoded(&file, vec![(span, literal.clone())]).into());
     }
     Ok(texts)
 }

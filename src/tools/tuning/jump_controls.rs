@@ -62,8 +62,13 @@ fn fit(files: Files, overrides: &Overrides, target: JumpTarget, tile: TileSize) 
 impl JumpControls {
     pub(super) fn measure(&mut self, game: &Game) {
         self.tile = game.world().level.tile_size;
-        if !Rc::ptr_eq(&self.content, &game.content) {
-            self.content = game.content.clone();
+        let (before, program) = (std::mem::replace(&mut self.content, game.content.clone()), &game.content.program);
+        // A stroke of the editor makes a new version on every frame, with the same jump.
+        let has_same_code = || {
+            program.scripts.len() == before.program.scripts.len()
+                && program.kinds.iter().all(|kind| program.runs_like(&before.program, kind))
+        };
+        if !Rc::ptr_eq(&before, &game.content) && (self.figures.is_none() || !has_same_code()) {
             self.figures = Some(JumpReport::measure(&game.host, &game.content));
             self.first = self.first.or(self.held());
         }

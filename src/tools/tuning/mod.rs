@@ -4,5 +4,6 @@ pub mod constants;
 pub mod jump;
 pub mod jump_controls;
 pub mod jump_fit;
+pub mod placement;
 pub mod sliders;
 pub mod tuner;

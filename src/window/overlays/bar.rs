@@ -170,16 +170,17 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES));
     }
 
-    /// With nothing to tell, it shows `hint`. What does not fit in `area` grows upward. Gives the area that it took.
-    pub fn draw(&mut self, ui: &mut Ui, area: Rect, hint: &str) -> Rect {
+    /// Shows any `status`, and with nothing to tell, `hint`. What does not fit in `area` grows upward. Gives the area that it took.
+    pub fn draw(&mut self, ui: &mut Ui, area: Rect, status: Option<TextLine>, hint: &str) -> Rect {
         self.0.retain(|notice| notice.since.elapsed() < NOTICE_TIME);
         let width = area.width() - MARGIN;
         let lines_of = |notices: &[Notice]| -> Vec<TextLine> {
-            notices.iter().flat_map(|Notice { line: (text, color), .. }| wrap(text, width, *color)).collect()
+            let texts = notices.iter().map(|notice| &notice.line).chain(&status);
+            texts.flat_map(|(text, color)| wrap(text, width, *color)).collect()
         };
         let height_of = |lines: &[TextLine]| lines.len() as i32 * LINE_HEIGHT;
         let lines = match &self.0[..] {
-            [] => wrap(hint, width, FAINT),
+            [] if status.is_none() => wrap(hint, width, FAINT),
             [first, _] if first.is_routine && height_of(&lines_of(&self.0)) > area.height() => lines_of(&self.0[1..]),
             all => lines_of(all),
         };

@@ -5,7 +5,7 @@ use super::widgets::Ui;
 use crate::physics::Rect;
 use crate::tools::LiveSearch;
 use crate::tools::search::{EASY, Findings, SearchStatus, in_ticks};
-use crate::window::canvas::{ACCENT, ALARM, CARD_MARGIN, Canvas, INK, PAPER, card_size, interface_scale, wrap};
+use crate::window::canvas::{ACCENT, ALARM, Canvas, PAPER, TextLine, card_size, interface_scale};
 use crate::window::scene::Viewport;
 use crate::world::Color;
 
@@ -16,7 +16,6 @@ const UNTOUCHED: Color = Color([0xff, 0x9a, 0xf0, 0xff]);
 /// In interface units.
 const MARK_RADIUS: i32 = 4;
 const RING_RADIUS: f64 = 9.0;
-const MOST_LEVELS_NAMED: usize = 4;
 
 /// Where the player can get to, the route, the traps, and what was never touched. In the window's own pixels.
 pub fn draw_findings(canvas: &mut Canvas, search: &LiveSearch, viewport: &Viewport) {
@@ -100,21 +99,15 @@ pub fn mark_the_end(ui: &mut Ui, search: &LiveSearch, viewport: &Viewport) -> Op
     ui.button(label, &mut left, top, ALARM).then_some(end)
 }
 
-/// How the search stands, in the top right corner of `area`.
-pub fn draw_status(canvas: &mut Canvas, search: &LiveSearch, area: Rect) {
-    let (report, width) = (&search.report, area.width() - 2 * CARD_MARGIN);
-    let mut lines = wrap(&search.summary(), width, if search.has_bad_news() { ALARM } else { INK });
-    let mut others: Vec<_> = report.others.iter().collect();
-    others.sort_by_key(|(_, _, is_well)| *is_well);
-    for (level, verdict, is_well) in others.iter().take(MOST_LEVELS_NAMED) {
-        lines.extend(wrap(&format!("{level}: {verdict}"), width, if *is_well { ROUTE } else { ALARM }));
-    }
-    if let Some(more @ 1..) = others.len().checked_sub(MOST_LEVELS_NAMED) {
-        lines.push((format!("and {more} more, in the list of levels"), INK));
-    }
-    if !lines.is_empty() {
-        canvas.card(&lines, area.right + 1 - card_size(&lines).0, area.top, PAPER);
-    }
+/// How the search stands, for the bar.
+pub fn status_of(search: &LiveSearch) -> TextLine {
+    let failing = search.report.others.iter().filter(|(_, _, is_well)| !is_well).map(|(level, ..)| level.as_str());
+    let others = match (search.report.others.len(), Vec::from_iter(failing)) {
+        (0, _) => String::new(),
+        (count, failing) if failing.is_empty() => format!("; {count} more ok"),
+        (_, failing) => format!("; look at {}", failing.join(", ")),
+    };
+    (search.summary() + others.as_str(), if search.has_bad_news() { ALARM } else { ROUTE })
 }
 
 /// The colour of a level's name, once it has been playtested.

@@ -2,11 +2,13 @@
 
 mod bar;
 mod captions;
+mod editor;
 mod findings;
 pub(super) mod framing;
 mod inspector;
 pub(super) mod layout;
 mod number_input;
+mod palette;
 mod panel;
 mod pointer;
 mod shortcuts;

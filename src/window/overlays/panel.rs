@@ -2,11 +2,11 @@
 
 use super::number_input::{Gesture, NumberId, NumberInput};
 use super::widgets::{BUTTON, BUTTON_ROW, DISABLED, MARGIN, Scroll, Ui, button_width};
-use crate::assets::PLAYER;
 use crate::assets::font::{GLYPH_WIDTH, LINE_HEIGHT};
+use crate::assets::{PLAYER, Target};
 use crate::physics::Rect;
 use crate::sim::Moment;
-use crate::tools::{Desk, Jump, JumpFigure, Literals, Request, Tunable};
+use crate::tools::{self, ConstantId, Desk, Jump, JumpFigure, Literals, Request, Selected, Tunable};
 use crate::window::canvas::{ACCENT, ALARM, FAINT, INK, text_width, wrap};
 use crate::world::{Color, Name};
 
@@ -26,6 +26,8 @@ pub struct Panel {
     scroll: Scroll,
     /// A figure that is being dragged. The constants follow when it is let go.
     wanted: Option<(JumpFigure, i32)>,
+    /// The placement of the entity that it shows. During a drag, its sliders keep the ranges that they had.
+    placement: Option<Selected>,
 }
 
 enum Row {
@@ -34,6 +36,8 @@ enum Row {
     Heading(String),
     Figure(JumpFigure, Jump),
     Constant(Tunable),
+    /// The button that parts a placement from those that share its line.
+    OwnLetter(Target),
 }
 
 impl Row {
@@ -44,6 +48,7 @@ impl Row {
     fn height(&self) -> i32 {
         match self {
             Row::Text(..) | Row::Heading(_) | Row::Constant(Tunable { slider: None, .. }) => LINE_HEIGHT + 1,
+            Row::OwnLetter(_) => BUTTON_ROW,
             _ => SLIDER_ROW_HEIGHT,
         }
     }
@@ -57,6 +62,7 @@ impl Default for Panel {
             kind: Name::new(PLAYER),
             scroll: Scroll::default(),
             wanted: None,
+            placement: None,
         }
     }
 }
@@ -74,8 +80,9 @@ impl Panel {
             self.input.confirm();
         }
         if let Some((number, text)) = self.input.entered.take() {
-            let refusal = || Request::Report(format!("not changed: `{text}` is not a number that fits there"));
-            ui.ask(self.enter(desk, number, &text).unwrap_or_else(refusal));
+            if self.enter(ui, desk, number, &text).is_none() {
+                ui.ask(Request::Report(format!("not changed: `{text}` is not a number that fits there")));
+            }
         }
         if self.input.is_dragging() && !ui.mouse.is_down {
             self.input.let_go();
@@ -83,21 +90,54 @@ impl Panel {
         }
     }
 
-    fn enter(&self, desk: &Desk, number: NumberId, text: &str) -> Option<Request> {
-        Some(match number {
-            NumberId::Figure(figure) => Request::FitJump(figure, figure.parse(text, None)?),
-            NumberId::LargeFigure(figure) => Request::FitJump(figure, figure.parse(text, Some(desk.tuner.jump.tile))?),
-            NumberId::Constant(id) => {
-                let tunable = desk.tuner.tunables_of(self.kind).into_iter().find(|tunable| tunable.id == id)?;
-                Request::SetConstants(Literals::from([(id, tunable.typed(text)?)]))
+    fn enter(&self, ui: &mut Ui, desk: &Desk, number: NumberId, text: &str) -> Option<()> {
+        match number {
+            NumberId::Figure(figure) => ui.ask(Request::FitJump(figure, figure.parse(text, None)?)),
+            NumberId::LargeFigure(figure) => {
+                ui.ask(Request::FitJump(figure, figure.parse(text, Some(desk.tuner.jump.tile))?))
             }
-        })
+            NumberId::Constant(id) => {
+                let (constants, properties) =
+                    (desk.tuner.tunables_of(self.kind), self.placement.iter().flat_map(|it| &it.numbers));
+                let literal = constants.iter().chain(properties).find(|tunable| tunable.id == id)?.typed(text)?;
+                self.set(ui, &id, literal);
+            }
+        }
+        Some(())
+    }
+
+    /// The request that changes a property of the placement, if that is what `id` is.
+    fn property_edit(&self, id: &ConstantId, literal: &str) -> Option<Request> {
+        let placement = self.placement.as_ref().filter(|it| it.numbers.iter().any(|number| number.id == *id))?;
+        Some(Request::Edit(tools::Gesture::Set(placement.target, vec![(id.name.clone(), literal.to_owned())])))
+    }
+
+    fn set(&self, ui: &mut Ui, id: &ConstantId, literal: String) {
+        match self.property_edit(id, &literal) {
+            Some(edit) => ui.requests.extend([edit, Request::LetGo]),
+            None => ui.ask(Request::SetConstants(Literals::from([(id.clone(), literal)]))),
+        }
+    }
+
+    fn follow_placement(&mut self, desk: &Desk) {
+        let session = &desk.session;
+        let is_shown = |Moment { world, .. }: &Moment| {
+            session.selected().or(world.player()).is_some_and(|slot| world.entity(slot).kind == self.kind)
+        };
+        let mut placement = Selected::of(session).filter(|_| session.shown().is_some_and(is_shown));
+        let held = self.placement.iter().flat_map(|old| &old.numbers).filter(|_| self.input.is_dragging());
+        for old in held {
+            let new = placement.iter_mut().flat_map(|new| &mut new.numbers).find(|new| new.id == old.id);
+            new.into_iter().for_each(|new| new.slider = old.slider);
+        }
+        self.placement = placement;
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &Desk, area: Rect) {
         ui.backdrop(area);
         let inside = Rect { left: area.left + MARGIN, right: area.right - MARGIN - 1, ..area };
         self.show_header(ui, desk, inside);
+        self.follow_placement(desk);
 
         let mut list = Rect { top: area.top + HEADER_HEIGHT, bottom: area.bottom - FOOTER_HEIGHT, ..area };
         let mut top = list.top;
@@ -137,6 +177,12 @@ impl Panel {
                 Row::Figure(figure, held) => {
                     self.show_figure(ui, desk, *figure, *held, place);
                     "Set it, and the constants follow."
+                }
+                Row::OwnLetter(target) => {
+                    if ui.button("give it its own letter", &mut { place.left }, place.top + 1, INK) {
+                        ui.requests.extend([Request::Edit(tools::Gesture::OwnLetter(*target)), Request::LetGo]);
+                    }
+                    "Then its sliders change only this one."
                 }
                 Row::Constant(tunable) => {
                     self.show_constant(ui, desk, tunable, place);
@@ -207,19 +253,23 @@ impl Panel {
     }
 
     fn rows(&self, desk: &Desk, width: i32) -> Vec<Row> {
-        let session = &desk.session;
         let mut rows = Vec::new();
-        // A script usually prefers a property to its constant, so a slider may do nothing for this very entity.
-        let picked = session.shown().and_then(|Moment { world, .. }| {
-            session.selected().or(world.player()).filter(|&slot| world.entity(slot).kind == self.kind)
-        });
-        if let [_place, props @ ..] = &session.describe_placement()[..]
-            && picked.is_some()
-            && !props.is_empty()
-        {
-            rows.push(Row::Heading("this one's own properties".to_owned()));
-            rows.extend(Row::wrapped(&props.join("\n"), width, ACCENT));
-            rows.extend(Row::wrapped("No slider changes these.", width, FAINT));
+        // They come first, as a script usually prefers a property to its constant.
+        if let Some(Selected { target, sharers, numbers, .. }) = &self.placement {
+            let has_slider =
+                |line: &String| numbers.iter().any(|number| line.split(' ').next() == Some(&number.id.name));
+            let others: Vec<_> =
+                desk.session.describe_placement().into_iter().skip(1).filter(|line| !has_slider(line)).collect();
+            if !numbers.is_empty() || !others.is_empty() {
+                rows.push(Row::Heading(if *sharers > 1 {
+                    format!("{sharers} share these")
+                } else {
+                    "this one's own".to_owned()
+                }));
+                rows.extend((*sharers > 1).then_some(Row::OwnLetter(*target)));
+            }
+            rows.extend(numbers.iter().cloned().map(Row::Constant));
+            rows.extend(others.iter().flat_map(|line| Row::wrapped(line, width, ACCENT)));
         }
         let tunables = desk.tuner.tunables_of(self.kind);
         if tunables.is_empty() {
@@ -280,7 +330,10 @@ impl Panel {
         match self.input.slider(ui, number, area, slider.fraction_of(tunable.value)) {
             Some(Gesture::Drag(fraction)) => {
                 if let Some(literal) = tunable.literal_at(fraction) {
-                    ui.ask(Request::DragConstant(tunable.id.clone(), literal));
+                    ui.ask(
+                        self.property_edit(&tunable.id, &literal)
+                            .unwrap_or(Request::DragConstant(tunable.id.clone(), literal)),
+                    );
                 }
             }
             Some(Gesture::Nudge { upward }) => chosen = tunable.nudged(upward),
@@ -296,7 +349,7 @@ impl Panel {
             chosen = Some(tunable.original.clone());
         }
         if let Some(literal) = chosen {
-            ui.ask(Request::SetConstants(Literals::from([(tunable.id.clone(), literal)])));
+            self.set(ui, &tunable.id, literal);
         }
     }
 }

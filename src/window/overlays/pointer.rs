@@ -10,8 +10,8 @@ use crate::window::scene::Viewport;
 use crate::world::World;
 
 /// In the window's pixels: how near a box a click must be, and how far the mouse moves before it is a drag.
-const REACH: f64 = 8.0;
-const DRAG_THRESHOLD: i32 = 4;
+pub const REACH: f64 = 8.0;
+pub const DRAG_THRESHOLD: i32 = 4;
 /// Between steps of the zoom. A Mac's trackpad turns the wheel on every frame.
 const ZOOM_SECONDS: f64 = if cfg!(target_os = "macos") { 0.15 } else { 0.0 };
 
@@ -54,7 +54,9 @@ impl Pointer {
     ) {
         let (x, y) = ui.mouse.pixel;
         let is_over = area.overlaps(Rect::pixel(x, y));
-        if is_over && std::mem::take(&mut ui.mouse.clicked) {
+        if is_over && ui.mouse.is_panning && self.grab.is_none() {
+            self.grab = Some(Grab { last: (x, y), is_dragged: true, to_foot: None });
+        } else if is_over && std::mem::take(&mut ui.mouse.clicked) {
             self.grab = Some(Grab::new(world, viewport, (x, y)));
         }
         if let Some(framing) = framing {
@@ -78,7 +80,7 @@ impl Pointer {
                 }
             }
             // While the game runs, a click cannot wait for its release: the entity would have walked off.
-            if ui.mouse.is_down {
+            if ui.mouse.is_down || ui.mouse.is_panning {
                 return;
             }
         }
@@ -89,7 +91,7 @@ impl Pointer {
 }
 
 /// The nearest, and of those the smallest, so that a coin in front of a platform can be picked.
-fn entity_at(world: &World, viewport: &Viewport, pixel: (i32, i32)) -> Option<Slot> {
+pub fn entity_at(world: &World, viewport: &Viewport, pixel: (i32, i32)) -> Option<Slot> {
     let (x, y) = viewport.to_level(pixel);
     let (point, area_of) = (Rect::pixel(x, y), |slot| world.space.body(slot).rect());
     let reach = point.grown((REACH / viewport.scale).ceil() as i32);

@@ -18,6 +18,7 @@ pub enum Shortcut {
     Restart,
     Record,
     Levels,
+    Edit,
     Pause,
     /// Ticks forward.
     Step(i64),
@@ -28,7 +29,7 @@ pub enum Shortcut {
 }
 
 /// The bar's buttons.
-pub const BUTTONS: [(&str, Shortcut); 7] = [
+pub const BUTTONS: [(&str, Shortcut); 8] = [
     ("F1 help", Shortcut::Help),
     ("F2 inspect", Shortcut::Inspect),
     ("F3 tune", Shortcut::Tune),
@@ -36,10 +37,11 @@ pub const BUTTONS: [(&str, Shortcut); 7] = [
     ("F5 restart", Shortcut::Restart),
     ("F9 record", Shortcut::Record),
     ("levels", Shortcut::Levels),
+    ("edit", Shortcut::Edit),
 ];
 
 /// For the help.
-const EXPLANATIONS: [(&str, &str); 12] = [
+const EXPLANATIONS: [(&str, &str); 13] = [
     ("F1", "this help"),
     ("F2", "hitboxes, tick time; click to inspect"),
     ("F3", "tuning panel; Ctrl+Z undo, Ctrl+Y redo"),
@@ -47,6 +49,7 @@ const EXPLANATIONS: [(&str, &str); 12] = [
     ("F5", "restart the level"),
     ("F9", "save the run as a replay"),
     ("F11", "full screen"),
+    ("F12, E", "edit the level with the mouse"),
     ("F6, P", "pause, and preview edits as you save"),
     (", . F7 F8", "one tick back, forward; hold to scrub"),
     ("- =", "slower, faster"),
@@ -73,6 +76,7 @@ impl Shortcut {
             (_, KeyCode::F4) => Shortcut::Search,
             (_, KeyCode::F5) => Shortcut::Restart,
             (_, KeyCode::F9) => Shortcut::Record,
+            (_, KeyCode::F12 | KeyCode::E) => Shortcut::Edit,
             (_, KeyCode::F6 | KeyCode::P) => Shortcut::Pause,
             (_, KeyCode::F7 | KeyCode::Comma) => Shortcut::Step(-1),
             (_, KeyCode::F8 | KeyCode::Period) => Shortcut::Step(1),

@@ -43,7 +43,7 @@ impl Stage {
 
     /// At the right of the bar, while paused.
     pub fn show_buttons(&mut self, ui: &mut Ui, area: Rect) {
-        const LABELS: [&str; 3] = ["zoom -", "+", "fit"];
+        const LABELS: [&str; 3] = ["-", "+", "fit"];
         let Some(framing) = &mut self.framing else { return };
         let mut left = area.right + 3 - MARGIN - LABELS.map(|label| button_width(label) + 2).iter().sum::<i32>();
         let [out, inward, fit] = LABELS.map(|label| ui.button(label, &mut left, area.top, INK));

@@ -27,6 +27,11 @@ pub struct Mouse {
     pub is_down: bool,
     /// Whoever acts on a click takes it.
     pub clicked: bool,
+    pub right_is_down: bool,
+    pub right_clicked: bool,
+    /// The middle button is down, or the left with Space.
+    pub is_panning: bool,
+    pub has_shift: bool,
 }
 
 impl Mouse {
@@ -35,7 +40,18 @@ impl Mouse {
         let pixel = ((x * mq::screen_dpi_scale()) as i32, (y * mq::screen_dpi_scale()) as i32);
         let (is_down, clicked) =
             (mq::is_mouse_button_down(mq::MouseButton::Left), mq::is_mouse_button_pressed(mq::MouseButton::Left));
-        Mouse { x: pixel.0 / interface_scale(), y: pixel.1 / interface_scale(), pixel, is_down, clicked }
+        Mouse {
+            x: pixel.0 / interface_scale(),
+            y: pixel.1 / interface_scale(),
+            pixel,
+            is_down,
+            clicked,
+            right_is_down: mq::is_mouse_button_down(mq::MouseButton::Right),
+            right_clicked: mq::is_mouse_button_pressed(mq::MouseButton::Right),
+            is_panning: mq::is_mouse_button_down(mq::MouseButton::Middle)
+                || is_down && mq::is_key_down(mq::KeyCode::Space),
+            has_shift: mq::is_key_down(mq::KeyCode::LeftShift) || mq::is_key_down(mq::KeyCode::RightShift),
+        }
     }
 
     pub fn is_over(&self, area: Rect) -> bool {

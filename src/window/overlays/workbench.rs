@@ -6,7 +6,9 @@ use macroquad::input::KeyCode;
 
 use super::bar::{NOTICE_TIME, Notices, Scrubber, show_levels};
 use super::captions::{draw_banner, draw_locations, mark_pointed_tile};
-use super::findings::{color_of_level, draw_findings, draw_status, label_windows, mark_the_end};
+use super::editor::Editor;
+use super::findings::{color_of_level, draw_findings, label_windows, mark_the_end, status_of};
+use super::framing::Framing;
 use super::inspector::{draw_hitboxes, show_inspector};
 use super::layout::Layout;
 use super::panel::Panel;
@@ -17,14 +19,17 @@ use super::trails::draw_preview;
 use super::widgets::{MARGIN, Mouse, Scroll, Ui};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
-use crate::tools::{Desk, Request, Session, Wanted};
+use crate::tools::{Desk, LiveSearch, Request, Session, Wanted};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, interface_scale};
-use crate::window::keyboard::KeyEvent;
+use crate::window::keyboard::{KeyEvent, key_name};
 use crate::window::scene::Viewport;
 use crate::world::Name;
 
 const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
     Drag the player to move it, or elsewhere to pan. Wheel zooms, a click picks.";
+
+const EDITING_HINT: &str = "Left paints, right erases; with Shift, a rectangle. Drag an outline or a handle.\n\
+    Middle or Space pans, the wheel zooms, and Ctrl+Z undoes.";
 
 #[derive(Default)]
 pub struct Workbench {
@@ -34,6 +39,7 @@ pub struct Workbench {
     stage: Stage,
     pointer: Pointer,
     panel: Panel,
+    editor: Editor,
     inspector_scroll: Scroll,
     scrubber: Scrubber,
     shows_inspector: bool,
@@ -48,11 +54,15 @@ pub struct Workbench {
 impl Workbench {
     /// How much the open tools need of the search.
     pub fn wanted(&self) -> Wanted {
-        match (self.shows_search, self.panel.is_open) {
+        match (self.shows_search, self.changes_files()) {
             (true, _) => Wanted::APlaytest,
             (false, true) => Wanted::AWay,
             (false, false) => Wanted::Nothing,
         }
+    }
+
+    fn changes_files(&self) -> bool {
+        self.panel.is_open || self.editor.is_open
     }
 
     pub fn repeat_held_keys(&mut self, frame: Duration) {
@@ -68,10 +78,12 @@ impl Workbench {
             KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => {
                 return std::mem::take(&mut self.shows_help) || std::mem::take(&mut self.shows_levels);
             }
-            KeyEvent::Down(stroke) if stroke.key == KeyCode::P && session.settings().binds("p") => {}
+            KeyEvent::Down(stroke)
+                if matches!(stroke.key, KeyCode::P | KeyCode::E) && session.settings().binds(&key_name(stroke.key)) => {
+            }
             KeyEvent::Down(stroke) => match Shortcut::of(stroke) {
-                // With the panel closed, these may be the game's keys.
-                Some(Shortcut::Undo | Shortcut::Redo) if !self.panel.is_open => {}
+                // With the tools closed, these may be the game's keys.
+                Some(Shortcut::Undo | Shortcut::Redo) if !self.changes_files() => {}
                 Some(shortcut) => {
                     if !stroke.is_repeat {
                         self.run_shortcut(session, shortcut, Some(stroke.key));
@@ -89,7 +101,9 @@ impl Workbench {
 
     /// For an Esc that the game does not want. False if no tool was open.
     pub fn close_a_tool(&mut self, session: &Session) -> bool {
-        let open = [Shortcut::Tune, Shortcut::Inspect, Shortcut::Search].into_iter().find(|&tool| self.is_open(tool));
+        let open = [Shortcut::Edit, Shortcut::Tune, Shortcut::Inspect, Shortcut::Search]
+            .into_iter()
+            .find(|&tool| self.is_open(tool));
         open.inspect(|&tool| self.run_shortcut(session, tool, None)).is_some()
     }
 
@@ -112,6 +126,14 @@ impl Workbench {
                 self.requests.push(Request::Profile(self.shows_inspector));
             }
             Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
+            Shortcut::Edit => {
+                self.editor.is_open = !self.editor.is_open;
+                self.requests.extend(if self.editor.is_open {
+                    Some(Request::Pause(true))
+                } else {
+                    self.editor.let_go()
+                });
+            }
             Shortcut::Search => self.shows_search = !self.shows_search,
             Shortcut::Levels => {
                 self.shows_levels = !self.shows_levels;
@@ -123,8 +145,8 @@ impl Workbench {
             Shortcut::Pause => self.requests.push(Request::Pause(!session.is_paused())),
             Shortcut::Step(direction) => self.requests.push(self.scrubber.start(direction, key)),
             Shortcut::Speed(steps) => self.requests.push(Request::Speed(steps)),
-            Shortcut::Undo => self.requests.push(Request::Undo),
-            Shortcut::Redo => self.requests.push(Request::Redo),
+            Shortcut::Undo => self.requests.extend(self.editor.let_go().into_iter().chain([Request::Undo])),
+            Shortcut::Redo => self.requests.extend(self.editor.let_go().into_iter().chain([Request::Redo])),
         }
     }
 
@@ -133,6 +155,7 @@ impl Workbench {
             Shortcut::Help => self.shows_help,
             Shortcut::Inspect => self.shows_inspector,
             Shortcut::Tune => self.panel.is_open,
+            Shortcut::Edit => self.editor.is_open,
             Shortcut::Search => self.shows_search,
             Shortcut::Levels => self.shows_levels,
             _ => false,
@@ -143,6 +166,10 @@ impl Workbench {
     pub fn show(&mut self, canvas: &mut Canvas, desk: &mut Desk) {
         let mut docked = vec![Shortcut::Tune, Shortcut::Inspect];
         docked.retain(|&tool| self.is_open(tool));
+        if self.editor.is_open {
+            // Its palette goes under the game, and the sliders of what is selected beside it.
+            docked = vec![docked.pop().unwrap_or(Shortcut::Tune), Shortcut::Edit];
+        }
         let layout = Layout::new(desk.session.settings().view_size, docked.len());
         let viewport = self.stage.draw(canvas, &mut desk.session, layout.stage);
 
@@ -154,6 +181,9 @@ impl Workbench {
         for (&tool, &area) in docked.iter().zip(&layout.docks) {
             match tool {
                 Shortcut::Tune => self.panel.show(ui, desk, area),
+                Shortcut::Edit => {
+                    desk.session.shown().into_iter().for_each(|shown| self.editor.palette.show(ui, shown, area))
+                }
                 _ => show_inspector(ui, &desk.session, area, &mut self.inspector_scroll),
             }
         }
@@ -181,29 +211,44 @@ impl Workbench {
             ui.canvas.outline(viewport.to_window(shown.world.space.body(slot).rect()).grown(1), ACCENT);
         }
 
+        if self.editor.is_open && takes_mouse {
+            self.editor.show(ui, session, viewport, layout.stage);
+            let is_edit = |request: &Request| matches!(request, Request::Edit(_) | Request::Select(_));
+            self.stage.framing.iter_mut().filter(|_| ui.requests.iter().any(is_edit)).for_each(Framing::hold_still);
+        }
+
         ui.canvas.aim(None, (0, 0), interface_scale());
         label_windows(ui.canvas, search, viewport, self.shows_search);
-        if self.shows_search || self.panel.is_open && search.has_bad_news() {
-            draw_status(ui.canvas, search, layout.over_the_game);
-            if let Some(end) = mark_the_end(ui, search, viewport) {
-                ui.ask(Request::Pause(true));
-                self.stage.framing_for(shown, layout.stage).look_at(end);
-            }
+        if self.shows_status(search)
+            && let Some(end) = mark_the_end(ui, search, viewport)
+        {
+            ui.ask(Request::Pause(true));
+            self.stage.framing_for(shown, layout.stage).look_at(end);
         }
         if takes_mouse {
             self.pointer.follow(ui, &shown.world, viewport, layout.stage, self.stage.framing.as_mut());
         }
-        if let Some(Request::Select(picked)) = ui.requests.last() {
+        if let Some(Request::Select(picked)) = ui.requests.iter().find(|request| matches!(request, Request::Select(_)))
+        {
             self.panel.turn_to(picked.map_or(Name::new(PLAYER), |slot| shown.world.entity(slot).kind));
         }
         pointed?
     }
 
+    fn shows_status(&self, search: &LiveSearch) -> bool {
+        self.shows_search || self.changes_files() && search.has_bad_news()
+    }
+
     fn show_bar(&mut self, ui: &mut Ui, desk: &Desk, layout: &Layout, pointed: Option<String>) {
         let (session, room) = (&desk.session, layout.over_the_game);
         ui.backdrop(layout.notices.union(layout.buttons));
-        let hint = if session.is_paused() { PAUSED_HINT.to_owned() } else { hint(&session.settings()) };
-        let notices = self.notices.draw(ui, layout.notices, &hint);
+        let hint = match (session.is_paused(), self.editor.is_open) {
+            (true, true) => EDITING_HINT.to_owned(),
+            (true, false) => PAUSED_HINT.to_owned(),
+            (false, _) => hint(&session.settings()),
+        };
+        let status = self.shows_status(&desk.search).then(|| status_of(&desk.search));
+        let notices = self.notices.draw(ui, layout.notices, status, &hint);
         if self.shows_levels {
             self.choose_level(ui, desk, room);
         } else if session.is_paused() {

@@ -1,43 +1,13 @@
 //! What the tuning panel does, with no window: its lists, sliders, saving and undoing.
 
 use std::fs;
-use std::ops::{Deref, DerefMut};
-use std::path::PathBuf;
 
-use pixelstep::internals::files::Folder;
-use pixelstep::internals::tools::{self, JumpFigure, Literals, Request, Session, Tunable, Wanted};
+use pixelstep::internals::tools::{JumpFigure, Literals, Request, Tunable, Wanted};
 use pixelstep::internals::world::Name;
-use tempfile::TempDir;
 
-use crate::support::{Scene, TUNING, assert_mentions, script_path, take_reports};
-
-struct Desk {
-    tools: tools::Desk,
-    folder: TempDir,
-}
-
-impl Deref for Desk {
-    type Target = tools::Desk;
-    fn deref(&self) -> &tools::Desk {
-        &self.tools
-    }
-}
-
-impl DerefMut for Desk {
-    fn deref_mut(&mut self) -> &mut tools::Desk {
-        &mut self.tools
-    }
-}
+use crate::support::{Desk, Scene, TUNING, assert_mentions, script_path, take_reports};
 
 impl Desk {
-    fn open(scene: &Scene) -> Desk {
-        let folder = scene.on_disk();
-        Desk {
-            tools: tools::Desk::new(Session::open(Folder::new(folder.path()).scan(), scene.options.clone())),
-            folder,
-        }
-    }
-
     fn with_tuning(text: &str) -> Desk {
         Desk::open(&Scene::bare("#").file(TUNING, text))
     }
@@ -63,18 +33,8 @@ impl Desk {
         self.perform(Request::SetConstants(Literals::from([(tunable.id.clone(), tunable.typed(text).unwrap())])));
     }
 
-    fn path(&self, path: &str) -> PathBuf {
-        self.folder.path().join(path)
-    }
-
-    fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
-    }
-
     fn save_in_editor(&mut self, text: &str) {
-        fs::write(self.path(TUNING), text).unwrap();
-        self.tools.session.reload(Folder::new(self.folder.path()).scan());
-        self.update(Wanted::Nothing);
+        self.save(TUNING, text);
     }
 
     fn finish_search(&mut self) {
