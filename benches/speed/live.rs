@@ -54,7 +54,7 @@ pub fn save_rows() {
 }
 
 /// 200 rows of walls, ramps, one-ways and coins.
-fn level_files(columns: usize) -> Files {
+pub fn level_files(columns: usize) -> Files {
     let mut random = Random::new(1);
     let pieces = [
         "..........",

@@ -1,5 +1,6 @@
 //! Prints a table of times and memory, which docs/limits.md quotes from. `cargo bench -- NAME` runs one group of rows.
 
+mod editing;
 mod growth;
 mod large_game;
 mod live;
@@ -13,7 +14,7 @@ mod window;
 
 use pixelstep::internals::platform::with_deep_stack;
 
-const GROUPS: [(&str, fn()); 10] = [
+const GROUPS: [(&str, fn()); 11] = [
     ("moves", moves::rows),
     ("ticks", ticks::rows),
     ("items", growth::item_rows),
@@ -23,6 +24,7 @@ const GROUPS: [(&str, fn()); 10] = [
     ("large", large_game::rows),
     ("levels", live::level_rows),
     ("timeline", live::timeline_rows),
+    ("editing", editing::rows),
     ("search", search::rows),
 ];
 

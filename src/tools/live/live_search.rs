@@ -77,7 +77,10 @@ impl LiveSearch {
             (self.next_jump, self.previewed) = (None, None);
             return;
         };
-        if preview.is_area_known() && self.previewed.replace(preview.made) != Some(preview.made) {
+        if !preview.is_complete() {
+            return;
+        }
+        if self.previewed.replace(preview.made) != Some(preview.made) {
             // The old figure stays until the new one is known, so that it does not flicker under a slider.
             let old = self.next_jump.take().and_then(|jump| jump.window);
             self.next_jump = NextJump::on_trail(&game.host, &preview.start, &preview.new.inputs);

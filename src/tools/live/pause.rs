@@ -33,7 +33,8 @@ impl Pause {
 
     /// For when the files or the selection have changed.
     pub fn refresh(&mut self, game: &Game, selection: Option<Selection>) {
-        self.preview = Preview::new(game, &self.before_edits, selection);
+        let earlier = std::mem::replace(&mut self.preview, Preview::new(game, &self.before_edits, selection));
+        self.preview.keep_old_trail_of(earlier);
         let steps = std::mem::take(&mut self.steps);
         self.reached = self.preview.start.clone();
         self.step_to(game, steps);

@@ -28,6 +28,7 @@ pub struct Preview {
     pub new: Trail,
     /// As it happened, or would have before the files changed.
     pub old: Trail,
+    selected: Option<Selection>,
     pub made: Instant,
 }
 
@@ -92,7 +93,16 @@ impl Preview {
                 (Trail { error: Some(error), simulation: None, ..stub }, game.now.clone())
             }
         };
-        Preview { start, new, old, made: Instant::now() }
+        Preview { start, new, old, selected, made: Instant::now() }
+    }
+
+    /// No edit changes the old trail, unless it shifts the level. `earlier` is of the same pause.
+    pub(super) fn keep_old_trail_of(&mut self, earlier: Preview) {
+        let has_one = |preview: &Preview| !preview.old.points.is_empty();
+        let setting = |preview: &Preview| (preview.selected, preview.start.world.shift);
+        if has_one(self) && has_one(&earlier) && setting(self) == setting(&earlier) {
+            self.old = earlier.old;
+        }
     }
 
     pub fn is_complete(&self) -> bool {
