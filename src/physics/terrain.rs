@@ -285,6 +285,14 @@ impl Terrain {
         !self.search(area, |_, _| true)
     }
 
+    /// Whether every cell under `area` is as it is in `other`, and so are any edges there.
+    pub fn is_same_around(&self, other: &Terrain, area: Rect) -> bool {
+        let along = |from: i32, to: i32| (cell_of(from)..=cell_of(to)).map(|cell| cell * CELL);
+        let mut corners = along(area.top, area.bottom).flat_map(|y| along(area.left, area.right).map(move |x| (x, y)));
+        let edges = |terrain: &Terrain| (terrain.width().min(area.right), terrain.height().min(area.bottom));
+        edges(self) == edges(other) && corners.all(|(x, y)| self.cell_at(x, y) == other.cell_at(x, y))
+    }
+
     /// What is at one pixel.
     pub fn at(&self, x: i32, y: i32) -> Contact {
         let mut contact = Contact { wall: self.past_edge(Rect::pixel(x, y)), ..Contact::default() };

@@ -70,13 +70,17 @@ impl Chunks {
         view: Rect,
         color_at: impl Fn(i32, i32) -> Rgba,
     ) {
-        let same = |(old, old_look): &(Rc<Terrain>, Option<Rc<Picture>>)| {
-            Rc::ptr_eq(old, terrain) && old_look.as_ref().map(Rc::as_ptr) == look.as_ref().map(Rc::as_ptr)
-        };
-        if !self.source.as_ref().is_some_and(same) {
-            *self = Chunks { source: Some((terrain.clone(), look)), pictures: HashMap::new() };
-        }
         let area_of = |(column, row): (i32, i32)| Rect::sized(column * CHUNK, row * CHUNK, CHUNK, CHUNK);
+        match self.source.replace((terrain.clone(), look.clone())) {
+            Some((_, old_look)) if old_look.as_ref().map(Rc::as_ptr) != look.as_ref().map(Rc::as_ptr) => {
+                self.pictures.clear()
+            }
+            // A stroke in the editor changes few of them.
+            Some((old, _)) if !Rc::ptr_eq(&old, terrain) => {
+                self.pictures.retain(|&chunk, _| old.is_same_around(terrain, area_of(chunk).grown(DEEPEST_SURFACE)))
+            }
+            _ => {}
+        }
         self.pictures.retain(|&chunk, _| area_of(chunk).overlaps(view.grown(4 * CHUNK)));
         for row in view.top.div_euclid(CHUNK)..=view.bottom.div_euclid(CHUNK) {
             for column in view.left.div_euclid(CHUNK)..=view.right.div_euclid(CHUNK) {

@@ -95,13 +95,15 @@ fn the_panel_gains_an_entitys_own_properties_and_the_inspector_what_is_saved() {
     // In rows of pixels, of which a line of text has about fourteen.
     let accented_below = |top| BTreeSet::from_iter(ink_in(&window, ACCENT, 640, top..540).iter().map(|it| it.1)).len();
     window.act("key F3");
-    assert_eq!(accented_below(190), 0);
     window.edit(
         "assets/levels/flat.txt",
         ".\n.\n.\n.\n.\n.\n.\n.\n.\n",
         "P = player power=2\n---\n.\n.\n.\n.\n.\n.\n.\n.\n.\n",
     );
-    eventually("the property shows", || accented_below(190) > 0);
+    window.await_log("reloaded");
+    // Its `+`.
+    window.click((826, 260));
+    window.await_log("saved power = 3");
 
     window.act("key F3 key F2");
     let before = accented_below(110);

@@ -3,6 +3,7 @@
 #[cfg(feature = "audio")]
 mod audio;
 mod driver;
+mod editing;
 mod keyboards;
 mod layout;
 mod paused;

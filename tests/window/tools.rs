@@ -45,19 +45,20 @@ fn clicking_a_walker_changing_its_constant_and_undoing_leaves_its_file_as_it_beg
     let window = Window::open(folder.path());
     window.click(TUNE_BUTTON);
     window.click((272, 376));
-    // The `+` of its first constant, and then its value.
-    window.click((826, 106));
+    // The `+` of its first constant, which is below its two properties, and then its value.
+    window.click((826, 216));
     window.await_log("saved first = 3.21 in scripts/entities/walker.rhai");
-    window.click((935, 86));
+    window.click((935, 196));
     window.xdotool("type -- -4.5");
     window.xdotool("key Return");
     window.await_log("saved first = -4.5");
     assert_eq!(window.read(WALKER), before.replacen("3.20", "-4.5", 1));
 
     window.click(UNDO_BUTTON);
-    window.await_log("saved first = 3.21");
+    window.await_log("saved the undo");
+    assert_eq!(window.read(WALKER), before.replacen("3.20", "3.21", 1));
     window.xdotool("key ctrl+z");
-    window.await_log("saved first = 3.20");
+    window.await_log("saved the undo");
     assert_eq!(window.read(WALKER), before);
 }
 
@@ -133,15 +134,14 @@ fn pausing_scrubbing_and_editing_redraws_the_trail_and_plays_on_from_there() {
 fn escape_closes_the_panel_and_asks_again_before_losing_a_value() {
     let folder = sample_game();
     let mut window = Window::open(folder.path());
-    window.edit(TUNING, "hang_grav = 0.5", "hang_grav = ");
-    window.await_log("tuning.rhai:");
+    window.tool("chmod", &format!("a-w {}", folder.path().join(TUNING).display()));
     window.click(TUNE_BUTTON);
     // The `+` of `grav`.
     window.click((826, 348));
     window.await_log("grav = 0.171 is in use, but not saved");
     window.act("key Escape");
     window.xdotool("key Escape");
-    window.await_log("quit again to lose what is not saved: grav = 0.171");
+    window.await_log("quit again to lose what is not saved in scripts/tuning.rhai");
     assert!(window.game.0.try_wait().unwrap().is_none());
     window.xdotool("key Escape");
     assert_eq!(window.await_exit(), Some(0));

@@ -39,8 +39,8 @@ fn f4_rings_what_is_out_of_reach_and_says_when_the_player_is_in_a_trap() {
     let window = Window::launch(folder.path(), &["--level", "pit"]).ready();
     window.xdotool("key F4");
     eventually("a ring round the upper door", || window.pixels_of(RING_COLOR).len() > 100);
-    // Other levels' verdicts may be red too, but they are below the first line.
-    let is_alarmed = || window.pixels_of(ALARM_COLOR).iter().any(|&(_, y)| y < 24);
+    // In the bar, and so not over the game.
+    let is_alarmed = || window.pixels_of(ALARM_COLOR).iter().any(|&(_, y)| (540..584).contains(&y));
     assert!(!is_alarmed());
     window.xdotool("keydown Right");
     eventually("a warning of the trap", is_alarmed);

@@ -28,8 +28,8 @@ use crate::world::Name;
 const PAUSED_HINT: &str = "Scrub back, then edit or tune: the bright trail is what your keys would do now.\n\
     Drag the player to move it, or elsewhere to pan. Wheel zooms, a click picks.";
 
-const EDITING_HINT: &str = "Left paints, right erases; with Shift, a rectangle. Drag an outline or a handle.\n\
-    Middle or Space pans, the wheel zooms, and Ctrl+Z undoes.";
+const EDITING_HINT: &str = "Left paints and right erases; with Shift, a rectangle. Ctrl+Z undoes.\n\
+    Drag an outline or a handle. Middle or Space pans, and the wheel zooms.";
 
 #[derive(Default)]
 pub struct Workbench {
@@ -251,7 +251,7 @@ impl Workbench {
         let notices = self.notices.draw(ui, layout.notices, status, &hint);
         if self.shows_levels {
             self.choose_level(ui, desk, room);
-        } else if session.is_paused() {
+        } else if session.is_paused() && !self.editor.is_open {
             let uncovered = Rect { bottom: room.bottom.min(notices.top - 1), ..room };
             draw_locations(ui.canvas, session, pointed, !layout.docks.is_empty(), uncovered);
         }
