@@ -82,7 +82,7 @@ impl<'a> Element<'a> {
 
     /// `digits` come from the attribute `name`.
     pub fn parse_number(&self, name: &str, digits: &str) -> Result<f64, Diagnostic> {
-        // With `f64`, some near halves would round the other way, and move the walls of existing games.
+        // In single precision, a number such as 100.499999 is the half that was meant, and rounds as one.
         let number = digits.trim().parse::<f32>().map(f64::from).ok().filter(|number| number.abs() <= FARTHEST);
         number.ok_or_else(|| self.error(format!("`{name}` is not a number within the limit of ±1,000,000")))
     }
