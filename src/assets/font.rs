@@ -232,5 +232,5 @@ impl Fonts {
 pub fn missing_letter(letter: char) -> Diagnostic {
     let help = "the built-in font has only Latin-1 and ←↑→↓; name another in scripts/game.rhai, as in \
                 `const fonts = #{ talk: #{ file: \"talk.ttf\", size: 16 } };`, and draw with the option `font: \"talk\"`";
-    Diagnostic::warning(format!("`{}` shows as a box: its font lacks it", letter.escape_debug())).help(help.to_owned())
+    Diagnostic::warning(format!("`{}` shows as a box: its font lacks it", letter.escape_debug())).help(help)
 }

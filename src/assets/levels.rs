@@ -158,7 +158,7 @@ impl LevelEntry {
                 }
             } else if has_extension(path, "tmx txt") && read_level(path, &mut context).0 == LevelFormat::TextOrXml {
                 let error = Diagnostic::error(format!("{chosen} and {path} are two levels with one name"));
-                level = Err(vec![error.in_file(chosen).help("rename or remove one of them".to_owned())]);
+                level = Err(vec![error.in_file(chosen).help("rename or remove one of them")]);
             }
         }
         if let (Ok(level), Some(kind)) = (&mut level, context.kind(PLAYER)) {
@@ -180,7 +180,7 @@ fn warning_of_players(level: &Level) -> Option<Diagnostic> {
     let name = serde_json::Value::from(level_name(&level.path));
     let warning = match (&players[..], level.first_row) {
         ([_], _) => return None,
-        ([], Some(_)) => Diagnostic::warning("nothing in this level places a `player`").help("add a `P`".to_owned()),
+        ([], Some(_)) => Diagnostic::warning("nothing in this level places a `player`").help("add a `P`"),
         ([], None) => Diagnostic::warning("nothing in this level places a `player`").help(format!(
             "give an object the class `player`; or in scripts/game.rhai, name its class in `kind_aliases`, \
              or give its foot in pixels, as in `const place_player = #{{ {name}: [x, y] }};`"

@@ -62,7 +62,7 @@ impl Sprites {
             let name = name_of(path).0;
             if let Some(other) = owners.insert((name, is_png(path)), path) {
                 let warning = Diagnostic::warning(format!("{path} hides {other}: both are the sprite `{name}`"));
-                sprites.warnings.push(warning.in_file(path).help("rename or remove one of them".to_owned()));
+                sprites.warnings.push(warning.in_file(path).help("rename or remove one of them"));
             }
             sprites.add_file(files, path, previous);
         }
@@ -70,7 +70,7 @@ impl Sprites {
         for name in sheets.keys().filter(|name| !pictures.iter().any(|picture| is_same_name(name, picture))) {
             let warning =
                 Diagnostic::warning(format!("`sprite_sheets` has `{name}`, but there is no {FOLDER}{name}.png"));
-            sprites.warnings.push(warning.help(did_you_mean(name.trim_end_matches(".png"), &pictures)));
+            sprites.warnings.push(warning.maybe_help(did_you_mean(name.trim_end_matches(".png"), &pictures)));
         }
         sprites.add_numbered(&pictures);
         Rc::new(sprites)

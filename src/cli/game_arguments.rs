@@ -76,7 +76,7 @@ impl GameArguments {
             Some(path) if path.is_file() => {
                 let help = "name the folder that holds `scripts`; `--level` and `--replay` choose what to play in it";
                 let error = Diagnostic::error(format!("{} is a file, and a game is a folder", path.display()));
-                Err(Failure::Usage(error.help(help.to_owned())))
+                Err(Failure::Usage(error.help(help)))
             }
             Some(path) => {
                 let help = format!("`pixelstep new {}` writes one there", path.display());

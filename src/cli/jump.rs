@@ -80,7 +80,7 @@ fn fit(arguments: &JumpArguments, host: &Host, content: &Rc<Content>, wish: Jump
             "found no jump {height} px high and {distance} px far with its apex at {apex} ticks; this is the nearest"
         ));
         let advice = "figures that you leave out stay as they are; give those too, or other constants with `--vary`";
-        return Err(error.help(advice.to_owned()).into());
+        return Err(error.help(advice).into());
     }
     if arguments.save {
         write_texts(&content.files, &with_literals(host, &content.files, &fit.literals)?)?;

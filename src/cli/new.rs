@@ -22,7 +22,7 @@ pub fn empty_game() -> Files {
 pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
     if let Some(taken) = sample.under("").map(|path| folder.join(path)).find(|path| path.symlink_metadata().is_ok()) {
         let error = Diagnostic::error(format!("{} exists already, so nothing was written", taken.display()));
-        return Err(error.help("choose a new or empty folder".to_owned()).into());
+        return Err(error.help("choose a new or empty folder").into());
     }
     let sample = &with_a_save_name(sample);
     let mut made = Vec::new();

@@ -65,9 +65,7 @@ pub fn test(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure>
     arguments.options().check_memory(&host)?;
     let replays = arguments.game.replays(built_in)?;
     if replays.is_empty() {
-        show_mistake(
-            &Diagnostic::warning("there is no replay in tests/replays").help("F9 in the window records one".to_owned()),
-        );
+        show_mistake(&Diagnostic::warning("there is no replay in tests/replays").help("F9 in the window records one"));
     }
     let mut failed = 0;
     for source in &replays {

@@ -69,7 +69,7 @@ pub struct PlaytestArguments {
 pub fn solve(SolveArguments { search, save }: &SolveArguments, built_in: &Files) -> Result<(), Failure> {
     let folder = search.start.game.folder()?.filter(|_| *save);
     if *save && folder.is_none() {
-        let help = "`pixelstep new DIR` gives an editable copy".to_owned();
+        let help = "`pixelstep new DIR` gives an editable copy";
         return Err(Failure::Usage(Diagnostic::error("the built-in game has no folder to save in").help(help)));
     }
     let work = |mut level: LevelSearch| {
@@ -271,7 +271,7 @@ fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic
     let is_ours = |old: Vec<u8>| old.starts_with(SIGNATURE.as_bytes());
     if path.symlink_metadata().is_ok() && !fs::read(&path).is_ok_and(is_ours) {
         let error = Diagnostic::error(format!("{} was not written by `solve`, so it is left alone", path.display()));
-        return Err(error.help("rename or delete it".to_owned()));
+        return Err(error.help("rename or delete it"));
     }
     let made = fs::create_dir_all(path.parent().unwrap_or(folder));
     made.and_then(|()| write_whole(&path, format!("{SIGNATURE}\n{replay}").as_bytes()))

@@ -67,7 +67,7 @@ impl Content {
     pub fn first_level(&self) -> Outcome<&str> {
         let (Some(name), Some(script)) = (&self.settings.first_level, self.program.script(SETTINGS_FILE)) else {
             return self.program.levels.names().next().ok_or_else(|| {
-                Diagnostic::error("this game has no level").help("add one, such as assets/levels/first.txt".to_owned())
+                Diagnostic::error("this game has no level").help("add one, such as assets/levels/first.txt")
             });
         };
         check_name(Type::Level, name, &self.program).map(|()| name.as_str()).map_err(|error| {
@@ -110,8 +110,7 @@ impl<'a> Loader<'a> {
     }
 
     fn compile_scripts(&mut self, files: &Files, previous: &Program) {
-        let not_loaded =
-            |path, help: &str| Diagnostic::warning("this script is not loaded").in_file(path).help(help.to_owned());
+        let not_loaded = |path, help: &str| Diagnostic::warning("this script is not loaded").in_file(path).help(help);
         // Notepad adds the extension, and Windows hides it.
         for path in files.under("scripts/").filter(|path| path.to_lowercase().ends_with(".rhai.txt")) {
             self.findings.push(not_loaded(path, "take the `.txt` off its name"));
@@ -142,7 +141,7 @@ impl<'a> Loader<'a> {
     fn add_kind(&mut self, name: Name, script: &Rc<Script>) {
         let Some(twin) = self.program.kind(name) else { return self.program.add_kind(name, script.clone()) };
         let error = Diagnostic::error(format!("the kind `{name}` is also defined by {}", twin.script.path));
-        self.findings.push(error.in_file(&script.path).help("rename or delete one of them".to_owned()));
+        self.findings.push(error.in_file(&script.path).help("rename or delete one of them"));
     }
 
     fn fail(&mut self, path: &str, error: Diagnostic) {

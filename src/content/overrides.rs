@@ -16,8 +16,8 @@ pub fn constant_named<'a>(program: &'a Program, key: &'a str) -> Outcome<(&'a Rc
     let Some((file, name)) = key.rsplit_once('.') else {
         let missing = || Diagnostic::error(format!("cannot set `{key}`: this game has no {TUNING_FILE}"));
         let advice = || owners_of(program, key).next().map(|script| format!("write `{}.{key}`", stem(&script.path)));
-        let script = program.script(TUNING_FILE).ok_or_else(|| missing().help(advice()))?;
-        return span_of(script, key).map(|_| (script, key)).map_err(|error| error.help(advice()));
+        let script = program.script(TUNING_FILE).ok_or_else(|| missing().maybe_help(advice()))?;
+        return span_of(script, key).map(|_| (script, key)).map_err(|error| error.maybe_help(advice()));
     };
     let ending = format!("/{}", file.strip_suffix(".rhai").unwrap_or(file));
     let is_meant = |script: &&Rc<Script>| script.path.rsplit_once('.').is_some_and(|(path, _)| path.ends_with(&ending));
@@ -30,7 +30,7 @@ pub fn constant_named<'a>(program: &'a Program, key: &'a str) -> Outcome<(&'a Rc
         (Some(script), ..) | (.., Some(script)) => span_of(script, name).map(|_| (script, name)),
         _ => {
             let help = did_you_mean(file, program.scripts.iter().map(|script| stem(&script.path)));
-            Err(Diagnostic::error(format!("there is no kind or library `{file}`")).help(help))
+            Err(Diagnostic::error(format!("there is no kind or library `{file}`")).maybe_help(help))
         }
     }
 }
@@ -111,6 +111,6 @@ pub fn is_whole_literal(text: &str) -> Option<bool> {
 pub fn span_of(script: &Script, name: &str) -> Outcome<Range<usize>> {
     value_spans(script).find(|(other, _)| *other == name).map(|(_, span)| span).ok_or_else(|| {
         let help = did_you_mean(name, value_spans(script).map(|(name, _)| name));
-        Diagnostic::error(format!("{} has no constant `{name}`", script.path)).help(help)
+        Diagnostic::error(format!("{} has no constant `{name}`", script.path)).maybe_help(help)
     })
 }

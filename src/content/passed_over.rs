@@ -53,7 +53,7 @@ fn unusable_looks(files: &Files, program: &Program) -> Vec<Diagnostic> {
             let warning = Diagnostic::warning(format!("{path} paints no terrain: it is {width} × {height} px"));
             let help = "draw three squares side by side, such as 48 × 16 px: the fill, the surface and a one-way. \
                 Two more can be a wall's left side and its underside";
-            warnings.push(warning.in_file(&path).help(help.to_owned()));
+            warnings.push(warning.in_file(&path).help(help));
         }
     }
     warnings

@@ -169,7 +169,7 @@ impl Settings {
     fn lay_controls_over(&mut self, controls: BTreeMap<String, Bound>, report: &mut impl FnMut(Diagnostic)) {
         for (action, bound) in controls {
             if action.is_empty() || !action.chars().all(|next| next.is_alphanumeric() || "_-".contains(next)) {
-                let help = "a replay lists actions as words: use letters, digits and `_`".to_owned();
+                let help = "a replay lists actions as words: use letters, digits and `_`";
                 report(Diagnostic::error(format!("`{action}` cannot be the name of an action")).help(help));
             }
             let buttons = match bound {

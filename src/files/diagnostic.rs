@@ -27,12 +27,12 @@ impl Source {
     pub fn underlying_fault(&self) -> Option<Diagnostic> {
         if ["{\\rtf", "PK\x03\x04"].iter().any(|start| self.text.starts_with(start)) {
             let error = self.error(1, 1, "this is a word processor's document");
-            return Some(error.help("save it as plain text".to_owned()));
+            return Some(error.help("save it as plain text"));
         }
         let line_of = |mark| self.text.lines().position(|line| line.starts_with(mark));
         let (start, _) = line_of("<<<<<<< ").zip(line_of(">>>>>>> "))?;
         let error = self.error(start + 1, 1, "a merge conflict");
-        Some(error.help("keep one of the two versions, and delete the three lines of marks".to_owned()))
+        Some(error.help("keep one of the two versions, and delete the three lines of marks"))
     }
 
     /// The byte of `text` at a line and column, both from 1.
@@ -144,10 +144,15 @@ impl Diagnostic {
         self
     }
 
-    /// Sets the fix, given text or `Some` text.
-    pub fn help(mut self, help: impl Into<Option<String>>) -> Diagnostic {
-        self.0.help = help.into().or(self.0.help);
+    /// Sets the fix.
+    pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.0.help = Some(help.into());
         self
+    }
+
+    /// Sets the fix if one is given, in place of any before it.
+    pub fn maybe_help(self, help: Option<impl Into<String>>) -> Diagnostic {
+        help.into_iter().fold(self, Diagnostic::help)
     }
 
     /// Puts the subject before a message such as "must be a number".

@@ -133,7 +133,7 @@ fn check_variable(checker: &mut Checker, &(ref name, position, is_assigned): &(I
         let locals =
             function.into_iter().flat_map(|function| function.parameters.iter().chain(&function.outline.locals));
         let known = checker.program.constants.names_in(path).chain(locals.map(|local| local.as_str()));
-        checker.report(position, unknown_variable(name, known).help(help));
+        checker.report(position, unknown_variable(name, known).maybe_help(help));
     }
 }
 

@@ -57,7 +57,7 @@ pub fn check_fields(checker: &mut Checker) {
                     api::functions_named(name).next().map(|_| format!("it is a function: write `{name}()`"));
                 let help = as_function.or_else(|| did_you_mean(name, built_in().chain(written())));
                 let warning = Diagnostic::warning(format!("the field `{name}` is read, but never set"));
-                Some(warning.help(format!("give it a starting value in create(): `this.{name} = 0;`")).help(help))
+                Some(warning.help(format!("give it a starting value in create(): `this.{name} = 0;`")).maybe_help(help))
             }
             _ if !everywhere.fields_read.contains(name) => similar()
                 .or_else(|| {

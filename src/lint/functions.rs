@@ -46,11 +46,11 @@ fn name_clash(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     // Rhai would silently run one of the two, depending on the order of calls.
     if let Some(library) = others.find(|library| library.functions.iter().any(|other| other.name == *name)) {
         let error = Diagnostic::error(format!("`{name}` is already the name of a helper in {}", library.path));
-        return Some(error.help("rename this function".to_owned()));
+        return Some(error.help("rename this function"));
     }
     let hidden = api::functions_named(name).next()?;
     let warning = Diagnostic::warning(format!("this `{name}` is used in place of pixelstep's `{}`", hidden.usage()));
-    Some(warning.help("to have both, rename it".to_owned()))
+    Some(warning.help("to have both, rename it"))
 }
 
 /// For a function that nothing calls: why the engine will not call it either.
@@ -73,7 +73,7 @@ fn failed_hook(checker: &Checker, function: &Function) -> Option<Diagnostic> {
     let (stem, subject) = (hook.stem, hook.subject);
     let never_runs = |missing: String, help: Option<String>| {
         let help = help.map(|help| help.replacen('`', &format!("`{stem}"), 1));
-        Some(Diagnostic::warning(format!("`{name}` never runs: there is no {missing}")).help(help))
+        Some(Diagnostic::warning(format!("`{name}` never runs: there is no {missing}")).maybe_help(help))
     };
     let has_state = || checker.script.functions.iter().any(|other| other.name.strip_prefix("state_") == Some(subject));
     let is_quoted = || checker.is_written_anywhere(&format!("\"{subject}\""));

@@ -82,8 +82,7 @@ impl Budget {
 
     #[cold]
     pub fn error(&self) -> Diagnostic {
-        Diagnostic::over_limit("the scripts ran", &format!("{} in one tick", self.passed_limit.borrow())).help(
-            "look for an endless loop; to wait for something, return and test it again on the next tick".to_owned(),
-        )
+        Diagnostic::over_limit("the scripts ran", &format!("{} in one tick", self.passed_limit.borrow()))
+            .help("look for an endless loop; to wait for something, return and test it again on the next tick")
     }
 }

@@ -125,11 +125,9 @@ fn describe_failure(error: &EvalAltResult) -> Diagnostic {
         }
         EvalAltResult::ErrorStackOverflow(_) => CALL_DEPTH
             .error("functions call each other")
-            .help("look for endless recursion: a helper that leads back to itself".to_owned()),
+            .help("look for endless recursion: a helper that leads back to itself"),
         EvalAltResult::ErrorDataTooLarge(what, _) => too_large(what.contains("string")),
-        EvalAltResult::ErrorTooManyVariables(_) => {
-            VARIABLES.error("this is").help("keep them in an array or a map".to_owned())
-        }
+        EvalAltResult::ErrorTooManyVariables(_) => VARIABLES.error("this is").help("keep them in an array or a map"),
         EvalAltResult::ErrorUnboundThis(_) => advise("there is no `this` here", "call a helper as `this.helper()`"),
         EvalAltResult::ErrorDotExpr(message, _) if message.contains("type '()'") => {
             advise(format!("`()` has no field `{}`", message.split('\'').nth(1).unwrap_or_default()), MAYBE_NOTHING)
@@ -139,7 +137,7 @@ fn describe_failure(error: &EvalAltResult) -> Diagnostic {
         {
             let is_length = ["length", "size", "count"].contains(&name);
             Diagnostic::error(format!("this {} has no field `{name}`", plain_types(of_type)))
-                .help(is_length.then(|| "write `.len()`".to_owned()))
+                .maybe_help(is_length.then_some("write `.len()`"))
         }
         EvalAltResult::ErrorArrayBounds(length, index, _) => advise(
             format!("there is no item {index} in an array of {length}"),
@@ -164,8 +162,7 @@ fn describe_failure(error: &EvalAltResult) -> Diagnostic {
                 }
                 _ => None,
             };
-            Diagnostic::error(plain_types(&format!("expected {expected}, but this is {found}")))
-                .help(help.map(str::to_owned))
+            Diagnostic::error(plain_types(&format!("expected {expected}, but this is {found}"))).maybe_help(help)
         }
         EvalAltResult::ErrorFor(_) => advise(
             "`for` can only go through an array, a range or text",

@@ -216,7 +216,7 @@ impl Host {
         let depth = self.depth.get();
         if depth == HOOK_DEPTH.most || depth > 0 && !self.budget.backstop.has_stack_for_a_hook() {
             let help = "look for endless recursion: a `send`, `enter` or `spawn` that leads back to itself";
-            return Err(HOOK_DEPTH.error("hooks call each other").help(help.to_owned()));
+            return Err(HOOK_DEPTH.error("hooks call each other").help(help));
         }
         let idle = self.runners.borrow_mut()[kind.index].pop();
         let mut runner = idle.unwrap_or_else(|| self.new_runner(&kind.script, &self.program().libraries).into());

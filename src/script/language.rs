@@ -23,7 +23,7 @@ pub const FORBIDDEN: [(&str, &str); 6] = [
 ];
 
 pub fn forbidden(name: &str, advice: &str) -> Diagnostic {
-    Diagnostic::error(format!("scripts cannot use `{name}`")).help(advice.to_owned())
+    Diagnostic::error(format!("scripts cannot use `{name}`")).help(advice)
 }
 
 /// Rhai with its own library and the game's limits, but none of the game's API.

@@ -1,7 +1,7 @@
 //! Mistakes in the names of things. A literal gets them at load, and computed text at run time.
 
 use super::program::Program;
-use crate::files::{Diagnostic, did_you_mean, find_named};
+use crate::files::{Diagnostic, did_you_mean, find_named, stem};
 use crate::world::{Color, Name};
 
 /// What a parameter or field holds, where that lets a literal be checked at load.
@@ -55,7 +55,7 @@ impl Type {
 pub fn unknown_state(name: &str, states: impl Iterator<Item = Name>) -> Diagnostic {
     Diagnostic::error(format!("there is no state `{name}`"))
         .help(format!("add `fn state_{name}() {{ ... }}`"))
-        .help(did_you_mean(name, states))
+        .maybe_help(did_you_mean(name, states))
 }
 
 pub fn unknown_variable<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
@@ -76,48 +76,40 @@ pub fn unknown_variable<'a>(name: &str, known: impl Iterator<Item = &'a str>) ->
 
 /// Whether `name` is something of that type in this game. A missing sprite or sound is only a warning.
 pub fn check_name(of_type: Type, name: &str, program: &Program) -> Result<(), Diagnostic> {
-    let missing = |what: &str, help: Option<String>, otherwise: String| {
-        Diagnostic::error(format!("there is no {what} `{name}`")).help(otherwise).help(help)
-    };
-    match of_type {
-        Type::Kind => program.kind_named(name).map(drop),
+    let missing = |what: &str| Diagnostic::error(format!("there is no {what} `{name}`"));
+    let mistake = match of_type {
+        Type::Kind => return program.kind_named(name).map(drop),
+        Type::Level if !program.levels.names().any(|level| level == name) => {
+            return program.levels.get(name).map(drop).map_err(|mut errors| errors.swap_remove(0));
+        }
         Type::Action if !program.controls.iter().any(|(action, _)| action.as_str() == name) => {
             let actions: Vec<_> = program.controls.iter().map(|(action, _)| action.as_str()).collect();
-            let otherwise = format!(
+            let help = format!(
                 "the actions are {}; add others in scripts/game.rhai: `const controls = #{{ {name}: [\"shift\"] }};`",
                 actions.join(", ")
             );
-            Err(missing("action", did_you_mean(name, actions), otherwise))
+            missing("action").help(help).maybe_help(did_you_mean(name, actions))
         }
-        Type::Level if !program.levels.names().any(|level| level == name) => match program.levels.get(name) {
-            Err(errors) => errors.into_iter().next().map_or(Ok(()), Err),
-            Ok(_) => Ok(()),
-        },
-        Type::Sprite if !name.is_empty() && program.sprites.get(name).is_none() => {
-            let help = did_you_mean(crate::files::stem(name), program.sprites.names());
-            Err(missing("sprite", help, "name a picture in assets/sprites, without its extension".to_owned())
-                .into_warning())
+        Type::Sprite if !name.is_empty() && program.sprites.get(name).is_none() => missing("sprite")
+            .help("name a picture in assets/sprites, without its extension")
+            .maybe_help(did_you_mean(stem(name), program.sprites.names()))
+            .into_warning(),
+        Type::Options(keys) if !keys.split(' ').any(|key| key == name) => missing("option")
+            .help(format!("the options are {}", keys.replace(' ', ", ")))
+            .maybe_help(did_you_mean(name, keys.split(' '))),
+        Type::Font if program.fonts.get(name).is_none() => {
+            let setting = format!("const fonts = #{{ {name}: #{{ file: \"{name}.ttf\", size: 16 }} }};");
+            let help = format!("add it in scripts/game.rhai: `{setting}`");
+            missing("font").help(help).maybe_help(did_you_mean(name, program.fonts.names()))
         }
-        Type::Options(keys) if !keys.split(' ').any(|key| key == name) => Err(missing(
-            "option",
-            did_you_mean(name, keys.split(' ')),
-            format!("the options are {}", keys.replace(' ', ", ")),
-        )),
-        Type::Font if program.fonts.get(name).is_none() => Err(missing(
-            "font",
-            did_you_mean(name, program.fonts.names()),
-            format!(
-                "add it in scripts/game.rhai: `const fonts = #{{ {name}: #{{ file: \"{name}.ttf\", size: 16 }} }};`"
-            ),
-        )),
-        Type::Music if name.is_empty() => Ok(()),
-        Type::Sound | Type::Music if find_named(&program.sounds, name).is_none() => {
-            let help = did_you_mean(name, program.sounds.keys());
-            Err(missing("sound", help, "name a .wav, .ogg or .mp3 in assets/sounds, without its extension".to_owned())
-                .into_warning())
-        }
-        Type::Color if Color::parse(name).is_none() => Err(Diagnostic::error(format!("\"{name}\" is not a colour"))
-            .help("write \"#rrggbb\" or \"#rrggbbaa\", as in \"#ff8800\"".to_owned())),
-        _ => Ok(()),
-    }
+        Type::Music if name.is_empty() => return Ok(()),
+        Type::Sound | Type::Music if find_named(&program.sounds, name).is_none() => missing("sound")
+            .help("name a .wav, .ogg or .mp3 in assets/sounds, without its extension")
+            .maybe_help(did_you_mean(name, program.sounds.keys()))
+            .into_warning(),
+        Type::Color if Color::parse(name).is_none() => Diagnostic::error(format!("\"{name}\" is not a colour"))
+            .help("write \"#rrggbb\" or \"#rrggbbaa\", as in \"#ff8800\""),
+        _ => return Ok(()),
+    };
+    Err(mistake)
 }

@@ -59,7 +59,7 @@ impl Program {
         Name::existing(name).and_then(|name| self.kind(name)).or_else(spelt_alike).ok_or_else(|| {
             Diagnostic::error(format!("there is no kind `{name}`"))
                 .help(format!("a kind is a script: add scripts/entities/{name}.rhai"))
-                .help(did_you_mean(name, self.kinds.iter().map(|kind| kind.name)))
+                .maybe_help(did_you_mean(name, self.kinds.iter().map(|kind| kind.name)))
         })
     }
 

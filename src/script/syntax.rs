@@ -145,7 +145,7 @@ fn plain_words(error: &ParseErrorType) -> Diagnostic {
                 "," => Some("or a bracket before this is never closed"),
                 _ => None,
             };
-            Diagnostic::error(format!("expected `{token}` {purpose}")).help(help.map(str::to_owned))
+            Diagnostic::error(format!("expected `{token}` {purpose}")).maybe_help(help)
         }
         ParseErrorType::Reserved(word) => advise(format!("`{word}` is a reserved word"), "choose another name"),
         ParseErrorType::VariableExpected => advise(
@@ -165,7 +165,7 @@ fn plain_words(error: &ParseErrorType) -> Diagnostic {
             advise(format!("`{name}` has no brackets"), format!("write `fn {name}() {{ ... }}`"))
         }
         ParseErrorType::ExprTooDeep => {
-            EXPRESSION_DEPTH.error("this code nests").help("move part of it into a variable or a helper".to_owned())
+            EXPRESSION_DEPTH.error("this code nests").help("move part of it into a variable or a helper")
         }
         ParseErrorType::FnDuplicatedDefinition(name, _) => {
             advise(format!("`{name}` is defined twice"), "merge the two, or rename one")

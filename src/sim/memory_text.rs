@@ -34,7 +34,7 @@ pub fn name_and_value<'t>(host: &Host, text: &'t str) -> Option<(String, &'t str
 
 pub fn value_of(host: &Host, literal: &str) -> Outcome<Stored> {
     let refuse = || {
-        let help = "write a number, `true`, `false`, text in double quotes, an array or a map".to_owned();
+        let help = "write a number, `true`, `false`, text in double quotes, an array or a map";
         Diagnostic::error(format!("`{literal}` is not a value")).help(help)
     };
     let source = Source { path: "value".to_owned(), text: literal.to_owned() };

@@ -18,7 +18,7 @@ impl Replay {
     pub fn parse(source: &Source, host: &Host, content: &Content) -> Result<Replay, Vec<Diagnostic>> {
         // It would pass as a test.
         if source.text.trim().is_empty() {
-            let help = "write lines such as `30 right jump`, or record one with F9 in the window".to_owned();
+            let help = "write lines such as `30 right jump`, or record one with F9 in the window";
             return Err(vec![source.error(1, 1, "this replay is empty").help(help)]);
         }
         let replay = Replay { source: source.clone(), ..Replay::default() };
@@ -82,12 +82,12 @@ impl Parser<'_> {
             "expect" => return self.check(Verb::Expect, number, column_of(rest), rest),
             "never" => return self.check(Verb::Never, number, column_of(rest), rest),
             "reach" if self.restart => {
-                let help = "put a count of ticks, such as `1`, between them".to_owned();
+                let help = "put a count of ticks, such as `1`, between them";
                 Err((first, Diagnostic::error("a `reach` cannot come straight after a `restart`").help(help)))
             }
             "reach" => return self.check(Verb::Reach, number, column_of(rest), rest),
             _ if self.has_reach => {
-                let help = "the keys that it finds may differ, so use another `reach` to go on".to_owned();
+                let help = "the keys that it finds may differ, so use another `reach` to go on";
                 Err((first, Diagnostic::error("only `reach`, `never` and `expect` may follow a `reach`").help(help)))
             }
             "level" | "seed" | "remember" | "saved" if self.replay.inputs.end() > 0 => {
@@ -107,7 +107,7 @@ impl Parser<'_> {
         };
         result.map_err(|(part, error)| {
             let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
-            error.help(odd).at(self.source, number, column_of(part))
+            error.maybe_help(odd).at(self.source, number, column_of(part))
         })
     }
 

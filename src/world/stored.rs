@@ -79,7 +79,7 @@ impl Stored {
             Ok(Stored::map(map.iter().map(entry).collect::<Result<_, Diagnostic>>()?))
         } else {
             let help = "only finite numbers, bools, strings, arrays, maps, entities and `()` can be kept; look for a division by zero";
-            Err(Diagnostic::error(describe(value)).help(help.to_owned()))
+            Err(Diagnostic::error(describe(value)).help(help))
         }
     }
 
@@ -315,7 +315,7 @@ impl Size {
 #[cold]
 pub fn too_large(is_text: bool) -> Diagnostic {
     let error = if is_text { TEXT_BYTES.error("text grew") } else { ITEMS.error("an array or map grew") };
-    error.help("look for something that is added to without end".to_owned())
+    error.help("look for something that is added to without end")
 }
 
 impl Sum for Size {

@@ -33,7 +33,7 @@ pub fn nothing_collides(layers: &[MapLayer], marks: &Marks) -> Option<Diagnostic
     let marks = list(marks.0.iter()).unwrap_or("none".to_owned());
     Some(
         warning
-            .help(help.to_owned())
+            .help(help)
             .note(format!("its layers: {layers}"))
             .note(format!("its classes and true properties: {marks}")),
     )

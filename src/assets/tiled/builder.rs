@@ -59,7 +59,7 @@ pub fn build_level(
         if builder.painter.is_over_limit() {
             let error =
                 locate(Diagnostic::over_limit("this map's tiles and shapes are", "detail"), source, layer.start);
-            return Err(error.help("use fewer or smaller slanted shapes, or split the map".to_owned()));
+            return Err(error.help("use fewer or smaller slanted shapes, or split the map"));
         }
     }
     Ok(builder.finish(origin))

@@ -37,7 +37,7 @@ pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelF
             let help = "in LDtk's project settings, turn on the export of Tiled files and save. Leave the .tmx files where \
                         LDtk puts them, as they find their pictures from there, and keep the project in assets/levels";
             let error = Diagnostic::error("this is an LDtk project, which must be exported for Tiled");
-            return refuse(LevelFormat::Ldtk, error.in_file(&source.path).help(help.to_owned()));
+            return refuse(LevelFormat::Ldtk, error.in_file(&source.path).help(help));
         }
         Ok(root) if is_plain_json => return refuse(LevelFormat::NotALevel, root.error("this is not a Tiled map")),
         Ok(root) => return Err(root.error("this is not a Tiled map")),
@@ -47,7 +47,7 @@ pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelF
     if let Some(other @ ("isometric" | "staggered" | "hexagonal" | "oblique")) = root.get("orientation") {
         let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
         let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
-        return refuse(LevelFormat::Slanted, error.help(help.to_owned()));
+        return refuse(LevelFormat::Slanted, error.help(help));
     } else if has_layer(&root, "input") && has_layer(&root, "output") {
         return refuse(LevelFormat::NotALevel, root.error("this map holds automapping rules, and is not a level"));
     }

@@ -14,10 +14,7 @@ pub fn hairline_steps(steps: &BTreeSet<(i32, i32)>, origin: (i32, i32)) -> Optio
     let mut places = steps.iter().map(|(x, y)| format!("({}, {})", x - origin.0, y - origin.1));
     let warning =
         Diagnostic::warning(format!("a step or crack of 1 px at {} blocks the way along a floor", places.next()?))
-            .help(
-                "corners are rounded to whole pixels: give the shapes that meet there the same whole position"
-                    .to_owned(),
-            );
+            .help("corners are rounded to whole pixels: give the shapes that meet there the same whole position");
     let others: Vec<String> = places.take(MOST_NAMED).collect();
     Some(if others.is_empty() { warning } else { warning.note(format!("there are more at {}", others.join(", "))) })
 }

@@ -77,7 +77,7 @@ fn program_path(asked: &Path) -> Result<PathBuf, Failure> {
         Ok(if cfg!(windows) { asked.with_added_extension("exe") } else { asked.to_owned() })
     } else {
         let error = format!("{} would be a program for {}, and not a .{ending} file", asked.display(), env::consts::OS);
-        let help = "use a name such as `game.html` for a page, or `game` for a program".to_owned();
+        let help = "use a name such as `game.html` for a page, or `game` for a program";
         Err(Failure::Usage(Diagnostic::error(error).help(help)))
     }
 }
@@ -86,7 +86,7 @@ fn refuse_to_replace_other_files(path: &Path) -> Result<(), Failure> {
     let holds_something = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
     if holds_something && bundle_in(path).is_none() && !fs::read(path).is_ok_and(|old| is_a_page_of_ours(&old)) {
         let error = Diagnostic::error(format!("{} exists, and is not an exported game", path.display()));
-        return Err(Failure::Usage(error.help("choose another name, or delete it first".to_owned())));
+        return Err(Failure::Usage(error.help("choose another name, or delete it first")));
     }
     Ok(())
 }

@@ -164,7 +164,7 @@ impl ClipCache {
             match decoded {
                 Ok(clip) => self.keep(path, clip),
                 Err(cause) => {
-                    let help = "export it as WAV, Ogg Vorbis or MP3, in mono or stereo".to_owned();
+                    let help = "export it as WAV, Ogg Vorbis or MP3, in mono or stereo";
                     let warning = Diagnostic::warning(format!("cannot play this: {cause}"));
                     _ = self.notices.send(warning.help(help).in_file(&path));
                 }

@@ -119,7 +119,7 @@ pub fn expected(what: &str, value: &Dynamic) -> Diagnostic {
         _ if value.is_unit() => Some("`()` means that nothing was found or returned"),
         _ => None,
     };
-    Diagnostic::error(format!("must be {what}, not {}", describe(value))).help(help.map(str::to_owned))
+    Diagnostic::error(format!("must be {what}, not {}", describe(value))).maybe_help(help)
 }
 
 /// Any finite number.
@@ -170,7 +170,7 @@ pub fn distance(value: &Dynamic) -> Outcome<i32> {
         return Ok(number as i32);
     }
     let help = "set `this.xvel` or `this.yvel`, call `round_vel()`, and move by `this.xstep` or `this.ystep`";
-    Err(expected("a whole number of pixels", value).help(help.to_owned()))
+    Err(expected("a whole number of pixels", value).help(help))
 }
 
 #[inline]
@@ -204,7 +204,7 @@ pub fn shown(host: &Host, value: &Dynamic) -> String {
 #[cold]
 fn gone(handle: Handle) -> Diagnostic {
     Diagnostic::error(format!("entity #{} has been destroyed", handle.id))
-        .help("test an entity that you keep with `alive(e)` first".to_owned())
+        .help("test an entity that you keep with `alive(e)` first")
 }
 
 #[cold]
@@ -215,5 +215,5 @@ pub fn refusal(host: &Host, what: &str) -> Diagnostic {
         Mode::Draw => ("a draw hook", "drawing cannot change the simulation: do this in step()"),
         Mode::Inspect => ("an `expect`", "an expectation can only look at the game"),
     };
-    Diagnostic::error(format!("{what} is not allowed in {place}")).help(help.to_owned())
+    Diagnostic::error(format!("{what} is not allowed in {place}")).help(help)
 }

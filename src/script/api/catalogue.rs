@@ -112,10 +112,8 @@ impl Overload {
 #[cold]
 fn not_an_entity(overload: Overload, receiver: &Dynamic) -> Diagnostic {
     let name = overload.name();
-    Diagnostic::error(format!("`{name}` was given {} where an entity should be", describe(receiver))).help(
-        "`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first"
-            .to_owned(),
-    )
+    Diagnostic::error(format!("`{name}` was given {} where an entity should be", describe(receiver)))
+        .help("`find`, `touching`, `ground` and `blocker` give `()` when there is none: test with `alive(e)` first")
 }
 
 /// Tells Rhai of the API.

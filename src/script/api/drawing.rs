@@ -157,5 +157,5 @@ fn alignment(value: &Dynamic) -> Outcome<i32> {
     const NAMES: [&str; 3] = ["left", "center", "right"];
     let name = text(value)?;
     let halves = NAMES.iter().position(|other| *other == name).map(|index| index as i32);
-    halves.ok_or_else(|| expected("\"left\", \"center\" or \"right\"", value).help(did_you_mean(&name, NAMES)))
+    halves.ok_or_else(|| expected("\"left\", \"center\" or \"right\"", value).maybe_help(did_you_mean(&name, NAMES)))
 }

@@ -78,7 +78,7 @@ fn spawn(call: &Call) -> Outcome<Dynamic> {
     let props = call.get_or(3, to_props, Props::default())?;
     call.host.spend(OPERATIONS_FOR_A_SPAWN)?;
     if call.host.world().living_count() >= MAX_ENTITIES {
-        let help = "look for a `spawn` without end, and `destroy()` what has done its job".to_owned();
+        let help = "look for a `spawn` without end, and `destroy()` what has done its job";
         return Err(Diagnostic::over_limit("this would be", "50,000 entities").help(help));
     }
     let shape = Shape { x, y, w: Entity::DEFAULT_SIDE, h: Entity::DEFAULT_SIDE };

@@ -57,7 +57,7 @@ fn body_type(value: &Dynamic) -> Outcome<BodyType> {
     let found = BODY_TYPES.iter().find(|(other, _)| *other == name).map(|(_, body_type)| *body_type);
     found.ok_or_else(|| {
         expected("\"actor\", \"solid\" or \"jumpthrough\"", value)
-            .help(did_you_mean(&name, BODY_TYPES.map(|(name, _)| name)))
+            .maybe_help(did_you_mean(&name, BODY_TYPES.map(|(name, _)| name)))
     })
 }
 
@@ -156,7 +156,7 @@ impl BuiltInField {
             name if name.starts_with("bbox") => "set `x`, `y`, `w` or `h`",
             _ => "keep your own value under another name",
         };
-        Diagnostic::error(format!("the field `{}` is read-only", self.name)).help(help.to_owned())
+        Diagnostic::error(format!("the field `{}` is read-only", self.name)).help(help)
     }
 }
 
@@ -262,6 +262,6 @@ fn unset_field(host: &Host, world: &World, me: Slot, name: &str) -> Diagnostic {
         BUILT_IN_FIELDS.iter().map(|field| field.name).chain(entity.fields.iter().map(|(name, _)| name.as_str()));
     error
         .help(format!("give it a starting value in create(): `this.{name} = 0;`"))
-        .help(did_you_mean(name, known))
-        .help(functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
+        .maybe_help(did_you_mean(name, known))
+        .maybe_help(functions_named(name).next().map(|_| format!("it is a function: write `{name}()`")))
 }

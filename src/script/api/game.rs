@@ -137,7 +137,7 @@ fn keep(call: &Call, kept: &str, memory_of: fn(&mut World) -> &mut Memory) -> Ou
     let value = call.host.store(&call.arguments[1], 0, &refusal)?;
     if value.any_handle(&|_| true) {
         let help = "entities end with their level: remember a position or an id instead";
-        return Err(Diagnostic::error("an entity").prefixed(&refusal()).help(help.to_owned()));
+        return Err(Diagnostic::error("an entity").prefixed(&refusal()).help(help));
     }
     call.host.spend(name.len() as u64 / 16)?;
     let mut world = call.host.world_mut();
@@ -251,7 +251,7 @@ fn is_music_bus(value: &Dynamic) -> Outcome<bool> {
     match text(value)?.as_str() {
         "music" => Ok(true),
         "sound" => Ok(false),
-        other => Err(expected("\"music\" or \"sound\"", value).help(did_you_mean(other, ["music", "sound"]))),
+        other => Err(expected("\"music\" or \"sound\"", value).maybe_help(did_you_mean(other, ["music", "sound"]))),
     }
 }
 

@@ -79,7 +79,7 @@ pub fn constants_to_vary(content: &Content, names: &[String]) -> Outcome<Vec<Con
     if varied.is_empty() {
         let advice = "name those that shape the jump, as in `pixelstep jump --height 48 --vary leap,weight`";
         let error = Diagnostic::error("this game has no constant `jump_speed`, `grav` or `walk_speed` to vary");
-        return Err(error.help(advice.to_owned()).into_usage());
+        return Err(error.help(advice).into_usage());
     }
     Ok(varied)
 }

@@ -54,7 +54,7 @@ impl Run {
         }
         let Start { moment, replay, effects, .. } = Start::new(&host, content, &options)?;
         if let Some(reach) = replay.next_reach() {
-            let help = "`pixelstep solve --save` writes replays that hold only keys".to_owned();
+            let help = "`pixelstep solve --save` writes replays that hold only keys";
             return Err(vec![replay.locate(reach, Diagnostic::error("an exported game cannot search").help(help))]);
         }
         let mut run = Run {
