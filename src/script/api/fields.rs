@@ -10,7 +10,7 @@ use crate::physics::{BodyType, MAX_BODY_SIDE, Slot};
 use crate::script::compiled::Outcome;
 use crate::script::host::{Host, Mode};
 use crate::script::names::Type;
-use crate::world::{Edit, FieldName, Name, Stored, World, to_json};
+use crate::world::{Edit, FieldName, Name, Stored, World};
 
 const BODY_TYPES: [(&str, BodyType); 3] =
     [("actor", BodyType::Actor), ("solid", BodyType::Solid), ("jumpthrough", BodyType::Jumpthrough)];
@@ -189,12 +189,12 @@ impl Accessor {
     #[inline]
     pub fn set(&self, host: &Host, me: Slot, value: &Dynamic) -> Outcome<()> {
         match self {
-            _ if host.mode() != Mode::Simulate => self.refuse(host, me, value, || refusal(host, "setting a field")),
+            _ if host.mode() != Mode::Simulate => Err(refusal(host, "setting a field")),
             Accessor::BuiltIn(BuiltInField { set: Some(set), name, .. }) => {
                 set(&mut host.world_mut(), me, value, &host.program().sprites)
                     .map_err(|error| error.prefixed(&format!("`{name}`")))
             }
-            Accessor::BuiltIn(field) => self.refuse(host, me, value, || field.read_only_error()),
+            Accessor::BuiltIn(field) => Err(field.read_only_error()),
             Accessor::Own(name) => {
                 let value = store(host, name, value, 0)?;
                 let mut world = host.world_mut();
@@ -233,14 +233,6 @@ impl Accessor {
         let taken = value.edit(path, edit);
         value.size().check()?;
         Ok(taken.map_or(Dynamic::UNIT, |item| item.to_dynamic()))
-    }
-
-    /// Writing the value that a field has is no change, and so is let through.
-    #[cold]
-    fn refuse(&self, host: &Host, me: Slot, value: &Dynamic, error: impl FnOnce() -> Diagnostic) -> Outcome<()> {
-        let is_unchanged =
-            Stored::new(value, 0).is_ok() && self.get(host, me).is_ok_and(|old| old.to_json() == to_json(value));
-        if is_unchanged { Ok(()) } else { Err(error()) }
     }
 }
 

@@ -12,7 +12,7 @@ use super::items::{Collection, Nested, edit_variable, with_item_mut};
 use crate::files::Diagnostic;
 use crate::script::api::{Accessor, resolve, text};
 use crate::script::explain::error_at;
-use crate::script::host::{Host, Mode};
+use crate::script::host::Host;
 use crate::script::internals::{Chain, Context, Function, Link, RhaiResult, Root, calculate};
 use crate::world::{Edit, Handle, Stored, handle_of};
 
@@ -166,8 +166,7 @@ impl<'a> Walk<'a> {
             Plan::Change(end, edit) => (end, edit),
         };
         let path = (next..end).map(|link| self.key(link));
-        // Outside a tick a change is refused, but not one that changes nothing. Only a copy can tell.
-        if let Some(edit) = edit.filter(|_| host.mode() == Mode::Simulate) {
+        if let Some(edit) = edit {
             drop(value);
             return Ok(Reached::Value(field.edit(host, slot, path, edit).map_err(blame)?, end + 1));
         }
