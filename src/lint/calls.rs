@@ -1,5 +1,7 @@
 //! Checks each call: that the function exists, its argument count, and its literal arguments.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, NameIndex};
@@ -55,7 +57,7 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
             format!("`{name}` cannot take {}", arguments(count))
         };
         Diagnostic::error(message).help(format!("write {usage}"))
-    } else if let Some(counts) = checker.host.rhai_functions().get(name) {
+    } else if let Some(counts) = checker.host.rhai_functions.get(name) {
         Diagnostic::error(format!("`{name}` cannot take {}", arguments(count))).help(rhai_usage(call, counts))
     } else if checker.broken.iter().any(|path| checker.is_library() || Role::of(path) == Some(Role::Library)) {
         return;
@@ -92,7 +94,7 @@ fn advice_for_unknown(checker: &Checker, name: &str) -> String {
     } else if api::built_in_field(name).is_some() {
         format!("`{name}` is a field: write `this.{name}`, without brackets")
     } else {
-        let rhai = || did_you_mean(name, checker.host.rhai_functions().keys());
+        let rhai = || did_you_mean(name, checker.host.rhai_functions.keys());
         did_you_mean(name, known).or_else(rhai).unwrap_or_else(|| "`pixelstep api` lists the functions".to_owned())
     }
 }
@@ -206,9 +208,8 @@ fn arguments(count: usize) -> String {
 }
 
 /// `counts` are the numbers of arguments that one of Rhai's own functions takes.
-fn rhai_usage(call: &CallSite, counts: &[usize]) -> String {
-    let mut counts: Vec<_> = counts.iter().map(usize::to_string).collect();
-    counts.sort();
+fn rhai_usage(call: &CallSite, counts: &BTreeSet<usize>) -> String {
+    let counts: Vec<_> = counts.iter().map(usize::to_string).collect();
     match call.receiver {
         _ if call.name == "print" => "join the parts: print(`x is ${this.x}`)".to_owned(),
         Receiver::Bare => format!("it takes {}; a decimal has a point, not a comma", counts.join(" or ")),

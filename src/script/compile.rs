@@ -21,22 +21,23 @@ use crate::world::Stored;
 pub fn new_host(backstop: Box<dyn Backstop>) -> Rc<Host> {
     let budget = Rc::new(Budget::new(backstop));
     let api_names = api::all_functions().map(|binding| binding.name).collect();
-    Rc::new_cyclic(|host| Host::new(game_engine(host, &budget), budget, api_names))
+    Rc::new_cyclic(|weak| {
+        let mut host = Host::new(limited_engine(), budget.clone(), api_names);
+        equip(&mut host.engine, weak, budget);
+        host
+    })
 }
 
-fn game_engine(host: &Weak<Host>, budget: &Rc<Budget>) -> Engine {
-    let mut engine = limited_engine();
-    make_safe(&mut engine);
-    free_reserved_word(&mut engine, "spawn");
-    api::register(&mut engine, host);
-    register_shortcuts(&mut engine, host.clone());
+fn equip(engine: &mut Engine, host: &Weak<Host>, budget: Rc<Budget>) {
+    make_safe(engine);
+    free_reserved_word(engine, "spawn");
+    api::register(engine, host);
+    register_shortcuts(engine, host.clone());
 
-    let counted = budget.clone();
-    engine.on_progress(move |_| (!counted.spend(1)).then_some(Dynamic::UNIT));
+    engine.on_progress(move |_| (!budget.spend(1)).then_some(Dynamic::UNIT));
     let printer = host.clone();
     let print = move |text: &str| printer.upgrade().into_iter().for_each(|host| host.effects_mut().print(text));
     engine.on_print(print.clone()).on_debug(move |text, _, _| print(text));
-    engine
 }
 
 const SCRIPT_BYTES: Limit = Limit::new(1 << 20, "1 MiB");
@@ -51,7 +52,7 @@ pub fn compile(host: &Host, source: Source) -> Outcome<Script> {
     let check = |limit: Limit, amount| limit.check(amount, "this script is").map_err(|error| error.in_file(&path));
     check(SCRIPT_BYTES, source.text.len())?;
     check(LINES, source.text.lines().count())?;
-    let ast = host.engine().compile(&source.text).map_err(|error| syntax_error(&source, &error))?;
+    let ast = host.engine.compile(&source.text).map_err(|error| syntax_error(&source, &error))?;
     check(FUNCTIONS, ast.iter_functions().count())?;
     let script = from_ast(host, source, &ast);
     check(CONSTANTS, script.top_level.len())?;

@@ -18,7 +18,7 @@ pub struct Expectation {
 
 impl Expectation {
     pub fn compile(host: &Host, source: Source) -> Outcome<Expectation> {
-        let ast = host.engine().compile_expression(source.text.trim_end_matches(';'));
+        let ast = host.engine.compile_expression(source.text.trim_end_matches(';'));
         let ast = ast.map_err(|error| syntax_error(&source, &error))?;
         let clauses = clauses_of(&ast, &ShortcutMaker { host, file: source.path.as_str().into() });
         Ok(Expectation { clauses, script: from_ast(host, source, &ast) })

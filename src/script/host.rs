@@ -1,6 +1,7 @@
 //! Runs script code against a world.
 
-use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
@@ -12,7 +13,7 @@ use super::control_names::ControlNames;
 use super::effects::Effects;
 use super::explain::{placed_mistake, run_error};
 use super::hooks::Hooks;
-use super::internals::{Code, Function, RhaiResult, Runner, library_functions};
+use super::internals::{Code, Function, RhaiResult, Runner, argument_counts};
 use super::program::{Kind, Program};
 use crate::files::{Diagnostic, Limit};
 use crate::physics::Slot;
@@ -42,9 +43,10 @@ type Runners = Vec<Vec<Box<Runner>>>;
 pub struct Host {
     /// Only draw hooks can read it, so it cannot change a run.
     pub control_names: RefCell<ControlNames>,
-    engine: Engine,
+    /// The argument counts of each function in Rhai's own library.
+    pub rhai_functions: FxHashMap<String, BTreeSet<usize>>,
+    pub(super) engine: Engine,
     budget: Rc<Budget>,
-    rhai_functions: OnceCell<FxHashMap<String, Vec<usize>>>,
     api_names: FxHashSet<&'static str>,
     world: RefCell<World>,
     program: RefCell<Rc<Program>>,
@@ -59,12 +61,13 @@ pub struct Host {
 }
 
 impl Host {
+    /// `engine` has only Rhai's own library.
     pub(super) fn new(engine: Engine, budget: Rc<Budget>, api_names: FxHashSet<&'static str>) -> Host {
         Host {
             control_names: RefCell::default(),
+            rhai_functions: argument_counts(&engine),
             engine,
             budget,
-            rhai_functions: OnceCell::new(),
             api_names,
             world: RefCell::default(),
             program: RefCell::default(),
@@ -143,10 +146,6 @@ impl Host {
         self.world().entity(slot).alive
     }
 
-    pub(super) fn engine(&self) -> &Engine {
-        &self.engine
-    }
-
     #[inline]
     pub(super) fn budget(&self) -> &Budget {
         &self.budget
@@ -171,13 +170,8 @@ impl Host {
         self.effects.borrow_mut()
     }
 
-    /// The argument counts of each function in Rhai's own library.
-    pub fn rhai_functions(&self) -> &FxHashMap<String, Vec<usize>> {
-        self.rhai_functions.get_or_init(|| library_functions(&self.engine))
-    }
-
     pub fn rhai_takes(&self, name: &str, count: usize) -> bool {
-        self.rhai_functions().get(name).is_some_and(|counts| counts.contains(&count))
+        self.rhai_functions.get(name).is_some_and(|counts| counts.contains(&count))
     }
 
     /// Counts `operations`, and the work that physics has done, against the budget.
@@ -244,7 +238,7 @@ impl Host {
         let scripts = || libraries.iter().map(|library| &**library).chain([script]);
         let functions = scripts().flat_map(|script| &script.functions);
         // For `Function::visible`.
-        let is_taken = |name: &str| self.rhai_functions().contains_key(name) || self.api_names.contains(name);
+        let is_taken = |name: &str| self.rhai_functions.contains_key(name) || self.api_names.contains(name);
         let namesakes: Vec<_> = functions.filter(|function| is_taken(&function.name)).cloned().collect();
         let tag = if namesakes.is_empty() { Dynamic::UNIT } else { Dynamic::from(namesakes) };
         Runner::new(&self.engine, &script.path, scripts().map(|script| script.module.clone()), tag)

@@ -13,4 +13,4 @@ pub use node::{RunsShortcuts, calculate, register_shortcuts};
 pub use outline::{CallOnCopy, CallSite, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
 pub use rewrite::Shortcuts;
-pub use runner::{Code, Context, RhaiResult, Runner, Values, free_reserved_word, library_functions, register_native};
+pub use runner::{Code, Context, RhaiResult, Runner, Values, argument_counts, free_reserved_word, register_native};

@@ -1,6 +1,7 @@
 //! Runs code by itself, which skips Rhai's search by name and keeps its caches between calls.
 
 use std::any::TypeId;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rhai::{
@@ -95,24 +96,14 @@ pub fn free_reserved_word(engine: &mut Engine, free: &'static str) {
     });
 }
 
-/// The argument counts of each function in Rhai's own library.
-pub fn library_functions(engine: &Engine) -> FxHashMap<String, Vec<usize>> {
-    let list = |with_library| {
-        engine.collect_fn_metadata(
-            None,
-            |info| Some((info.metadata.name.to_string(), info.metadata.num_params)),
-            with_library,
-        )
-    };
-    let mut surplus: FxHashMap<(String, usize), i32> = FxHashMap::default();
-    for (with_library, weight) in [(true, 1), (false, -1)] {
-        list(with_library).into_iter().for_each(|function| *surplus.entry(function).or_default() += weight);
-    }
-    let mut functions: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-    for ((name, count), _) in
-        surplus.into_iter().filter(|((name, _), surplus)| *surplus > 0 && rhai::is_valid_identifier(name))
-    {
-        functions.entry(name).or_default().push(count);
+/// The argument counts of each function that the engine has so far, but for its operators.
+pub fn argument_counts(engine: &Engine) -> FxHashMap<String, BTreeSet<usize>> {
+    let signature = |info: rhai::FuncInfo| Some((info.metadata.name.to_string(), info.metadata.num_params));
+    let mut functions = FxHashMap::<_, BTreeSet<_>>::default();
+    for (name, count) in engine.collect_fn_metadata(None, signature, true) {
+        if rhai::is_valid_identifier(&name) {
+            functions.entry(name).or_default().insert(count);
+        }
     }
     functions
 }

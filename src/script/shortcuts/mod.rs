@@ -59,7 +59,7 @@ impl Shortcuts for ShortcutMaker<'_> {
     }
 
     fn is_rhais(&self, name: &str) -> bool {
-        self.host.rhai_functions().contains_key(name)
+        self.host.rhai_functions.contains_key(name)
     }
 
     fn call(&self, name: &str, arguments: usize, position: Position) -> Option<Shortcut> {
