@@ -26,7 +26,9 @@ impl Expectation {
 
     /// Fails, at the part that is false, unless it is true. Call it within [`Host::run`].
     pub fn check(&self, host: &Host) -> Outcome<()> {
-        let Some(clause) = self.first_false_clause(host)? else { return Ok(()) };
+        let Some((index, result)) = self.first_clause_not_true(host) else { return Ok(()) };
+        let clause = &self.clauses[index];
+        self.check_is_a_test(clause, &result?)?;
         let Some(left) = &clause.left else {
             return Err(self.script.locate(Diagnostic::error("this expectation is false"), clause.test.start));
         };
@@ -38,63 +40,37 @@ impl Expectation {
     /// Whether it is true. A part that fails counts as false, and `trial` keeps track of that. Call it, and
     /// [`Expectation::value`], within [`Host::run`].
     pub fn try_out(&self, host: &Host, trial: &mut Trial) -> bool {
-        let mut runner = host.new_runner(&self.script, &[]);
-        for (index, clause) in self.clauses.iter().enumerate() {
-            let outcome = host.evaluate(&self.script, &mut runner, &clause.test);
-            match outcome.map(|value| self.truth_of(clause, &value)) {
-                Ok(Ok(is_true)) => {
-                    if index == trial.clauses_that_worked {
-                        (trial.clauses_that_worked, trial.failure) = (index + 1, None);
-                    }
-                    if is_true {
-                        continue;
-                    }
-                }
-                Ok(Err(error)) => _ = trial.not_a_test.get_or_insert(error),
-                Err(error) if index == trial.clauses_that_worked => _ = trial.failure.get_or_insert(error),
-                Err(_) => {}
-            }
-            return false;
+        let Some((index, result)) = self.first_clause_not_true(host) else {
+            trial.note_working(self.clauses.len());
+            return true;
+        };
+        trial.note_working(index);
+        match result.map(|value| self.check_is_a_test(&self.clauses[index], &value)) {
+            Ok(Ok(())) => trial.note_working(index + 1),
+            Ok(Err(error)) => _ = trial.not_a_test.get_or_insert(error),
+            Err(error) if index == trial.clauses_that_worked => _ = trial.failure.get_or_insert(error),
+            Err(_) => {}
         }
-        if self.clauses.is_empty() {
-            trial.not_a_test = Some(nothing_to_expect());
-        }
-        !self.clauses.is_empty()
+        false
     }
 
     /// `None` if it fails, or is several tests and not one value.
     pub fn value(&self, host: &Host) -> Option<Dynamic> {
-        match &self.clauses[..] {
-            // Rhai compiles `()` to nothing at all.
-            [] if self.script.source.text == "()" => Some(Dynamic::UNIT),
-            [only] => host.evaluate(&self.script, &mut host.new_runner(&self.script, &[]), &only.test).ok(),
-            _ => None,
-        }
+        let [only] = &self.clauses[..] else { return None };
+        host.evaluate(&self.script, &mut host.new_runner(&self.script, &[]), &only.test).ok()
     }
 
-    fn first_false_clause(&self, host: &Host) -> Outcome<Option<&Clause>> {
-        if self.clauses.is_empty() {
-            return Err(nothing_to_expect());
-        }
+    /// Its index, and what it gives instead.
+    fn first_clause_not_true(&self, host: &Host) -> Option<(usize, Outcome<Dynamic>)> {
         let mut runner = host.new_runner(&self.script, &[]);
-        for clause in &self.clauses {
-            if !self.truth_of(clause, &host.evaluate(&self.script, &mut runner, &clause.test)?)? {
-                return Ok(Some(clause));
-            }
-        }
-        Ok(None)
+        let results = self.clauses.iter().map(|clause| host.evaluate(&self.script, &mut runner, &clause.test));
+        results.enumerate().find(|(_, result)| !result.as_ref().is_ok_and(|value| value.as_bool() == Ok(true)))
     }
 
-    fn truth_of(&self, clause: &Clause, value: &Dynamic) -> Outcome<bool> {
-        value.as_bool().map_err(|_| {
-            let error = Diagnostic::error(format!("this should be true or false, but is {}", describe(value)));
-            self.script.locate(error, clause.test.start)
-        })
+    fn check_is_a_test(&self, clause: &Clause, value: &Dynamic) -> Outcome<()> {
+        let error = || Diagnostic::error(format!("this should be true or false, but is {}", describe(value)));
+        if value.is_bool() { Ok(()) } else { Err(self.script.locate(error(), clause.test.start)) }
     }
-}
-
-fn nothing_to_expect() -> Diagnostic {
-    Diagnostic::error("there is nothing to expect here")
 }
 
 /// How an expression has fared in many worlds.
@@ -107,6 +83,12 @@ pub struct Trial {
 }
 
 impl Trial {
+    fn note_working(&mut self, clauses: usize) {
+        if clauses > self.clauses_that_worked {
+            (self.clauses_that_worked, self.failure) = (clauses, None);
+        }
+    }
+
     /// What is wrong with the expression itself, if anything.
     pub fn mistake(&self) -> Option<Diagnostic> {
         let failure = || Some(self.failure.clone()?.note("it failed in every state that was searched"));

@@ -90,11 +90,12 @@ pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Ou
     )
 }
 
-/// For the tree of a lone expression.
+/// For the tree of a lone expression. There is at least one.
 pub fn clauses_of(ast: &AST, shortcuts: &impl Shortcuts) -> Vec<Clause> {
     let mut waiting = match ast.statements().first() {
         Some(Stmt::Expr(expression)) => vec![&**expression],
-        _ => Vec::new(),
+        // Rhai compiles `()` to nothing at all.
+        _ => vec![&Expr::Unit(Position::START)],
     };
     let mut clauses = Vec::new();
     while let Some(test) = waiting.pop() {
