@@ -24,27 +24,20 @@ pub struct Budget {
     pub asks_backstop: Cell<bool>,
     spent: Cell<u64>,
     next_review: Cell<u64>,
-    /// Stays set until the next run of scripts.
-    is_exceeded: Cell<bool>,
-    passed_limit: RefCell<String>,
+    /// Such as "2 seconds". It stays set until the next run of scripts.
+    passed_limit: RefCell<Option<String>>,
 }
 
 impl Budget {
     pub fn new(backstop: Box<dyn Backstop>) -> Budget {
-        Budget {
-            backstop,
-            asks_backstop: Cell::new(true),
-            spent: Cell::default(),
-            next_review: Cell::default(),
-            is_exceeded: Cell::default(),
-            passed_limit: RefCell::default(),
-        }
+        let (spent, next_review, passed_limit) = Default::default();
+        Budget { backstop, asks_backstop: Cell::new(true), spent, next_review, passed_limit }
     }
 
     pub fn reset(&self) {
         self.spent.set(0);
         self.next_review.set(OPERATIONS_BETWEEN_REVIEWS);
-        self.is_exceeded.set(false);
+        self.passed_limit.take();
         self.backstop.begin();
     }
 
@@ -66,10 +59,7 @@ impl Budget {
             _ => None,
         };
         match passed {
-            Some(limit) => {
-                self.passed_limit.replace(limit);
-                self.is_exceeded.set(true);
-            }
+            Some(_) => _ = self.passed_limit.replace(passed),
             None => self.next_review.set((self.spent.get() + OPERATIONS_BETWEEN_REVIEWS).min(OPERATIONS + 1)),
         }
         !self.is_exceeded()
@@ -77,12 +67,13 @@ impl Budget {
 
     #[inline]
     pub fn is_exceeded(&self) -> bool {
-        self.is_exceeded.get()
+        self.passed_limit.borrow().is_some()
     }
 
     #[cold]
     pub fn error(&self) -> Diagnostic {
-        Diagnostic::over_limit("the scripts ran", &format!("{} in one tick", self.passed_limit.borrow()))
+        let limit = self.passed_limit.borrow().clone().unwrap_or_default();
+        Diagnostic::over_limit("the scripts ran", &format!("{limit} in one tick"))
             .help("look for an endless loop; to wait for something, return and test it again on the next tick")
     }
 }

@@ -1,6 +1,5 @@
 //! All the API's functions, which of them a call means, and telling Rhai of them.
 
-use std::collections::BTreeMap;
 use std::rc::Weak;
 use std::sync::LazyLock;
 
@@ -36,21 +35,6 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
     GROUPS.iter().flat_map(|(group, list)| list.iter().map(|declaration| Binding::parse(group, declaration))).collect()
 });
 
-/// By name, and then by the number of arguments.
-pub(super) static OVERLOADS: LazyLock<BTreeMap<&str, BTreeMap<usize, Overload>>> = LazyLock::new(|| {
-    let mut overloads: BTreeMap<&str, BTreeMap<usize, Overload>> = BTreeMap::new();
-    for binding in all_functions() {
-        let by_count = overloads.entry(binding.name).or_default();
-        for count in binding.argument_counts() {
-            by_count.entry(count).or_default().bare = Some(binding);
-            if binding.on_entity {
-                by_count.entry(count + 1).or_default().method = Some(binding);
-            }
-        }
-    }
-    overloads
-});
-
 pub fn all_functions() -> impl Iterator<Item = &'static Binding> {
     BINDINGS.iter()
 }
@@ -65,7 +49,7 @@ pub fn functions_named(name: &str) -> impl Iterator<Item = &'static Binding> {
 }
 
 /// The bindings that one name and argument count can mean.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Overload {
     bare: Option<&'static Binding>,
     /// The first argument is the entity.
@@ -74,7 +58,9 @@ pub struct Overload {
 
 impl Overload {
     pub fn of(name: &str, count: usize) -> Option<Overload> {
-        OVERLOADS.get(name)?.get(&count).copied()
+        let bare = functions_named(name).find(|binding| binding.takes(count));
+        let method = functions_named(name).find(|binding| binding.on_entity && count > 0 && binding.takes(count - 1));
+        bare.or(method).map(|_| Overload { bare, method })
     }
 
     pub fn name(self) -> &'static str {
@@ -119,11 +105,13 @@ fn not_an_entity(overload: Overload, receiver: &Dynamic) -> Diagnostic {
 /// Tells Rhai of the API.
 pub fn register(engine: &mut Engine, host: &Weak<Host>) {
     let mut module = Module::new();
-    for (name, by_count) in OVERLOADS.iter() {
-        for (&count, &overload) in by_count {
+    for binding in all_functions() {
+        // As a method, it has one more.
+        for count in 0..=binding.parameters.len() + 1 {
+            let Some(overload) = Overload::of(binding.name, count) else { continue };
             let host = host.clone();
             // Every parameter takes any type, so that a wrong one gets our message and not Rhai's.
-            register_native(&mut module, name, count, move |arguments| {
+            register_native(&mut module, binding.name, count, move |arguments| {
                 let values: Values = arguments.iter_mut().map(|argument| argument.take()).collect();
                 let result = overload.call(&*host.upgrade().ok_or("the host is gone")?, &values);
                 result.map_err(|mistake| error_at(mistake, Position::NONE))
