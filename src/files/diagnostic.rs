@@ -248,19 +248,12 @@ impl fmt::Display for Diagnostic {
 
 /// Advice that names the candidate closest to a misspelt `name`, if any is close.
 pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    const LONGEST_NAME: usize = 100;
-    if name.len() > LONGEST_NAME {
-        return None;
-    }
     let lowercase = name.to_lowercase();
     let distance_to = |candidate: S| {
         let candidate = candidate.as_ref();
         let most = name.len().max(candidate.len()) / 3;
         // Most are ruled out by their length alone.
-        if candidate == name
-            || candidate.len() > LONGEST_NAME
-            || name.chars().count().abs_diff(candidate.chars().count()) > most
-        {
+        if candidate == name || name.chars().count().abs_diff(candidate.chars().count()) > most {
             return None;
         }
         let distance = strsim::osa_distance(&lowercase, &candidate.to_lowercase());

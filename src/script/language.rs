@@ -12,7 +12,7 @@ use crate::world::{ITEMS, TEXT_BYTES, describe, number_of, too_large};
 
 pub const EXPRESSION_DEPTH: Limit = Limit::new(128, "128 deep");
 
-/// Rhai's functions that a deterministic game cannot have, each with what to do instead.
+/// Rhai's functions that a deterministic game cannot have, each with what to do instead. A load refuses them.
 pub const FORBIDDEN: [(&str, &str); 6] = [
     ("sleep", "to wait, count ticks: `if this.state_time > 60 { ... }`"),
     ("timestamp", "scripts have no clock; `tick()` counts sixtieths of a second"),
@@ -39,16 +39,9 @@ pub fn limited_engine() -> Engine {
     engine
 }
 
-/// Takes away what is [`FORBIDDEN`], and replaces the functions that could hang, panic or exhaust memory.
+/// Turns off the syntax that is [`FORBIDDEN`], and replaces the functions that could hang, panic or exhaust memory.
 pub fn make_safe(engine: &mut Engine) {
     engine.disable_symbol("eval").disable_symbol("curry");
-    for (name, advice) in FORBIDDEN.into_iter().filter(|(name, _)| !["eval", "curry"].contains(name)) {
-        let refuse = move || Err::<(), _>(error_at(forbidden(name, advice), Position::NONE));
-        // Rhai prefers an exact type to `Dynamic`, so each of its own must be covered.
-        engine.register_fn(name, refuse).register_fn(name, move |_: Dynamic| refuse());
-        engine.register_fn(name, move |_: i64| refuse()).register_fn(name, move |_: f64| refuse());
-        engine.register_fn(name, move |_: ImmutableString| refuse());
-    }
     engine.register_fn("replace", |text: &mut ImmutableString, from: &str, to: &str| replace(text, from, to));
     engine.register_fn("replace", |text: &mut ImmutableString, from: char, to: &str| {
         replace(text, &from.to_string(), to)

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 
 use super::clip::Clip;
 use super::mixer::{SharedMixer, Volumes};
-use super::speaker;
+use super::speaker::keep_playing;
 use crate::content::Content;
 use crate::files::{Bytes, Diagnostic, find_named, same_bytes};
 use crate::script::Sound;
@@ -36,7 +36,8 @@ impl Audio {
     pub fn open() -> Audio {
         let (sender, notices) = mpsc::channel();
         let mixer = SharedMixer::default();
-        speaker::start(mixer.clone(), sender.clone());
+        let (speakers_mixer, speakers_notices) = (mixer.clone(), sender.clone());
+        thread::spawn(move || keep_playing(&speakers_mixer, &speakers_notices));
         let clips = ClipCache { entries: HashMap::new(), decoders: HashMap::new(), notices: sender };
         Audio { mixer, clips, notices, waiting: Vec::new(), tick: 0, music: None, cue: 0.0 }
     }
@@ -147,10 +148,8 @@ impl ClipCache {
             _ if is_known => {}
             Err(unreadable) => _ = self.notices.send(unreadable.into_warning()),
             Ok(bytes) => {
-                if let Ok(decoder) = std::thread::Builder::new().spawn(move || Clip::decode(&bytes)) {
-                    self.decoders.insert(path.clone(), decoder);
-                    return Lookup::Decoding;
-                }
+                self.decoders.insert(path.clone(), thread::spawn(move || Clip::decode(&bytes)));
+                return Lookup::Decoding;
             }
         }
         entry.clip.clone().map_or(Lookup::Unplayable, Lookup::Ready)
@@ -160,8 +159,7 @@ impl ClipCache {
     fn collect(&mut self) {
         let finished: Vec<_> = self.decoders.extract_if(|_, decoder| decoder.is_finished()).collect();
         for (path, decoder) in finished {
-            let Ok(decoded) = decoder.join() else { continue };
-            match decoded {
+            match decoder.join().expect("`Clip::decode` catches its own panics") {
                 Ok(clip) => self.keep(path, clip),
                 Err(cause) => {
                     let help = "export it as WAV, Ogg Vorbis or MP3, in mono or stereo";

@@ -22,18 +22,8 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// A device that fails sooner than this after coming back is not reported again.
 const STEADY_SECONDS: f64 = 10.0;
 
-pub fn start(mixer: SharedMixer, notices: Sender<Diagnostic>) {
-    let thread_notices = notices.clone();
-    if let Err(cause) = std::thread::Builder::new().spawn(move || keep_playing(&mixer, &thread_notices)) {
-        _ = notices.send(no_device(&cause.to_string()));
-    }
-}
-
-fn no_device(cause: &str) -> Diagnostic {
-    Diagnostic::warning(format!("no sound device, so playing silently ({cause})"))
-}
-
-fn keep_playing(mixer: &SharedMixer, notices: &Sender<Diagnostic>) {
+/// Returns only once the mixer is closed.
+pub fn keep_playing(mixer: &SharedMixer, notices: &Sender<Diagnostic>) {
     let mut causes = Vec::new();
     // Only one is tried again, because ALSA prints a complaint at each failure.
     let mut chosen = None;
@@ -47,7 +37,7 @@ fn keep_playing(mixer: &SharedMixer, notices: &Sender<Diagnostic>) {
         causes.push(cause);
     }
     if chosen.is_none() {
-        _ = notices.send(no_device(&causes.join("; ")));
+        _ = notices.send(Diagnostic::warning(format!("no sound device, so playing silently ({})", causes.join("; "))));
     }
     while !mixer.lock().is_closed {
         let started = Instant::now();
