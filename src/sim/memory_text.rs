@@ -1,16 +1,14 @@
 //! What a game remembers or saves, as the Rhai literals of replays and `--remember`.
 
-use rhai::Dynamic;
-
 use crate::files::{Diagnostic, Source};
 use crate::script::{Expectation, Host, Mode, Outcome};
-use crate::world::{Memory, Stored, World};
+use crate::world::{Memory, Stored, World, quoted};
 
 /// Names, and their values as literals. Unlike a [`Memory`], it can go to another thread.
 pub type MemoryText = Vec<(String, String)>;
 
 pub fn memory_text(memory: &Memory) -> MemoryText {
-    memory.iter().map(|(name, value)| (name.to_string(), literal(value))).collect()
+    memory.iter().map(|(name, value)| (name.to_string(), format!("{value:?}"))).collect()
 }
 
 /// A replay's line for each entry.
@@ -41,41 +39,4 @@ pub fn value_of(host: &Host, literal: &str) -> Outcome<Stored> {
     let expression = Expectation::compile(host, source).map_err(|_| refuse())?;
     let (value, _) = host.run(&mut World::default(), &Default::default(), Mode::Load, || expression.value(host));
     value.and_then(|value| Stored::new(&value, 0).ok()).ok_or_else(refuse)
-}
-
-fn literal(value: &Stored) -> String {
-    match value {
-        Stored::Plain(value) => plain_literal(value),
-        Stored::Array(array) => format!("[{}]", array.0.iter().map(literal).collect::<Vec<_>>().join(", ")),
-        Stored::Map(map) => {
-            let entries: Vec<_> =
-                map.0.iter().map(|(key, item)| format!("{}: {}", quoted(key), literal(item))).collect();
-            format!("#{{{}}}", entries.join(", "))
-        }
-    }
-}
-
-fn plain_literal(value: &Dynamic) -> String {
-    if let Ok(text) = value.as_immutable_string_ref() {
-        quoted(&text)
-    } else if let Ok(character) = value.as_char() {
-        format!("'\\U{:08x}'", u32::from(character))
-    } else if let Ok(decimal) = value.as_float() {
-        format!("{decimal:?}")
-    } else {
-        format!("{value:?}")
-    }
-}
-
-/// A string literal that fits on a line, and holds no quote of its own.
-pub fn quoted(text: &str) -> String {
-    let mut literal = String::from('"');
-    for character in text.chars() {
-        if character.is_control() || "\"\\".contains(character) {
-            literal += &format!("\\x{:02x}", u32::from(character));
-        } else {
-            literal.push(character);
-        }
-    }
-    literal + "\""
 }

@@ -11,9 +11,10 @@ mod start;
 mod tick;
 mod trace;
 
+pub use crate::world::quoted;
 pub use input_log::InputLog;
 pub use level_start::{create_placed, hand_over, level_named, place, set_placement, start_level, start_level_named};
-pub use memory_text::{MemoryText, memory_text, quoted};
+pub use memory_text::{MemoryText, memory_text};
 pub use real_time::{Buttons, Pacer, TICKS_PER_SECOND};
 pub use replay::{Check, Replay, Verb};
 pub use replay_parser::KEYWORDS;

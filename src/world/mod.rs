@@ -17,4 +17,4 @@ pub use look::Color;
 pub use name::Name;
 pub use state::World;
 pub use stored::{Edit, ITEMS, Size, Stored, TEXT_BYTES, array_index, too_large};
-pub use value::{Handle, describe, handle_of, number_of, to_json};
+pub use value::{Handle, describe, handle_of, number_of, quoted, to_json};

@@ -4,14 +4,14 @@
 //! so one item is as cheap to change in a large one as in a small one, even with snapshots about.
 
 use std::fmt;
-use std::iter::Sum;
+use std::iter::{Sum, once};
 use std::ops::{Add, Sub};
 use std::rc::Rc;
 
 use rhai::Dynamic;
 use rpds::{RedBlackTreeMap, Vector};
 
-use super::value::{Handle, describe, handle_of, to_json};
+use super::value::{Handle, describe, handle_of, quoted, to_json};
 use crate::files::{Diagnostic, Limit};
 
 /// Of the arrays in one value, and likewise of its maps. Enough for `find_all`.
@@ -188,13 +188,7 @@ impl Stored {
                 *old = new;
                 None
             }
-            (Stored::Array(array), Edit::Set(key, new)) => {
-                let (items, size) = Rc::make_mut(array);
-                let item = items.get_mut(array_index(key, items.len())?)?;
-                *size = *size - item.size() + new.size();
-                *item = new;
-                None
-            }
+            (items, Edit::Set(key, new)) if items.item(key).is_some() => items.edit(once(key), Edit::Replace(new)),
             (Stored::Array(array), Edit::Append(more)) => {
                 let (items, size) = Rc::make_mut(array);
                 for item in more {
@@ -214,10 +208,7 @@ impl Stored {
                 let (items, size) = Rc::make_mut(map);
                 let key = key.as_immutable_string_ref().ok()?;
                 *size = *size + new.size_in_map();
-                match items.get_mut(key.as_str()) {
-                    Some(item) => *size = *size - std::mem::replace(item, new).size_in_map(),
-                    None => items.insert_mut(key.as_str().into(), new),
-                }
+                items.insert_mut(key.as_str().into(), new);
                 None
             }
             (Stored::Map(map), Edit::Remove(key)) => {
@@ -261,13 +252,22 @@ impl Stored {
     }
 }
 
+/// As a Rhai literal that fits on a line, unless it holds an entity.
 impl fmt::Debug for Stored {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Stored::Plain(value) if let Some(handle) = handle_of(value) => handle.fmt(formatter),
+            Stored::Plain(value) if let Ok(text) = value.as_immutable_string_ref() => {
+                formatter.write_str(&quoted(&text))
+            }
+            Stored::Plain(value) if let Ok(letter) = value.as_char() => write!(formatter, "'\\U{:08x}'", letter as u32),
+            Stored::Plain(value) if let Ok(decimal) = value.as_float() => decimal.fmt(formatter),
             Stored::Plain(value) => value.fmt(formatter),
             Stored::Array(array) => formatter.debug_list().entries(&array.0).finish(),
-            Stored::Map(map) => formatter.debug_map().entries(&map.0).finish(),
+            Stored::Map(map) => {
+                let entries: Vec<_> = map.0.iter().map(|(key, item)| format!("{}: {item:?}", quoted(key))).collect();
+                write!(formatter, "#{{{}}}", entries.join(", "))
+            }
         }
     }
 }

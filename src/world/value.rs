@@ -47,6 +47,19 @@ pub fn describe(value: &Dynamic) -> String {
     }
 }
 
+/// A string literal that fits on a line, and holds no quote of its own.
+pub fn quoted(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        if character.is_control() || "\"\\".contains(character) {
+            literal += &format!("\\x{:02x}", u32::from(character));
+        } else {
+            literal.push(character);
+        }
+    }
+    literal + "\""
+}
+
 /// An entity becomes `{"entity": id}`.
 pub fn to_json(value: &Dynamic) -> Value {
     if let Ok(array) = value.as_array_ref() {
