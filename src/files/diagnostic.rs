@@ -1,6 +1,7 @@
 //! A text file, and a mistake in it: where it is, what is wrong, and the fix if it is known.
 
 use std::fmt;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
@@ -40,6 +41,17 @@ impl Source {
         let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let mut characters = self.text[start..].char_indices();
         characters.nth(column.saturating_sub(1)).map_or(self.text.len(), |(at, _)| start + at)
+    }
+
+    /// The column of a byte of `text`, from 1.
+    pub fn column_at(&self, offset: usize) -> usize {
+        self.text[..offset].chars().rev().take_while(|&character| character != '\n').count() + 1
+    }
+
+    /// The bytes of `text` that `part` is a slice of.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
     }
 }
 
@@ -127,9 +139,7 @@ impl Diagnostic {
 
     /// `offset` is into the source's text.
     pub fn at_byte(self, source: &Source, offset: usize) -> Diagnostic {
-        let before = &source.text[..offset];
-        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
-        self.at(source, before.matches('\n').count() + 1, column)
+        self.at(source, source.text[..offset].matches('\n').count() + 1, source.column_at(offset))
     }
 
     /// Keeps the column.
@@ -231,7 +241,7 @@ impl Diagnostic {
 
 impl Place {
     /// The bytes of the word, or else the one character, that starts at the column.
-    fn word(&self) -> std::ops::Range<usize> {
+    fn word(&self) -> Range<usize> {
         let line = &self.source_line;
         let start = line.char_indices().nth(self.column - 1).map_or(line.len(), |(at, _)| at);
         let rest = &line[start..];

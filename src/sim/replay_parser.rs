@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::files::{Diagnostic, Source, did_you_mean, name_character};
 use crate::lint::{check_expression, check_names};
 use crate::script::{Expectation, Host, Outcome};
-use crate::world::Input;
+use crate::world::{Input, Name};
 
 const LONGEST: u64 = 24 * 60 * 60 * TICKS_PER_SECOND;
 const MOST_ERRORS: usize = 10;
@@ -63,76 +63,72 @@ fn without_comment(line: &str) -> &str {
 impl Parser<'_> {
     fn line(&mut self, number: usize, line: &str) -> Outcome<()> {
         let code = without_comment(line).trim();
-        let (first, rest) = code
-            .split_once(char::is_whitespace)
-            .map_or((code, &code[code.len()..]), |(first, rest)| (first, rest.trim_start()));
+        let (first, rest) = code.split_at(code.find(char::is_whitespace).unwrap_or(code.len()));
+        let rest = rest.trim_start();
         let keyword = first.to_ascii_lowercase();
         let is_note = ["expect", "reach", "never", "remember", "saved"].contains(&keyword.as_str());
         if is_note || code.is_empty() && !line.trim().is_empty() {
             self.replay.notes.push((self.replay.inputs.end(), line.trim().to_owned()));
         }
-        let column_of = |part: &str| line[..part.as_ptr() as usize - line.as_ptr() as usize].chars().count() + 1;
-        let result = match keyword.as_str() {
-            "" => Ok(()),
+        let refuse = |message: &str| self.at(first, Diagnostic::error(message));
+        match keyword.as_str() {
+            "" => {}
             "expect" | "reach" | "never" if rest.is_empty() => {
                 let help = format!("write a test after it, such as `{keyword} find(\"player\").x > 200`");
                 let message = if keyword == "expect" { "this expects nothing" } else { "this searches for nothing" };
-                Err((first, Diagnostic::error(message).help(help)))
+                return Err(refuse(message).help(help));
             }
-            "expect" => return self.check(Verb::Expect, number, column_of(rest), rest),
-            "never" => return self.check(Verb::Never, number, column_of(rest), rest),
+            "expect" => self.check(Verb::Expect, number, rest)?,
+            "never" => self.check(Verb::Never, number, rest)?,
             "reach" if self.restart => {
                 let help = "put a count of ticks, such as `1`, between them";
-                Err((first, Diagnostic::error("a `reach` cannot come straight after a `restart`").help(help)))
+                return Err(refuse("a `reach` cannot come straight after a `restart`").help(help));
             }
-            "reach" => return self.check(Verb::Reach, number, column_of(rest), rest),
+            "reach" => self.check(Verb::Reach, number, rest)?,
             _ if self.has_reach => {
                 let help = "the keys that it finds may differ, so use another `reach` to go on";
-                Err((first, Diagnostic::error("only `reach`, `never` and `expect` may follow a `reach`").help(help)))
+                return Err(refuse("only `reach`, `never` and `expect` may follow a `reach`").help(help));
             }
             "level" | "seed" | "remember" | "saved" if self.replay.inputs.end() > 0 => {
-                Err((first, Diagnostic::error(format!("`{first}` must come before the first tick"))))
+                return Err(refuse(&format!("`{first}` must come before the first tick")));
             }
-            "level" => self.level(rest).map_err(|error| (rest, error)),
-            "seed" => rest
-                .parse()
-                .map(|seed| self.replay.seed = Some(seed))
-                .map_err(|_| (rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
-            "restart" if rest.is_empty() => {
-                self.restart = true;
-                Ok(())
-            }
-            "remember" | "saved" => self.memory(&keyword, rest),
-            _ => self.ticks(first, rest),
-        };
-        result.map_err(|(part, error)| {
-            let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
-            error.maybe_help(odd).at(self.source, number, column_of(part))
-        })
+            "level" => self.level(rest).map_err(|error| self.at(rest, error))?,
+            "seed" if let Ok(seed) = rest.parse() => self.replay.seed = Some(seed),
+            "seed" => return Err(self.at(rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
+            "restart" if rest.is_empty() => self.restart = true,
+            "remember" | "saved" => self.memory(&keyword, rest)?,
+            _ => self.ticks(first, rest)?,
+        }
+        Ok(())
+    }
+
+    /// Puts an error at a slice of the replay's text.
+    fn at(&self, part: &str, error: Diagnostic) -> Diagnostic {
+        let odd = part.chars().find_map(name_character).map(|(name, fix)| format!("there is {name} here: {fix}"));
+        error.maybe_help(odd).at_byte(self.source, self.source.span_of(part).start)
     }
 
     fn level(&mut self, name: &str) -> Outcome<()> {
         let (name, levels) = (name.trim_matches('"'), &self.content.program.levels);
-        let found = levels
-            .names()
-            .find(|level| *level == name)
-            .or_else(|| levels.names().find(|level| level.to_lowercase() == name.to_lowercase()));
+        let in_another_case = || levels.names().find(|level| level.to_lowercase() == name.to_lowercase());
+        let found = levels.names().find(|level| *level == name).or_else(in_another_case);
         self.replay.level = Some(found.unwrap_or(name).to_owned());
         found.map_or_else(|| level_named(&self.content.program, name).map(drop), |_| Ok(()))
     }
 
-    fn memory<'t>(&mut self, keyword: &str, text: &'t str) -> Result<(), (&'t str, Diagnostic)> {
+    fn memory(&mut self, keyword: &str, text: &str) -> Outcome<()> {
         let Some((name, value)) = name_and_value(self.host, text) else {
             let help = format!("write one such as `{keyword} has_dash true`");
-            return Err((text, Diagnostic::error(format!("`{keyword}` needs a name and a value")).help(help)));
+            return Err(self.at(text, Diagnostic::error(format!("`{keyword}` needs a name and a value")).help(help)));
         };
-        let value = value_of(self.host, value).map_err(|error| (value, error))?;
+        let value = value_of(self.host, value).map_err(|error| self.at(value, error))?;
         let memory = if keyword == "saved" { &mut self.replay.saves } else { &mut self.replay.memory };
         memory.insert_mut(name.into(), value);
         Ok(())
     }
 
-    fn check(&mut self, verb: Verb, line: usize, column: usize, code: &str) -> Outcome<()> {
+    fn check(&mut self, verb: Verb, line: usize, code: &str) -> Outcome<()> {
+        let column = self.source.column_at(self.source.span_of(code).start);
         self.has_reach |= verb == Verb::Reach;
         // Padding keeps the columns, and errors are moved back to the replay's line.
         let alone = Source { path: self.source.path.clone(), text: format!("{}{code}", " ".repeat(column - 1)) };
@@ -146,20 +142,13 @@ impl Parser<'_> {
             return Err(in_replay(error));
         }
         let (after_tick, note) = (self.replay.inputs.end(), self.replay.notes.len() - 1);
-        self.replay.checks.push(Check {
-            verb,
-            expression,
-            follows_a_restart: self.restart,
-            after_tick,
-            line,
-            column,
-            note,
-        });
+        let follows_a_restart = self.restart;
+        self.replay.checks.push(Check { verb, expression, follows_a_restart, after_tick, line, column, note });
         Ok(())
     }
 
-    fn ticks<'t>(&mut self, count: &'t str, words: &'t str) -> Result<(), (&'t str, Diagnostic)> {
-        let too_long = || (count, Diagnostic::over_limit("this replay is", "24 hours (5,184,000 ticks)"));
+    fn ticks(&mut self, count: &str, words: &str) -> Outcome<()> {
+        let too_long = || self.at(count, Diagnostic::over_limit("this replay is", "24 hours (5,184,000 ticks)"));
         let ticks: u64 = count.trim_end_matches(',').parse().map_err(|_| {
             let help = match count.trim_matches(|next: char| next.is_ascii_digit()) {
                 "" => return too_long(),
@@ -167,35 +156,26 @@ impl Parser<'_> {
                 _ => did_you_mean(count, KEYWORDS)
                     .unwrap_or_else(|| "a line looks like `30 right jump`, and a comment starts with `#`".to_owned()),
             };
-            (count, Diagnostic::error(format!("expected a count of ticks, not `{count}`")).help(help))
+            self.at(count, Diagnostic::error(format!("expected a count of ticks, not `{count}`")).help(help))
         })?;
         if ticks > LONGEST - self.replay.inputs.end() {
             return Err(too_long());
         }
-        let actions = || self.content.settings.actions();
-        let action = |word: &'t str| {
-            let found = actions()
-                .find(|action| action.as_str() == word)
-                .or_else(|| actions().find(|action| action.as_str().eq_ignore_ascii_case(word)));
-            found.ok_or_else(|| {
-                let all = || {
-                    format!(
-                        "the actions are {}",
-                        actions().map(|action| action.as_str()).collect::<Vec<_>>().join(", ")
-                    )
-                };
-                (
-                    word,
-                    Diagnostic::error(format!("there is no action `{word}`"))
-                        .help(did_you_mean(word, actions()).unwrap_or_else(all)),
-                )
-            })
-        };
         let words = words.split(|next: char| next.is_whitespace() || next == ',').filter(|word| !word.is_empty());
-        let input = Input::holding(words.map(action).collect::<Result<Vec<_>, _>>()?);
+        let input = Input::holding(words.map(|word| self.action(word)).collect::<Outcome<Vec<_>>>()?);
         let restarts = u64::from(ticks > 0 && std::mem::take(&mut self.restart));
         self.replay.inputs.push(&input.restarting(), restarts);
         self.replay.inputs.push(&input, ticks - restarts);
         Ok(())
+    }
+
+    fn action(&self, word: &str) -> Outcome<Name> {
+        let actions = || self.content.settings.actions();
+        let in_another_case = || actions().find(|action| action.as_str().eq_ignore_ascii_case(word));
+        actions().find(|action| action.as_str() == word).or_else(in_another_case).ok_or_else(|| {
+            let all = format!("the actions are {}", Vec::from_iter(actions().map(Name::as_str)).join(", "));
+            let help = did_you_mean(word, actions()).unwrap_or(all);
+            self.at(word, Diagnostic::error(format!("there is no action `{word}`")).help(help))
+        })
     }
 }

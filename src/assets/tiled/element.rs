@@ -119,12 +119,6 @@ pub fn error_at(source: &Source, start: usize, message: impl Into<String>) -> Di
     locate(Diagnostic::error(message), source, start)
 }
 
-/// The bytes of the source's text that `part` is a slice of.
-pub fn span_of(source: &Source, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - source.text.as_ptr().addr();
-    start..start + part.len()
-}
-
 pub fn parse_xml<'a>(source: &'a Source, paths: &mut WrittenPaths) -> Result<Element<'a>, Diagnostic> {
     let mut reader = quick_xml::Reader::from_str(&source.text);
     // The elements whose closing tags are still to come, outermost first.
@@ -180,7 +174,7 @@ fn read_tag<'a>(
         // quick-xml copies a value only when it is asked to unescape it.
         let (key, Cow::Borrowed(raw)) = (attribute.key.into_inner(), attribute.value) else { continue };
         if PATH_KEYS.contains(&key) {
-            paths.push((span_of(source, raw), unescape(raw).into_owned()));
+            paths.push((source.span_of(raw), unescape(raw).into_owned()));
         }
         element.attributes.push((key.into(), unescape(raw)));
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::element::{ENDS_TOO_SOON, Element, PATH_KEYS, WrittenPaths, span_of};
+use super::element::{ENDS_TOO_SOON, Element, PATH_KEYS, WrittenPaths};
 use crate::files::{Diagnostic, Source};
 
 /// An object's values, as raw JSON.
@@ -44,7 +44,7 @@ struct JsonTranslator<'a, 'b> {
 impl<'a> JsonTranslator<'a, '_> {
     /// An element with nothing in it, at the place of `json`.
     fn blank(&self, name: &'a str, json: &'a str) -> Result<Element<'a>, Diagnostic> {
-        let element = Element::new(self.source, span_of(self.source, json), name);
+        let element = Element::new(self.source, self.source.span_of(json), name);
         element.check_depth(self.depth)?;
         Ok(element)
     }
@@ -75,7 +75,7 @@ impl<'a> JsonTranslator<'a, '_> {
         object: &JsonObject<'a>,
     ) -> Result<(), Diagnostic> {
         if PATH_KEYS.contains(&&*key) && value.starts_with('"') {
-            self.paths.push((span_of(self.source, &value[1..value.len() - 1]), scalar(value).into_owned()));
+            self.paths.push((self.source.span_of(&value[1..value.len() - 1]), scalar(value).into_owned()));
         }
         let children = &mut parent.children;
         match &*key {
