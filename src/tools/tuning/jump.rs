@@ -22,8 +22,6 @@ pub struct Jump {
     pub height: i32,
     /// Ticks from take-off until a standing jump is first at its full height.
     pub apex: i32,
-    /// Further ticks that it stays there.
-    pub hang: i32,
     /// From the press until a standing jump is back at its starting height.
     pub ticks: i32,
     /// Covered by a jump from full speed, in pixels.
@@ -75,8 +73,13 @@ impl JumpFigure {
 }
 
 impl Jump {
+    /// In the order of [`JumpFigure::ALL`].
+    pub fn figures(self) -> [i32; 3] {
+        [self.height, self.apex, self.distance]
+    }
+
     pub fn get(self, figure: JumpFigure) -> i32 {
-        [self.height, self.apex, self.distance][figure as usize]
+        self.figures()[figure as usize]
     }
 
     /// Measures a jump with `jump` down throughout.
@@ -126,11 +129,8 @@ impl JumpReport {
             }
         };
         let with_tiles = |old: Jump, new: Jump| {
-            format!(
-                "px, {:.1} → {}",
-                f64::from(old.height) / f64::from(tile.1),
-                JumpFigure::Height.in_large_units(new.height, tile)
-            )
+            let old_tiles = f64::from(old.height) / f64::from(tile.1);
+            format!("px, {old_tiles:.1} → {}", JumpFigure::Height.in_large_units(new.height, tile))
         };
         compare("height ", self.held.height, new.held.height, &with_tiles(self.held, new.held));
         compare("apex ", self.held.apex, new.held.apex, "ticks");
@@ -154,8 +154,6 @@ fn jump_from(mut run: FlatRun, actions: &[&str], ticks_held: i32) -> Outcome<Jum
             ticks_in_the_air += 1;
             if height > jump.height {
                 jump = Jump { height, apex: ticks_in_the_air, ..Jump::default() };
-            } else if height == jump.height {
-                jump.hang += 1;
             }
         } else if jump.height > 0 {
             return Ok(Jump { ticks, distance: shape.x - start.x, ..jump });

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::constants::{ConstantId, Literals, literal_of, saved_literal, with_digits, with_its_libraries};
+use super::constants::{ConstantId, Literals, literal_of, number_in, saved_literal, with_digits, with_its_libraries};
 use super::jump::{Jump, JumpFigure};
 use super::sliders::Tunable;
 use crate::assets::PLAYER;
@@ -22,7 +22,7 @@ const MEASUREMENTS_BEFORE_DECIMALS: usize = 24;
 const STEPS_A_ROUND: usize = 10;
 /// A step multiplies a constant by e to this power. The probe for a slope must be large enough to drown out rounding,
 /// the longest step doubles the constant, and the shortest is too small to be worth changing a literal for.
-const PROBE: f64 = 0.3;
+const PROBE: f64 = 0.45;
 const LONGEST_STEP: f64 = std::f64::consts::LN_2;
 const SHORTEST_STEP: f64 = 2e-4;
 /// The significant digits of a new value. More are used only when fewer give values that were already measured.
@@ -45,7 +45,7 @@ pub struct JumpTarget {
 
 impl JumpTarget {
     pub fn keeping(jump: Jump) -> JumpTarget {
-        JumpTarget { figures: JumpFigure::ALL.map(|figure| jump.get(figure)), asked: [false; 3] }
+        JumpTarget { figures: jump.figures(), asked: [false; 3] }
     }
 
     pub fn ask(&mut self, figure: JumpFigure, value: i32) {
@@ -107,9 +107,9 @@ impl Fit {
 
         if fitter.variables.iter().any(|variable| variable.is_whole) {
             fitter.search(MEASUREMENTS_BEFORE_DECIMALS);
-            if fitter.miss(fitter.best.jump).is_too_far {
-                fitter.allow_decimals();
-            }
+        }
+        if fitter.miss(fitter.best.jump).is_too_far {
+            fitter.variables.iter_mut().for_each(|variable| variable.is_whole = false);
         }
         fitter.search(MOST_MEASUREMENTS);
         Ok(Fit {
@@ -126,8 +126,9 @@ impl Fit {
 struct Variable {
     id: ConstantId,
     start: f64,
-    /// As its file has it, if that is the value in use.
-    start_literal: Option<String>,
+    /// As its file has it.
+    saved: String,
+    /// Whether it is kept whole for now.
     is_whole: bool,
     /// The least and the most that it may be, if it starts at zero: it takes only the signs that its range has.
     bounds: (f64, f64),
@@ -135,17 +136,15 @@ struct Variable {
 
 impl Variable {
     fn new(id: &ConstantId, content: &Content) -> Variable {
-        let literal = saved_literal(&content.program, id).unwrap_or_default();
+        let saved = saved_literal(&content.program, id).unwrap_or_default().to_owned();
         let start = id.number(content).unwrap_or_default();
-        let is_overridden = content.overrides.keys().any(|key| id.has_key(&content.program, key));
-        let is_whole = is_whole_literal(literal) == Some(true) && start.fract() == 0.0;
+        let is_whole = is_whole_literal(&saved) == Some(true) && start.fract() == 0.0;
         let script = content.program.script(&id.path);
         let mut tunables = script.into_iter().flat_map(|script| Tunable::all_in(script, content, false, |_| None));
         let slider = tunables.find(|tunable| tunable.id == *id).and_then(|tunable| tunable.slider);
         let least = if slider.is_some_and(|slider| slider.low < 0.0) { f64::MIN } else { 0.0 };
         let most = if slider.is_some_and(|slider| slider.high > 0.0) { f64::MAX } else { 0.0 };
-        let start_literal = (!is_overridden).then(|| literal.to_owned());
-        Variable { id: id.clone(), start, start_literal, is_whole, bounds: (least, most) }
+        Variable { id: id.clone(), start, saved, is_whole, bounds: (least, most) }
     }
 
     /// `value` times e to the `step`, as a round number. One that starts at zero has no ratios, so its steps are added.
@@ -163,6 +162,12 @@ impl Variable {
     fn step_between(&self, from: f64, to: f64) -> f64 {
         if self.start == 0.0 { to - from } else { (to / from).ln() }
     }
+
+    /// A whole constant gets a point only with a fraction, as the script may count with it.
+    fn literal(&self, value: f64) -> String {
+        let is_whole = is_whole_literal(&self.saved) == Some(true) && value.fract() == 0.0;
+        if number_in(&self.saved) == Some(value) { self.saved.clone() } else { literal_of(value, is_whole) }
+    }
 }
 
 /// One measurement.
@@ -179,6 +184,8 @@ struct Sample {
 struct Miss {
     /// A figure of full weight is beyond its tolerance.
     is_too_far: bool,
+    /// A figure of full weight is not just as wanted.
+    is_off: bool,
     /// The sum of the squares of the figures' weighted errors, each as a multiple of its tolerance.
     squares: f64,
 }
@@ -198,7 +205,7 @@ struct Fitter<'a> {
 impl Fitter<'_> {
     /// Goes on until the best jump is exact, or there have been that many measurements in all.
     fn search(&mut self, measurements: usize) {
-        let is_done = |fitter: &Self| fitter.measured.len() >= measurements || fitter.is_exact(fitter.best.jump);
+        let is_done = |fitter: &Self| fitter.measured.len() >= measurements || !fitter.miss(fitter.best.jump).is_off;
         // Each round probes the other way, in case the last one's slopes misled.
         for probe in [PROBE, -PROBE].into_iter().cycle().take(measurements) {
             if is_done(self) {
@@ -219,37 +226,19 @@ impl Fitter<'_> {
         }
     }
 
-    /// How the figures' logarithms change with one constant's.
+    /// How the figures' logarithms change with one constant's. Not at all, if the probe leaves no jump to measure.
     fn slope(&mut self, base: &Sample, index: usize, probe: f64) -> [f64; 3] {
-        // The first tick at full height jitters with rounding, and the middle of the stay there does not.
-        let smooth = |jump: Jump| {
-            [f64::from(jump.height), f64::from(jump.apex) + f64::from(jump.hang) / 2.0, f64::from(jump.distance)]
-        };
-        // One way may break the script, or change nothing.
-        for probe in [probe, -probe] {
-            let (variable, value) = (&self.variables[index], base.values[index]);
-            let mut values = base.values.clone();
-            values[index] = variable.moved(value, probe, DIGITS[0]);
-            if values[index] == value && variable.is_whole {
-                // A small whole number was rounded back to itself.
-                values[index] = variable.moved(value, probe.signum() * LONGEST_STEP, DIGITS[0]);
-            }
-            let step = variable.step_between(value, values[index]);
-            if step.is_normal()
-                && let Some(Sample { jump, .. }) = self.measure(values)
-                && jump.height > 0
-                && jump != base.jump
-            {
-                return self.log_ratios(smooth(base.jump), smooth(jump)).map(|change| change / step);
-            }
-        }
-        [0.0; 3]
+        let (variable, mut values) = (&self.variables[index], base.values.clone());
+        values[index] = variable.moved(values[index], probe, DIGITS[0]);
+        let step = variable.step_between(base.values[index], values[index]);
+        let probed = if step == 0.0 { None } else { self.measure(values) };
+        let Some(Sample { jump, .. }) = probed.filter(|probed| probed.jump.height > 0) else { return [0.0; 3] };
+        self.log_ratios(base.jump.figures(), jump.figures()).map(|change| change / step)
     }
 
     /// The values after one step of Newton's method.
     fn step(&self, from: &Sample, slopes: &[[f64; 3]], length: f64, digits: usize) -> Vec<f64> {
-        let figures = JumpFigure::ALL.map(|figure| f64::from(from.jump.get(figure)));
-        let mut wanted = self.log_ratios(figures, self.target.figures.map(f64::from));
+        let mut wanted = self.log_ratios(from.jump.figures(), self.target.figures);
         let longest = least_squares(slopes, wanted).into_iter().map(f64::abs).fold(LONGEST_STEP, f64::max);
         wanted = wanted.map(|change| change * length * LONGEST_STEP / longest);
 
@@ -265,33 +254,15 @@ impl Fitter<'_> {
     }
 
     /// The weighted logarithm of each figure's growth.
-    fn log_ratios(&self, from: [f64; 3], to: [f64; 3]) -> [f64; 3] {
+    fn log_ratios(&self, from: [i32; 3], to: [i32; 3]) -> [f64; 3] {
         // Zero has no logarithm, so it counts as half a pixel or tick.
-        std::array::from_fn(|figure| self.weights[figure] * (to[figure].max(0.5) / from[figure].max(0.5)).ln())
-    }
-
-    /// Lets each whole constant take decimals, if the jump is the same when it is written with a point.
-    fn allow_decimals(&mut self) {
-        for index in 0..self.variables.len() {
-            if !std::mem::take(&mut self.variables[index].is_whole) {
-                continue;
-            }
-            let best = self.best.clone();
-            let start_literal = self.variables[index].start_literal.take();
-            if self.measure(best.values.clone()).is_none_or(|sample| sample.jump != best.jump) {
-                self.variables[index].is_whole = true;
-                self.best = best;
-            }
-            self.variables[index].start_literal = start_literal;
-        }
+        let log = |figure: i32| f64::from(figure).max(0.5).ln();
+        std::array::from_fn(|figure| self.weights[figure] * (log(to[figure]) - log(from[figure])))
     }
 
     fn literals(&self, values: &[f64]) -> Literals {
-        let literal = |(variable, &value): (&Variable, &f64)| {
-            let untouched = variable.start_literal.clone().filter(|_| value == variable.start);
-            (variable.id.clone(), untouched.unwrap_or_else(|| literal_of(value, variable.is_whole)))
-        };
-        self.variables.iter().zip(values).map(literal).collect()
+        let pairs = self.variables.iter().zip(values);
+        pairs.map(|(variable, &value)| (variable.id.clone(), variable.literal(value))).collect()
     }
 
     /// Keeps the sample if it is the best yet. `None` if the scripts fail with those values, or no measurement is left.
@@ -319,38 +290,24 @@ impl Fitter<'_> {
         for (index, figure) in JumpFigure::ALL.into_iter().enumerate() {
             let error = f64::from(jump.get(figure).abs_diff(self.target.figures[index])) / TOLERANCES[index];
             miss.is_too_far |= error > 1.0 && self.weights[index] == 1.0;
+            miss.is_off |= error > 0.0 && self.weights[index] == 1.0;
             miss.squares += (self.weights[index] * error).powi(2);
         }
         miss
     }
-
-    /// Whether each figure of full weight is just as wanted.
-    fn is_exact(&self, jump: Jump) -> bool {
-        (0..3).all(|index| jump.get(JumpFigure::ALL[index]) == self.target.figures[index] || self.weights[index] < 1.0)
-    }
 }
 
-/// The smallest multiples of `columns` whose sum comes nearest to `wanted`.
-fn least_squares(columns: &[[f64; 3]], wanted: [f64; 3]) -> Vec<f64> {
-    // Keeps the system solvable when the columns do not span all three equations.
-    const DAMPING: f64 = 1e-6;
-    // With the columns as A: solve (A Aᵀ + damping) y = wanted, and the answer is Aᵀ y.
-    let mut rows = [[0.0; 4]; 3];
-    for (i, row) in rows.iter_mut().enumerate() {
-        for (j, cell) in row[..3].iter_mut().enumerate() {
-            *cell = columns.iter().map(|column| column[i] * column[j]).sum();
+/// The multiples of `columns` whose sum comes nearest to `wanted`. Each in turn takes up what it can of the rest.
+fn least_squares(columns: &[[f64; 3]], mut wanted: [f64; 3]) -> Vec<f64> {
+    const TURNS: usize = 500;
+    let dot = |a: &[f64; 3], b: &[f64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    let mut multiples = vec![0.0; columns.len()];
+    for _ in 0..TURNS {
+        for (multiple, column) in multiples.iter_mut().zip(columns).filter(|(_, column)| **column != [0.0; 3]) {
+            let share = dot(column, &wanted) / dot(column, column);
+            *multiple += share;
+            wanted = std::array::from_fn(|figure| wanted[figure] - share * column[figure]);
         }
-        row[i] += DAMPING;
-        row[3] = wanted[i];
     }
-    // The matrix is positive definite, so elimination needs no swaps.
-    for i in 0..3 {
-        let pivot = rows[i].map(|cell| cell / rows[i][i]);
-        for row in &mut rows {
-            let factor = row[i];
-            *row = std::array::from_fn(|j| row[j] - factor * pivot[j]);
-        }
-        rows[i] = pivot;
-    }
-    columns.iter().map(|column| (0..3).map(|i| column[i] * rows[i][3]).sum()).collect()
+    multiples
 }
