@@ -92,26 +92,23 @@ pub fn evaluate_constants(host: &Host, script: &Script) -> Outcome<Vec<Constant>
     let mut runner = host.new_runner(script, &[]);
     let mut constants = Vec::new();
     for statement in &script.top_level {
-        let refuse = |message: String, help: &str, position| script.locate(advise(message, help), position);
+        let refuse = |message: &str, help: &str, position| script.locate(advise(message, help), position);
         let (name, position, code) = match statement {
             TopLevel::Constant(name, position, code) => (name, *position, code),
             TopLevel::Let(name, start) => {
                 let help = format!(
                     "write `const {name}`; a value that changes is a field, set in create(): `this.{name} = ...`"
                 );
-                return Err(refuse("functions cannot see a `let` outside them".to_owned(), &help, *start));
+                return Err(refuse("functions cannot see a `let` outside them", &help, *start));
             }
             TopLevel::Other(start) => {
                 let help = "outside functions, write only `const name = value;`; other code goes in a hook, such as `fn create() { ... }`";
-                return Err(refuse("this code is outside any function".to_owned(), help, *start));
+                return Err(refuse("this code is outside any function", help, *start));
             }
         };
         if runner.scope.contains(name) {
-            return Err(refuse(
-                format!("the constant `{name}` is declared twice"),
-                "delete or rename one of them",
-                position,
-            ));
+            let message = format!("the constant `{name}` is declared twice");
+            return Err(refuse(&message, "delete or rename one of them", position));
         }
         let result: Dynamic = host.evaluate(script, &mut runner, code)?;
         let value = host.store(&result, 0, &|| format!("the constant `{name}` cannot be"));

@@ -88,7 +88,7 @@ impl DrawHooks {
         for &slot in slots {
             let Some(kind) = program.kind(host.world().entity(slot).kind) else { continue };
             let hook = if is_hud { &kind.script.hooks.draw_hud } else { &kind.script.hooks.draw };
-            if let Some(hook) = hook.as_ref().filter(|_| !host.budget().is_exceeded()) {
+            if let Some(hook) = hook.as_ref().filter(|_| !host.budget.is_exceeded()) {
                 match self.call(host, slot, kind, hook) {
                     Ok(()) => continue,
                     Err(mistake) => _ = error.get_or_insert(mistake),
@@ -106,7 +106,7 @@ impl DrawHooks {
             return Err(error.clone());
         }
         let Err(error) = host.call(slot, kind, hook, Vec::new()) else { return Ok(()) };
-        if host.budget().is_exceeded() {
+        if host.budget.is_exceeded() {
             self.runaways.push((hook.clone(), error.clone()));
         }
         Err(error)

@@ -46,7 +46,7 @@ pub struct Host {
     /// The argument counts of each function in Rhai's own library.
     pub rhai_functions: FxHashMap<String, BTreeSet<usize>>,
     pub(super) engine: Engine,
-    budget: Rc<Budget>,
+    pub(super) budget: Rc<Budget>,
     api_names: FxHashSet<&'static str>,
     world: RefCell<World>,
     program: RefCell<Rc<Program>>,
@@ -144,11 +144,6 @@ impl Host {
     #[inline]
     pub fn is_alive(&self, slot: Slot) -> bool {
         self.world().entity(slot).alive
-    }
-
-    #[inline]
-    pub(super) fn budget(&self) -> &Budget {
-        &self.budget
     }
 
     #[inline]

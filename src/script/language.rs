@@ -87,10 +87,8 @@ fn sort(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> RhaiR
             _ if answer.is_unit() => Ok(false),
             _ => {
                 let message = format!("the function given to `sort` gave {}", describe(&answer));
-                Err(error_at(
-                    advise(message, "give a number, which is below 0 if the first goes first"),
-                    Position::NONE,
-                ))
+                let help = "give a number, which is below 0 if the first goes first";
+                Err(error_at(advise(message, help), Position::NONE))
             }
         }
     };

@@ -8,7 +8,7 @@ use super::compiled::Outcome;
 use super::host::Host;
 use super::names::unknown_state;
 use crate::physics::{Moved, Slot};
-use crate::world::Name;
+use crate::world::{Entity, Name};
 
 /// Runs a new entity's `create()`, and notes what that starts from.
 pub fn create(host: &Host, slot: Slot) -> Outcome<()> {
@@ -35,10 +35,7 @@ pub fn destroy(host: &Host, slot: Slot) -> Outcome<()> {
 
 pub fn enter(host: &Host, slot: Slot, name: &str) -> Outcome<()> {
     let program = host.program();
-    let (kind, old) = {
-        let world = host.world();
-        (world.entity(slot).kind, world.entity(slot).state)
-    };
+    let Entity { kind, state: old, .. } = *host.world().entity(slot);
     let Some(kind) = program.kind(kind).filter(|_| host.is_alive(slot)) else { return Ok(()) };
     let hooks = &kind.script.hooks;
     let Some(new) = hooks.states.iter().find(|state| state.name.as_str() == name) else {
@@ -47,13 +44,7 @@ pub fn enter(host: &Host, slot: Slot, name: &str) -> Outcome<()> {
     if let Some(exit) = old.and_then(|old| hooks.state(old)?.exit.as_ref()) {
         _ = host.call(slot, kind, exit, Vec::new())?;
     }
-    {
-        let mut world = host.world_mut();
-        let entity = world.entity_mut(slot);
-        entity.state = Some(new.name);
-        entity.state_time = 0;
-        entity.state_has_run = false;
-    }
+    host.world_mut().entity_mut(slot).begin_state(new.name);
     match &new.enter {
         Some(enter) if host.is_alive(slot) => host.call(slot, kind, enter, Vec::new()).map(drop),
         _ => Ok(()),

@@ -157,6 +157,12 @@ impl Entity {
         self.blocker = self.blocker.and_then(replace);
     }
 
+    pub fn begin_state(&mut self, state: Name) {
+        self.state = Some(state);
+        self.state_time = 0;
+        self.state_has_run = false;
+    }
+
     /// Counts a tick in the current state, and gives that state.
     #[inline]
     pub fn advance_state(&mut self) -> Option<Name> {

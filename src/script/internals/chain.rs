@@ -40,7 +40,7 @@ pub struct Chain {
     pub assigns: Option<&'static str>,
     root_node: Expr,
     /// Each link as Rhai has it, without its inputs.
-    nodes: Vec<Node<Expr>>,
+    nodes: Vec<Node>,
     assignment: Option<OpAssignment>,
     input_count: usize,
     /// The name of the variables that hold values for Rhai. No script can write it.
@@ -50,8 +50,8 @@ pub struct Chain {
 }
 
 /// A link in Rhai's tree.
-pub(super) struct Node<E> {
-    pub expression: E,
+pub(super) struct Node {
+    pub expression: Expr,
     pub is_index: bool,
     flags: ASTFlags,
     /// Of the dot or the bracket.
@@ -59,17 +59,17 @@ pub(super) struct Node<E> {
 }
 
 /// The root of a tree, and each link after it. Chains nest to the right: `a.b[c]` is `a . (b [ c ])`.
-pub(super) fn flatten(mut tree: &Expr) -> (&Expr, Vec<Node<&Expr>>) {
-    let (mut root, mut nodes) = (tree, Vec::<Node<&Expr>>::new());
+pub(super) fn flatten(mut tree: &Expr) -> (&Expr, Vec<Node>) {
+    let (mut root, mut nodes) = (tree, Vec::<Node>::new());
     while let Expr::Dot(pair, flags, position) | Expr::Index(pair, flags, position) = tree {
         match nodes.last_mut() {
             // In `a[b.c]`, what follows the bracket is the index and not more links.
             Some(last) if last.flags.contains(ASTFlags::BREAK) => break,
-            Some(last) => last.expression = &pair.lhs,
+            Some(last) => last.expression = pair.lhs.clone(),
             None => root = &pair.lhs,
         }
         let is_index = matches!(tree, Expr::Index(..));
-        nodes.push(Node { expression: &pair.rhs, is_index, flags: *flags, position: *position });
+        nodes.push(Node { expression: pair.rhs.clone(), is_index, flags: *flags, position: *position });
         tree = &pair.rhs;
     }
     (root, nodes)
@@ -92,14 +92,7 @@ impl Chain {
         function: Option<(FnCallExpr, Position)>,
     ) -> (Chain, Vec<Expr>) {
         let (assignment, value) = assignment.unzip();
-        let (root_node, parts) = flatten(target);
-        let owned = |Node { expression, is_index, flags, position }: Node<&Expr>| Node {
-            expression: expression.clone(),
-            is_index,
-            flags,
-            position,
-        };
-        let mut nodes: Vec<_> = parts.into_iter().map(owned).collect();
+        let (root_node, mut nodes) = flatten(target);
         if let Some((call, position)) = function {
             let copy = (!nodes.is_empty()).then_some(Expr::Unit(position));
             let node = |expression| Node { expression, is_index: false, flags: ASTFlags::empty(), position };
@@ -158,15 +151,13 @@ impl Chain {
         value: &mut Dynamic,
     ) -> RhaiResult<(Dynamic, usize)> {
         let (code, next) = self.pieces[first].get_or_init(|| self.piece(first));
-        let (scope, is_constant) = (context.scope_mut(), value.is_read_only());
+        let scope = context.scope_mut();
         let length = scope.len();
         for input in inputs {
             scope.push_dynamic(self.temporary.clone(), input.clone());
         }
-        match is_constant {
-            true => scope.push_constant_dynamic(self.temporary.clone(), value.take()),
-            false => scope.push_dynamic(self.temporary.clone(), value.take()),
-        };
+        // A value that is read-only makes a constant.
+        scope.push_dynamic(self.temporary.clone(), value.take());
         let result = context.eval_expression_tree(&code.into());
         *value = context.scope_mut().get_mut(&self.temporary).map(Dynamic::take).unwrap_or_default();
         context.scope_mut().rewind(length);
@@ -218,7 +209,7 @@ impl Chain {
 }
 
 /// Moves a node's index or arguments to the end of `inputs`.
-fn take_inputs(node: &mut Node<Expr>, inputs: &mut Vec<Expr>) -> Link {
+fn take_inputs(node: &mut Node, inputs: &mut Vec<Expr>) -> Link {
     let first = inputs.len();
     let mut take_arguments = |call: &mut FnCallExpr| {
         inputs.extend(call.args.drain(..));

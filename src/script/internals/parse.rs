@@ -84,10 +84,8 @@ pub fn top_level_of(ast: &AST, shortcuts: &impl Shortcuts) -> (Vec<TopLevel>, Ou
         Stmt::Var(parts, _, start) => TopLevel::Let(parts.0.name.clone(), *start),
         other => TopLevel::Other(other.position()),
     };
-    (
-        ast.statements().iter().filter(|statement| !statement.is_noop()).map(read).collect(),
-        Outline::of(ast.statements()),
-    )
+    let statements = ast.statements().iter().filter(|statement| !statement.is_noop());
+    (statements.map(read).collect(), Outline::of(ast.statements()))
 }
 
 /// For the tree of a lone expression. There is at least one.
