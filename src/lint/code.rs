@@ -63,17 +63,16 @@ pub fn check_names(program: &Program, expression: &Script) -> Vec<Diagnostic> {
         };
         findings.extend(mistake.map(|mistake| expression.locate(mistake, *position)));
     }
-    let calls = || program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
     for call in outline.calls.iter().filter(|call| ["recall", "saved"].contains(&call.name.as_str())) {
-        let kept = calls().filter(|call| ["remember", "save"].contains(&call.name.as_str()));
+        let kept = program.calls().filter(|call| ["remember", "save"].contains(&call.name.as_str()));
         // A name that a script works out could be any.
         let names: Option<Vec<&str>> = kept.map(|call| Some(call.arguments.first()?.text()?.0)).collect();
         if let (Some((name, position)), Some(names)) = (call.arguments.first().and_then(Operand::text), names)
             && !is_quoted(name)
             && let Some(help) = did_you_mean(name, names)
         {
-            findings
-                .push(expression.locate(Diagnostic::error(format!("no script keeps `{name}`")).help(help), position));
+            let error = Diagnostic::error(format!("no script keeps `{name}`"));
+            findings.push(expression.locate(error.help(help), position));
         }
     }
     for field in outline.fields.iter().filter(|field| api::built_in_field(&field.name).is_none()) {

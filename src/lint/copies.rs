@@ -16,10 +16,8 @@ pub fn check_call_on_copy(checker: &mut Checker, CallOnCopy { name, is_on_a_cons
         true => "a constant cannot be changed: copy it into a field or a `let` first".to_owned(),
         false => format!("write `{}.{name}({others})`", item.trim()),
     };
-    checker.report(
-        *start,
-        Diagnostic::error(format!("`{name}` would change only a copy of `{}`", item.trim())).help(help),
-    );
+    let error = Diagnostic::error(format!("`{name}` would change only a copy of `{}`", item.trim()));
+    checker.report(*start, error.help(help));
 }
 
 /// Up to the bracket that closes the call that `text` is inside, or to an earlier one of `ends`.

@@ -43,7 +43,7 @@ pub fn check_fields(checker: &mut Checker) {
         let is_written = || checker.related().any(|index| index.fields_written.contains(name));
         let mistake = match (api::built_in_field(name), &field.assigned) {
             _ if !checker.has_room() => return,
-            (Some(built_in), Some(_)) if built_in.is_read_only() => Some(built_in.read_only_error()),
+            (Some(built_in), Some(_)) if built_in.set.is_none() => Some(built_in.read_only_error()),
             (Some(built_in), Some(value)) => {
                 checker.text_of(value).and_then(|text| check_name(built_in.of_type, &text, checker.program).err())
             }

@@ -16,7 +16,6 @@ pub fn check_letters(checker: &mut Checker) {
         Some((text.chars().find(|&letter| font.lacks(letter))?, call.position))
     });
 
-    let mut all_calls = program.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
     let fonts: Vec<_> =
         program.fonts.names().filter_map(|name| program.fonts.get(name)).chain([Font::built_in()]).collect();
     // The API's other functions take names, such as a sound's, and so do the settings.
@@ -31,7 +30,7 @@ pub fn check_letters(checker: &mut Checker) {
         let letter = text.chars().find(|&letter| fonts.iter().all(|font| font.lacks(letter)))?;
         (!is_a_name(text)).then_some((letter, *position))
     });
-    let lacking_anywhere = lacking_anywhere.filter(|_| all_calls.any(|call| call.name == "draw_text"));
+    let lacking_anywhere = lacking_anywhere.filter(|_| program.calls().any(|call| call.name == "draw_text"));
     if let Some((letter, position)) = lacking_in_call.or(lacking_anywhere) {
         checker.report(position, missing_letter(letter));
     }

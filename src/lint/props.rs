@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::files::{Diagnostic, Files, did_you_mean};
-use crate::script::{Operand, Program};
+use crate::script::Program;
 
 const MOST_NAMES_A_LEVEL: usize = 200;
 
@@ -34,8 +34,5 @@ pub fn misspelt_props(program: &Program, files: &Files) -> Vec<Diagnostic> {
 fn props_read_by<'a>(program: &'a Program, kind: &str) -> impl Iterator<Item = &'a str> {
     let scripts = program.libraries.iter().chain(program.kind_named(kind).map(|kind| &kind.script));
     let calls = scripts.flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
-    calls.filter(|call| call.name == "prop").filter_map(|call| match call.arguments.first()? {
-        Operand::Text(name, _) => Some(name.as_str()),
-        _ => None,
-    })
+    calls.filter(|call| call.name == "prop").filter_map(|call| Some(call.arguments.first()?.text()?.0))
 }

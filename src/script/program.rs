@@ -7,7 +7,7 @@ use rhai::ImmutableString;
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
-use super::internals::Operand;
+use super::internals::{CallSite, Operand};
 use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites};
 use crate::files::{Diagnostic, did_you_mean, is_same_name};
@@ -71,10 +71,14 @@ impl Program {
         }
     }
 
+    /// Every call in every script.
+    pub fn calls(&self) -> impl Iterator<Item = &CallSite> {
+        self.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls)
+    }
+
     /// Whether any script may ask about that action.
     pub fn reads(&self, action: &str) -> bool {
-        let mut calls = self.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls);
-        calls.any(|call| match (call.name.as_str(), call.arguments.first()) {
+        self.calls().any(|call| match (call.name.as_str(), call.arguments.first()) {
             ("axis", _) => action == "left" || action == "right",
             ("held" | "pressed" | "released", Some(Operand::Text(name, _))) => name == action,
             ("held" | "pressed" | "released" | "Fn", _) => true,

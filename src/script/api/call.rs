@@ -142,12 +142,8 @@ pub fn bounded(value: &Dynamic) -> Outcome<f64> {
 /// A number within `range`.
 pub fn between(range: std::ops::RangeInclusive<f64>) -> impl Fn(&Dynamic) -> Outcome<f64> {
     move |value| {
-        let number = number(value)?;
-        if range.contains(&number) {
-            Ok(number)
-        } else {
-            Err(expected(&format!("from {} to {}", range.start(), range.end()), value))
-        }
+        let outside = || expected(&format!("from {} to {}", range.start(), range.end()), value);
+        Some(number(value)?).filter(|number| range.contains(number)).ok_or_else(outside)
     }
 }
 

@@ -93,16 +93,13 @@ fn draw(call: &Call, draw: Draw) -> Outcome<Dynamic> {
 
 fn style(options: &Options, usual: Style) -> Outcome<Style> {
     let scale = |key| options.get_or(key, between(-4096.0..=4096.0), 1.0);
+    let color_or_nothing = |value: &Dynamic| if value.is_unit() { Ok(None) } else { color(value).map(Some) };
     Ok(Style {
         scale: (scale("scale_x")?, scale("scale_y")?),
         angle: options.get_or("angle", bounded, usual.angle)?,
         color: options.get_or("color", color, usual.color)?,
         alpha: options.get_or("alpha", number, 1.0)?.clamp(0.0, 1.0),
-        flash: options.get_or(
-            "flash",
-            |value| if value.is_unit() { Ok(None) } else { color(value).map(Some) },
-            None,
-        )?,
+        flash: options.get_or("flash", color_or_nothing, None)?,
         offset: (options.get_or("dx", pixel, 0)?, options.get_or("dy", pixel, 0)?),
     })
 }

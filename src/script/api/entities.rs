@@ -37,12 +37,9 @@ pub const LIFE: &[Declaration] = &[
         },
     ),
     declare(Reads, "alive(e: Entity) -> bool", "False for a destroyed entity, and for `()`.", |call| {
-        let entity = call.get(0, |value| {
-            if value.is_unit() {
-                Ok(None)
-            } else {
-                handle_of(value).map(Some).ok_or_else(|| expected("an entity or ()", value))
-            }
+        let entity = call.get(0, |value| match handle_of(value) {
+            None if !value.is_unit() => Err(expected("an entity or ()", value)),
+            entity => Ok(entity),
         })?;
         Ok(entity.is_some_and(|entity| call.host.world().living(entity).is_some()).into())
     }),
@@ -96,12 +93,11 @@ fn prop(call: &Call) -> Outcome<Dynamic> {
     let of_tile = || tile_prop(birth.placed.as_ref()?, &name);
     let Some(value) = &given.find(|value| !value.is_unit()).or_else(of_tile) else { return Ok(default) };
     convert_like(value, &default).ok_or_else(|| {
-        Diagnostic::error(format!(
-            "the property `{name}` is {}, which cannot stand for {}",
-            describe(value),
-            describe(&default)
+        let (value, default) = (describe(value), describe(&default));
+        Diagnostic::error(format!("the property `{name}` is {value}, which cannot stand for {default}")).help(format!(
+            "correct it in the level `{}` or the `spawn`, or give a default of that type",
+            world.level_name
         ))
-        .help(format!("correct it in the level `{}` or the `spawn`, or give a default of that type", world.level_name))
     })
 }
 

@@ -145,10 +145,6 @@ pub fn built_in_field(name: &str) -> Option<&'static BuiltInField> {
 }
 
 impl BuiltInField {
-    pub fn is_read_only(&self) -> bool {
-        self.set.is_none()
-    }
-
     pub fn read_only_error(&self) -> Diagnostic {
         let help = match self.name {
             "state" => "change state with `enter(\"name\")`",

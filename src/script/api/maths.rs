@@ -24,9 +24,7 @@ pub const MATHS: &[Declaration] = &[
         "`value` kept from `low` to `high`. Whole if all three are.",
         |call| {
             let (value, low, high) = (call.get(0, number)?, call.get(1, number)?, call.get(2, number)?);
-            if low > high {
-                return Err(Diagnostic::error(format!("`low` of `clamp` is {low}, which is above `high`, {high}")));
-            }
+            check_order(call, low, high)?;
             Ok(like_arguments(call, value.clamp(low, high)))
         },
     ),
@@ -62,16 +60,17 @@ pub const MATHS: &[Declaration] = &[
         "A whole number from `low` to `high`, both included. Each is within ±100,000,000.",
         |call| {
             let (low, high) = (call.get(0, bounded)?.ceil(), call.get(1, bounded)?.floor());
-            if low > high {
-                return Err(Diagnostic::error(format!(
-                    "`low` of `random_int` is {low}, which is above `high`, {high}"
-                )));
-            }
+            check_order(call, low, high)?;
             Ok((low as i64 + ((high - low + 1.0) * random(call)) as i64).into())
         },
     ),
     declare(Reads, "choose(items: Array) -> ?", "One of the items, at random.", choose),
 ];
+
+fn check_order(call: &Call, low: f64, high: f64) -> Outcome<()> {
+    let error = || Diagnostic::error(format!("`low` of `{}` is {low}, which is above `high`, {high}", call.name));
+    if low > high { Err(error()) } else { Ok(()) }
+}
 
 fn like_arguments(call: &Call, result: f64) -> Dynamic {
     if (0..3).all(|index| call.any(index).is_int()) { (result as i64).into() } else { result.into() }

@@ -15,10 +15,7 @@ pub const MOVING: &[Declaration] = &[
         "this.round_vel()",
         "Adds `xvel` and `yvel` to `xvel_fract` and `yvel_fract`, rounds half to even into `xstep` and `ystep`, \
          and keeps the rest in the fractions. The velocities are untouched.",
-        |call| {
-            call.host.world_mut().entity_mut(call.me).round_velocity();
-            Ok(Dynamic::UNIT)
-        },
+        |call| call.change(|world| world.entity_mut(call.me).round_velocity()),
     ),
     declare(
         Changes,

@@ -40,12 +40,8 @@ fn signature(binding: &Binding, is_method: bool, count: usize) -> String {
         format!("{}: {}", parameter.name.replace("default", "otherwise"), parameter.of_type.rhai_name())
     });
     let parameters: Vec<_> = is_method.then(|| "entity: Entity".to_owned()).into_iter().chain(parameters).collect();
-    format!(
-        "{}({}){}",
-        binding.name,
-        parameters.join(", "),
-        binding.returns.map(|returns| format!(" -> {returns}")).unwrap_or_default()
-    )
+    let returns = binding.returns.map(|returns| format!(" -> {returns}")).unwrap_or_default();
+    format!("{}({}){returns}", binding.name, parameters.join(", "))
 }
 
 /// The manual's reference page, in Markdown.
@@ -54,9 +50,9 @@ pub fn reference_page() -> String {
         let rows: String = rows.iter().map(|(name, doc)| format!("| {name} | {doc} |\n")).collect();
         format!("## {title}\n\n{text}{}| {heading} |\n|---|---|\n{rows}", if text.is_empty() { "" } else { "\n\n" })
     };
-    let fields = BUILT_IN_FIELDS.iter().map(|field| {
-        (format!("`{}`{}", field.name, if field.is_read_only() { " (read-only)" } else { "" }), field.doc)
-    });
+    let fields = BUILT_IN_FIELDS
+        .iter()
+        .map(|field| (format!("`{}`{}", field.name, if field.set.is_none() { " (read-only)" } else { "" }), field.doc));
     let own_fields = "Any other name is the script's own. It is made by assignment; holds a number, bool, string, array, map, entity \
         or `()`; and is an error to read before that.";
     let mut sections = vec![
@@ -72,12 +68,8 @@ pub fn reference_page() -> String {
         let rows = all_functions().filter(|binding| binding.group == group).map(|binding| {
             (format!("`{}`{}", binding.usage(), if binding.on_entity { " †" } else { "" }), binding.declaration.doc)
         });
-        sections.push(table(
-            group,
-            if group == "Maths" { RHAI_MATHS } else { "" },
-            "Function | Meaning",
-            rows.collect(),
-        ));
+        let text = if group == "Maths" { RHAI_MATHS } else { "" };
+        sections.push(table(group, text, "Function | Meaning", rows.collect()));
     }
     sections.join("\n")
 }
