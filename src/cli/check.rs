@@ -16,12 +16,8 @@ use crate::world::{Input, Name};
 /// `options` give what each level's run remembers.
 pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> Result<(), Failure> {
     let host = new_host();
-    let (content, mut findings) = Content::load_as_far_as_possible(
-        &host,
-        arguments.files(built_in)?,
-        &arguments.overrides(),
-        &Content::default(),
-    );
+    let (files, overrides) = (arguments.files(built_in)?, arguments.overrides());
+    let (content, mut findings) = Content::load_as_far_as_possible(&host, files, &overrides, &Content::default());
     options.check_memory(&host)?;
     if let Some(error) = findings.iter().find(|finding| finding.is_usage()) {
         return Err(error.clone().into());
@@ -35,19 +31,15 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
     }
     findings.extend(levels_to_solve(&content).err().map(Diagnostic::into_warning));
     findings.extend(content.program.sounds.values().filter_map(|path| check_sound(&content.files, path).err()));
-    let trial = LevelTrial::new(&host, &content, options);
+    let trial = LevelTrial { host: &host, content: &content, options, with_survivors: OnceCell::new() };
+    let is_news = |error: &Diagnostic| !faulty_scripts.iter().any(|path| path == error.path());
     for name in content.program.levels.names() {
         findings.extend_from_slice(content.program.levels.warnings(name));
         match content.program.levels.get(name) {
             Err(errors) => findings.extend(errors),
             // A run of a kind that is known to be broken would only repeat the news, less clearly.
             Ok(_) if faulty_scripts.iter().any(|path| Role::of(path) != Some(Role::Kind)) => {}
-            Ok(_) => findings.extend(
-                trial
-                    .mistakes_in(name)
-                    .into_iter()
-                    .filter(|error| !faulty_scripts.iter().any(|path| path == error.path())),
-            ),
+            Ok(_) => findings.extend(trial.mistakes_in(name).into_iter().filter(is_news)),
         }
     }
     let replays = arguments.replays(built_in)?;
@@ -68,20 +60,15 @@ pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> 
         count(content.program.levels.names().count(), "level"),
         count(replays.len(), "replay"),
     ];
-    out_or_drop(format!(
-        "checked {}: {}, {}",
-        checked.join(", "),
-        count(errors, "error"),
-        count(findings.len() - errors, "warning")
-    ))?;
+    let found = [count(errors, "error"), count(findings.len() - errors, "warning")];
+    out_or_drop(format!("checked {}: {}", checked.join(", "), found.join(", ")))?;
     if errors > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
 fn check_sound(files: &Files, path: &str) -> Result<(), Diagnostic> {
     let bytes = files.bytes(path).map_err(Diagnostic::into_warning)?;
-    Clip::decode(&bytes)
-        .map(drop)
-        .map_err(|cause| Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path))
+    let unplayable = |cause| Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path);
+    Clip::decode(&bytes).map(drop).map_err(unplayable)
 }
 
 fn count(number: usize, noun: &str) -> String {
@@ -99,11 +86,7 @@ struct LevelTrial<'a> {
     with_survivors: OnceCell<Option<Moment>>,
 }
 
-impl<'a> LevelTrial<'a> {
-    fn new(host: &'a Host, content: &'a Rc<Content>, options: &'a Options) -> LevelTrial<'a> {
-        LevelTrial { host, content, options, with_survivors: OnceCell::new() }
-    }
-
+impl LevelTrial<'_> {
     fn mistakes_in(&self, level: &str) -> Vec<Diagnostic> {
         let options = Options { level: Some(level.to_owned()), ..self.options.clone() };
         let mut mistakes = match Start::new(self.host, self.content, &options) {

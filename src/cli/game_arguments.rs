@@ -138,10 +138,10 @@ impl RunArguments {
     }
 
     pub fn check_traced_kinds(&self, content: &Content) -> Result<(), Failure> {
-        self.trace
-            .iter()
-            .try_for_each(|kind| content.program.kind_named(kind).map(drop))
-            .map_err(|error| Failure::Usage(error.note("asked for by --trace")))
+        for kind in &self.trace {
+            content.program.kind_named(kind).map_err(|error| Failure::Usage(error.note("asked for by --trace")))?;
+        }
+        Ok(())
     }
 }
 

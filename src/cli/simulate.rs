@@ -52,9 +52,8 @@ pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let result = play_out(&host, &mut start, arguments.ticks.or(length), &traced);
     // The keys that led to an error are the most worth keeping.
     if let Some(path) = &arguments.record {
-        say(ReplayFile::new(path.clone(), None)
-            .save(&Recording::of_replay(&start))
-            .map_err(|cause| cannot_write(path, &cause))?);
+        let saved = ReplayFile::new(path.clone(), None).save(&Recording::of_replay(&start));
+        say(saved.map_err(|cause| cannot_write(path, &cause))?);
     }
     result?;
     if traced.is_empty() { out(summary_line(&start.moment.world)) } else { Ok(()) }

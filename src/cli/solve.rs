@@ -93,19 +93,15 @@ pub fn solve(SolveArguments { search, save }: &SolveArguments, built_in: &Files)
 }
 
 pub fn playtest(PlaytestArguments { search, min_window }: &PlaytestArguments, built_in: &Files) -> Result<(), Failure> {
-    let result = search_levels(
-        search,
-        built_in,
-        |level| level.playtest(),
-        |level, findings| {
-            out_or_drop(if search.json {
-                playtest_json(level, findings).to_string()
-            } else {
-                playtest_text(level, findings, *min_window)
-            })?;
-            Ok(findings.passes(*min_window))
-        },
-    );
+    let report = |level: &str, findings: &Findings| {
+        if search.json {
+            out_or_drop(playtest_json(level, findings))?;
+        } else {
+            out_or_drop(playtest_text(level, findings, *min_window))?;
+        }
+        Ok(findings.passes(*min_window))
+    };
+    let result = search_levels(search, built_in, |level| level.playtest(), report);
     if !search.json && matches!(result, Ok(()) | Err(Failure::Reported)) {
         out_or_drop(
             "This is evidence, not proof: a search can miss a trap, a way out of one, or an easier way round.",
@@ -221,10 +217,8 @@ fn solution_text(level: &str, findings: &Findings) -> String {
     let Findings { searched, route, furthest, error, .. } = findings;
     if let Some(to) = &findings.to {
         let (verdict, caveat) = if error.is_some() { ("FAIL", ", but a script failed") } else { ("ok  ", "") };
-        return format!(
-            "{verdict}  {level}: a way to {to} in {} ({searched} searched){caveat}",
-            in_ticks(route.keys.len())
-        );
+        let length = in_ticks(route.keys.len());
+        return format!("{verdict}  {level}: a way to {to} in {length} ({searched} searched){caveat}");
     }
     let mut lines = vec![format!("FAIL  {level}: no way found ({searched} searched)")];
     lines.extend(furthest.map(|(x, y)| format!("got as far as ({x}, {y})")));

@@ -179,9 +179,8 @@ impl Settings {
             for button in buttons.iter().filter(|button| button_names(button).is_empty()) {
                 let help = did_you_mean(button, BUTTONS.split(' '))
                     .unwrap_or_else(|| format!("use a letter, a digit, or one of: {BUTTONS}"));
-                report(
-                    Diagnostic::warning(format!("there is no key or button `{button}` for a game to use")).help(help),
-                );
+                let warning = Diagnostic::warning(format!("there is no key or button `{button}` for a game to use"));
+                report(warning.help(help));
             }
             let (action, known) =
                 (Name::new(&action), buttons.iter().flat_map(|button| button_names(button)).collect());

@@ -13,7 +13,7 @@ mod writing;
 pub use folder::Folder;
 pub use gamepad::Gamepads;
 pub use save_file::SaveFile;
-pub use sound::{Audio, Clip};
+pub use sound::{Audio, Clip, is_adpcm};
 pub use storage::user_saves_path;
 pub use watchdog::{catch_stop_signals, deep_thread, is_asked_to_stop, new_host, with_deep_stack};
 pub use watcher::Watcher;

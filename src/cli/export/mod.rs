@@ -18,7 +18,7 @@ use crate::cli::console::{Failure, cannot_write, out_or_drop, say, show_mistake}
 use crate::cli::game_arguments::GameArguments;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files, Source, extension, is_absolute, resolve_path};
-use crate::platform::{Folder, check_writable, new_host, write_whole};
+use crate::platform::{Folder, check_writable, is_adpcm, new_host, write_whole};
 use crate::sim::Options;
 use crate::window::exported::Bundle;
 
@@ -94,18 +94,9 @@ fn refuse_to_replace_other_files(path: &Path) -> Result<(), Failure> {
 /// A player would get only silence, and no message.
 fn warn_of_sounds_that_browsers_lack(content: &Content) {
     for path in content.program.sounds.values().filter(|path| content.files.bytes(path).is_ok_and(|it| is_adpcm(&it))) {
-        show_mistake(
-            &Diagnostic::warning("cannot play this: browsers have no ADPCM; save it as 16-bit PCM").in_file(path),
-        );
+        let warning = Diagnostic::warning("cannot play this: browsers have no ADPCM; save it as 16-bit PCM");
+        show_mistake(&warning.in_file(path));
     }
-}
-
-fn is_adpcm(sound: &[u8]) -> bool {
-    const MICROSOFT: u8 = 0x02;
-    const IMA: u8 = 0x11;
-    // The encoding's number follows the chunk's name and length.
-    let encoding = memchr::memmem::find(sound, b"fmt ").and_then(|chunk| sound.get(chunk + 8..chunk + 10));
-    sound.starts_with(b"RIFF") && matches!(encoding, Some([MICROSOFT | IMA, 0]))
 }
 
 fn name_saves_for_the_folder(files: &Files) -> String {

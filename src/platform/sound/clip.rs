@@ -122,10 +122,8 @@ fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
         _ => format,
     };
     let chunk = |name: &[u8], contents: &[u8]| [name, &(contents.len() as u32).to_le_bytes(), contents].concat();
-    Some(chunk(
-        b"RIFF",
-        &[b"WAVE".to_vec(), chunk(b"fmt ", format), chunk(b"data", wav_chunk(bytes, b"data")?)].concat(),
-    ))
+    let contents = [b"WAVE".to_vec(), chunk(b"fmt ", format), chunk(b"data", wav_chunk(bytes, b"data")?)];
+    Some(chunk(b"RIFF", &contents.concat()))
 }
 
 /// A chunk's contents, if they are all there.
@@ -142,9 +140,13 @@ fn wav_chunk<'a>(bytes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
     }
 }
 
+/// Whether it is a WAV in Microsoft's ADPCM, or in IMA's.
+pub fn is_adpcm(bytes: &[u8]) -> bool {
+    matches!(wav_chunk(bytes, b"fmt "), Some([0x02 | 0x11, 0, ..]))
+}
+
 /// The true length of an ADPCM WAV. Its last block is padded, which would be a gap in a loop.
 fn adpcm_frames(bytes: &[u8]) -> Option<usize> {
-    let is_adpcm = matches!(wav_chunk(bytes, b"fmt ")?, [0x02 | 0x11, 0, ..]);
     let frames = u32::from_le_bytes(*wav_chunk(bytes, b"fact")?.first_chunk()?);
-    (is_adpcm && frames > 0).then_some(frames as usize)
+    (is_adpcm(bytes) && frames > 0).then_some(frames as usize)
 }

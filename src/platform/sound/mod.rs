@@ -10,4 +10,4 @@ mod pulse;
 mod speaker;
 
 pub use audio::Audio;
-pub use clip::Clip;
+pub use clip::{Clip, is_adpcm};
