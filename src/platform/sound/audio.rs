@@ -106,11 +106,6 @@ impl Drop for Audio {
     }
 }
 
-/// Of all clips together: 512 MiB. Past it, those that are not playing are forgotten.
-const MOST_SAMPLES: usize = 256 << 20;
-/// Enough that a long tune does not hold up the short sounds.
-const MOST_DECODERS: usize = 4;
-
 /// The game's sounds, each decoded on another thread when it is first wanted or has changed.
 struct ClipCache {
     /// By path.
@@ -136,13 +131,13 @@ enum Lookup {
 impl ClipCache {
     fn look_up(&mut self, name: &str, content: &Content) -> Lookup {
         let Some(path) = find_named(&content.program.sounds, name) else { return Lookup::Unplayable };
+        if self.decoders.contains_key(path) {
+            return Lookup::Decoding;
+        }
         let entry = self.entries.entry(path.clone()).or_default();
         let bytes = content.files.bytes(path);
         let current = bytes.clone().unwrap_or_default();
         let is_known = entry.bytes.as_ref().is_some_and(|seen| same_bytes(seen, &current));
-        if self.decoders.contains_key(path) || !is_known && self.decoders.len() >= MOST_DECODERS {
-            return Lookup::Decoding;
-        }
         entry.bytes = Some(current);
         match bytes {
             _ if is_known => {}
@@ -160,7 +155,7 @@ impl ClipCache {
         let finished: Vec<_> = self.decoders.extract_if(|_, decoder| decoder.is_finished()).collect();
         for (path, decoder) in finished {
             match decoder.join().expect("`Clip::decode` catches its own panics") {
-                Ok(clip) => self.keep(path, clip),
+                Ok(clip) => self.entries.entry(path).or_default().clip = Some(Arc::new(clip)),
                 Err(cause) => {
                     let help = "export it as WAV, Ogg Vorbis or MP3, in mono or stereo";
                     let warning = Diagnostic::warning(format!("cannot play this: {cause}"));
@@ -168,14 +163,5 @@ impl ClipCache {
                 }
             }
         }
-    }
-
-    fn keep(&mut self, path: String, clip: Clip) {
-        let clips = self.entries.values().filter_map(|entry| entry.clip.as_deref());
-        if clips.chain([&clip]).map(|clip| clip.samples.len()).sum::<usize>() > MOST_SAMPLES {
-            let is_idle = |entry: &Entry| entry.clip.as_ref().is_some_and(|clip| Arc::strong_count(clip) == 1);
-            self.entries.retain(|other, entry| *other == path || !is_idle(entry));
-        }
-        self.entries.entry(path).or_default().clip = Some(Arc::new(clip));
     }
 }
