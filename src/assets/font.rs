@@ -91,12 +91,8 @@ impl Font {
         let glyph = |cell| Glyph { art: Some((picture.clone(), cell)), offset: (0, 0), advance: w as i32 };
         let glyphs =
             letters.into_iter().zip(cells.into_iter().map(glyph)).filter(|(letter, _)| !letter.is_whitespace());
-        Ok(Font {
-            line_height: h as i32 + 1,
-            space_width: w as i32,
-            glyphs: RefCell::new(glyphs.collect()),
-            outlines: None,
-        })
+        let glyphs = RefCell::new(glyphs.collect());
+        Ok(Font { line_height: h as i32 + 1, space_width: w as i32, glyphs, outlines: None })
     }
 
     fn outlined(bytes: &[u8], size: f32) -> Result<Font, String> {
@@ -105,12 +101,8 @@ impl Font {
         let scale = size / face.units_per_em().filter(|_| has_all_tables(bytes)).ok_or(DAMAGED)?;
         let line_height =
             ((face.height_unscaled() + face.line_gap_unscaled()) * scale).round().clamp(1.0, LARGEST_GLYPH) as i32;
-        Ok(Font {
-            line_height,
-            space_width: (size / 3.0) as i32,
-            glyphs: RefCell::default(),
-            outlines: Some((face, scale)),
-        })
+        let space_width = (size / 3.0) as i32;
+        Ok(Font { line_height, space_width, glyphs: RefCell::default(), outlines: Some((face, scale)) })
     }
 
     fn own_glyph(&self, letter: char) -> Option<Glyph> {
@@ -152,11 +144,8 @@ impl Font {
         let mut lines = Vec::new();
         for mut rest in text.lines().map(str::trim_end) {
             while let Some((limit, next)) = first_past_the_edge(rest) {
-                let end = if next == ' ' {
-                    limit
-                } else {
-                    rest[..limit].rfind(' ').filter(|&space| space > 0).unwrap_or(limit)
-                };
+                let last_space = rest[..limit].rfind(' ').filter(|&space| space > 0);
+                let end = if next == ' ' { limit } else { last_space.unwrap_or(limit) };
                 lines.push(rest[..end].trim_end());
                 rest = rest[end..].trim_start();
             }

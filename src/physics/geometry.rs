@@ -8,7 +8,7 @@ pub const MAX_BODY_SIDE: i32 = 4_096;
 pub const MAX_DISTANCE: i32 = 100_000_000;
 
 /// A box whose four edges are all inclusive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub left: i32,
     pub top: i32,

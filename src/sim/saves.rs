@@ -120,10 +120,8 @@ fn read_value(value: &Value) -> Result<Dynamic, String> {
 
 fn read_object(entries: &Map<String, Value>) -> Result<Dynamic, String> {
     if let (1, Some(Value::String(text))) = (entries.len(), entries.get(CHAR_KEY)) {
-        return text
-            .parse::<char>()
-            .map(Dynamic::from)
-            .map_err(|_| format!("a `{CHAR_KEY}` that is not one character"));
+        let character: char = text.parse().map_err(|_| format!("a `{CHAR_KEY}` that is not one character"))?;
+        return Ok(character.into());
     }
     let mut map = rhai::Map::new();
     for (key, item) in entries {

@@ -191,9 +191,9 @@ impl<'a> Tick<'a, '_> {
             let specific =
                 hooks.touches.iter().filter(|_| hooks.touch.is_none()).map(|(other, hook)| (Some(*other), hook));
             for (other, hook) in specific.chain(hooks.touch.iter().map(|hook| (None, hook))) {
-                self.find_pairs(kind.name, other, &mut pairs).map_err(|error| {
-                    kind.script.locate(error, hook.position).help("too many entities with this hook overlap each other")
-                })?;
+                let help = "too many entities with this hook overlap each other";
+                let blame = |error| kind.script.locate(error, hook.position).help(help);
+                self.find_pairs(kind.name, other, &mut pairs).map_err(blame)?;
             }
         }
         let world = self.host.world();

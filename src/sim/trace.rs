@@ -14,11 +14,10 @@ pub fn fields_json(entity: &Entity) -> Map<String, Value> {
 
 /// A line for each living entity of those kinds, in order of id.
 pub fn trace_lines(world: &World, kinds: &[Name]) -> Vec<String> {
-    let traced = world
-        .order()
-        .iter()
-        .take_while(|_| !kinds.is_empty())
-        .filter(|&&slot| kinds.contains(&world.entity(slot).kind));
+    if kinds.is_empty() {
+        return Vec::new();
+    }
+    let traced = world.order().iter().filter(|&&slot| kinds.contains(&world.entity(slot).kind));
     let line = |&slot| {
         let (entity, shape) = (world.entity(slot), world.space.body(slot).shape);
         let line = json!({

@@ -18,7 +18,7 @@ const LARGEST_SHARED_PART: i32 = 512;
 struct Key {
     /// The entry's `Weak` keeps this address from being reused.
     picture: *const Picture,
-    part: [i32; 4],
+    part: Rect,
     is_silhouette: bool,
 }
 
@@ -67,8 +67,7 @@ impl Atlas {
         is_silhouette: bool,
         finish_drawing: impl Fn(),
     ) -> &Entry {
-        let key =
-            Key { picture: Rc::as_ptr(picture), part: [part.left, part.top, part.right, part.bottom], is_silhouette };
+        let key = Key { picture: Rc::as_ptr(picture), part, is_silhouette };
         if !self.entries.contains_key(&key) {
             let (width, height, bytes) = (part.width(), part.height(), pixels_of(picture, part, is_silhouette));
             let (texture, area) = if width.max(height) > LARGEST_SHARED_PART {
@@ -121,9 +120,6 @@ fn pixels_of(picture: &Picture, part: Rect, is_silhouette: bool) -> Vec<u8> {
         picture.rgba.as_chunks().0.get((y * picture.width as i32 + x) as usize).copied().unwrap_or([0; 4])
     };
     let pixels = (part.top..=part.bottom).flat_map(|y| (part.left..=part.right).map(move |x| pixel(x, y)));
-    pixels
-        .flat_map(
-            |[red, green, blue, alpha]| if is_silhouette { [255, 255, 255, alpha] } else { [red, green, blue, alpha] },
-        )
-        .collect()
+    let whitened = |[.., alpha]: [u8; 4]| [255, 255, 255, alpha];
+    pixels.flat_map(|pixel| if is_silhouette { whitened(pixel) } else { pixel }).collect()
 }

@@ -165,10 +165,8 @@ impl Canvas {
         let reach = radius.ceil() as i32;
         for row in (y - reach).max(self.visible.top)..(y + reach).min(self.visible.bottom + 1) {
             let half = (radius.powi(2) - (f64::from(row - y) + 0.5).powi(2)).max(0.0).sqrt().round() as i32;
-            self.rect(
-                Rect::new((x - half).max(self.visible.left), row, (x + half - 1).min(self.visible.right), row),
-                color,
-            );
+            let (left, right) = ((x - half).max(self.visible.left), (x + half - 1).min(self.visible.right));
+            self.rect(Rect::new(left, row, right, row), color);
         }
     }
 

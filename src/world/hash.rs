@@ -37,12 +37,8 @@ impl World {
             let Look { sprite_name, frame, frame_time, sprite_speed, sprite_done, facing, angle, .. } = &entity.look;
             write!(out, " {sprite_name:?} {frame} {frame_time} {sprite_speed} {sprite_done} {facing} {angle}")?;
             write!(out, " {} {} {}", entity.look.color, entity.look.visible, entity.look.depth)?;
-            write!(
-                out,
-                " {:?} {:?}",
-                birth.placed.as_ref().map(|placed| (&placed.level_name, placed.index)),
-                birth.props
-            )?;
+            let placed = birth.placed.as_ref().map(|placed| (&placed.level_name, placed.index));
+            write!(out, " {placed:?} {:?}", birth.props)?;
             write!(out, " {:?} {:?} {} {:?}", birth.shape, birth.random, birth.tick, birth.owner)?;
             entity.fields.iter().try_for_each(|(name, value)| write!(out, " {}={value:?}", name.as_str()))?;
             writeln!(out)?;

@@ -31,12 +31,8 @@ pub fn nothing_collides(layers: &[MapLayer], marks: &Marks) -> Option<Diagnostic
     }
     let layers = list(layers.iter().filter(|layer| could_collide(layer)).map(|layer| &layer.name))?;
     let marks = list(marks.0.iter()).unwrap_or("none".to_owned());
-    Some(
-        warning
-            .help(help)
-            .note(format!("its layers: {layers}"))
-            .note(format!("its classes and true properties: {marks}")),
-    )
+    let warning = warning.help(help).note(format!("its layers: {layers}"));
+    Some(warning.note(format!("its classes and true properties: {marks}")))
 }
 
 fn could_collide(layer: &MapLayer) -> bool {

@@ -199,10 +199,8 @@ impl<'a> LevelBuilder<'a, '_> {
             let own_box = || corners(object.size).map(placer(object, style.offset));
             let corners = tile.as_ref().map_or_else(own_box, |tile| tile.corners);
             let spot = Spot::Object { id: object.id, line: object.line };
-            self.add_entity(
-                MapEntity { kind, corners, tile, object: Some((object, style.offset)), spot },
-                object.start,
-            )?;
+            let entity = MapEntity { kind, corners, tile, object: Some((object, style.offset)), spot };
+            self.add_entity(entity, object.start)?;
             return Ok(None);
         } else if let Some(tile) = &tile {
             tracing = self.trace(tile, style);
@@ -281,16 +279,12 @@ impl<'a> LevelBuilder<'a, '_> {
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;
         let meant = unaliased(name);
         if self.is_first_warning(format!("kind {}", meant.to_lowercase())) {
-            let help = did_you_mean(meant, kinds).unwrap_or_else(|| {
-                format!(
-                    "add scripts/entities/{}.rhai, or name it in `kind_aliases`, `solid_classes` or `oneway_classes`",
-                    meant.to_lowercase()
-                )
-            });
+            let path = format!("scripts/entities/{}.rhai", meant.to_lowercase());
+            let help = format!("add {path}, or name it in `kind_aliases`, `solid_classes` or `oneway_classes`");
             let subject = if meant == name { "it".to_owned() } else { format!("its alias `{name}`") };
             let warning =
                 error_at(self.source, start, format!("there is no kind `{meant}`, so {subject} makes no entity"));
-            self.context.warnings.push(warning.into_warning().help(help));
+            self.context.warnings.push(warning.into_warning().help(help).maybe_help(did_you_mean(meant, kinds)));
         }
         None
     }
