@@ -74,11 +74,15 @@ pub struct LevelInputs {
     pub paths: BTreeSet<String>,
     /// The kinds that it looked for, found or not.
     pub kinds: BTreeSet<String>,
+    /// For each map with layers named like automapping's, whether a list of rules named it.
+    pub rule_maps: BTreeMap<String, bool>,
 }
 
 /// What one level is read with. It notes all that the level depends on.
 pub struct LevelContext<'a> {
     pub vocabulary: &'a Vocabulary,
+    /// Whether a list of automapping rules names the map at a path.
+    is_named_by_rules: &'a dyn Fn(&str) -> bool,
     files: &'a Files,
     shared: &'a mut SharedFiles,
     /// The pictures that have been asked for, each with its warning if that is yet to be given.
@@ -88,9 +92,18 @@ pub struct LevelContext<'a> {
 }
 
 impl<'a> LevelContext<'a> {
-    pub fn new(files: &'a Files, shared: &'a mut SharedFiles, vocabulary: &'a Vocabulary) -> LevelContext<'a> {
+    pub fn new(
+        files: &'a Files,
+        shared: &'a mut SharedFiles,
+        vocabulary: &'a Vocabulary,
+        is_named_by_rules: &'a dyn Fn(&str) -> bool,
+    ) -> LevelContext<'a> {
         let (checked, inputs, warnings) = Default::default();
-        LevelContext { vocabulary, files, shared, checked, inputs, warnings }
+        LevelContext { vocabulary, is_named_by_rules, files, shared, checked, inputs, warnings }
+    }
+
+    pub fn is_named_by_rules(&mut self, path: &str) -> bool {
+        *self.inputs.rule_maps.entry(path.to_owned()).or_insert((self.is_named_by_rules)(path))
     }
 
     /// The kind of that name, in any letter case.

@@ -1,5 +1,6 @@
 //! All of a game's levels, by name.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use super::context::{
 use super::level::{Level, PLAYER, Placement};
 use super::locations::{Location, Spot};
 use super::text::read_text_level;
-use super::tiled::{is_list_of_rules, read_map};
+use super::tiled::{RuleMaps, read_map, rules_listed_in};
 use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named, has_extension};
 
 #[derive(Clone, Debug, Default)]
@@ -42,9 +43,12 @@ impl Levels {
         let is_affected = |name: &String| {
             changed_kinds.iter().any(|kind| is_same_word(name, kind)) || did_you_mean(name, &changed_kinds).is_some()
         };
+        let rule_maps = LazyCell::new(|| RuleMaps::find(files));
+        let is_named_by_rules = |path: &str| rule_maps.contains(path);
         let is_current = |entry: &LevelEntry| {
             same_settings
                 && !changed_paths.iter().any(|&path| entry.inputs.paths.contains(path))
+                && entry.inputs.rule_maps.iter().all(|(path, &was_named)| is_named_by_rules(path) == was_named)
                 && (changed_kinds.is_empty()
                     || (entry.level.is_ok() || !entry.format.is_level()) && !entry.inputs.kinds.iter().any(is_affected))
         };
@@ -55,7 +59,7 @@ impl Levels {
             let entry = match previous.entries.get(name) {
                 Some(old) if old.candidates == candidates && is_current(old) => old.clone(),
                 _ => {
-                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), vocabulary);
+                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), vocabulary, &is_named_by_rules);
                     Rc::new(LevelEntry::read(&candidates, context))
                 }
             };
@@ -101,7 +105,11 @@ impl Levels {
 
     /// The files that the levels are made from, with any that are missing.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.names().flat_map(|name| &self.entries[name].inputs.paths).map(String::as_str)
+        let inputs = self.names().map(|name| &self.entries[name].inputs);
+        // A rule map that shares a level's name was read only to be ruled out.
+        let used =
+            inputs.flat_map(|inputs| inputs.paths.iter().filter(|&path| inputs.rule_maps.get(path) != Some(&true)));
+        used.map(String::as_str)
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
@@ -208,7 +216,7 @@ fn read_level(path: &str, context: &mut LevelContext) -> (LevelFormat, Result<Le
             return read_map(&source, context, &mut format).map_err(|error| vec![error]);
         }
         let level = read_text_level(&source, &context.vocabulary.kinds, &mut context.inputs.kinds);
-        if level.is_err() && is_list_of_rules(&source) {
+        if level.is_err() && rules_listed_in(&source).is_some() {
             format = LevelFormat::NotALevel;
             let error = Diagnostic::error("this is a list of Tiled's automapping rules, not a level");
             return Err(vec![error.in_file(path)]);

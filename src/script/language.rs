@@ -42,6 +42,9 @@ pub fn limited_engine() -> Engine {
 /// Turns off the syntax that is [`FORBIDDEN`], and replaces the functions that could hang, panic or exhaust memory.
 pub fn make_safe(engine: &mut Engine) {
     engine.disable_symbol("eval").disable_symbol("curry");
+    // A load cannot see one that is called through `Fn`, and this one would hang.
+    let refuse = || Err::<(), _>(error_at(forbidden("sleep", FORBIDDEN[0].1), Position::NONE));
+    engine.register_fn("sleep", move |_: i64| refuse()).register_fn("sleep", move |_: f64| refuse());
     engine.register_fn("replace", |text: &mut ImmutableString, from: &str, to: &str| replace(text, from, to));
     engine.register_fn("replace", |text: &mut ImmutableString, from: char, to: &str| {
         replace(text, &from.to_string(), to)

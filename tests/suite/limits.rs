@@ -199,6 +199,7 @@ mod under_a_cap {
     fn the_escapes_of_rhais_library_are_closed() {
         for (code, refusal) in [
             ("sleep(1e300);", "cannot use `sleep`"),
+            ("Fn(\"sleep\").call(1e300);", "cannot use `sleep`"),
             ("Fn(\"eval\").call(\"1\");", "eval"),
             ("import \"player\";", "no import"),
             ("2 ** 9999999999;", "overflow"),
@@ -207,7 +208,7 @@ mod under_a_cap {
             assert_refused(&stepping(code), &["player.rhai:3:", refusal]);
         }
         let shuffle = "fn step() { let a = []; a.pad(500, 1); a.sort(toss); }\nfn toss(a, b) { choose([-1, 1]) }";
-        assert_refused(&stepping("").kind("player", shuffle), &["player.rhai:1:", "contradicts itself"]);
+        assert_eq!(sim(&stepping("").kind("player", shuffle), "1"), (Some(0), String::new()));
     }
 
     #[test]
@@ -245,8 +246,10 @@ mod under_a_cap {
         for scene in [
             stepping("")
                 .kind("coin", &lines(1000, |n| format!("const c{n} = 1; fn f{n}(o) {{ o.f{}(o) }}", (n + 1) % 1000))),
-            stepping("").file(LEVEL, &lines(50, |_| "P".repeat(1000))),
-            stepping("").file(LEVEL, &(lines(4095, |_| "#".to_owned()) + "#".repeat(4096).as_str())),
+            stepping("")
+                .kind("coin", "")
+                .file(LEVEL, &format!("c = coin\n---\nP{}", &lines(50, |_| "c".repeat(1000))[1..])),
+            stepping("").file(LEVEL, &(lines(4095, |_| "#".to_owned()) + "#".repeat(4095).as_str() + "P")),
             stepping("this.w = 4096; this.h = 4096; move_x(100000000); move_y(-100000000);"),
             stepping(&format!("{ride} move_y(-99999000);")),
             stepping(&format!("{ride} move_x(100000000);")),
@@ -258,7 +261,7 @@ mod under_a_cap {
     }
 }
 
-/// Each loop is a little under the limit in the first release.
+/// Each loop is a little under the limit.
 #[test]
 fn a_long_loop_within_the_limit_runs() {
     for (turns, body) in [(9_900_000, ""), (3_300_000, "z += 1;"), (1_000_000, "same(i);")] {

@@ -12,6 +12,8 @@ mod terrain;
 mod tile;
 mod written;
 
+use std::collections::BTreeSet;
+
 use self::builder::build_level;
 use self::element::Element;
 use self::model::{Contour, LayerContent, MapLayer, Point, TiledMap, extent, placer};
@@ -20,7 +22,7 @@ use self::tile::PlacedTile;
 pub use self::written::WrittenObject;
 use crate::assets::context::{LevelContext, LevelFormat};
 use crate::assets::level::{LEVEL_SIDE, Level};
-use crate::files::{Diagnostic, Source, extension, has_extension, stem};
+use crate::files::{Diagnostic, Files, Source, extension, has_extension, resolve_path, stem};
 
 /// Changes `format` if the file is undamaged, but cannot be a level.
 pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelFormat) -> Result<Level, Diagnostic> {
@@ -48,7 +50,7 @@ pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelF
         let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
         let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
         return refuse(LevelFormat::Slanted, error.help(help));
-    } else if has_layer(&root, "input") && has_layer(&root, "output") {
+    } else if has_layer(&root, "input") && has_layer(&root, "output") && context.is_named_by_rules(&source.path) {
         return refuse(LevelFormat::NotALevel, root.error("this map holds automapping rules, and is not a level"));
     }
     let mut map = parse_map(&root, context)?;
@@ -78,14 +80,39 @@ pub fn replace_paths(source: &Source, mut new_path: impl FnMut(&str) -> Option<S
     (copied > 0).then(|| text + &source.text[copied..])
 }
 
-/// Whether it is automapping's `rules.txt`, or a list like it.
-pub fn is_list_of_rules(source: &Source) -> bool {
-    let is_path = |line: &str| has_extension(line, "tmx tmj json txt");
+/// The paths in automapping's `rules.txt`, or in a list like it. `None` if it is no such list.
+pub fn rules_listed_in(source: &Source) -> Option<Vec<&str>> {
+    let is_path = |line: &&str| has_extension(line, "tmx tmj json txt");
     let is_filter = |line: &str| line.starts_with('[') && line.ends_with(']');
     let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
-    let mut lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.clone().all(|line| is_path(line) || is_filter(line) || is_comment(line))
-        && (stem(&source.path) == "rules" || lines.any(is_path))
+    let lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_list = lines.clone().all(|line| is_path(&line) || is_filter(line) || is_comment(line))
+        && (stem(&source.path) == "rules" || lines.clone().any(|line| is_path(&line)));
+    is_list.then(|| lines.filter(|line| !is_comment(line)).filter(is_path).collect())
+}
+
+/// The paths that a game's lists of automapping rules name, in lower case.
+pub struct RuleMaps(BTreeSet<String>);
+
+impl RuleMaps {
+    /// A list is any among the assets, the `rules.txt` of the game's folder, or one that those name.
+    pub fn find(files: &Files) -> RuleMaps {
+        let mut waiting: Vec<String> = files.under("assets/").chain(["rules.txt"]).map(str::to_owned).collect();
+        let mut named = BTreeSet::new();
+        while let Some(path) = waiting.pop() {
+            let Some(Ok(list)) = (extension(&path) == "txt").then(|| files.source(&path)) else { continue };
+            let paths = rules_listed_in(&list).into_iter().flatten().map(|written| resolve_path(&path, written));
+            waiting.extend(paths.filter(|path| named.insert(path.to_lowercase())));
+        }
+        RuleMaps(named)
+    }
+
+    /// A list may also reach a map by an absolute path, or from outside the game's folder.
+    pub fn contains(&self, path: &str) -> bool {
+        let path = path.to_lowercase();
+        self.0.contains(&path)
+            || self.0.iter().any(|named| named.strip_suffix(&path).is_some_and(|rest| rest.ends_with('/')))
+    }
 }
 
 /// Automapping knows the layers of a rule by names such as `input_Ground` and `output2_Ground`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::element::{Element, span_of};
+use super::element::Element;
 use super::parse::{is_json, parse_tree};
 use crate::files::{Diagnostic, Source};
 
@@ -43,7 +43,7 @@ fn object_in<'e, 'a>(parent: &'e Element<'a>, id: &str) -> Option<&'e Element<'a
 
 fn span(element: &Element, name: &str) -> Option<Range<usize>> {
     match element.attributes.iter().find(|(other, _)| other == name)? {
-        (_, Cow::Borrowed(value)) => Some(span_of(element.source, value)),
+        (_, Cow::Borrowed(value)) => Some(element.source.span_of(value)),
         _ => None,
     }
 }

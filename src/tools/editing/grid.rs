@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::gesture::{Line, Tile};
-use super::numbers::span_in;
 use crate::assets::Sections;
-use crate::files::Splice;
+use crate::files::{Source, Splice};
 use crate::tools::live::remap::Places;
 
 pub struct Grid<'a> {
@@ -21,13 +20,13 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(text: &'a str, sections: &Sections) -> Grid<'a> {
+    pub fn new(source: &'a Source, sections: &Sections) -> Grid<'a> {
         let lines = || sections.grid.iter().map(|&(_, row)| row);
         let count = |character| lines().map(|row| row.matches(character).count()).sum::<usize>();
         let width = lines().map(|row| row.trim_end().chars().count()).max().unwrap_or(0);
         Grid {
-            text,
-            spans: lines().map(|row| span_in(text, row)).collect(),
+            text: &source.text,
+            spans: lines().map(|row| source.span_of(row)).collect(),
             rows: lines().map(|row| row.chars().collect()).collect(),
             width,
             places: [width, sections.grid.len()].map(|count| (0..count).map(Some).collect()),

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::numbers::{points_in, span_in};
+use super::numbers::points_in;
 use crate::assets::{LegendEntry, PLAYER, Sections, parse_legend_line};
 use crate::files::{Diagnostic, Source, Splice};
 use crate::script::Outcome;
 
 pub struct Legend<'a> {
-    text: &'a str,
+    source: &'a Source,
     /// Each character, where its line starts in the text, and what that says.
     lines: Vec<(char, usize, LegendEntry)>,
     /// Where the divider starts, if there is one.
@@ -18,13 +18,13 @@ pub struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     pub fn new(source: &'a Source, sections: &Sections) -> Legend<'a> {
-        let start_of = |line: &str| span_in(&source.text, line).start;
+        let start_of = |line: &str| source.span_of(line).start;
         let read = |&(number, line): &(usize, &str)| {
             let letter = line.trim_start().chars().next().filter(|&first| first != ';')?;
             Some((letter, start_of(line), parse_legend_line(source, number, line.trim_end()).ok()?))
         };
         let lines = sections.legend.iter().filter_map(read).collect();
-        Legend { text: &source.text, lines, end: sections.divider.map(|(_, line)| start_of(line)), splices: Vec::new() }
+        Legend { source, lines, end: sections.divider.map(|(_, line)| start_of(line)), splices: Vec::new() }
     }
 
     fn line_of(&self, letter: char) -> Option<(usize, &LegendEntry)> {
@@ -47,7 +47,7 @@ impl<'a> Legend<'a> {
 
     /// The points of a letter's `path`.
     pub fn path_of(&self, letter: char) -> Vec<[Range<usize>; 2]> {
-        self.value_of(letter, "path").map(|span| points_in(self.text, span)).unwrap_or_default()
+        self.value_of(letter, "path").map(|span| points_in(self.source, span)).unwrap_or_default()
     }
 
     /// A letter for that kind with no properties.
@@ -62,7 +62,7 @@ impl<'a> Legend<'a> {
     /// Another letter that means the same.
     pub fn copy_of(&mut self, letter: char) -> Outcome<char> {
         let meaning = self.line_of(letter).and_then(|(start, entry)| {
-            let line = &self.text[start..start + entry.end];
+            let line = &self.source.text[start..start + entry.end];
             Some(line[line.find(letter)? + letter.len_utf8()..].split_once('=')?.1.trim_start())
         });
         self.add(&self.kind_of(letter).to_owned(), meaning.unwrap_or(PLAYER))

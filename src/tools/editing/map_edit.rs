@@ -16,7 +16,7 @@ pub fn edit_map(source: &Source, gesture: &Gesture) -> Outcome<Vec<Splice>> {
         }
         Gesture::MovePoint(Target::Object(id), index, (dx, dy)) => {
             let object = WrittenObject::find(source, id)?;
-            let points = object.points.map(|span| points_in(&source.text, span)).unwrap_or_default();
+            let points = object.points.map(|span| points_in(source, span)).unwrap_or_default();
             // Its points turn with it.
             let ((sin, cos), dx, dy) = (object.rotation.to_radians().sin_cos(), f64::from(dx), f64::from(dy));
             let point = points.get(index).ok_or_else(|| elsewhere("that point"))?;

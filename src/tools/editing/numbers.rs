@@ -2,18 +2,12 @@
 
 use std::ops::Range;
 
-use crate::files::Splice;
-
-/// The bytes of `text` that `part` is a slice of.
-pub fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
-}
+use crate::files::{Source, Splice};
 
 /// The x and the y of each point that is written within `span`, whatever stands between them.
-pub fn points_in(text: &str, span: Range<usize>) -> Vec<[Range<usize>; 2]> {
-    let words = text[span].split(|next: char| !next.is_ascii_digit() && !"+-.eE".contains(next));
-    let numbers: Vec<_> = words.filter(|word| word.parse::<f64>().is_ok()).map(|word| span_in(text, word)).collect();
+pub fn points_in(source: &Source, span: Range<usize>) -> Vec<[Range<usize>; 2]> {
+    let words = source.text[span].split(|next: char| !next.is_ascii_digit() && !"+-.eE".contains(next));
+    let numbers: Vec<_> = words.filter(|word| word.parse::<f64>().is_ok()).map(|word| source.span_of(word)).collect();
     numbers.as_chunks().0.to_vec()
 }
 

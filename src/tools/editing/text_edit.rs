@@ -22,7 +22,7 @@ pub fn edit_text(source: &Source, side: i32, gesture: &Gesture) -> Outcome<TextE
     if sections.grid.is_empty() {
         return Err(Diagnostic::error("this level has no grid").in_file(&source.path));
     }
-    let (mut grid, mut legend) = (Grid::new(text, &sections), Legend::new(source, &sections));
+    let (mut grid, mut legend) = (Grid::new(source, &sections), Legend::new(source, &sections));
     let no_line = || Diagnostic::error("point at a row or column of the level, and leave it at least one");
     // The letter whose path goes along with it, and how far.
     let mut carried = None;

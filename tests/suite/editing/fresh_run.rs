@@ -140,7 +140,7 @@ proptest! {
         let mut fresh = Desk::open(&game(&desk.read(LEVEL)));
         fresh.play(&before);
         prop_assert_eq!(described(desk.world()), described(fresh.world()), "in\n{}", desk.read(LEVEL));
-        [&mut desk, &mut fresh].map(|desk| desk.play(&after));
+        [&mut desk, &mut fresh].into_iter().for_each(|desk| desk.play(&after));
         prop_assert_eq!(described(desk.world()), described(fresh.world()));
     }
 }

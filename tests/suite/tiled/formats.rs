@@ -128,8 +128,39 @@ fn automapping_rules_are_no_levels() {
     let named = [("rules.txt", list), ("rules.tmx", &rules), ("rules/more.txt", "../rules.tmx"), ("town.txt", "#")];
     assert_eq!(names(&named), ["town"]);
     assert_eq!(names(&[("rules.txt", "###")]), ["rules"]);
-    assert_eq!(names(&[("unlisted.tmx", &rules), ("town.txt", "#")]), ["town"]);
+}
+
+const NAMED_LIKE_RULES: &str = r#"<objectgroup name="input_switches"/><objectgroup name="output_doors"/>"#;
+
+#[test]
+fn a_map_is_a_level_unless_a_list_of_rules_names_it() {
+    let factory = map(1, 1, NAMED_LIKE_RULES);
+    for (list, text, is_level) in [
+        ("notes.txt", "", true),
+        ("assets/levels/rules.txt", "other.tmx\n# factory.tmx", true),
+        ("assets/levels/rules.txt", "factory.tmx", false),
+        ("assets/automap.txt", "levels\\Factory.tmx\r\n", false),
+        ("rules.txt", "assets/levels/factory.tmx", false),
+        ("rules.txt", "C:/game/assets/levels/factory.tmx", false),
+        ("rules.txt", "tiled/more.txt", false),
+    ] {
+        let mut files = among_levels(&[("factory.tmx", &factory)]);
+        files.insert("art/t.tsx", TILESET);
+        files.insert("tiled/more.txt", "../rules.txt\n../assets/levels/factory.tmx");
+        files.insert(list, text);
+        assert_eq!(load(&files).get("factory").is_ok(), is_level, "{list}: {text}");
+    }
     assert_eq!(names(&[("order.txt", "a.tmx"), ("a.tmx", &map(1, 1, ""))]), ["a"]);
+}
+
+#[test]
+fn a_reload_notices_a_list_of_rules_that_comes_or_goes() {
+    let factory = map(1, 1, NAMED_LIKE_RULES);
+    let unlisted = among_levels(&[("factory.tmx", &factory)]);
+    let listed = among_levels(&[("factory.tmx", &factory), ("rules.txt", "factory.tmx")]);
+    let levels = Levels::load(&listed, &vocabulary(KINDS), &load(&unlisted));
+    assert_eq!(levels.names().count(), 0);
+    assert_eq!(Levels::load(&unlisted, &vocabulary(KINDS), &levels).names().count(), 1);
 }
 
 #[test]
