@@ -14,9 +14,10 @@ mod window;
 
 use pixelstep::internals::platform::with_deep_stack;
 
-const GROUPS: [(&str, fn()); 11] = [
+const GROUPS: [(&str, fn()); 12] = [
     ("moves", moves::rows),
     ("ticks", ticks::rows),
+    ("waiting", ticks::waiting_rows),
     ("items", growth::item_rows),
     ("crowds", growth::crowd_rows),
     ("window", window::rows),

@@ -138,6 +138,40 @@ pub fn rows() {
     row("A tick of 20,000 idle coins", coins, "500 walkers", few, Target::AtMost(Some(1.0)));
 }
 
+/// The same patrol, written both ways: a step on each tick for a while, and then a rest.
+const WAITER: &str = r#"
+fn create() { enter("patrol"); }
+fn state_patrol() {
+    for i in 0..20 { move_x(this.facing); wait(1); }
+    wait(20);
+    this.facing = -this.facing;
+}"#;
+const COUNTER: &str = r#"
+fn create() { enter("patrol"); }
+fn state_patrol() {
+    if this.state_time < 20 { move_x(this.facing); }
+    if this.state_time >= 40 { this.facing = -this.facing; enter("patrol"); }
+}"#;
+
+pub fn waiting_rows() {
+    let sleeper = |body: &str| {
+        format!(r#"fn create() {{ enter("a"); }} fn state_a() {{ {body} this.facing = -this.facing; enter("a"); }}"#)
+    };
+    let cases = [
+        ("wait for half a second", sleeper("wait(30);"), sleeper("if this.state_time < 30 { return; }")),
+        ("also wait a tick at a time", WAITER.to_owned(), COUNTER.to_owned()),
+    ];
+    for (what, waiter, counter) in cases {
+        let [mut waiters, mut counters] = [waiter, counter].map(|script| crowd(2000, &script));
+        // A round holds whole patrols.
+        let patrols = |game: &mut Game| (0..8).for_each(|_| round(game));
+        let [waiters, counters] =
+            race(11, 8 * TICKS_A_ROUND, [&mut || patrols(&mut waiters), &mut || patrols(&mut counters)]);
+        let name = format!("A tick of 2,000 entities that {what}");
+        row(&name, waiters, "counting `state_time`", counters, Target::AtMost(Some(1.0)));
+    }
+}
+
 pub fn walker_memory(count: usize) {
     print_memory_of(|| {
         let mut game = crowd(count, SLIME);

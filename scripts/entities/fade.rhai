@@ -8,19 +8,23 @@ fn create() {
     this.to = prop("to", level_name());
     this.darkness = 0.0;
     persist();
-    enter("darken");
+    enter("fading");
 }
 
-fn state_darken() {
-    this.darkness = approach(this.darkness, 1.0, 1.0 / fade_ticks);
-    if this.darkness == 1 { load_level(this.to); }
+fn state_fading() {
+    this.fade_to(1.0);
+    load_level(this.to);
+    wait(1);
+    this.fade_to(0.0);
+    destroy();
 }
 
-fn level_started() { enter("brighten"); }
-
-fn state_brighten() {
-    this.darkness = approach(this.darkness, 0.0, 1.0 / fade_ticks);
-    if this.darkness == 0 { destroy(); }
+fn fade_to(goal) {
+    loop {
+        this.darkness = approach(this.darkness, goal, 1.0 / fade_ticks);
+        if this.darkness == goal { return; }
+        wait(1);
+    }
 }
 
 fn draw_hud() { draw_rect(0, 0, view_width, view_height, rgba(23, 20, 43, this.darkness)); }

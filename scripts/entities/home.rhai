@@ -1,6 +1,7 @@
-// The end. Going in stops the clock and saves the best time, and then jump starts a new run.
+// The end. Going in stops the clock and saves the best time. A short scene follows, and then jump starts a new run.
 
-const rest_ticks = 60;      // before jump is listened to
+const pause_ticks = 20;     // between the parts of the scene
+const pan_speed = 2;        // px a tick, to the house
 const smoke_ticks = 150;    // life of a puff 30..300
 const puffs = 4;            // of smoke at a time
 
@@ -13,6 +14,8 @@ fn create() {
     this.total = 0;
     this.time = ();
     this.is_record = false;
+    this.lines = [];    // of text, so far
+    this.typed = ();    // letters of the last one, while it is being typed
     enter("waiting");
 }
 
@@ -25,20 +28,52 @@ fn state_waiting() {
 }
 
 fn enter_reached() {
-    this.sprite = "home_lit";
     this.time = clock_time();
     let best = saved("best", ());
     this.is_record = this.time != () && (best == () || this.time < best);
     if this.is_record { save("best", this.time); }
-    music("", #{ fade: 20 });
-    play("home");
 }
 
 fn state_reached() {
-    if this.state_time >= rest_ticks && pressed("jump") && !alive(find("fade")) {
-        forget_all();
-        spawn("fade", 0, 0, #{ to: first_level });
+    music("", #{ fade: pause_ticks });
+    this.pan_to_house();
+    this.sprite = "home_lit";
+    play("home");
+    this.say("You made it home!", bright_color, 2);
+    this.say(`Coins found: ${this.coins} of ${this.total}`, text_color, 1);
+    if this.is_record {
+        this.say(`${time_text(this.time)} is your best time!`, bright_color, 1);
+    } else if this.time != () {
+        this.say(`Time ${time_text(this.time)}, best ${time_text(saved("best", this.time))}`, text_color, 1);
     }
+    this.say("Press [jump] to play again", dim_color, 1);
+    while !pressed("jump") { wait(1); }
+    forget_all();
+    spawn("fade", 0, 0, #{ to: first_level });
+    enter("left");
+}
+
+fn state_left() {}
+
+fn pan_to_house() {
+    for camera in find_all("camera") { camera.destroy(); }
+    let x = camera_x();
+    while x != this.x {
+        x = approach(x, this.x, pan_speed);
+        camera_at(x, camera_y());
+        wait(1);
+    }
+}
+
+// Types out one more line, a letter a tick.
+fn say(text, color, scale) {
+    wait(pause_ticks);
+    this.lines.push(#{ text: text, color: color, scale: scale });
+    for letters in 1..=text.len() {
+        this.typed = letters;
+        wait(1);
+    }
+    this.typed = ();
 }
 
 fn draw() {
@@ -51,13 +86,12 @@ fn draw() {
 }
 
 fn draw_hud() {
-    if this.state != "reached" || is_paused() { return; }
-    draw_centered("You made it home!", 12, bright_color, 2);
-    draw_centered(`Coins found: ${this.coins} of ${this.total}`, 38, text_color, 1);
-    if this.is_record {
-        draw_centered(`${time_text(this.time)} is your best time!`, 51, bright_color, 1);
-    } else if this.time != () {
-        draw_centered(`Time ${time_text(this.time)}, best ${time_text(saved("best", this.time))}`, 51, text_color, 1);
+    if is_paused() { return; }
+    let y = 12;
+    for (line, index) in this.lines {
+        let options = #{ align: "center", scale: line.scale };
+        if this.typed != () && index == this.lines.len() - 1 { options.reveal = this.typed; }
+        draw_label(name_controls(line.text), view_width / 2, y, line.color, options);
+        y += 13 * line.scale;
     }
-    if this.state_time >= rest_ticks { draw_centered(name_controls("Press [jump] to play again"), 64, dim_color, 1); }
 }

@@ -13,14 +13,15 @@ fn create() {
     this.facing = choose([-1, 1]);
     this.xvel = random(-spread, spread);
     this.yvel = -this.roughly(toss);
-    this.life = this.roughly(life_ticks);
+    enter("loose");
 }
 
-fn step() {
-    this.fall_and_bounce(bounciness);
-    this.life -= 1;
-    if this.life < 0 { destroy(); }
+fn state_loose() {
+    wait(this.roughly(life_ticks));
+    destroy();
 }
+
+fn step() { this.fall_and_bounce(bounciness); }
 
 fn crushed(by) { destroy(); }
 

@@ -32,7 +32,8 @@ fn enter_flat() {
 }
 
 fn state_flat() {
-    if this.state_time >= flat_ticks { destroy(); }
+    wait(flat_ticks);
+    destroy();
 }
 
 fn step() { this.fall_and_collide(); }

@@ -10,6 +10,7 @@ use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites, Vocabulary};
 use crate::files::{Diagnostic, Files, extension, has_extension, stem};
 use crate::lint::check_scripts;
+use crate::script::waiting::find_routines;
 use crate::script::{
     Constant, Host, Mode, Outcome, Program, Role, SETTINGS_FILE, Script, TUNING_FILE, Type, check_name, compile,
     empty_script, evaluate_constants,
@@ -103,6 +104,7 @@ impl<'a> Loader<'a> {
         let (program, settings, findings, broken, overridden) = Default::default();
         let mut loader = Loader { host, program, settings, findings, broken, overridden };
         loader.compile_scripts(files, previous);
+        loader.find_routines(previous);
         loader.apply_overrides(overrides);
         loader.evaluate_constants(files, previous);
         loader.load_assets(files, previous);
@@ -142,6 +144,18 @@ impl<'a> Loader<'a> {
         let Some(twin) = self.program.kind(name) else { return self.program.add_kind(name, script.clone()) };
         let error = Diagnostic::error(format!("the kind `{name}` is also defined by {}", twin.script.path));
         self.findings.push(error.in_file(&script.path).help("rename or delete one of them"));
+    }
+
+    fn find_routines(&mut self, previous: &Program) {
+        for index in 0..self.program.kinds.len() {
+            let kind = &self.program.kinds[index];
+            let routines = match previous.kind(kind.name) {
+                Some(old) if self.program.has_code_of(previous, kind) => old.routines.clone(),
+                _ => find_routines(self.host, &kind.script, &self.program.libraries).into(),
+            };
+            self.findings.extend_from_slice(&routines.mistakes);
+            self.program.kinds[index].routines = routines;
+        }
     }
 
     fn fail(&mut self, path: &str, error: Diagnostic) {

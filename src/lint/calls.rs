@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use rhai::Position;
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, NameIndex};
 use crate::files::{Diagnostic, did_you_mean};
 use crate::script::api::{self, Binding};
+use crate::script::waiting::not_a_statement;
 use crate::script::{
     CallSite, FORBIDDEN, Function, Hooks, Operand, Outline, Receiver, Role, SETTINGS_FILE, Type, check_name, forbidden,
     unknown_state,
@@ -40,6 +42,9 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
     if let Some((binding, skipped)) = fitting {
         return check_arguments(checker, call, binding, skipped);
     }
+    if let ("Fn", [Operand::Text(name, position)]) = (name, &call.arguments[..]) {
+        check_function_as_a_value(checker, name, *position);
+    }
     let mistake = if let Some((_, advice)) = FORBIDDEN.iter().find(|(other, _)| *other == name) {
         forbidden(name, advice)
     } else if SYNTAX.contains(&name)
@@ -65,6 +70,13 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
         Diagnostic::error(format!("unknown function `{name}`")).help(advice_for_unknown(checker, name))
     };
     checker.report(call.position, mistake);
+}
+
+pub fn check_function_as_a_value(checker: &mut Checker, name: &str, position: Position) {
+    let waits = |helper| checker.program.kinds.iter().any(|kind| kind.routines.has(helper));
+    if checker.helpers(name).any(waits) {
+        checker.report(position, not_a_statement(name));
+    }
 }
 
 /// Whether some map may have a function under that key, which is then its method.

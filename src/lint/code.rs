@@ -2,7 +2,7 @@
 
 use rhai::{ImmutableString, Position};
 
-use super::calls::check_call;
+use super::calls::{check_call, check_function_as_a_value};
 use super::checker::{Checker, NameIndex};
 use super::copies::check_call_on_copy;
 use super::fields::check_fields;
@@ -133,6 +133,8 @@ fn check_variable(checker: &mut Checker, &(ref name, position, is_assigned): &(I
             function.into_iter().flat_map(|function| function.parameters.iter().chain(&function.outline.locals));
         let known = checker.program.constants.names_in(path).chain(locals.map(|local| local.as_str()));
         checker.report(position, unknown_variable(name, known).maybe_help(help));
+    } else {
+        check_function_as_a_value(checker, name, position);
     }
 }
 

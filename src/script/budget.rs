@@ -73,7 +73,8 @@ impl Budget {
     #[cold]
     pub fn error(&self) -> Diagnostic {
         let limit = self.passed_limit.borrow().clone().unwrap_or_default();
-        Diagnostic::over_limit("the scripts ran", &format!("{limit} in one tick"))
-            .help("look for an endless loop; to wait for something, return and test it again on the next tick")
+        Diagnostic::over_limit("the scripts ran", &format!("{limit} in one tick")).help(
+            "look for an endless loop; in a state, one that waits for something needs `wait(1);` on each way round",
+        )
     }
 }

@@ -10,7 +10,7 @@ use super::compiled::{Outcome, Script};
 use super::explain::advise;
 use super::hooks::Hooks;
 use super::host::Host;
-use super::internals::{TopLevel, free_reserved_word, functions_of, register_shortcuts, top_level_of};
+use super::internals::{TopLevel, free_reserved_word, functions_of, register_shortcuts, register_steps, top_level_of};
 use super::language::{limited_engine, make_safe};
 use super::shortcuts::ShortcutMaker;
 use super::syntax::syntax_error;
@@ -33,6 +33,7 @@ fn equip(engine: &mut Engine, host: &Weak<Host>, budget: Rc<Budget>) {
     free_reserved_word(engine, "spawn");
     api::register(engine, host);
     register_shortcuts(engine, host.clone());
+    register_steps(engine);
 
     engine.on_progress(move |_| (!budget.spend(1)).then_some(Dynamic::UNIT));
     let printer = host.clone();

@@ -193,3 +193,15 @@ pub fn plain_types(text: &str) -> String {
     ];
     names.iter().fold(text.to_owned(), |text, (name, words)| text.replace(name, words))
 }
+
+/// The start of a message about `wait`, or about a helper that waits.
+pub fn what_waits(name: &str) -> String {
+    if name == "wait" { "`wait`".to_owned() } else { format!("`{name}` waits, and so") }
+}
+
+/// `place` is such as "in step()".
+pub fn misplaced_wait(name: &str, place: &str) -> Diagnostic {
+    let help =
+        "put it in a state: write `enter(\"busy\");` here, and move the lines that wait to `fn state_busy() { ... }`";
+    Diagnostic::error(format!("{} cannot be used {place}", what_waits(name))).help(help)
+}

@@ -202,6 +202,23 @@ impl Host {
 
     /// Runs one of `kind`'s functions with the entity in `slot` as `this`.
     pub fn call(&self, slot: Slot, kind: &Kind, function: &Function, arguments: Vec<Dynamic>) -> Outcome<Dynamic> {
+        self.call_with(slot, kind, function, |runner| {
+            for (name, value) in function.parameters.iter().zip(arguments) {
+                runner.scope.push_dynamic(name.clone(), value);
+            }
+            runner.run(&self.engine, &function.body)
+        })
+    }
+
+    /// Likewise, with `run` to do the running.
+    #[inline]
+    pub(super) fn call_with(
+        &self,
+        slot: Slot,
+        kind: &Kind,
+        function: &Function,
+        run: impl FnOnce(&mut Runner) -> RhaiResult,
+    ) -> Outcome<Dynamic> {
         let depth = self.depth.get();
         if depth == HOOK_DEPTH.most || depth > 0 && !self.budget.backstop.has_stack_for_a_hook() {
             let help = "look for endless recursion: a `send`, `enter` or `spawn` that leads back to itself";
@@ -209,14 +226,11 @@ impl Host {
         }
         let idle = self.runners.borrow_mut()[kind.index].pop();
         let mut runner = idle.unwrap_or_else(|| self.new_runner(&kind.script, &self.program().libraries).into());
-        runner.set_this(self.world().handle(slot));
-        for (name, value) in function.parameters.iter().zip(arguments) {
-            runner.scope.push_dynamic(name.clone(), value);
-        }
+        runner.set_this(Some(self.world().handle(slot)));
         let caller = self.current.replace(Some(slot));
         self.depth.set(depth + 1);
         self.budget.spend(OPERATIONS_FOR_A_HOOK_CALL);
-        let result = self.run_code(&mut runner, &function.body);
+        let result = self.within_budget(run(&mut runner));
         self.depth.set(depth);
         self.current.set(caller);
         runner.scope.rewind(0);
@@ -226,7 +240,7 @@ impl Host {
 
     /// Works out code at the top level of `script`.
     pub(super) fn evaluate(&self, script: &Script, runner: &mut Runner, code: &Code) -> Outcome<Dynamic> {
-        self.run_code(runner, code).map_err(|error| self.explain(script, code.start, *error))
+        self.within_budget(runner.run(&self.engine, code)).map_err(|error| self.explain(script, code.start, *error))
     }
 
     pub(super) fn new_runner(&self, script: &Script, libraries: &[Rc<Script>]) -> Runner {
@@ -240,8 +254,8 @@ impl Host {
     }
 
     #[inline]
-    fn run_code(&self, runner: &mut Runner, code: &Code) -> RhaiResult {
-        let value = runner.run(&self.engine, code)?;
+    fn within_budget(&self, result: RhaiResult) -> RhaiResult {
+        let value = result?;
         if self.budget.is_exceeded() {
             return Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into());
         }

@@ -14,7 +14,7 @@ pub const EXPRESSION_DEPTH: Limit = Limit::new(128, "128 deep");
 
 /// Rhai's functions that a deterministic game cannot have, each with what to do instead. A load refuses them.
 pub const FORBIDDEN: [(&str, &str); 6] = [
-    ("sleep", "to wait, count ticks: `if this.state_time > 60 { ... }`"),
+    ("sleep", "in a state, `wait(60);` waits for a second"),
     ("timestamp", "scripts have no clock; `tick()` counts sixtieths of a second"),
     ("exit", "`return` leaves a function, and `destroy()` removes an entity"),
     ("eval", "write the code in the script"),

@@ -18,6 +18,7 @@ mod names;
 mod program;
 mod shortcuts;
 mod syntax;
+pub mod waiting;
 
 pub use budget::Backstop;
 pub use compile::{Constant, compile, empty_script, evaluate_constants, new_host};

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
 use super::internals::{CallSite, Operand};
+use super::waiting::routines::Routines;
 use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites};
 use crate::files::{Diagnostic, did_you_mean, is_same_name};
@@ -18,6 +19,7 @@ pub struct Kind {
     /// In [`Program::kinds`].
     pub index: usize,
     pub script: Rc<Script>,
+    pub routines: Rc<Routines>,
 }
 
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl Program {
     pub fn add_kind(&mut self, name: Name, script: Rc<Script>) {
         self.kind_indices.resize(self.kind_indices.len().max(name.index() + 1), usize::MAX);
         self.kind_indices[name.index()] = self.kinds.len();
-        self.kinds.push(Kind { name, index: self.kinds.len(), script });
+        self.kinds.push(Kind { name, index: self.kinds.len(), script, routines: Rc::default() });
     }
 
     #[inline]
@@ -92,7 +94,7 @@ impl Program {
         self.has_code_of(older, kind) && scripts.all(|script| self.constants.agree_for(&older.constants, script))
     }
 
-    pub(super) fn has_code_of(&self, older: &Program, kind: &Kind) -> bool {
+    pub fn has_code_of(&self, older: &Program, kind: &Kind) -> bool {
         older.kind(kind.name).is_some_and(|old| Rc::ptr_eq(&old.script, &kind.script))
             && self.libraries.iter().map(Rc::as_ptr).eq(older.libraries.iter().map(Rc::as_ptr))
     }

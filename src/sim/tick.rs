@@ -7,6 +7,7 @@ use rhai::Dynamic;
 use super::level_start::start_level_named;
 use crate::content::Content;
 use crate::physics::Slot;
+use crate::script::waiting::take_turn;
 use crate::script::{Effects, Function, Host, Kind, Mode, Outcome, Program, lifecycle};
 use crate::world::{FrozenInput, Input, Name, World};
 
@@ -162,11 +163,15 @@ impl<'a> Tick<'a, '_> {
 
     #[inline]
     fn call(&mut self, slot: Slot, kind: &Kind, hook: &Function, arguments: Vec<Dynamic>) -> Outcome<()> {
-        let Some(stopwatch) = &mut self.stopwatch else { return self.host.call(slot, kind, hook, arguments).map(drop) };
-        stopwatch.start();
-        let result = self.host.call(slot, kind, hook, arguments);
-        stopwatch.stop(kind);
-        result.map(drop)
+        self.timed(kind, |host| host.call(slot, kind, hook, arguments).map(drop))
+    }
+
+    #[inline]
+    fn timed(&mut self, kind: &Kind, work: impl FnOnce(&Host) -> Outcome<()>) -> Outcome<()> {
+        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.start());
+        let result = work(self.host);
+        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.stop(kind));
+        result
     }
 
     #[inline]
@@ -174,8 +179,10 @@ impl<'a> Tick<'a, '_> {
         let Some(kind) = self.living_kind(slot) else { return Ok(()) };
         let hooks = &kind.script.hooks;
         let state = self.host.world_mut().entity_mut(slot).advance_state();
-        if let Some(hook) = state.and_then(|state| hooks.state(state)?.run.as_ref()) {
-            self.call(slot, kind, hook, Vec::new())?;
+        match state.and_then(|state| hooks.state(state)?.run.as_ref()) {
+            Some(hook) if kind.routines.has(hook) => self.timed(kind, |host| take_turn(host, slot, kind, hook))?,
+            Some(hook) => self.call(slot, kind, hook, Vec::new())?,
+            None => {}
         }
         match &hooks.step {
             Some(hook) if self.host.is_alive(slot) => self.call(slot, kind, hook, Vec::new()),

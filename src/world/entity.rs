@@ -12,6 +12,7 @@ use super::look::Look;
 use super::name::Name;
 use super::stored::Stored;
 use super::value::Handle;
+use super::waiting::Waiting;
 use crate::assets::{Level, PLAYER};
 use crate::physics::Shape;
 
@@ -78,6 +79,8 @@ pub struct Entity {
     /// Ticks since the state's first run.
     pub state_time: u32,
     pub state_has_run: bool,
+    /// Where the state's hook has stopped.
+    pub waiting: Option<Waiting>,
     /// Pixels a tick; like the next two, x then y.
     pub velocity: [f64; 2],
     /// What `round_vel` has yet to move: -0.5 to 0.5 px.
@@ -108,6 +111,7 @@ impl Entity {
             state: None,
             state_time: 0,
             state_has_run: false,
+            waiting: None,
             velocity: [0.0; 2],
             fraction: [0.0; 2],
             step: [0; 2],
@@ -155,12 +159,14 @@ impl Entity {
             Rc::make_mut(&mut birth.props).iter_mut().for_each(|(_, value)| value.replace_handles(replace));
         }
         self.blocker = self.blocker.and_then(replace);
+        self.waiting.iter_mut().for_each(|waiting| waiting.replace_handles(replace));
     }
 
     pub fn begin_state(&mut self, state: Name) {
         self.state = Some(state);
         self.state_time = 0;
         self.state_has_run = false;
+        self.waiting = None;
     }
 
     /// Counts a tick in the current state, and gives that state.

@@ -31,7 +31,7 @@ impl World {
         for &slot in self.order() {
             let (body, entity) = (self.space.body(slot), self.entity(slot));
             let Entity { id, kind, persists, state, state_time, state_has_run, birth, .. } = entity;
-            write!(out, "{id} {slot} {kind} {persists} {state:?} {state_time} {state_has_run}")?;
+            write!(out, "{id} {slot} {kind} {persists} {state:?} {state_time} {state_has_run} {:?}", entity.waiting)?;
             write!(out, " {:?} {:?} {:?} {}", body.shape, body.previous, body.body_type, body.ghost)?;
             write!(out, " {:?} {:?} {:?} {:?}", entity.velocity, entity.fraction, entity.step, entity.blocker)?;
             let Look { sprite_name, frame, frame_time, sprite_speed, sprite_done, facing, angle, .. } = &entity.look;

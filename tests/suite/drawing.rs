@@ -52,6 +52,23 @@ fn text_wraps_at_spaces_and_each_line_is_aligned() {
 }
 
 #[test]
+fn text_that_is_being_revealed_is_laid_out_whole() {
+    let lines = |reveal: i32| {
+        let code = format!(
+            r##"draw_text("né two three", 90, 0, "#ffffff", #{{ width: 45, align: "right", reveal: {reveal} }});"##
+        );
+        let line = |draw| if let Draw::Text { text, at, .. } = draw { Some((text.to_string(), at)) } else { None };
+        draws(&code).into_iter().filter_map(line).collect::<Vec<_>>()
+    };
+    let places = lines(99).into_iter().map(|(_, at)| at);
+    for (reveal, texts) in
+        [(-1, ["", ""]), (2, ["né", ""]), (7, ["né two", ""]), (9, ["né two", "th"]), (12, ["né two", "three"])]
+    {
+        assert_eq!(lines(reveal), Vec::from_iter(texts.map(str::to_owned).into_iter().zip(places.clone())));
+    }
+}
+
+#[test]
 fn a_circle_takes_a_colour_from_rgba() {
     let draws = draws("draw_circle(5, 6, 2.5, rgba(255, 128, 0, 0.5));");
     assert!(matches!(draws[..], [Draw::Circle { centre: (5, 6), radius: 2.5, color: Color([255, 128, 0, 128]) }]));

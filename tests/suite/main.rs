@@ -46,5 +46,6 @@ mod time_travel;
 mod timing;
 mod tuning;
 mod values;
+mod waiting;
 mod way;
 mod whole_game;

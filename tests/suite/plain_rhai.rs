@@ -10,7 +10,7 @@ use pixelstep::internals::world::to_json;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use rhai::{CallFnOptions, Dynamic, EvalAltResult, Map, NativeCallContext, Scope};
+use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Map, NativeCallContext, Scope};
 use serde_json::Value;
 
 use crate::support::{Scene, seeded};
@@ -46,7 +46,7 @@ const NAMESAKES: &str = "fn push(a) { this.no } fn len() { this.no } fn remove(a
 #[derive(Clone, Debug)]
 struct Statement(String, String);
 
-fn one_of(list: &str) -> impl Strategy<Value = String> + use<> {
+pub fn one_of(list: &str) -> impl Strategy<Value = String> + use<> {
     select(list.split('|').map(|choice| choice.trim().to_owned()).collect::<Vec<_>>())
 }
 
@@ -220,9 +220,10 @@ fn in_the_engine(create: &str, has_namesakes: bool) -> Outcome {
 }
 
 #[derive(Clone, Default)]
-struct Entity(Rc<RefCell<Map>>);
+pub struct Entity(Rc<RefCell<Map>>);
 
-fn in_plain_rhai(create: &str) -> Outcome {
+/// With entities that have fields and take messages.
+pub fn plain_engine() -> Engine {
     let mut engine = limited_engine();
     let get = |entity: &mut Entity, name: &str| -> Result<Dynamic, Box<EvalAltResult>> {
         entity
@@ -238,6 +239,11 @@ fn in_plain_rhai(create: &str) -> Outcome {
     };
     engine.register_type_with_name::<Entity>("Entity").register_indexer_get(get).register_indexer_set(set);
     engine.register_fn("send", send).register_fn("make", |_: &str, _: i64, _: i64| Entity::default());
+    engine
+}
+
+fn in_plain_rhai(create: &str) -> Outcome {
+    let engine = plain_engine();
     let mut scope = Scope::new();
     scope.push_constant_dynamic("FIXED", engine.eval::<Dynamic>(DATA).unwrap());
     let script = engine.compile(format!("{} {HELPERS}", create.replace("spawn(", "make("))).unwrap();

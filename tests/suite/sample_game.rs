@@ -68,7 +68,7 @@ fn short_game() -> Scene {
 
 fn go_home(run: &mut Run) -> &mut Run {
     run.hold_until("right", |run| run.all("home", "state") == ["reached"]);
-    run
+    run.wait(300)
 }
 
 #[test]
@@ -194,8 +194,23 @@ fn the_total_at_home_counts_each_coin_and_pot_once_through_restarts() {
 #[test]
 fn a_run_that_skips_the_title_sets_no_time() {
     let mut run = in_level("ending").start();
-    assert_eq!(hud_text(go_home(&mut run)), ["You made it home!", "Coins found: 3 of 6"]);
+    assert_eq!(hud_text(go_home(&mut run)), ["You made it home!", "Coins found: 3 of 6", "Press [X] to play again"]);
     assert!(run.game.world().saves.is_empty());
+}
+
+#[test]
+fn the_guardian_sleeps_until_it_is_neared_hurts_only_who_is_on_the_floor_as_it_lands_and_can_be_stomped_at_rest() {
+    for (keys, health) in [("", 2), ("jump", 3)] {
+        let mut run = sample("G = guardian\n---\nP         G\n############").start();
+        assert_eq!(run.wait(200).at("guardian"), (168, 16));
+        run.hold_until("right", |run| run.at("player").0 > 120);
+        run.hold_until("", |run| run.at("guardian").1 < -30);
+        run.wait(10).hold_until(keys, |run| run.get("guardian", "state") == "rest");
+        assert_eq!(run.get("player", "health"), health);
+    }
+    let mut run = sample("G = guardian\n---\nP    G\n############").start();
+    run.hold_until("", |run| run.get("guardian", "state") == "rest");
+    assert_eq!(run.hold(36, "right jump").wait(30).count("guardian"), 0);
 }
 
 #[test]

@@ -61,9 +61,10 @@ pub const DRAWING: &[Declaration] = &[
     ),
     declare(
         Draws,
-        "draw_text(text: ?, x: int, y: int, color: Color, options: {font scale align width} = #{})",
+        "draw_text(text: ?, x: int, y: int, color: Color, options: {font scale align width reveal} = #{})",
         "Text, or any value, from its top left. The options are [`font`](levels.md#fonts), `scale`, \
-         `align` (`\"left\"`, `\"center\"` or `\"right\"` of `x`) and `width` (wraps at spaces). A number in their place is the `scale`.",
+         `align` (`\"left\"`, `\"center\"` or `\"right\"` of `x`), `width` (wraps at spaces) and `reveal` (lays out all of it, \
+         and draws only that many letters). A number in their place is the `scale`.",
         draw_text,
     ),
     declare(
@@ -126,8 +127,11 @@ fn draw_text(call: &Call) -> Outcome<Dynamic> {
     let options = call.options(4)?;
     let (width, halves_left) = (options.get_or("width", pixel, i32::MAX)?, options.get_or("align", alignment, 0)?);
     let scaled = |pixels: i32| pixels.saturating_mul(scale).min(MAX_DISTANCE);
+    let revealed = text.char_indices().nth(options.get_or("reveal", pixel, i32::MAX)?.max(0) as usize);
+    let hidden_from = text[revealed.map_or(text.len(), |(at, _)| at)..].as_ptr().addr();
     for (row, line) in (0..).zip(font.wrap(&text, width / scale)) {
         let at = (x - scaled(font.width(line)) * halves_left / 2, y + scaled(row * font.line_height));
+        let line = &line[..hidden_from.saturating_sub(line.as_ptr().addr()).min(line.len())];
         _ = draw(call, Draw::Text { text: line.into(), font: font.clone(), at, scale, color })?;
     }
     Ok(Dynamic::UNIT)

@@ -9,6 +9,7 @@ use crate::assets::MAX_ENTITIES;
 use crate::files::Diagnostic;
 use crate::physics::{Rect, Shape};
 use crate::script::compiled::Outcome;
+use crate::script::explain::misplaced_wait;
 use crate::script::lifecycle::{create, destroy, enter, send};
 use crate::world::{Entity, Placed, Props, describe, handle_of};
 
@@ -48,6 +49,13 @@ pub const LIFE: &[Declaration] = &[
         "this.enter(state: State)",
         "Runs `exit_<old>()` and `enter_<state>()`, then returns to its caller. Entering the current state restarts it.",
         |call| enter(call.host, call.me, &call.get(0, text)?).map(Dynamic::from),
+    ),
+    declare(
+        Changes,
+        "wait(ticks: int)",
+        "[Stops](scripting.md#waiting) a `state_` hook, which goes on from there that many ticks later. Below 1 it does not stop.",
+        // A routine runs those that are in their place.
+        |_| Err(misplaced_wait("wait", "here")),
     ),
     declare(
         Changes,

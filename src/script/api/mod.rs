@@ -12,7 +12,7 @@ mod maths;
 mod movement;
 mod reference;
 
-pub use call::distance;
+pub use call::{distance, expected, number};
 pub(super) use call::{resolve, text};
 pub(super) use catalogue::Overload;
 pub(super) use catalogue::register;

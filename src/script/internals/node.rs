@@ -25,6 +25,8 @@ pub(super) enum Node<S> {
     /// With its inputs.
     Shortcut(S, Vec<Rc<Node<S>>>),
     Block(Vec<Rc<Node<S>>>),
+    /// Their variables stay.
+    Statements(Vec<Rc<Node<S>>>),
     If(Test<S>, Rc<Node<S>>, Rc<Node<S>>),
     /// The first test that gives this answer decides: `true` for `||`, and `false` for `&&`.
     Until(bool, Vec<Test<S>>),
@@ -70,6 +72,10 @@ impl<S: 'static> Node<S> {
     }
 
     fn of_block(block: StmtBlock) -> Rc<Node<S>> {
+        Rc::new(Node::Block(Node::of_statements(block.statements())))
+    }
+
+    pub(super) fn of_statements(statements: &[Stmt]) -> Vec<Rc<Node<S>>> {
         let node = |statement: Stmt| match statement {
             Stmt::Expr(expression) => Node::of(*expression),
             Stmt::If(flow, _) => {
@@ -80,7 +86,7 @@ impl<S: 'static> Node<S> {
                 Rc::new(Node::Rhai(Expr::Stmt(StmtBlock::new([other], position, position).into())))
             }
         };
-        Rc::new(Node::Block(block.statements().iter().cloned().map(node).collect()))
+        statements.iter().cloned().map(node).collect()
     }
 
     pub(super) fn into_expression(self: Rc<Self>, position: Position) -> Expr {
@@ -108,6 +114,7 @@ impl<S: 'static> Node<S> {
                 }
                 result
             }
+            Node::Statements(all) => all.iter().try_fold(Dynamic::UNIT, |_, next| next.run(runner, context)),
             Node::If(test, then, otherwise) => {
                 if test.passes(runner, context)? { then } else { otherwise }.run(runner, context)
             }

@@ -15,7 +15,11 @@ pub struct Function {
     pub body: Code,
     /// Of its name.
     pub position: Position,
+    /// Of its closing brace.
+    pub end: Position,
     pub outline: Outline,
+    /// As they were parsed.
+    pub(super) statements: Vec<Stmt>,
 }
 
 impl Function {
@@ -66,8 +70,10 @@ pub fn functions_of<S: Shortcuts>(
             name: definition.name.clone(),
             parameters: definition.params.to_vec(),
             outline: Outline::of(&statements),
-            body: with_shortcuts(Expr::Stmt(StmtBlock::new(statements, position, position).into()), shortcuts),
+            body: with_shortcuts(Expr::Stmt(StmtBlock::new(statements.clone(), position, position).into()), shortcuts),
             position,
+            end: definition.body.end_position(),
+            statements,
         });
         module.set_script_fn(with_body(definition, as_helper(&function)));
         functions.push(function);

@@ -34,6 +34,12 @@ pub(super) fn with_shortcuts<S: Shortcuts>(mut tree: Expr, shortcuts: &S) -> Cod
     Code { tree: Node::<S::Shortcut>::of(tree).into_expression(start), start }
 }
 
+/// Unlike a block, they leave their variables for the code that follows.
+pub(super) fn statements_with_shortcuts<S: Shortcuts>(mut all: Vec<Stmt>, start: Position, shortcuts: &S) -> Code {
+    all.iter_mut().for_each(|statement| Rewriter(shortcuts).statement(statement));
+    Code { tree: Rc::new(Node::<S::Shortcut>::Statements(Node::of_statements(&all))).into_expression(start), start }
+}
+
 /// `function`, with one shortcut for its whole body. Only Rhai's parser can make a body, so it is handed one.
 pub(super) fn with_body<S: 'static>(function: &ScriptFuncDef, shortcut: S) -> ScriptFuncDef {
     let state = Dynamic::from(Rc::new(Node::Shortcut(shortcut, Vec::new())));

@@ -56,21 +56,32 @@ impl Runner {
     }
 
     #[inline]
-    pub fn set_this(&mut self, entity: Handle) {
+    pub fn set_this(&mut self, entity: Option<Handle>) {
         // Reusing the value saves two allocations a call.
-        if self.this.write_lock::<Handle>().map(|mut this| *this = entity).is_none() {
-            self.this = Dynamic::from(entity);
+        if self.this.write_lock::<Handle>().zip(entity).map(|(mut this, entity)| *this = entity).is_none() {
+            self.this = entity.map_or(Dynamic::UNIT, Dynamic::from);
         }
     }
 
+    /// Runs a function's body, or a lone expression.
     #[inline]
     pub fn run(&mut self, engine: &Engine, code: &Code) -> RhaiResult {
-        let this = Some(&mut self.this).filter(|this| !this.is_unit());
-        let mut context = EvalContext::new(engine, &mut self.global, &mut self.caches, &mut self.scope, this);
-        code.run(&mut context).or_else(|error| match *error {
+        self.evaluate(engine, code).or_else(|error| match *error {
             EvalAltResult::Return(value, _) => Ok(value),
             _ => Err(error),
         })
+    }
+
+    /// Runs a part of a function. A `return` comes out as an error.
+    #[inline]
+    pub fn evaluate(&mut self, engine: &Engine, code: &Code) -> RhaiResult {
+        let this = Some(&mut self.this).filter(|this| !this.is_unit());
+        code.run(&mut EvalContext::new(engine, &mut self.global, &mut self.caches, &mut self.scope, this))
+    }
+
+    /// Their values, from the oldest.
+    pub fn variables(&self) -> impl Iterator<Item = &Dynamic> {
+        Vec::from_iter(self.scope.iter_raw().map(|(_, _, value)| value)).into_iter().rev()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Carries a running world over to a new version of the game.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::edited_create::merge_edited_creates;
@@ -8,6 +9,7 @@ use super::phase::put_in_phase;
 use super::remap::Lineages;
 use crate::assets::Level;
 use crate::content::Content;
+use crate::script::waiting::keep_place;
 use crate::script::{Host, Outcome};
 use crate::sim::{Moment, level_named, start_level_named};
 use crate::world::World;
@@ -43,14 +45,22 @@ pub fn migrated(old: &Moment, migration: &Migration, notices: &mut Vec<String>) 
         next.world.level_name = name.into();
     }
 
-    // Entities take their new sprites, and vanish if their script is gone.
+    // Entities take their new sprites and their places in the new code, and vanish if their script is gone.
+    let mut restarted = BTreeSet::new();
     for &slot in old.world.order() {
         let entity = next.world.entity_mut(slot);
         entity.look.find_sprite(&program.sprites);
-        if program.kind(entity.kind).is_none() {
+        let Some((was, kind)) = old.content.program.kind(entity.kind).zip(program.kind(entity.kind)) else {
             next.world.destroy(slot);
+            continue;
+        };
+        if entity.waiting.is_some() && !Rc::ptr_eq(&was.routines, &kind.routines) && !keep_place(entity, was, kind) {
+            restarted.extend(entity.state.map(|state| format!("state_{state}() of `{}`", kind.name)));
         }
     }
+    notices.extend(
+        restarted.into_iter().map(|hook| format!("{hook} starts from its top, as it cannot go on from its wait")),
+    );
     next.world.sweep();
 
     let edit = LevelEdit::begin(&mut next.world, program, &level, lineages);

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use super::widgets::{MARGIN, SIDE_WIDTH, Scroll, Ui};
 use crate::assets::font::LINE_HEIGHT;
+use crate::files::stem;
 use crate::physics::{BodyType, Rect, Slot};
-use crate::sim::fields_json;
+use crate::script::waiting::lines_waited_at;
+use crate::sim::{Moment, fields_json};
 use crate::tools::{Profile, Session};
 use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, TextLine, wrap};
 use crate::window::scene::Viewport;
@@ -35,7 +37,7 @@ pub fn show_inspector(ui: &mut Ui, session: &Session, area: Rect, scroll: &mut S
     ui.backdrop(area);
     let (Some(profile), Some(shown)) = (&session.profile, session.shown()) else { return };
     let world = &shown.world;
-    let mut entries = session.selected().or(world.player()).map(|slot| describe(world, slot)).unwrap_or_default();
+    let mut entries = session.selected().or(world.player()).map(|slot| describe(shown, slot)).unwrap_or_default();
     entries.extend(session.describe_placement().into_iter().map(|line| (line, INK)));
     entries.extend(describe_memory(&world.memory, "remembered"));
     entries.extend(describe_memory(&world.saves, "saved"));
@@ -75,7 +77,7 @@ fn describe_time(profile: &Profile, world: &World) -> Vec<TextLine> {
     [(total, ACCENT)].into_iter().chain(kinds.iter().take(COSTLIEST_KINDS).map(line)).collect()
 }
 
-fn describe(world: &World, slot: Slot) -> Vec<TextLine> {
+fn describe(Moment { world, content }: &Moment, slot: Slot) -> Vec<TextLine> {
     let (entity, space) = (world.entity(slot), &world.space);
     let (shape, ground) = (space.body(slot).shape, space.ground_contact(slot));
     let sensors = [
@@ -96,6 +98,11 @@ fn describe(world: &World, slot: Slot) -> Vec<TextLine> {
         (format!("fract {:>6.2} {:>6.2}", entity.fraction[0], entity.fraction[1]), INK),
         (if sensors.is_empty() { "no sensor is true".to_owned() } else { sensors.join(" ") }, ACCENT),
     ];
+    if let Some(waiting) = &entity.waiting {
+        lines.push((format!("waits {} more at", waiting.ticks_left), ACCENT));
+        let places = lines_waited_at(entity, &content.program).into_iter();
+        lines.extend(places.map(|(path, line)| (format!(" {}.rhai, line {line}", stem(path)), INK)));
+    }
     if let Some(carrier) = space.carrier(slot).map(|carrier| world.entity(carrier)) {
         lines.push((format!("rides {} #{}", carrier.kind, carrier.id), INK));
     }
