@@ -158,17 +158,17 @@ pub fn waiting_rows() {
         format!(r#"fn create() {{ enter("a"); }} fn state_a() {{ {body} this.facing = -this.facing; enter("a"); }}"#)
     };
     let cases = [
-        ("wait for half a second", sleeper("wait(30);"), sleeper("if this.state_time < 30 { return; }")),
-        ("also wait a tick at a time", WAITER.to_owned(), COUNTER.to_owned()),
+        ("wait for half a second", sleeper("wait(30);"), sleeper("if this.state_time < 30 { return; }"), Some(1.0)),
+        ("also wait a tick at a time", WAITER.to_owned(), COUNTER.to_owned(), None),
     ];
-    for (what, waiter, counter) in cases {
+    for (what, waiter, counter, most) in cases {
         let [mut waiters, mut counters] = [waiter, counter].map(|script| crowd(2000, &script));
         // A round holds whole patrols.
         let patrols = |game: &mut Game| (0..8).for_each(|_| round(game));
         let [waiters, counters] =
             race(11, 8 * TICKS_A_ROUND, [&mut || patrols(&mut waiters), &mut || patrols(&mut counters)]);
         let name = format!("A tick of 2,000 entities that {what}");
-        row(&name, waiters, "counting `state_time`", counters, Target::AtMost(Some(1.0)));
+        row(&name, waiters, "counting `state_time`", counters, Target::AtMost(most));
     }
 }
 

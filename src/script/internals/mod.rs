@@ -15,4 +15,4 @@ pub use outline::{CallOnCopy, CallSite, Operand, Outline, Receiver};
 pub use parse::{Clause, Function, TopLevel, clauses_of, functions_of, top_level_of};
 pub use rewrite::Shortcuts;
 pub use runner::{Code, Context, RhaiResult, Runner, Values, argument_counts, free_reserved_word, register_native};
-pub use steps::{Block, For, Step, Variable, WaitingCall, register_steps, steps_of};
+pub use steps::{Block, For, Inputs, Step, Variable, WaitingCall, register_steps, steps_of};

@@ -79,9 +79,9 @@ impl Runner {
         code.run(&mut EvalContext::new(engine, &mut self.global, &mut self.caches, &mut self.scope, this))
     }
 
-    /// Their values, from the oldest.
+    /// Their values, from the newest.
     pub fn variables(&self) -> impl Iterator<Item = &Dynamic> {
-        Vec::from_iter(self.scope.iter_raw().map(|(_, _, value)| value)).into_iter().rev()
+        self.scope.iter_raw().map(|(_, _, value)| value)
     }
 }
 

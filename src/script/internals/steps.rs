@@ -46,13 +46,17 @@ pub struct WaitingCall {
     pub position: Position,
     /// How many it has.
     pub arguments: usize,
-    pub is_method: bool,
-    /// Gives an array of what is before any dot and then the arguments, or `()` if a `?.` skips the call.
-    pub inputs: Code,
+    pub inputs: Inputs,
     /// Those that exist there, in the order that they were declared.
     pub variables: Vec<Variable>,
     /// The names of each `for` that it is in, from the outermost.
     pub loops: Vec<Vec<ImmutableString>>,
+}
+
+pub enum Inputs {
+    Arguments(Vec<Code>),
+    /// Gives an array of what is before the dot and then the arguments, or `()` if a `?.` skips the call.
+    OfMethod(Code),
 }
 
 #[derive(Clone)]
@@ -186,16 +190,18 @@ impl<S: Shortcuts> Splitter<'_, S> {
         let (name, arguments, position) = (call.name.clone(), call.args.len(), *position);
         if !(self.waits)(&name, arguments) {
             return None;
-        } else if is_method {
+        }
+        let inputs = if is_method {
             let mut stand_in = parsed(&format!("it.{GIVE_INPUTS}({})", "0,".repeat(arguments)));
             let [Stmt::Expr(stand_in)] = &mut stand_in[..] else { return None };
             let Expr::MethodCall(stand_in, _) = last_link(stand_in) else { return None };
             (call.name, call.hashes) = (stand_in.name.clone(), stand_in.hashes);
+            Inputs::OfMethod(self.code(expression))
         } else {
-            *last = Expr::Array(call.args.drain(..).collect(), position);
-        }
-        let (inputs, variables, loops) = (self.code(expression), self.variables.clone(), self.loops.clone());
-        self.calls.push(WaitingCall { name, position, arguments, is_method, inputs, variables, loops });
+            Inputs::Arguments(call.args.drain(..).map(|argument| self.code(argument)).collect())
+        };
+        let (variables, loops) = (self.variables.clone(), self.loops.clone());
+        self.calls.push(WaitingCall { name, position, arguments, inputs, variables, loops });
         Some(Step::Call(self.calls.len() - 1))
     }
 

@@ -3,7 +3,7 @@
 use rhai::Position;
 
 use super::routines::{Routine, Routines};
-use crate::script::internals::{Variable, WaitingCall};
+use crate::script::internals::{Inputs, Variable, WaitingCall};
 use crate::script::program::{Kind, Program};
 use crate::world::{Entity, Frame, Stored};
 
@@ -63,7 +63,7 @@ fn frames_in<'a>(
 
 /// While a function has the same calls that wait, each is itself. If some have come or gone, it goes by the text round them.
 fn matching_call(old: &Routine, index: usize, new: &Routine) -> Option<usize> {
-    let callee = |call: &WaitingCall| (call.name.clone(), call.is_method);
+    let callee = |call: &WaitingCall| (call.name.clone(), matches!(call.inputs, Inputs::OfMethod(_)));
     let fits = |&other: &usize| {
         callee(&old.calls[index]) == callee(&new.calls[other]) && old.calls[index].loops == new.calls[other].loops
     };

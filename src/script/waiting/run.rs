@@ -1,8 +1,9 @@
 //! Runs a routine until it waits or ends. To go on, it walks straight back down to the `wait`, running nothing on the way.
 
 use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
 
-use rhai::{Array, Dynamic, EvalAltResult};
+use rhai::{Dynamic, EvalAltResult};
 
 use super::routines::{Routine, Routines};
 use crate::files::Diagnostic;
@@ -11,7 +12,7 @@ use crate::script::api::{expected, number};
 use crate::script::compiled::Outcome;
 use crate::script::explain::{CALL_DEPTH, error_at};
 use crate::script::host::Host;
-use crate::script::internals::{Block, Code, For, Function, Runner, Step, WaitingCall};
+use crate::script::internals::{Block, Code, For, Function, Inputs, Runner, Step, WaitingCall};
 use crate::script::program::Kind;
 use crate::world::{Frame, Handle, ItemSource, Items, Stored, Waiting, handle_of};
 
@@ -23,17 +24,16 @@ pub fn take_turn(host: &Host, slot: Slot, kind: &Kind, hook: &Function) -> Outco
         *left -= 1;
         return Ok(());
     }
-    let (waiting, this) = (waiting.take(), world.handle(slot));
+    let (mut frames, this) = (waiting.take().map(|waiting| waiting.frames).unwrap_or_default(), world.handle(slot));
     drop(world);
-    let (routines, saved) = (&*kind.routines, waiting.as_ref().map_or(&[][..], |waiting| &waiting.frames));
+    let (routines, is_resuming) = (&*kind.routines, !frames.is_empty());
     let routine = routines.of(hook).expect("the hook is a routine");
     let run_hook = |runner: &mut Runner| {
-        let mut run =
-            Run { host, slot, routines, runner, is_resuming: !saved.is_empty(), saved, stopped: Vec::new(), depth: 0 };
+        let mut run = Run { host, slot, routines, runner, is_resuming, frames: Rc::make_mut(&mut frames), depth: 0 };
         match run.function(routine, Some(this), Vec::new()) {
             Err(Stop::Error(error)) => return Err(error),
             Err(Stop::Wait(ticks_left)) => {
-                host.world_mut().entity_mut(slot).waiting = Some(Waiting { ticks_left, frames: run.stopped.into() })
+                host.world_mut().entity_mut(slot).waiting = Some(Waiting { ticks_left, frames })
             }
             Ok(()) | Err(Stop::Over) => {}
         }
@@ -66,10 +66,8 @@ struct Run<'a> {
     runner: &'a mut Runner,
     /// Until it is back at the `wait`.
     is_resuming: bool,
-    /// The frames that it has yet to walk back into.
-    saved: &'a [Frame],
-    /// The frames that a `wait` has stopped so far.
-    stopped: Vec<Frame>,
+    /// Each is taken as it walks back into a function, and put back as a `wait` stops one.
+    frames: &'a mut Vec<Frame>,
     /// Of helpers.
     depth: usize,
 }
@@ -84,16 +82,11 @@ struct Place<'a> {
 impl Run<'_> {
     /// When it is resuming, the saved frame stands in for `this` and the `arguments`.
     fn function(&mut self, routine: &Routine, this: Option<Handle>, arguments: Vec<Dynamic>) -> Flow {
-        let (base, mut frame) =
-            (self.runner.scope.len(), Frame { call: 0, this, variables: Vec::new(), loops: Vec::new() });
-        if let Some((saved, further_in)) = self.saved.split_last() {
-            (frame.call, frame.this, frame.loops, self.saved) =
-                (saved.call, saved.this, saved.loops.clone(), further_in);
-            for (variable, value) in routine.calls[saved.call].variables.iter().zip(&saved.variables) {
-                let value = value.to_dynamic();
-                let value = if variable.is_constant { value.into_read_only() } else { value };
-                self.runner.scope.push_dynamic(variable.name.clone(), value);
-            }
+        let base = self.runner.scope.len();
+        let mut frame = self.frames.pop().unwrap_or(Frame { call: 0, this, variables: Vec::new(), loops: Vec::new() });
+        for (value, variable) in frame.variables.drain(..).zip(&routine.calls[frame.call].variables) {
+            let value = if variable.is_constant { value.into_dynamic().into_read_only() } else { value.into_dynamic() };
+            self.runner.scope.push_dynamic(variable.name.clone(), value);
         }
         for (name, value) in routine.function.parameters.iter().zip(arguments) {
             self.runner.scope.push_dynamic(name.clone(), value);
@@ -109,16 +102,17 @@ impl Run<'_> {
         flow
     }
 
-    fn keep(&mut self, Place { routine, base, mut frame }: Place) -> Flow {
+    fn keep(&mut self, Place { routine, mut frame, .. }: Place) -> Flow {
         let call = &routine.calls[frame.call];
-        for (variable, value) in call.variables.iter().zip(self.runner.variables().skip(base)) {
+        for (variable, value) in call.variables.iter().rev().zip(self.runner.variables()) {
             let refusal = || format!("to be kept across a wait, the variable `{}` cannot hold", variable.name);
             frame
                 .variables
                 .push(self.host.store(value, 0, &refusal).map_err(|mistake| error_at(mistake, call.position))?);
         }
+        frame.variables.reverse();
         frame.loops.truncate(call.loops.len());
-        self.stopped.push(frame);
+        self.frames.push(frame);
         Ok(())
     }
 
@@ -218,10 +212,12 @@ impl Run<'_> {
         place.frame.call = index;
         let Some(callee) = self.routines.called_by(place.routine, index) else { return self.wait(call) };
         let (mut this, mut arguments) = (None, Vec::new());
-        if !self.is_resuming {
-            let Ok(inputs) = self.evaluate(&call.inputs)?.into_array() else { return Ok(()) };
-            arguments = inputs;
-            if call.is_method {
+        match &call.inputs {
+            _ if self.is_resuming => {}
+            Inputs::Arguments(all) => arguments = all.iter().map(|code| self.evaluate(code)).collect::<Flow<_>>()?,
+            Inputs::OfMethod(code) => {
+                let Ok(inputs) = self.evaluate(code)?.into_array() else { return Ok(()) };
+                arguments = inputs;
                 let receiver = arguments.remove(0);
                 let mistake = || {
                     expected("an entity", &receiver)
@@ -248,11 +244,12 @@ impl Run<'_> {
     }
 
     fn wait(&mut self, call: &WaitingCall) -> Flow {
-        if std::mem::take(&mut self.is_resuming) {
+        // `this.wait(1)` does not load.
+        let (false, Inputs::Arguments(arguments)) = (std::mem::take(&mut self.is_resuming), &call.inputs) else {
             return Ok(());
-        }
+        };
         let blame = |mistake: Diagnostic| error_at(mistake.prefixed("`ticks` of `wait`"), call.position);
-        let ticks = number(&self.evaluate(&call.inputs)?.cast::<Array>()[0]).map_err(blame)?;
+        let ticks = number(&self.evaluate(&arguments[0])?).map_err(blame)?;
         let world = self.host.world();
         match world.entity(self.slot) {
             _ if ticks < 1.0 => Ok(()),
