@@ -384,6 +384,12 @@ test("every replay of the pinned games gives the desktop's hash", async (t) => {
   }
 });
 
+test("hooks that wait give the desktop's hash, in the middle of their waits", async (t) => {
+  pixelstep("new", "guarded");
+  const guarded = exported("guarded", { "assets/levels/den.txt": "G = guardian\n---\nP    G\n######" });
+  for (const replay of ["level den\n170\n", "level ending\n260 right\n"]) await assertSameAsOnTheDesktop(t, guarded, replay);
+});
+
 test("a Tiled map in each encoding opens, with a tileset from outside the folder", async (t) => {
   const gids = [0, 0, 0, 1];
   const raw = Buffer.from(new Uint32Array(gids).buffer);
