@@ -65,7 +65,8 @@ impl<'a> Legend<'a> {
             let line = &self.source.text[start..start + entry.end];
             Some(line[line.find(letter)? + letter.len_utf8()..].split_once('=')?.1.trim_start())
         });
-        self.add(&self.kind_of(letter).to_owned(), meaning.unwrap_or(PLAYER))
+        let kind = self.kind_of(letter).to_owned();
+        self.add(&kind, meaning.unwrap_or(PLAYER))
     }
 
     /// Takes a letter from the kind's name if it can.

@@ -79,10 +79,10 @@ impl Panel {
         if ui.mouse.clicked && self.input.is_typing() {
             self.input.confirm();
         }
-        if let Some((number, text)) = self.input.entered.take() {
-            if self.enter(ui, desk, number, &text).is_none() {
-                ui.ask(Request::Report(format!("not changed: `{text}` is not a number that fits there")));
-            }
+        if let Some((number, text)) = self.input.entered.take()
+            && self.enter(ui, desk, number, &text).is_none()
+        {
+            ui.ask(Request::Report(format!("not changed: `{text}` is not a number that fits there")));
         }
         if self.input.is_dragging() && !ui.mouse.is_down {
             self.input.let_go();
