@@ -61,7 +61,6 @@ pub fn rows() {
         format!("w = walker\nE = exit to=mill\n---\n#{walkers}#\n{floor}\n.\n.\n.\n P{}E\n{floor}", " ".repeat(499));
     crowded.insert("assets/levels/crowd.txt", level);
     verdict_row("a level with 50 walkers", crowded, &["crowd"]);
-    giving_up_rows();
     playtest_rows();
     let found = search_all(&load(set::puzzles()).content, SEEDS, 2, solve);
     let ticks: Vec<_> =
@@ -91,15 +90,6 @@ fn verdict_row(name: &str, files: Files, levels: &[&str]) {
         search_alone,
         Target::AtMost(Some(1.5)),
     );
-}
-
-fn giving_up_rows() {
-    let overrides = set::WEAK_SPRINGS.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-    let game = Game::load(set::released_sample(), &Options { overrides, ..Options::default() }).unwrap();
-    for level in ["meadow", "cave"] {
-        let findings = solve(LevelSearch::new(&game.host, &game.content, &options(level, 0), &|_| true).unwrap());
-        ticks_row(&format!("Giving up on the released {level}, with weak springs"), findings.searched as f64, 0.25);
-    }
 }
 
 fn playtest_rows() {

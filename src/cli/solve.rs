@@ -24,7 +24,8 @@ use crate::tools::search::{
 
 /// The first line of a file that `--save` may replace.
 const SIGNATURE: &str = "# Written by `pixelstep solve --save`, which replaces it for as long as this line is here.";
-const MOST_UNTOUCHED_SHOWN: usize = 4;
+const MOST_WINDOWS_SHOWN: usize = 3;
+const MOST_PLACES_SHOWN: usize = 4;
 const INDENT: &str = "\n      ";
 
 #[derive(Args)]
@@ -133,7 +134,15 @@ fn search_levels(
             progress().update(level, ticks);
             true
         };
-        let findings = LevelSearch::new(host, content, &options, &go_on).map(&work);
+        let on_doubt = |findings: &Findings| {
+            let end = findings.furthest.map(|foot| format!(" beyond {foot:?}")).unwrap_or_default();
+            progress().erase();
+            say(format!("{level}: no way yet{end}, after {} ticks; still looking", findings.searched));
+        };
+        let findings = LevelSearch::new(host, content, &options, &go_on).map(|mut search| {
+            search.on_doubt = &on_doubt;
+            work(search)
+        });
         progress().levels.remove(level);
         findings
     };
@@ -191,6 +200,11 @@ fn to_json(level: &str, findings: &Findings) -> Value {
             "furthest": furthest.map(|(x, y)| json!({ "x": x, "y": y })), "untouched": untouched_json(findings),
         }),
     };
+    for (name, needs) in [("remembered", &findings.remembered), ("saved", &findings.saved)] {
+        if !needs.is_empty() {
+            line[name] = needs.clone().into();
+        }
+    }
     if let Some((error, replay)) = error {
         line["error"] = error.to_string().into();
         line["error_replay"] = replay.as_str().into();
@@ -199,12 +213,15 @@ fn to_json(level: &str, findings: &Findings) -> Value {
 }
 
 fn playtest_json(level: &str, findings: &Findings) -> Value {
-    let (tightest, traps) = (findings.tightest.iter(), findings.traps.iter());
+    let (tightest, traps) = (findings.tightest.iter().take(MOST_WINDOWS_SHOWN), findings.traps.iter());
     let mut line = to_json(level, findings);
     line["tightest"] = tightest
         .map(|it| json!({ "x": it.foot.0, "y": it.foot.1, "action": it.action, "window": it.window }))
         .collect();
-    line["traps"] = traps.map(|trap| json!({ "x": trap.foot.0, "y": trap.foot.1, "replay": trap.replay })).collect();
+    line["unmeasured"] = findings.unmeasured.iter().map(|(x, y)| json!({ "x": x, "y": y })).collect();
+    line["traps"] =
+        traps.map(|it| json!({ "x": it.foot.0, "y": it.foot.1, "cause": it.cause, "replay": it.replay })).collect();
+    line["incomplete"] = findings.is_incomplete.into();
     line["untouched"] = untouched_json(findings);
     line
 }
@@ -217,8 +234,8 @@ fn solution_text(level: &str, findings: &Findings) -> String {
     let Findings { searched, route, furthest, error, .. } = findings;
     if let Some(to) = &findings.to {
         let (verdict, caveat) = if error.is_some() { ("FAIL", ", but a script failed") } else { ("ok  ", "") };
-        let length = in_ticks(route.keys.len());
-        return format!("{verdict}  {level}: a way to {to} in {length} ({searched} searched){caveat}");
+        let (length, proviso) = (in_ticks(route.keys.len()), findings.proviso());
+        return format!("{verdict}  {level}: a way to {to} in {length}{proviso} ({searched} searched){caveat}");
     }
     let mut lines = vec![format!("FAIL  {level}: no way found ({searched} searched)")];
     lines.extend(furthest.map(|(x, y)| format!("got as far as ({x}, {y})")));
@@ -229,14 +246,21 @@ fn solution_text(level: &str, findings: &Findings) -> String {
 fn playtest_text(level: &str, findings: &Findings, min_window: usize) -> String {
     let Some(to) = &findings.to else { return solution_text(level, findings) };
     let verdict = if findings.passes(min_window) { "ok  " } else { "FAIL" };
-    let mut lines =
-        vec![format!("{verdict}  {level}: a way to {to}; {} ({} searched)", findings.in_brief(), findings.searched)];
-    for press in &findings.tightest {
+    let (proviso, brief, searched) = (findings.proviso(), findings.in_brief(), findings.searched);
+    let mut lines = vec![format!("{verdict}  {level}: a way to {to}{proviso}; {brief} ({searched} searched)")];
+    for press in findings.tightest.iter().take(MOST_WINDOWS_SHOWN) {
         let remark = if press.window < min_window { format!(", under {min_window}") } else { String::new() };
         lines.push(format!("{} at {:?} has a window of {}{remark}", press.action, press.foot, in_ticks(press.window)));
     }
+    if !findings.unmeasured.is_empty() {
+        lines.push(format!("not measured: jumps at {}", listed(&findings.unmeasured)));
+    }
     for trap in &findings.traps {
-        let what = if trap.is_of_place() { "a place with no way out" } else { "what was done or left undone by then" };
+        let what = trap.cause.as_deref().unwrap_or(if trap.is_of_place() {
+            "a place with no way out"
+        } else {
+            "what was done by then"
+        });
         lines.push(format!("trap at {:?}: {what}; `--json` gives a replay", trap.foot));
     }
     lines.extend(untouched_lines(findings));
@@ -246,17 +270,19 @@ fn playtest_text(level: &str, findings: &Findings, min_window: usize) -> String 
 
 /// One for each kind. The rarest come first, so that spikes do not crowd out the key.
 fn untouched_lines(findings: &Findings) -> impl Iterator<Item = String> {
-    let mut by_kind: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut by_kind: BTreeMap<&str, Vec<(i32, i32)>> = BTreeMap::new();
     for (kind, x, y) in &findings.untouched {
-        by_kind.entry(kind).or_default().push(format!("({x}, {y})"));
+        by_kind.entry(kind).or_default().push((*x, *y));
     }
     let mut by_kind = Vec::from_iter(by_kind);
     by_kind.sort_by_key(|(_, places)| places.len());
-    by_kind.into_iter().map(|(kind, places)| {
-        let (shown, others) = places.split_at(places.len().min(MOST_UNTOUCHED_SHOWN));
-        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        format!("never touched {kind} at {}{more}", shown.join(", "))
-    })
+    by_kind.into_iter().map(|(kind, places)| format!("never touched {kind} at {}", listed(&places)))
+}
+
+fn listed(places: &[(i32, i32)]) -> String {
+    let (shown, others) = places.split_at(places.len().min(MOST_PLACES_SHOWN));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    Vec::from_iter(shown.iter().map(|place| format!("{place:?}"))).join(", ") + more.as_str()
 }
 
 fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic> {

@@ -62,6 +62,8 @@ enum Severity {
     #[default]
     Error,
     Warning,
+    /// Nothing is wrong.
+    Note,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,6 +117,11 @@ impl Diagnostic {
 
     pub fn into_warning(mut self) -> Diagnostic {
         self.0.severity = Severity::Warning;
+        self
+    }
+
+    pub fn into_note(mut self) -> Diagnostic {
+        self.0.severity = Severity::Note;
         self
     }
 
@@ -177,7 +184,7 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        self.0.severity != Severity::Warning
+        self.0.severity <= Severity::Error
     }
 
     pub fn is_usage(&self) -> bool {
@@ -224,7 +231,11 @@ impl Diagnostic {
 
     fn render_with(&self, renderer: Renderer) -> String {
         let Details { severity, message, path, place, help, notes, .. } = &*self.0;
-        let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+        let level = match severity {
+            Severity::Usage | Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let mut group = annotate_snippets::Group::with_title(level.primary_title(message));
         if let Some(place) = place {
             let caret = AnnotationKind::Primary.span(place.word());

@@ -6,10 +6,6 @@ use pixelstep::internals::files::{Files, Folder};
 
 const PLAYER: &str = "scripts/entities/player.rhai";
 
-/// A tuning with which the released sample's springs fall short.
-pub const WEAK_SPRINGS: [(&str, &str); 4] =
-    [("jump_speed", "4.83"), ("grav", "0.246"), ("walk_speed", "2.18"), ("terminal_velocity", "5.2")];
-
 /// The files of those folders of `tests`, each laid over the one before.
 fn layered(layers: &[(&str, &[&str])]) -> Files {
     let mut all = Files::default();
@@ -18,10 +14,6 @@ fn layered(layers: &[(&str, &[&str])]) -> Files {
         files.under("").for_each(|path| all.insert(path, files.bytes(path).unwrap()));
     }
     all
-}
-
-pub fn released_sample() -> Files {
-    layered(&[("released/sample", &["scripts", "assets", "tests"])])
 }
 
 /// The puzzles, with the scripts of the released sample and recipes, and the sample's last level to lead to.

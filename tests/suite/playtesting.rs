@@ -1,7 +1,5 @@
 //! `playtest`: windows, traps, and what is out of reach.
 
-use std::ops::RangeInclusive;
-
 use pixelstep::internals::tools::search::{EASY, Findings, LevelSearch, levels_to_solve};
 use serde_json::{Value, json};
 
@@ -21,22 +19,32 @@ const TRAPS: &[(&str, usize)] = &[
     ("two_pits", 2),
 ];
 
-/// The narrowest window, in the puzzles that are about it. [`EASY`] is for none.
-const WINDOWS: &[(&str, RangeInclusive<usize>)] = &[
-    ("crusher_timing", EASY..=EASY),
-    ("dash_gap", 21..=25),
-    ("dashes_leftward", 21..=25),
-    // It is wider from the very brink.
-    ("lift_timing", 14..=28),
-    ("long_jump", 1..=3),
-    // It is wider with a jump on the same tick as the dash.
-    ("low_dash", 2..=16),
-    ("pit", 22..=26),
-    ("tunnel_round", EASY..=EASY),
-    ("two_pits", 37..=41),
-    ("up_dash", 11..=15),
-    ("way_round", EASY..=EASY),
+/// The narrowest window of each puzzle that has any, give or take a tick.
+const WINDOWS: &[(&str, usize)] = &[
+    ("climb", 11),
+    ("crumble", 11),
+    ("dash_gap", 24),
+    ("dashes_leftward", 24),
+    ("diagonal_dash", 12),
+    ("door_back", 24),
+    ("double_jump", 22),
+    ("key_behind", 24),
+    ("lava", 3),
+    ("lava_pit", 24),
+    ("learn_to_dash", 24),
+    ("lift_timing", 26),
+    ("long_jump", 2),
+    ("low_dash", 4),
+    ("pit", 24),
+    ("small_tiles", 31),
+    ("stepping_stones", 12),
+    ("three_keys", 25),
+    ("two_pits", 39),
+    ("up_dash", 13),
 ];
+
+/// Those with a jump that no plan can repeat.
+const UNMEASURED: &[&str] = &["lava", "wall_jump"];
 
 /// No acceleration, no coyote time and one height of jump.
 const PLAIN_PLAYER: &str = r#"
@@ -47,11 +55,11 @@ const PLAIN_PLAYER: &str = r#"
         move_and_collide();
     }"#;
 
-fn narrowest(findings: &Findings) -> usize {
+pub fn narrowest(findings: &Findings) -> usize {
     findings.tightest.first().map_or(EASY, |press| press.window)
 }
 
-fn windows_only(mut search: LevelSearch) -> Findings {
+pub fn windows_only(mut search: LevelSearch) -> Findings {
     assert!(search.solve());
     search.measure_windows();
     search.findings
@@ -105,8 +113,11 @@ fn assert_judged_rightly(levels: &[&str], seeds: u64) {
     let game = puzzles().start().game;
     for (level, seed, findings) in search_all(&puzzles(), levels, seeds, threads, |search| search.playtest()) {
         let traps = TRAPS.iter().find(|(name, _)| *name == level).map_or(0, |(_, traps)| *traps);
-        let window = WINDOWS.iter().find(|(name, _)| *name == level).map_or(1..=EASY, |(_, window)| window.clone());
-        let is_right = findings.to.is_some() && findings.traps.len() == traps && window.contains(&narrowest(&findings));
+        let window = WINDOWS.iter().find(|(name, _)| *name == level).map(|(_, window)| *window);
+        let is_right = findings.to.is_some()
+            && findings.traps.len() == traps
+            && window.map_or(findings.tightest.is_empty(), |window| window.abs_diff(narrowest(&findings)) <= 1)
+            && findings.unmeasured.is_empty() != UNMEASURED.contains(&level.as_str());
         if !is_right || findings.is_incomplete || level == "coin_too_high" && findings.untouched.len() != 1 {
             wrong.push(format!("{level}, seed {seed}: {}", findings.in_brief()));
         }

@@ -3,6 +3,7 @@
 #[path = "../puzzles/set.rs"]
 mod set;
 
+use std::cell::RefCell;
 use std::fs;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use pixelstep::internals::content::Content;
 use pixelstep::internals::files::{Files, Source};
 use pixelstep::internals::script::Host;
 use pixelstep::internals::sim::{Moment, Options, Replay, Start, memory_text};
+use pixelstep::internals::tools::Game;
 use pixelstep::internals::tools::search::{
     BackgroundSearch, DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, SearchReport, SearchStatus, in_parallel,
     levels_to_solve, resolve_reaches,
@@ -29,6 +31,11 @@ pub fn puzzles() -> Scene {
 /// The puzzles' game, with one more level, `test`.
 pub fn scene(level: &str) -> Scene {
     Scene { files: set::puzzles(), ..Scene::bare("") }.file(LEVEL, level)
+}
+
+/// So small that a search through all of its ticks is soon over.
+fn cell() -> Scene {
+    Scene::bare("####\n P #\n####").kind("player", "fn step() { move_x(axis()); }")
 }
 
 /// Searches each level on each seed, and plays each route back.
@@ -56,7 +63,7 @@ pub fn search_all(
     all
 }
 
-fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> Vec<(String, u64, Findings)> {
+pub fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> Vec<(String, u64, Findings)> {
     search_all(scene, levels, seeds, threads, |mut search| {
         search.solve();
         search.findings
@@ -85,18 +92,18 @@ fn assert_judged_rightly(levels: &[&str], seeds: u64) {
 }
 
 /// The JSON line of `solve` for the level `test`.
-fn solve(scene: &Scene, more: &[&str]) -> (Option<i32>, Value) {
+pub fn solve(scene: &Scene, more: &[&str]) -> (Option<i32>, Value) {
     let output = pixelstep(scene.on_disk().path(), &[&["solve", "--json", "--level", "test"], more].concat());
     (output.status, serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.stderr)))
 }
 
-fn sim(scene: &Scene, replay: &str, more: &[&str]) -> Output {
+pub fn sim(scene: &Scene, replay: &str, more: &[&str]) -> Output {
     let game = scene.clone().file("a.replay", replay).on_disk();
     pixelstep(game.path(), &[&["sim", "--replay", "a.replay"], more].concat())
 }
 
 #[track_caller]
-fn assert_passes(output: Output) {
+pub fn assert_passes(output: Output) {
     assert_eq!((output.status, output.stderr.as_str()), (Some(0), ""));
 }
 
@@ -140,12 +147,18 @@ fn a_route_over_flat_ground_only_holds_right() {
 #[test]
 fn an_unsolved_level_tells_how_far_it_got_and_what_it_never_touched() {
     let level = "E = exit to=ending\nc = coin\n---\n########\n P c#c E\n########";
-    let (status, line) = solve(&scene(level), &[]);
+    let (status, line) = solve(&scene(level), &["--ticks", "20000"]);
     let untouched = json!([{ "kind": "coin", "x": 88, "y": 28 }, { "kind": "exit", "x": 120, "y": 32 }]);
     assert_eq!((status, &line["solved"], &line["untouched"]), (Some(1), &json!(false), &untouched));
     assert!((48..64).contains(&line["furthest"]["x"].as_i64().unwrap()), "{line}");
-    assert!(line["searched"].as_u64().unwrap() < 200_000, "it gives up once nothing new turns up");
-    assert_eq!(solve(&scene(level), &["--ticks", "500"]).1["searched"], 500);
+    assert_eq!(line["searched"], 20000);
+}
+
+#[test]
+fn doubt_is_shown_early_and_the_search_goes_on() {
+    let output = pixelstep(cell().on_disk().path(), &["solve", "--ticks", "100000"]);
+    assert_mentions(&output.stderr, &["test: no way yet beyond (", "still looking"]);
+    assert_mentions(&output.stdout, &["no way found (100000 searched)"]);
 }
 
 #[test]
@@ -153,7 +166,7 @@ fn the_way_ends_at_the_last_safe_footing_and_each_kind_that_was_never_touched_ha
     let level =
         "E = exit to=ending\n^ = spikes\n---\n.\n.\n P     #\n###    # ^^^^^^ E\n###    ##########\n###^^^^#\n########";
     let game = scene(&level.replace("---\n.\n.\n", "---\n       #\n       #\n       #\n       #\n")).on_disk();
-    let output = pixelstep(game.path(), &["solve", "--level", "test"]);
+    let output = pixelstep(game.path(), &["solve", "--level", "test", "--ticks", "20000"]);
     assert_mentions(
         &output.stdout,
         &[", 80)\n      never touched exit at ", "never touched spikes at ", " and 2 more"],
@@ -165,12 +178,12 @@ fn the_way_ends_at_the_last_safe_footing_and_each_kind_that_was_never_touched_ha
 fn without_asks_whether_an_action_is_needed_and_saved_gives_a_save() {
     let step = scene("E = exit to=ending\n---\n.\n.\n P # E\n######");
     assert_eq!(solve(&step, &["--without", "dash", "--without", "left"]).0, Some(0));
-    assert_eq!(solve(&step, &["--without", "jump"]).1["solved"], false);
+    assert_eq!(solve(&step, &["--without", "jump", "--ticks", "10000"]).1["solved"], false);
     let misspelt = pixelstep(step.on_disk().path(), &["solve", "--without", "jmup"]);
     assert_eq!((misspelt.status, misspelt.stderr.contains("did you mean `jump`")), (Some(2), true));
 
     let locked = step.kind("exit", r#"fn touch_player(player) { if saved("key", false) { load_level("ending"); } }"#);
-    assert_eq!(solve(&locked, &[]).1["solved"], false);
+    assert_eq!(solve(&locked, &["--ticks", "10000"]).1["solved"], false);
     let (_, line) = solve(&locked, &["--saved", "key=true"]);
     assert_passes(sim(&locked, line["replay"].as_str().unwrap(), &[]));
 }
@@ -252,10 +265,11 @@ fn a_resolved_replay_is_the_run_of_sim_as_plain_lines() {
 
 #[test]
 fn never_plays_nothing_and_fails_with_the_keys_that_it_found() {
-    let cell = scene("####\n P #\n####");
-    assert_passes(sim(&cell, "level test\nnever find(\"player\").x > 60\n1\nexpect tick() == 1", &[]));
-    assert_fails(sim(&cell, "level test\nnever find(\"player\").x > 40", &[]), &["a.replay:2:7", " right"]);
-    assert_fails(sim(&cell, "level test\nreach find(\"player\").x > 60", &[]), &["a.replay:2:7", "no way was found"]);
+    let cell = cell();
+    let output = sim(&cell, "level test\nnever find(\"player\").x > 60\n1\nexpect tick() == 1", &[]);
+    assert_eq!(output.status, Some(0));
+    assert_mentions(&output.stderr, &["note: no way was found to make this true, in ", "a.replay:2:7"]);
+    assert_fails(sim(&cell, "level test\nnever find(\"player\").x > 30", &[]), &["a.replay:2:7", " right"]);
 }
 
 #[test]
@@ -304,13 +318,13 @@ fn never_does_not_pass_on_a_search_that_runaway_scripts_cut_short() {
 #[test]
 fn the_seed_of_a_replay_is_also_that_of_its_searches() {
     let runs = ["0", "1", "2"]
-        .map(|seed| sim(&scene("####\n P #\n####"), "level test\nreach false", &["--seed", seed]).stderr);
+        .map(|seed| sim(&scene("####\n P #\n####"), "level test\nnever false", &["--seed", seed]).stderr);
     assert!(runs[0] != runs[1] || runs[0] != runs[2], "{}", runs[0]);
 }
 
 #[test]
 fn the_window_plays_a_replay_up_to_a_reach_that_fails() {
-    let mut cell = scene("####\n P #\n####");
+    let mut cell = cell();
     cell.options = replaying("level test\n5 left\nreach false");
     let game = cell.start().game;
     assert_eq!(game.replay.inputs.end(), 5);
@@ -321,7 +335,7 @@ fn the_window_plays_a_replay_up_to_a_reach_that_fails() {
 fn what_the_players_own_touch_hook_names_can_be_untouched() {
     let player = r#"fn step() { move_x(axis()); } fn touch(other) { if other.kind == "door" { destroy(); } }"#;
     let walled = Scene::bare("d = door\n---\n#P#d\n####").kind("player", player).kind("door", "");
-    assert_eq!(solve(&walled, &[]).1["untouched"], json!([{ "kind": "door", "x": 56, "y": 16 }]));
+    assert_eq!(solve(&walled, &["--ticks", "10000"]).1["untouched"], json!([{ "kind": "door", "x": 56, "y": 16 }]));
 }
 
 #[test]
@@ -389,19 +403,31 @@ fn the_samples_tests_survive_a_change_of_gravity() {
 }
 
 #[test]
-#[ignore = "searches for as long as it can"]
-fn a_tuning_that_leaves_the_springs_short_is_soon_given_up_there() {
-    let game = Scene { files: set::released_sample(), options: Options::default() };
-    let game = set::WEAK_SPRINGS.iter().fold(game, |game, (name, value)| game.set(name, value));
-    for ((_, _, findings), spring) in solve_all(&game, &["meadow", "cave"], 1, 2).into_iter().zip([1512, 1608]) {
-        assert!(findings.to.is_none() && findings.searched <= DEFAULT_TICKS / 4, "{}", findings.searched);
+#[ignore = "searches for a minute"]
+fn a_tuning_that_leaves_the_springs_short_is_soon_in_doubt_there() {
+    let game = crate::released::released("sample").set("jump_speed", "4.83").set("grav", "0.246");
+    let game = game.set("walk_speed", "2.18").set("terminal_velocity", "5.2");
+    let first_doubt = |search: LevelSearch| {
+        let doubt = RefCell::new(None);
+        let (mut search, note) = (search, |findings: &Findings| _ = doubt.replace(Some(findings.clone())));
+        search.on_doubt = &note;
+        search.solve();
+        doubt.take().unwrap()
+    };
+    let (Game { host, content, .. }, start) = (game.start().game, game.options);
+    for (level, spring) in [("meadow", 1512), ("cave", 1608)] {
+        // Only `--remember` keeps it from going on to try what can be brought there.
+        let start =
+            Options { level: Some(level.to_owned()), remembered: vec![("a".into(), "1".into())], ..start.clone() };
+        let options = SearchOptions { most_ticks: DEFAULT_TICKS / 3, ..start.into() };
+        let findings = first_doubt(LevelSearch::new(&host, &content, &options, &|_| true).unwrap());
         assert!(findings.furthest.unwrap().0.abs_diff(spring) < 32, "{:?}", findings.furthest);
         assert!(findings.untouched.iter().any(|(kind, ..)| kind == "exit"));
     }
 }
 
 fn finished(background: &BackgroundSearch, files: &Files, options: &Options) -> Arc<SearchReport> {
-    background.search(files.clone(), options.clone(), false);
+    background.search(files.clone(), options.clone(), None);
     let began = Instant::now();
     while matches!(background.report().status, SearchStatus::Sought | SearchStatus::InDoubt) {
         assert!(began.elapsed() < Duration::from_secs(300), "the search never ended");
@@ -447,7 +473,7 @@ fn an_old_route_that_no_longer_works_says_where_before_any_search() {
 #[test]
 fn a_background_search_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
     let (background, open) = (BackgroundSearch::new().unwrap(), scene(FLAT));
-    background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() }, true);
+    background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() }, None);
     let report = finished(&background, &open.files, &open.options);
     assert_eq!((report.level.as_str(), report.status), ("test", SearchStatus::Found));
     background.cancel();

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Source;
+use pixelstep::internals::physics::Rect;
 use pixelstep::internals::sim::Moment;
 use pixelstep::internals::tools::search::{NextJump, SearchStatus};
 use pixelstep::internals::tools::{LiveSearch, Session, Wanted};
@@ -61,7 +62,7 @@ fn a_playtest_says_when_the_player_is_in_a_trap_and_goes_on_to_the_other_levels(
     let scene = scene.file("assets/levels/meadow.txt", "E = exit to=ending\n---\nP E\n###");
     let (mut session, mut watch, started) = (scene.session(), LiveSearch::default(), Instant::now());
     while watch.report.others.is_empty() {
-        watch.update(&mut session, Wanted::APlaytest);
+        watch.update(&mut session, Wanted::APlaytest(Rect::sized(0, 0, 320, 180)));
         assert!(started.elapsed() < Duration::from_secs(300), "the search never ended");
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -70,7 +71,7 @@ fn a_playtest_says_when_the_player_is_in_a_trap_and_goes_on_to_the_other_levels(
     for _ in 0..120 {
         session.game.as_mut().unwrap().tick(&holding("right"), None).0.unwrap();
     }
-    watch.update(&mut session, Wanted::APlaytest);
+    watch.update(&mut session, Wanted::APlaytest(Rect::sized(0, 0, 320, 180)));
     assert_mentions(&watch.summary(), &["you are in a trap"]);
 }
 

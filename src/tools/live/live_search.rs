@@ -9,15 +9,23 @@ use super::event::Event;
 use super::game::Game;
 use super::session::Session;
 use crate::content::Content;
+use crate::physics::Rect;
 use crate::sim::{Moment, Options, memory_text};
 use crate::tools::search::{BackgroundSearch, Findings, NextJump, SearchReport, SearchStatus};
 use crate::world::{Memory, World};
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     Nothing,
     AWay,
-    APlaytest,
+    /// What is in that part of the level is measured first.
+    APlaytest(Rect),
+}
+
+impl Wanted {
+    fn covers(self, other: Wanted) -> bool {
+        self == other || other == Wanted::Nothing || matches!(self, Wanted::APlaytest(_))
+    }
 }
 
 #[derive(Default)]
@@ -47,7 +55,7 @@ impl LiveSearch {
         let Some(game) = &session.game else { return };
         self.note_arrival(game);
         let is_current = |(content, level, depth): &(_, String, Wanted)| {
-            Rc::ptr_eq(content, &game.content) && *level == self.level && *depth >= wanted
+            Rc::ptr_eq(content, &game.content) && *level == self.level && depth.covers(wanted)
         };
         if !self.subject.as_ref().is_some_and(is_current) {
             self.subject = Some((game.content.clone(), self.level.clone(), wanted));
@@ -112,7 +120,8 @@ impl LiveSearch {
             remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
             ..Options::default()
         };
-        background.search(game.content.files.clone(), options, wanted == Wanted::APlaytest);
+        let view = if let Wanted::APlaytest(view) = wanted { Some(view) } else { None };
+        background.search(game.content.files.clone(), options, view);
         Ok(())
     }
 
@@ -125,6 +134,8 @@ impl LiveSearch {
         }
         match status {
             _ if *status == before.status => {}
+            // A game of one level has no way to lose.
+            _ if session.shown().is_some_and(|now| now.content.program.levels.names().count() == 1) => {}
             // The change may have come before the first search had ended.
             SearchStatus::Lost | SearchStatus::NotFound
                 if !std::mem::replace(&mut self.was_lost, true) || *status == SearchStatus::Lost =>
@@ -146,6 +157,7 @@ impl LiveSearch {
     pub fn summary(&self) -> String {
         let SearchReport { level, findings, .. } = &*self.report;
         let end = findings.furthest.map(|(x, y)| format!("({x}, {y})")).unwrap_or("the start".to_owned());
+        let proviso = findings.proviso();
         match self.report.status {
             _ if self.is_trapped => format!("you are in a trap: no way to finish `{level}` was found from here"),
             SearchStatus::Unknown if self.report.error.is_some() => format!("`{level}` could not be searched"),
@@ -154,9 +166,9 @@ impl LiveSearch {
             SearchStatus::Sought => format!("looking for a way through `{level}`: {} ticks tried", findings.searched),
             SearchStatus::InDoubt => format!("the last route now fails after {end}; looking for another"),
             SearchStatus::Found => {
-                format!("there is a way through `{level}`; playtesting: {} ticks", findings.searched)
+                format!("there is a way through `{level}`{proviso}; playtesting: {} ticks", findings.searched)
             }
-            SearchStatus::Playtested => format!("there is a way through `{level}`: {}", findings.in_brief()),
+            SearchStatus::Playtested => format!("there is a way through `{level}`{proviso}: {}", findings.in_brief()),
             SearchStatus::Lost => format!("this change loses the way through `{level}`: it ends at {end}"),
             SearchStatus::NotFound => format!("no way found through `{level}`: it ends at {end}"),
         }

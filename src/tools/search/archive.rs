@@ -21,7 +21,7 @@ const MOST_LAYERS: usize = 2000;
 const MOST_CELLS: usize = 300_000;
 /// A cell this many pixels behind the best gets a quarter of its tries.
 const FALL_OFF: f32 = 48.0;
-/// A foothold gets this many times the tries of a cell in mid-air.
+/// A base gets this many times the tries of another cell.
 const AIR_COST: f32 = 24.0;
 
 /// A world to go on from.
@@ -41,6 +41,8 @@ pub struct Visit<'a> {
     /// Counts the levels in the order that they were found.
     pub level: usize,
     pub changes: &'a [Change],
+    /// Those of a few ticks before, if that was in the same move.
+    pub earlier: Option<&'a [Change]>,
     pub position: Position,
     /// A hash of the player's tile, state and motion, and of the platforms near by.
     pub cell: u64,
@@ -62,6 +64,8 @@ struct Cell {
     position: Position,
     distance: i32,
     tries: f32,
+    /// A foothold, or where its layer's change is made, unless the player can do nothing but die from there.
+    is_a_base: bool,
     cheapest: Option<Rc<Snapshot>>,
     /// A later world, which gives way to another once it has been tried. So a cell where
     /// the search is stuck comes to be tried from every pixel, at every speed and time.
@@ -86,8 +90,9 @@ pub struct Archive {
     layers: Vec<Layer>,
     layer_indices: FxHashMap<u64, usize>,
     tries_of_owner: FxHashMap<Option<u64>, f32>,
-    /// The layer of the last choice.
+    /// The layer and the cell of the last choice.
     current: usize,
+    current_cell: usize,
     snapshot_counter: Rc<()>,
     pub cell_count: usize,
 }
@@ -95,32 +100,57 @@ pub struct Archive {
 impl Archive {
     /// Offers a world to each layer that it belongs in.
     pub fn offer(&mut self, visit: &Visit, random: &mut Random) {
+        let counter = self.snapshot_counter.clone();
         let mut save = || {
-            let (seed, _counter) = (random.decimal().to_bits(), self.snapshot_counter.clone());
+            let (seed, _counter) = (random.decimal().to_bits(), counter.clone());
             Rc::new(Snapshot { world: visit.world.clone(), path: visit.path.clone(), seed, _counter })
         };
-        let mut saved = None;
+        let (mut saved, first_new) = (None, self.layers.len());
         for change in [None].into_iter().chain(visit.changes.iter().copied().map(Some)) {
-            let key = hash_of((visit.level, change));
+            // A count has one layer, which starts afresh each time that the count gets further.
+            let key = hash_of((visit.level, change.map(|it| (it.variable, if it.is_a_count { 0 } else { it.value }))));
             if !self.layer_indices.contains_key(&key) && (change.is_none() || self.layers.len() < MOST_LAYERS) {
-                self.layer_indices.insert(key, self.layers.len());
-                let variable = change.map(|change| change.variable);
-                let is_akin = |layer: &&Layer| layer.change.map(|change| change.variable) == variable;
-                let depth = 1.0 + self.layers.iter().filter(is_akin).count() as f32;
-                self.layers.push(Layer { level: visit.level, change, depth, ..Layer::default() });
+                // Entities of a kind that all change alike at once, such as blocks that a switch flips, share a layer.
+                let is_alike = |&index: &usize| {
+                    self.layers[index].change.map(|it| (it.owner, it.value)) == change.map(|it| (it.owner, it.value))
+                };
+                let index = (first_new..self.layers.len())
+                    .find(is_alike)
+                    .unwrap_or_else(|| self.add_layer(visit.level, change));
+                self.layer_indices.insert(key, index);
             }
             let Some(&index) = self.layer_indices.get(&key) else { continue };
             let layer = &mut self.layers[index];
+            if change.is_some_and(|it| it.is_a_count) && layer.change.map(|it| it.value) < change.map(|it| it.value) {
+                self.cell_count -= layer.cells.len();
+                *layer = Layer { level: layer.level, change, depth: layer.depth, ..Layer::default() };
+            }
             let before = layer.cells.len();
             // Worlds in mid-air are many, and seldom of use to a layer that did not make them.
-            let is_of_use = visit.position.is_steady() || index == self.current;
+            let is_new = change.zip(visit.earlier).is_some_and(|(change, earlier)| !earlier.contains(&change));
+            let is_a_base = visit.position.is_steady() || is_new;
+            let is_of_use = is_a_base || index == self.current;
             if change.is_none() || before == 0 || is_of_use && self.cell_count < MOST_CELLS {
-                layer.offer(visit, || saved.get_or_insert_with(&mut save).clone());
+                layer.offer(visit, is_a_base, || saved.get_or_insert_with(&mut save).clone());
                 self.cell_count += layer.cells.len() - before;
             }
         }
-        drop(saved);
+        drop((saved, counter));
         self.limit_memory(visit.world, random);
+    }
+
+    fn add_layer(&mut self, level: usize, change: Option<Change>) -> usize {
+        let is_akin = |layer: &&Layer| layer.change.map(|it| it.variable) == change.map(|it| it.variable);
+        let depth = 1.0 + self.layers.iter().filter(is_akin).count() as f32;
+        self.layers.push(Layer { level, change, depth, ..Layer::default() });
+        self.layers.len() - 1
+    }
+
+    /// For when the player could do nothing but die from the last cell that was chosen.
+    pub fn shun_the_last_choice(&mut self) {
+        if let Some(cell) = self.layers.get_mut(self.current).and_then(|layer| layer.cells.get_mut(self.current_cell)) {
+            (cell.is_a_base, cell.tries) = (false, cell.tries + AIR_COST);
+        }
     }
 
     /// Drops about half of the worlds when there are too many, sparing the main layers' footholds if it can.
@@ -166,7 +196,8 @@ impl Archive {
     /// The cheapest way to each foothold of the first level, and to each lasting change there.
     pub fn landmarks(&self) -> Vec<Rc<Snapshot>> {
         let mut landmarks = Vec::new();
-        for layer in self.layers.iter().filter(|layer| layer.level == 0) {
+        for layer in self.layers.iter().filter(|layer| layer.level == 0 && layer.change.is_none_or(|it| !it.is_a_count))
+        {
             let footholds = layer.cells.iter().filter(|cell| cell.position.is_steady());
             let snapshots = footholds.filter_map(|cell| cell.cheapest.clone());
             match layer.change {
@@ -190,6 +221,7 @@ impl Archive {
         layer.tries += 1.0;
         *self.tries_of_owner.entry(layer.change.map(|change| change.owner)).or_default() += 1.0;
         let index = layer.best_cell(preference)?;
+        self.current_cell = index;
         let cell = &mut layer.cells[index];
         cell.tries += 1.0;
         let alternative = cell.alternative.clone().filter(|_| random.decimal() < 0.4);
@@ -200,10 +232,10 @@ impl Archive {
 
 impl Layer {
     /// Keeps the world that `save` gives if it is of use here.
-    fn offer(&mut self, visit: &Visit, save: impl FnOnce() -> Rc<Snapshot>) {
+    fn offer(&mut self, visit: &Visit, is_a_base: bool, save: impl FnOnce() -> Rc<Snapshot>) {
         let index = *self.cell_indices.entry(visit.cell).or_insert(self.cells.len());
         if index == self.cells.len() {
-            self.cells.push(Cell { position: visit.position, distance: visit.distance, ..Cell::default() });
+            self.cells.push(Cell { position: visit.position, distance: visit.distance, is_a_base, ..Cell::default() });
         }
         let cell = &mut self.cells[index];
         if cell.cheapest.as_ref().is_none_or(|old| visit.path.cost < old.path.cost) {
@@ -221,12 +253,11 @@ impl Layer {
             Preference::Near(thing) => cell.position.distance_to(thing) as f32,
             Preference::Any => 0.0,
         };
-        let least =
-            self.cells.iter().filter(|cell| cell.position.is_steady()).map(distance_of).fold(f32::INFINITY, f32::min);
+        let least = self.cells.iter().filter(|cell| cell.is_a_base).map(distance_of).fold(f32::INFINITY, f32::min);
         let mut best = (f32::INFINITY, None);
         for (index, cell) in self.cells.iter().enumerate().filter(|(_, cell)| cell.cheapest.is_some()) {
             let behind = (distance_of(cell) - least).max(0.0) / FALL_OFF;
-            let air_cost = if cell.position.is_steady() { 1.0 } else { AIR_COST };
+            let air_cost = if cell.is_a_base { 1.0 } else { AIR_COST };
             let cost = (1.0 + cell.tries) * (1.0 + behind) * (1.0 + behind) * air_cost;
             if cost <= best.0 {
                 best = (cost, Some(index));

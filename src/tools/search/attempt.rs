@@ -19,11 +19,12 @@ pub struct Attempt<'e, 'a> {
     pub now: Moment,
     path: Path,
     /// As of the last look.
-    changes: Vec<Change>,
+    changes: Option<Vec<Change>>,
     pub held: Keys,
     /// Where the player is, or last was.
     pub position: Position,
     ticks_since_look: u32,
+    has_moved: bool,
     /// The game is paused, or its player has gone.
     pub is_halted: bool,
     /// Most falls out of the level are cut short, but a game may do something of interest after one.
@@ -36,10 +37,11 @@ impl<'e, 'a> Attempt<'e, 'a> {
         Attempt {
             now: explorer.moment_of(world),
             path: path.clone(),
-            changes: Vec::new(),
+            changes: None,
             held: explorer.tester.controls.keys_of(&world.input),
             position: Position::of_player(world).map_or(nowhere, |position| position.after_hanging(path.hanging_for)),
             ticks_since_look: 0,
+            has_moved: false,
             is_halted: false,
             follows_a_fall: explorer.random.decimal() < 0.05,
             explorer,
@@ -48,18 +50,21 @@ impl<'e, 'a> Attempt<'e, 'a> {
 
     /// If the guide passes here, plays its keys for as long as they lead where they did. False if it does not.
     pub fn follow_guide(&mut self) -> bool {
-        let gaps = self.explorer.guide.positions.iter().map(|position| position.distance_to(self.position)).enumerate();
-        let nearest = match self.path.cost {
-            0 => gaps.min_by_key(|(_, gap)| *gap),
-            _ => gaps.rev().min_by_key(|(_, gap)| *gap),
+        let guide = self.explorer.progress.quest.guide.clone();
+        // A guide may pass a place twice, as when it fetches a key, so this takes the pass that comes next.
+        let gap_at = |tick: &usize| guide.positions[*tick].distance_to(self.position);
+        let ticks = (self.path.guided_to.saturating_sub(GUIDE_WIDTH as usize)..guide.keys.len())
+            .skip_while(|tick| gap_at(tick) > 4);
+        let pass = ticks.take_while(|tick| gap_at(tick) <= 4);
+        let Some(first) = pass.min_by_key(|tick| (gap_at(tick), tick.abs_diff(self.path.guided_to))) else {
+            return false;
         };
-        let Some((first, 0..=4)) = nearest else { return false };
-        for tick in first..self.explorer.guide.keys.len() {
-            let gap = self.position.distance_to(self.explorer.guide.positions[tick]);
-            if gap > GUIDE_WIDTH && self.now.world.player().is_some() {
+        for tick in first..guide.keys.len() {
+            if self.position.distance_to(guide.positions[tick]) > GUIDE_WIDTH && self.now.world.player().is_some() {
                 break;
             }
-            if self.press(self.explorer.guide.keys[tick]).is_none() && !std::mem::take(&mut self.is_halted) {
+            self.path.guided_to = tick + 1;
+            if self.press(guide.keys[tick]).is_none() && !std::mem::take(&mut self.is_halted) {
                 break;
             }
         }
@@ -78,10 +83,6 @@ impl<'e, 'a> Attempt<'e, 'a> {
         self.position.y > self.now.world.terrain().height() + TILE
     }
 
-    fn is_banned(&self, is_flown: bool) -> bool {
-        self.explorer.bans.iter().any(|ban| ban.is_taken(self.path.last_ground, self.position, is_flown))
-    }
-
     /// Runs a tick. `None` if the world is of no further use.
     fn tick(&mut self, keys: Keys) -> Option<()> {
         let explorer = &mut *self.explorer;
@@ -95,13 +96,12 @@ impl<'e, 'a> Attempt<'e, 'a> {
         let level_starts = self.now.world.level_starts;
         let verdict = explorer.tester.tick(&mut self.now, keys);
         if self.now.world.level_starts != level_starts {
-            self.changes.clear();
+            self.changes = None;
         }
-        explorer.touches.after_tick(&self.now.world);
+        explorer.touches.after_tick(&self.now.world, self.now.world.level_starts == level_starts);
         match verdict {
             Verdict::GoOn => return Some(()),
-            Verdict::Met if self.is_banned(true) => {}
-            Verdict::Met => self.explorer.progress.finishes.push(self.path.clone()),
+            Verdict::Met => self.explorer.note_finish(&self.now.world, &self.path),
             Verdict::Astray => {}
             Verdict::Failed(error) => {
                 self.explorer.runaway_scripts += u32::from(error.is_over_limit());
@@ -129,18 +129,16 @@ impl<'e, 'a> Attempt<'e, 'a> {
         if did_pause && controls.opens_a_menu(pressed) || self.has_fallen() && !self.follows_a_fall {
             return None;
         }
-        if self.explorer.avoids_teleports && self.position.is_teleported_from(before) {
+        if !self.has_moved && self.position.is_teleported_from(before) {
+            self.explorer.progress.archive.shun_the_last_choice();
+        }
+        self.has_moved |= self.position != before;
+        if self.explorer.progress.quest.avoids_teleports && self.position.is_teleported_from(before) {
             return None;
         }
         if did_pause || had_player && position.is_none() {
             self.is_halted = true;
             return None;
-        }
-        if self.position.is_on_ground() {
-            if self.is_banned(!before.is_on_ground()) {
-                return None;
-            }
-            self.path.last_ground = self.position;
         }
         self.ticks_since_look += 1;
         let place = |position: Position| (position.tile(self.explorer.tile_side), position.is_steady());

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
-use super::level_search::{Findings, LevelSearch, SearchOptions, levels_to_solve};
+use super::findings::Findings;
+use super::level_search::{LevelSearch, SearchOptions, levels_to_solve};
 use super::route::Route;
 use crate::content::Content;
 use crate::files::{Diagnostic, Files};
+use crate::physics::Rect;
 use crate::platform::{deep_thread, new_host};
 use crate::script::Host;
 use crate::sim::Options;
@@ -24,8 +26,9 @@ pub enum SearchStatus {
     Found,
     /// Found, and its jumps and traps are known too.
     Playtested,
-    /// None was found, but one was in an earlier search of this level.
+    /// None has been found, though one was in an earlier search of this level. The search may yet go on to find one.
     Lost,
+    /// Likewise, but none was before.
     NotFound,
 }
 
@@ -53,7 +56,7 @@ struct Request {
     number: u64,
     files: Files,
     options: Options,
-    playtests: bool,
+    playtests: Option<Rect>,
 }
 
 /// No method waits for the search. Dropping it ends its thread.
@@ -77,8 +80,8 @@ impl BackgroundSearch {
     }
 
     /// Drops any search under way, and starts on the level that `options` start in. One that `playtests` goes on
-    /// once it has found a way.
-    pub fn search(&self, files: Files, options: Options, playtests: bool) {
+    /// once it has found a way, and measures that part of the level first.
+    pub fn search(&self, files: Files, options: Options, playtests: Option<Rect>) {
         let mut latest = lock(&self.latest);
         let level = options.level.clone().unwrap_or_default();
         let mut report = SearchReport { level, status: SearchStatus::Sought, ..SearchReport::default() };
@@ -132,7 +135,7 @@ impl Worker {
             None => post(&self.latest, request, |report| report.status = SearchStatus::Unknown),
         }
         let is_wanted = |_| lock(&self.latest).0 == request.number;
-        for level in levels.into_iter().take_while(|_| request.playtests && is_wanted(0)) {
+        for level in levels.into_iter().take_while(|_| request.playtests.is_some() && is_wanted(0)) {
             let options = SearchOptions::from(Options {
                 level: Some(level.clone()),
                 remembered: Vec::new(),
@@ -155,17 +158,22 @@ impl Worker {
             lock(latest).0 == request.number
         };
         let options = SearchOptions::from(request.options.clone());
-        let mut search = LevelSearch::new(&self.host, &self.content, &options, &go_on)?;
         let old_route = self.last_way.clone().filter(|(old, _)| *old == level).map(|(_, route)| route);
+        let show_no_way = |findings: &Findings| {
+            let status = if old_route.is_some() { SearchStatus::Lost } else { SearchStatus::NotFound };
+            let findings = Findings { route: old_route.clone().unwrap_or_default(), ..findings.clone() };
+            post(latest, request, |report| (report.status, report.findings) = (status, findings));
+        };
+        let mut search = LevelSearch::new(&self.host, &self.content, &options, &go_on)?;
+        search.on_doubt = &show_no_way;
+        search.ignore_the_seed();
         if let Some(end) = old_route.clone().and_then(|route| search.try_first(route)) {
             post(latest, request, |report| {
                 (report.status, report.findings.furthest) = (SearchStatus::InDoubt, Some(end))
             });
         }
         if !search.solve() {
-            let status = if old_route.is_some() { SearchStatus::Lost } else { SearchStatus::NotFound };
-            let findings = Findings { route: old_route.unwrap_or_default(), ..search.findings };
-            post(latest, request, |report| (report.status, report.findings) = (status, findings));
+            show_no_way(&search.findings);
             return Ok(());
         }
         let mut show = |search: &LevelSearch, status| {
@@ -173,7 +181,9 @@ impl Worker {
             post(latest, request, |report| (report.status, report.findings) = (status, search.findings.clone()));
         };
         show(&search, SearchStatus::Found);
-        if request.playtests {
+        if let Some(view) = request.playtests {
+            search.measure_windows_in(view);
+            show(&search, SearchStatus::Found);
             search.measure_windows();
             show(&search, SearchStatus::Found);
             search.find_traps();

@@ -1,7 +1,8 @@
 //! The lasting ways in which a world differs from how its level began: a key gone, a lever pulled, a crate moved.
 //!
 //! Nothing here knows what any of them means. What changes by itself, or takes many values, is left out
-//! as a timer or a counter, and so is all about a spawned entity but that there is one to touch.
+//! as a timer, and so is all about a spawned entity but that there is one to touch. But a number that only ever moves one
+//! way, such as a boss's health, is a *count*: a world in which it has got furthest yet has a change.
 
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::assets::{PLAYER, TILE};
 use crate::physics::Slot;
-use crate::world::{Entity, Name, Stored, World};
+use crate::world::{Entity, Name, Stored, World, number_of};
 
 /// A field with more values than this is a counter.
 const MOST_VALUES: usize = 8;
@@ -37,6 +38,7 @@ pub struct Change {
     /// What about it changed.
     pub variable: u64,
     pub value: u64,
+    pub is_a_count: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +46,9 @@ struct Variable {
     /// Those that it has had, until they are too many.
     values: Vec<u64>,
     undoings: u32,
+    /// Of a count: the number that it began as, and the furthest that it has moved.
+    start: f64,
+    record: f64,
     is_ignored: bool,
 }
 
@@ -63,7 +68,14 @@ impl Baseline {
         counted.extend(things);
         counted.sort_unstable_by_key(|kind| kind.as_str());
         counted.dedup();
-        Baseline { world: world.clone(), facts: facts_of(world, &[]), counted, variables: FxHashMap::default() }
+        let mut variables = FxHashMap::default();
+        let mut note_start = |fact: Change, _, value: Option<&Stored>| {
+            let start = value.and_then(number_in).unwrap_or(0.0);
+            variables.insert(count_for(fact, 0.0).variable, Variable { start, ..Variable::default() });
+        };
+        world.order().iter().for_each(|&slot| describe_entity(world, slot, &mut note_start));
+        describe_memory(world, &mut note_start);
+        Baseline { world: world.clone(), facts: facts_of(world, &[]), counted, variables }
     }
 
     /// Leaves out what differs in `idle`, a later world in which no key was pressed.
@@ -73,14 +85,15 @@ impl Baseline {
         }
     }
 
-    /// Leaves out what does not last about the player, from what had changed a few ticks `before` and has `now`.
+    /// Leaves out what does not last about the player, and any count that goes back, from what had changed a few ticks `before` and has `now`.
     pub fn note_undone(&mut self, before: &[Change], now: &[Change]) {
-        let is_undone =
-            |old: &&Change| old.owner == hash_of(PLAYER) && now.iter().all(|it| it.variable != old.variable);
+        let is_undone = |old: &&Change| {
+            (old.is_a_count || old.owner == hash_of(PLAYER)) && now.iter().all(|it| it.variable != old.variable)
+        };
         for change in before.iter().filter(is_undone) {
             let variable = self.variables.entry(change.variable).or_default();
             variable.undoings += 1;
-            variable.is_ignored |= variable.undoings > MOST_UNDOINGS;
+            variable.is_ignored |= change.is_a_count || variable.undoings > MOST_UNDOINGS;
         }
     }
 
@@ -92,7 +105,16 @@ impl Baseline {
     pub fn changes_in(&mut self, world: &World) -> (Vec<Change>, u64) {
         let (old, facts, variables) = (&self.world, &self.facts, &mut self.variables);
         let (mut changes, mut stance) = (Vec::new(), 0);
-        let mut note = |change: Change, most_values: usize| {
+        let mut note = |change: Change, most_values: usize, value: Option<&Stored>| {
+            let has_many_values = variables.get(&change.variable).is_some_and(|variable| variable.is_ignored);
+            if let Some(number) = value.and_then(number_in).filter(|number| has_many_values || number.fract() != 0.0) {
+                let count = variables.entry(count_for(change, 0.0).variable).or_default();
+                let moved = (number - count.start).abs();
+                if moved >= count.record && moved > 0.0 && !count.is_ignored {
+                    count.record = moved;
+                    changes.push(count_for(change, moved));
+                }
+            }
             if facts.contains(&change) {
                 return;
             }
@@ -110,14 +132,14 @@ impl Baseline {
         for &kind in &self.counted {
             let count = world.count_of_kind(kind).min(old.count_of_kind(kind) + 1);
             if count != old.count_of_kind(kind) {
-                note(count_of(kind, count), usize::MAX);
+                note(count_of(kind, count), usize::MAX, None);
             }
         }
         for &slot in old.order() {
             let before = old.entity(slot);
             if world.living(old.handle(slot)).is_none() {
                 if (2..=MOST_TOLD_APART).contains(&old.count_of_kind(before.kind)) {
-                    note(fact_of(before, "is gone", 0), 1);
+                    note(fact_of(before, "is gone", 0), 1, None);
                 }
             } else if !is_untouched(old, world, slot) {
                 describe_entity(world, slot, &mut note);
@@ -126,12 +148,39 @@ impl Baseline {
         describe_memory(world, &mut note);
         (changes, stance)
     }
+
+    /// In a designer's words, how the first of those `variables` stands in `world`.
+    pub fn describe(&self, world: &World, variables: &[u64]) -> Option<String> {
+        let old = &self.world;
+        let of_entity = |&slot: &Slot| {
+            let (before, shape) = (old.entity(slot), old.space.body(slot).shape);
+            let is_about = |what: &str| variables.contains(&fact_of(before, what, 0).variable);
+            let is_counted = is_about("is gone") || variables.contains(&count_of(before.kind, 0).variable);
+            let name = format!("the {} at {:?}", before.kind, (shape.x, shape.y));
+            let Some(entity) = world.living(old.handle(slot)).map(|slot| world.entity(slot)) else {
+                return is_counted.then(|| (0, format!("{name} is gone")));
+            };
+            let (now, field) =
+                (world.space.body(slot).shape, entity.fields.iter().find(|(name, _)| is_about(name.as_str())));
+            match (entity.state.filter(|_| is_about("its state")), field) {
+                _ if is_about("its tile") && now != shape => {
+                    Some((0, format!("{name} has moved to {:?}", (now.x, now.y))))
+                }
+                (Some(state), _) => Some((2, format!("{name} is in the state \"{state}\""))),
+                (_, Some((field, value))) => Some((3, format!("`{}` of {name} is {value:?}", field.as_str()))),
+                _ => (is_counted || is_about("its tile")).then(|| (1, format!("{name} has been left behind"))),
+            }
+        };
+        let remembered = world.memory.iter().find(|(name, _)| variables.contains(&hash_of((0, name))));
+        let of_memory = || remembered.map(|(name, value)| format!("`{name}` is remembered as {value:?}"));
+        old.order().iter().filter_map(of_entity).min_by_key(|(rank, _)| *rank).map(|(_, text)| text).or_else(of_memory)
+    }
 }
 
 /// All that could be a change, apart from which entities are gone. The number of each of `kinds` is among it.
 pub fn facts_of(world: &World, kinds: &[Name]) -> FxHashSet<Change> {
     let mut facts: FxHashSet<_> = kinds.iter().map(|&kind| count_of(kind, world.count_of_kind(kind))).collect();
-    let mut note = |fact, _| _ = facts.insert(fact);
+    let mut note = |fact, _, _: Option<&Stored>| _ = facts.insert(fact);
     world.order().iter().for_each(|&slot| describe_entity(world, slot, &mut note));
     describe_memory(world, &mut note);
     facts
@@ -139,13 +188,21 @@ pub fn facts_of(world: &World, kinds: &[Name]) -> FxHashSet<Change> {
 
 fn count_of(kind: Name, count: usize) -> Change {
     let owner = hash_of(kind.as_str());
-    Change { owner, variable: owner, value: count as u64 }
+    Change { owner, variable: owner, value: count as u64, is_a_count: false }
+}
+
+fn count_for(field: Change, moved: f64) -> Change {
+    Change { variable: hash_of(field.variable), value: moved.to_bits(), is_a_count: true, ..field }
+}
+
+fn number_in(value: &Stored) -> Option<f64> {
+    if let Stored::Plain(value) = value { number_of(value) } else { None }
 }
 
 /// An entity is known by where it began, as its id depends on what survived from the level before.
 fn fact_of(entity: &Entity, what: &str, value: u64) -> Change {
     let owner = hash_of(entity.kind.as_str());
-    Change { owner, variable: hash_of((owner, entity.birth.shape, what)), value }
+    Change { owner, variable: hash_of((owner, entity.birth.shape, what)), value, is_a_count: false }
 }
 
 /// A quick test, which most entities pass.
@@ -155,21 +212,29 @@ fn is_untouched(old: &World, world: &World, slot: Slot) -> bool {
     Rc::ptr_eq(&before.fields, &now.fields) && before.state == now.state && !has_moved
 }
 
-/// `note` also gets the most values that each may take.
-fn describe_entity(world: &World, slot: Slot, note: &mut impl FnMut(Change, usize)) {
+/// `note` also gets the most values that each may take, and a field's value.
+fn describe_entity(world: &World, slot: Slot, note: &mut impl FnMut(Change, usize, Option<&Stored>)) {
     let (entity, shape) = (world.entity(slot), world.space.body(slot).shape);
     if entity.kind.as_str() != PLAYER {
-        note(fact_of(entity, "its tile", hash_of((shape.x.div_euclid(TILE), shape.y.div_euclid(TILE)))), MOST_TILES);
-        note(fact_of(entity, "its state", hash_of(entity.state.map(Name::as_str))), MOST_VALUES);
+        note(
+            fact_of(entity, "its tile", hash_of((shape.x.div_euclid(TILE), shape.y.div_euclid(TILE)))),
+            MOST_TILES,
+            None,
+        );
+        note(fact_of(entity, "its state", hash_of(entity.state.map(Name::as_str))), MOST_VALUES, None);
     }
     for (name, value) in entity.fields.iter() {
-        note(fact_of(entity, name.as_str(), digest(value)), MOST_VALUES);
+        note(fact_of(entity, name.as_str(), digest(value)), MOST_VALUES, Some(value));
     }
 }
 
-fn describe_memory(world: &World, note: &mut impl FnMut(Change, usize)) {
+fn describe_memory(world: &World, note: &mut impl FnMut(Change, usize, Option<&Stored>)) {
     for (name, value) in &world.memory {
-        note(Change { owner: 0, variable: hash_of((0, name)), value: digest(value) }, MOST_VALUES);
+        note(
+            Change { owner: 0, variable: hash_of((0, name)), value: digest(value), is_a_count: false },
+            MOST_VALUES,
+            Some(value),
+        );
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Controls {
     pub jump: Keys,
     pub up: Keys,
     pub down: Keys,
+    /// Those that make the player faster while they are held. Like `jump`, they are found by trying.
+    pub run: Keys,
     /// Every action that a script reads but the four directions. `jump` is one.
     pub buttons: Vec<Keys>,
     inputs: FxHashMap<Keys, Input>,
@@ -36,7 +38,7 @@ impl Controls {
         let all = actions.iter().map(|action| keys_named(action.as_str()));
         let buttons = all.filter(|keys| keys & !(left | right | up | down) != 0).collect();
         let presses = vec![(0, 0); actions.len()];
-        Controls { actions, left, right, jump, up, down, buttons, inputs: FxHashMap::default(), presses }
+        Controls { actions, left, right, jump, up, down, run: 0, buttons, inputs: FxHashMap::default(), presses }
     }
 
     pub fn toward(&self, dir: i32) -> Keys {

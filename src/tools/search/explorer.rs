@@ -1,15 +1,16 @@
 //! What a search knows: the levels that it has entered, the worlds that it has saved, and where to go on from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::abilities::Abilities;
 use super::archive::{Archive, Preference, Snapshot, Visit};
 use super::changes::{Baseline, Change, hash_of};
 use super::distances::Distances;
-use super::footing::Passage;
 use super::goal::reacts_to_player;
+use super::luggage::Luggage;
 use super::route::{Foothold, Path, Position, Route, Support, Tile};
 use super::tester::{Tester, Verdict};
 use super::touches::Touches;
@@ -53,12 +54,27 @@ struct LevelInfo {
     to_goal: Option<Distances>,
 }
 
+/// How one search is to go.
+#[derive(Clone, Default)]
+pub struct Quest {
+    pub most_ticks: u64,
+    /// An earlier route, whose keys are tried wherever the search comes near it.
+    pub guide: Rc<Route>,
+    /// It ends any move in which the player is teleported, which as a rule means a death.
+    pub avoids_teleports: bool,
+    /// It looks everywhere, rather than heading for the goal.
+    pub is_roaming: bool,
+}
+
 /// What one search has come to. An explorer can make many, which share what it knows of the game.
 #[derive(Default)]
 pub struct Progress {
+    pub quest: Quest,
     pub archive: Archive,
     /// Those that met the goal.
     pub finishes: Vec<Path>,
+    /// For each level that they led to, the most that was brought there.
+    pub arrivals: BTreeMap<Rc<str>, Luggage>,
     /// Where the player has stood, in the first level.
     pub footholds: BTreeSet<Tile>,
     /// The way to the last world that was looked at.
@@ -77,16 +93,6 @@ pub struct Explorer<'a> {
     pub tester: Tester<'a>,
     pub random: Random,
     pub progress: Progress,
-    /// An earlier route, whose keys are tried wherever the search comes near it.
-    pub guide: Route,
-    /// Passages that a route must not take.
-    pub bans: Vec<Passage>,
-    /// It ends any move in which the player is teleported, which as a rule means a death.
-    pub avoids_teleports: bool,
-    /// It looks everywhere, rather than heading for the goal.
-    pub is_roaming: bool,
-    /// The share of the usual wait for something new.
-    pub patience: f64,
     /// The kinds that react to the player.
     pub things: Vec<Name>,
     /// One for each level entered. `touches` and `tiles` cover only the first.
@@ -102,18 +108,14 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(tester: Tester<'a>, seed: u64) -> Explorer<'a> {
+    pub fn new(mut tester: Tester<'a>, seed: u64) -> Explorer<'a> {
+        Abilities::learn(tester.host, &mut tester.controls, &tester.start);
         let Moment { world, content } = &tester.start;
         let kinds = content.program.kinds.iter().map(|kind| kind.name);
         let things: Vec<Name> = kinds.filter(|&kind| reacts_to_player(&content.program, kind)).collect();
         Explorer {
-            random: Random::new(hash_of((seed, "search"))),
+            random: random_for(seed),
             progress: Progress::default(),
-            guide: Route::default(),
-            bans: Vec::new(),
-            avoids_teleports: false,
-            is_roaming: false,
-            patience: 1.0,
             levels: Vec::new(),
             touches: Touches::new(world, &things),
             things,
@@ -126,26 +128,44 @@ impl<'a> Explorer<'a> {
     }
 
     /// Forgets the last search.
-    pub fn begin(&mut self, most_ticks: u64) {
-        let ticks = self.tester.ticks;
-        self.progress =
-            Progress { last_tick: ticks.saturating_add(most_ticks), last_news: [ticks; 3], ..Progress::default() };
+    pub fn begin(&mut self, quest: Quest) {
+        let (last_tick, last_news) = (self.tester.ticks.saturating_add(quest.most_ticks), [self.tester.ticks; 3]);
+        self.progress = Progress { quest, last_tick, last_news, ..Progress::default() };
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.random = random_for(seed);
+    }
+
+    pub fn note_finish(&mut self, world: &World, path: &Path) {
+        self.progress.finishes.push(path.clone());
+        let (luggage, best) = (Luggage::on_arrival(world), self.progress.arrivals.entry(world.level_name.clone()));
+        let best = best.or_default();
+        if luggage.worth() > best.worth() {
+            *best = luggage;
+        }
     }
 
     pub fn moment_of(&self, world: &World) -> Moment {
         Moment { world: world.clone(), content: self.tester.start.content.clone() }
     }
 
+    pub fn first_route(&mut self) -> Option<Route> {
+        let keys = self.progress.finishes.first()?.keys();
+        Some(self.tester.route_of(keys))
+    }
+
     pub fn met_too_many_runaways(&self) -> bool {
         self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS
     }
 
-    /// Whether nothing new has turned up for long enough to say that there is no more to find.
-    pub fn has_given_up(&self) -> bool {
+    /// Whether nothing new has turned up for so long that there seems to be no more to find. `patience` is a share of
+    /// the usual wait.
+    pub fn is_stale(&self, patience: f64) -> bool {
         let Progress { archive, last_news, .. } = &self.progress;
         let ticks = (PATIENCE_FOR_A_CELL * archive.cell_count as u64).clamp(LEAST_PATIENCE, MOST_PATIENCE);
         let is_stale =
-            |(last, worth): (&u64, f64)| (self.tester.ticks - last) as f64 >= ticks as f64 * worth * self.patience;
+            |(last, worth): (&u64, f64)| (self.tester.ticks - last) as f64 >= ticks as f64 * worth * patience;
         last_news.iter().zip(WORTH_OF_NEWS).all(is_stale)
     }
 
@@ -156,6 +176,11 @@ impl<'a> Explorer<'a> {
     /// Whether that change, in the first level, has turned out to be a timer or the like.
     pub fn is_ignored(&self, change: &Change) -> bool {
         self.levels[0].baseline.is_ignored(change)
+    }
+
+    /// How the first of those variables of the first level stands in `world`.
+    pub fn describe(&self, world: &World, variables: &[u64]) -> Option<String> {
+        self.levels[0].baseline.describe(world, variables)
     }
 
     /// Of the places where the player can stand in safety, the one that is the longest way from the start.
@@ -187,8 +212,10 @@ impl<'a> Explorer<'a> {
         let layer = self.progress.archive.choose_layer(is_main, is_ignored);
         let layer = layer.or_else(|| self.progress.archive.choose_layer(true, is_ignored))?;
         let preference = match self.random.decimal() {
-            ..0.35 if self.is_roaming => self.thing_to_touch(layer).map_or(Preference::Any, Preference::Near),
-            ..0.6 if !self.is_roaming => Preference::NearGoal,
+            ..0.35 if self.progress.quest.is_roaming => {
+                self.thing_to_touch(layer).map_or(Preference::Any, Preference::Near)
+            }
+            ..0.6 if !self.progress.quest.is_roaming => Preference::NearGoal,
             _ => Preference::Any,
         };
         let (snapshot, tries) = self.progress.archive.choose(layer, preference, &mut self.random)?;
@@ -221,8 +248,8 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Offers a world to the archive. `changes` are those of a few ticks before, and are brought up to date.
-    pub fn record(&mut self, now: &mut Moment, position: Position, path: &mut Path, changes: &mut Vec<Change>) {
+    /// Offers a world to the archive. `last` has the changes of a few ticks before, and is brought up to date.
+    pub fn record(&mut self, now: &mut Moment, position: Position, path: &mut Path, last: &mut Option<Vec<Change>>) {
         let platforms = platforms_near(&mut now.world);
         let (world, level) = (&now.world, self.level_index(now));
         let (tile, is_steady) = (position.tile(self.tile_side), position.is_steady());
@@ -234,8 +261,9 @@ impl<'a> Explorer<'a> {
             Some(to_goal) => to_goal.at(position.x, position.y),
             None => -info.from_start.at(position.x, position.y),
         };
-        let (new_changes, stance) = info.baseline.changes_in(world);
-        info.baseline.note_undone(&std::mem::replace(changes, new_changes), changes);
+        let ((changes, stance), earlier) = (info.baseline.changes_in(world), last.take());
+        let (changes, earlier) = (&*last.insert(changes), earlier.as_deref());
+        info.baseline.note_undone(earlier.unwrap_or_default(), changes);
         let of_place = match position.support {
             Support::Nothing | Support::Platform(_) => News::Minor,
             _ if self.progress.best.is_some_and(|best| best >= (level, -distance)) => News::Major,
@@ -244,8 +272,9 @@ impl<'a> Explorer<'a> {
                 News::Headway
             }
         };
-        let of_changes =
-            changes.iter().flat_map(|change| [(change.variable, News::Major), (hash_of(change), News::Minor)]);
+        // A count may have no end, so it is no news, and no trap is put down to one.
+        let lasting = || changes.iter().copied().filter(|change| !change.is_a_count);
+        let of_changes = lasting().flat_map(|change| [(change.variable, News::Major), (hash_of(change), News::Minor)]);
         for (hash, news) in of_changes.chain([(place, of_place)]) {
             if self.progress.seen.insert(hash_of((level, hash))) {
                 self.progress.last_news[news as usize] = self.tester.ticks;
@@ -255,13 +284,13 @@ impl<'a> Explorer<'a> {
             self.tiles.insert(tile);
             if is_steady {
                 self.progress.footholds.insert(tile);
-                path.stand_at(Foothold { tile, distance, changes: changes.as_slice().into() });
+                path.stand_at(Foothold { tile, distance, changes: lasting().collect() });
             }
         }
         let state = player.and_then(|player| player.state).map(Name::as_str);
         let flight = player.filter(|_| !is_steady).map(|player| (player.velocity.map(|speed| speed < 0.0), stance));
         let cell = hash_of((place, state, flight, platforms));
-        let visit = Visit { world, path, level, changes, cell, position, distance };
+        let visit = Visit { world, path, level, changes, earlier, cell, position, distance };
         self.progress.archive.offer(&visit, &mut self.random);
         self.progress.latest = path.clone();
     }
@@ -301,13 +330,22 @@ impl<'a> Explorer<'a> {
     }
 }
 
-/// A hash of where the platforms near the player are and which way they go; 0 if there are none.
+/// Its numbers are not the game's own.
+fn random_for(seed: u64) -> Random {
+    Random::new(hash_of((seed, "search")))
+}
+
+/// A hash of where the platforms near the player are and which way they go, of those that have moved; 0 if none has.
 fn platforms_near(world: &mut World) -> u64 {
     let Some(player) = world.player() else { return 0 };
     let area = world.space.body(player).rect().grown(PLATFORM_REACH);
     let mut hash = 0;
     for slot in world.space.overlapping(area, |slot, body| slot != player && body.is_platform()) {
         let shape = world.space.body(slot).shape;
+        let placed = world.entity(slot).birth.shape;
+        if (shape.x, shape.y) == (placed.x, placed.y) {
+            continue;
+        }
         let heading = world.entity(slot).velocity.map(|speed| speed.partial_cmp(&0.0));
         hash = hash_of((hash, 1, shape.x.div_euclid(TILE), shape.y.div_euclid(TILE), heading));
     }

@@ -1,130 +1,126 @@
-//! Stretches of ground that can be walked along, and the passages between them.
+//! Footings: the stretches of ground that can be walked along in safety, and the tops of platforms.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::route::{Position, Support, is_part_of_a_floor};
+use super::survey::Survey;
+use crate::physics::{BodyType, Rect};
 use crate::world::World;
 
-/// How far a foot may be from the ground that bears the body, in pixels: beyond a ledge, and above a slope.
-const OVERHANG: i32 = 16;
-const CLEARANCE: i32 = 6;
-/// A platform that is further than this from where it was, in pixels, makes another passage.
-const PLATFORM_LEEWAY: i32 = 24;
+/// An index into [`Footings::all`].
+pub type FootingId = usize;
 
-#[derive(Clone, PartialEq)]
-pub enum Footing {
-    /// The entity with that id.
-    Platform(u32),
-    /// None, as where a level ends in mid-jump.
-    Air,
-    /// The terrain's surface, from the column `left` on.
-    Ground { left: i32, heights: Rc<[i32]> },
+#[derive(Clone, Copy)]
+pub struct Footing {
+    /// The box round where feet can be on it, at any time.
+    pub area: Rect,
+    pub moves: bool,
 }
 
-impl Footing {
-    pub fn under(position: Position, world: &World) -> Footing {
-        match position.support {
-            Support::Platform(id) => return Footing::Platform(id),
-            Support::Nothing | Support::Hanging => return Footing::Air,
-            Support::Terrain => {}
-        }
-        let floor = world.order().iter().filter(|&&slot| is_part_of_a_floor(world, slot));
-        let rects = floor.map(|&slot| world.space.body(slot).rect());
-        let tops: FxHashSet<_> = rects.flat_map(|rect| (rect.left..=rect.right).map(move |x| (x, rect.top))).collect();
-        let terrain = world.terrain();
-        let surface_near = |x: i32, y: i32, reach: i32| {
-            let is_surface =
-                |&y: &i32| (terrain.at(x, y).any() || tops.contains(&(x, y))) && !terrain.at(x, y - 1).is_solid();
-            outward_from(y, reach).find(is_surface).filter(|_| (0..terrain.width()).contains(&x))
-        };
-        let beneath = outward_from(position.x, OVERHANG).find_map(|x| Some((x, surface_near(x, position.y, 2)?)));
-        let (x, y) = beneath.unwrap_or(position.foot());
-        let follow = |dir: i32| {
-            let next = |&(x, y): &(i32, i32)| Some((x + dir, surface_near(x + dir, y, 2)?));
-            std::iter::successors(Some((x, y)), next).map(|(_, y)| y).collect::<Vec<_>>()
-        };
-        let (leftward, rightward) = (follow(-1), follow(1));
-        let left = x + 1 - leftward.len() as i32;
-        Footing::Ground { left, heights: leftward.into_iter().rev().chain(rightward.into_iter().skip(1)).collect() }
-    }
+#[derive(Default)]
+pub struct Footings {
+    /// Those that have been come upon so far.
+    pub all: Vec<Footing>,
+    by_pixel: FxHashMap<(i32, i32), FootingId>,
+    by_platform: FxHashMap<u32, FootingId>,
+    /// The top rows of platforms that count as terrain.
+    floors: FxHashSet<(i32, i32)>,
+    /// Where a foot would put the player in something that is solid or deadly, and stays put; and in the way of one that moves.
+    obstacles: Vec<Rect>,
+    crossings: Vec<Rect>,
+    /// How far a foot may be beyond the ground that bears it, in pixels.
+    overhang: i32,
+}
 
-    /// Its first and last columns, if it is terrain.
-    pub fn ends(&self) -> Option<(i32, i32)> {
-        match self {
-            Footing::Platform(_) | Footing::Air => None,
-            Footing::Ground { left, heights } => Some((*left, left + heights.len() as i32 - 1)),
-        }
-    }
-
-    /// The column of its middle in that world, if it is a platform.
-    pub fn middle_in(&self, world: &World) -> Option<i32> {
-        let slot = world.order().iter().find(|&&slot| *self == Footing::Platform(world.entity(slot).id))?;
-        Some(world.space.body(*slot).shape.x)
-    }
-
-    pub fn bears(&self, position: Position) -> bool {
-        match self {
-            Footing::Platform(id) => position.support == Support::Platform(*id),
-            Footing::Air => !position.is_on_ground(),
-            Footing::Ground { left, heights } => {
-                let column = (position.x - left).clamp(0, heights.len() as i32 - 1);
-                let is_near = (position.x - left - column).abs() < OVERHANG;
-                let is_level = (position.y - heights[column as usize]).abs() <= CLEARANCE;
-                position.support == Support::Terrain && is_near && is_level
+impl Footings {
+    pub fn new(world: &World, survey: &Survey) -> Footings {
+        let mut footings = Footings::default();
+        let Some(player) = world.player().map(|slot| world.space.body(slot).shape) else { return footings };
+        let (left, right) = (player.x - player.rect().left, player.rect().right - player.x);
+        footings.overhang = left.max(right) + 1;
+        for &slot in world.order().iter().filter(|&&slot| Some(slot) != world.player()) {
+            let body = world.space.body(slot);
+            let swept = survey.swept.get(&body.id).copied();
+            let area = swept.unwrap_or(body.rect());
+            if swept.is_none() && is_part_of_a_floor(world, slot) {
+                footings.floors.extend((area.left..=area.right).map(|x| (x, area.top)));
+            } else if body.is_platform() {
+                footings.by_platform.insert(body.id, footings.all.len());
+                footings.all.push(Footing {
+                    area: Rect { bottom: area.bottom - body.shape.h + 1, ..area },
+                    moves: swept.is_some(),
+                });
+            }
+            if body.body_type == BodyType::Solid || survey.deadly.contains(&world.entity(slot).kind) {
+                let feet = Rect::new(area.left - right, area.top + 1, area.right + left, area.bottom + player.h);
+                if swept.is_some() { &mut footings.crossings } else { &mut footings.obstacles }.push(feet);
             }
         }
+        footings
+    }
+
+    /// Finds all of the terrain's.
+    pub fn look_everywhere(&mut self, world: &World) {
+        /// In pixels. Any narrower are found when they are landed on.
+        const STRIDE: usize = 8;
+        let terrain = world.terrain();
+        for x in (0..terrain.width()).step_by(STRIDE) {
+            for band in (0..terrain.height()).step_by(STRIDE).filter(|&y| !terrain.is_empty_around(Rect::pixel(x, y))) {
+                (band..band + STRIDE as i32).for_each(|y| _ = self.with_pixel(world, x, y));
+            }
+        }
+    }
+
+    pub fn is_in_an_obstacle(&self, Position { x, y, .. }: Position) -> bool {
+        self.obstacles.iter().any(|area| area.overlaps(Rect::pixel(x, y)))
+    }
+
+    /// Whether a crusher or the like passes through that area for feet.
+    pub fn is_crossed(&self, area: Rect) -> bool {
+        self.crossings.iter().any(|crossing| crossing.overlaps(area))
+    }
+
+    pub fn under(&mut self, world: &World, position: Position) -> Option<FootingId> {
+        match position.support {
+            Support::Platform(id) => self.by_platform.get(&id).copied(),
+            Support::Terrain
+                if !self.is_in_an_obstacle(position) && !self.is_crossed(Rect::pixel(position.x, position.y)) =>
+            {
+                let mut near = outward_from(position.x, self.overhang)
+                    .flat_map(|x| outward_from(position.y, 2).map(move |y| (x, y)));
+                near.find_map(|(x, y)| self.with_pixel(world, x, y))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_surface(&self, world: &World, x: i32, y: i32) -> bool {
+        let (terrain, foot) = (world.terrain(), Position { x, y, ..Position::default() });
+        (0..terrain.width()).contains(&x)
+            && (terrain.at(x, y).any() || self.floors.contains(&(x, y)))
+            && !terrain.at(x, y - 1).is_solid()
+            && !self.is_in_an_obstacle(foot)
+            && !self.is_crossed(Rect::pixel(x, y))
+    }
+
+    fn with_pixel(&mut self, world: &World, x: i32, y: i32) -> Option<FootingId> {
+        if !self.by_pixel.contains_key(&(x, y)) && self.is_surface(world, x, y) {
+            let follow = |dir: i32| {
+                let this = &*self;
+                std::iter::successors(Some((x, y)), move |&(x, y)| {
+                    outward_from(y, 2).map(|y| (x + dir, y)).find(|&(x, y)| this.is_surface(world, x, y))
+                })
+            };
+            let pixels = Vec::from_iter(follow(-1).chain(follow(1)));
+            let area = pixels.iter().fold(Rect::pixel(x, y), |area, &(x, y)| area.union(Rect::pixel(x, y)));
+            self.by_pixel.extend(pixels.into_iter().map(|pixel| (pixel, self.all.len())));
+            self.all.push(Footing { area, moves: false });
+        }
+        self.by_pixel.get(&(x, y)).copied()
     }
 }
 
 /// `middle`, and then the numbers on each side of it in turn.
 fn outward_from(middle: i32, reach: i32) -> impl Iterator<Item = i32> {
     (0..=reach).flat_map(move |distance| [middle + distance, middle - distance])
-}
-
-/// A way from one footing to another, or past something on one.
-#[derive(Clone)]
-pub struct Passage {
-    pub from: Footing,
-    pub to: Footing,
-    /// -1 or 1.
-    pub dir: i32,
-    /// The column half-way along it; or, as a platform may be moved, where that is stood on.
-    pub column: i32,
-    pub is_flown: bool,
-}
-
-impl Passage {
-    pub fn between(from: Position, to: Position, is_flown: bool, world: &World) -> Passage {
-        let (dir, column) = (if to.x < from.x { -1 } else { 1 }, column_of(from, to));
-        Passage { from: Footing::under(from, world), to: Footing::under(to, world), dir, column, is_flown }
-    }
-
-    /// Whether a player takes it who stands at `from`, and next stands at `to`.
-    pub fn is_taken(&self, from: Position, to: Position, is_flown: bool) -> bool {
-        self.from.bears(from)
-            && self.to.bears(to)
-            && if self.involves_a_platform() {
-                (column_of(from, to) - self.column).abs() <= PLATFORM_LEEWAY
-            } else {
-                let passes = (self.column - from.x) * self.dir > 0 && (to.x - self.column) * self.dir >= 0;
-                self.from != self.to || is_flown == self.is_flown && passes
-            }
-    }
-
-    pub fn is_like(&self, other: &Passage) -> bool {
-        let is_anywhere = self.from != self.to && !self.involves_a_platform();
-        let is_near = (self.column - other.column).abs() <= PLATFORM_LEEWAY;
-        self.from == other.from && self.to == other.to && (is_anywhere || is_near)
-    }
-
-    pub fn involves_a_platform(&self) -> bool {
-        matches!(self.from, Footing::Platform(_)) || matches!(self.to, Footing::Platform(_))
-    }
-}
-
-fn column_of(from: Position, to: Position) -> i32 {
-    let on_a_platform = [from, to].into_iter().find(|position| matches!(position.support, Support::Platform(_)));
-    on_a_platform.map_or(from.x.midpoint(to.x), |position| position.x)
 }

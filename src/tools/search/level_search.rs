@@ -1,6 +1,6 @@
 //! What can be asked of one level: a way through it, its tightest jumps, its traps and what is out of reach.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -8,27 +8,31 @@ use std::thread;
 
 use super::attempt::GUIDE_WIDTH;
 use super::controls::Keys;
-use super::explorer::{DEFAULT_TICKS, Explorer};
-use super::forgiving::make_forgiving;
+use super::explorer::{DEFAULT_TICKS, Explorer, Quest};
+use super::findings::Findings;
 use super::goal::Goal;
-use super::moves::{find_route, search, without_deaths};
-use super::route::{Path, Route, Tile};
+use super::luggage::{Luggage, fetch_luggage};
+use super::moves::{find_route, find_route_like, roam, search_on, without_deaths};
+use super::route::{Path, Route};
 use super::shortening::shorten;
+use super::survey::Survey;
 use super::tester::Tester;
-use super::traps::{Trap, find_traps};
+use super::traps::find_traps;
+use super::windows::measure_windows;
 use crate::content::Content;
 use crate::files::Diagnostic;
+use crate::physics::Rect;
 use crate::platform::{deep_thread, new_host};
 use crate::script::{Host, SETTINGS_FILE, Type, check_name};
 use crate::sim::{Options, Replay, Start, quoted};
+use crate::world::{Memory, to_json};
 
 /// Ticks to spend on a route that will be watched, for each of its ticks.
 const SHORTENING_EFFORT: u64 = 60;
+/// Likewise on one that will be measured.
+const TIDYING_EFFORT: u64 = 6;
 /// Ticks times entities: an amount of shortening that nobody waits for.
 const MOMENT_OF_WORK: u64 = 20_000;
-/// Shares of the wait for something new that a search for the exit has.
-const PATIENCE_IN_ROAMING: f64 = 0.4;
-const PATIENCE_IN_A_TRAP: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct SearchOptions {
@@ -45,66 +49,6 @@ impl From<Options> for SearchOptions {
     }
 }
 
-/// What is known of a level so far. It can go to another thread.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Findings {
-    /// Ticks that were run until a first route, or in all for a playtest.
-    pub searched: u64,
-    /// The level that the route leads to; `None` if no way was found.
-    pub to: Option<String>,
-    pub route: Route,
-    pub replay: String,
-    /// The last safe footing, if no way was found.
-    pub furthest: Option<(i32, i32)>,
-    /// Each one's kind and foot.
-    pub untouched: Vec<(String, i32, i32)>,
-    /// The first script error that was met, and a replay that causes it.
-    pub error: Option<(Diagnostic, String)>,
-    /// The narrowest first.
-    pub tightest: Vec<TightPress>,
-    pub traps: Vec<Trap>,
-    /// The ticks ran out while there was more to look at.
-    pub is_incomplete: bool,
-    /// All that the player has been in, and their side in pixels.
-    pub tiles: BTreeSet<Tile>,
-    pub tile_side: i32,
-}
-
-impl Findings {
-    /// Whether it is fit to ship, where no window may be narrower than that.
-    pub fn passes(&self, min_window: usize) -> bool {
-        let is_forgiving = self.tightest.iter().all(|press| press.window >= min_window);
-        self.to.is_some() && self.error.is_none() && self.traps.is_empty() && is_forgiving
-    }
-
-    /// A playtest's verdict, in a few words.
-    pub fn in_brief(&self) -> String {
-        let traps = match self.traps.len() {
-            _ if self.to.is_none() => return "no way found".to_owned(),
-            0 => "no trap".to_owned(),
-            1 => "1 trap".to_owned(),
-            count => format!("{count} traps"),
-        };
-        let tightest = self
-            .tightest
-            .first()
-            .map_or("nothing tight".to_owned(), |press| format!("tightest {}", in_ticks(press.window)));
-        format!("{tightest}, {traps}{}", if self.error.is_some() { ", but a script failed" } else { "" })
-    }
-}
-
-pub fn in_ticks(count: usize) -> String {
-    format!("{count} tick{}", if count == 1 { "" } else { "s" })
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct TightPress {
-    pub foot: (i32, i32),
-    pub action: &'static str,
-    /// In ticks.
-    pub window: usize,
-}
-
 /// Every level that `solve_goals` does not skip, or what is wrong with that setting.
 pub fn levels_to_solve(content: &Content) -> Result<Vec<String>, Diagnostic> {
     let goals = &content.settings.solve_goals;
@@ -119,6 +63,8 @@ pub fn levels_to_solve(content: &Content) -> Result<Vec<String>, Diagnostic> {
 /// Call [`LevelSearch::solve`] first. Each step adds to the `findings`.
 pub struct LevelSearch<'a> {
     pub findings: Findings,
+    /// Called if no way has been found by the time that nothing new turns up. The search goes on.
+    pub on_doubt: &'a dyn Fn(&Findings),
     explorer: Explorer<'a>,
     start: Start,
     options: &'a SearchOptions,
@@ -136,7 +82,14 @@ impl<'a> LevelSearch<'a> {
         let to = content.settings.solve_goals.get(&start.level).and_then(Option::as_deref);
         let mut tester = Tester::new(host, &start.moment, Goal::Leave { to }, &options.without);
         tester.go_on = go_on;
-        Ok(LevelSearch { findings: Findings::default(), explorer: Explorer::new(tester, start.seed), start, options })
+        let explorer = Explorer::new(tester, start.seed);
+        Ok(LevelSearch { findings: Findings::default(), on_doubt: &|_| {}, explorer, start, options })
+    }
+
+    /// For a route that will be measured. Windows rest on its deeds, such as where it leaves a crate, and must not vary with
+    /// the seed. That comes back into play if the way is in doubt, and for traps.
+    pub fn ignore_the_seed(&mut self) {
+        self.explorer.reseed(0);
     }
 
     /// Has the search try that route first. If it no longer works, gives the last footing at which it does.
@@ -146,13 +99,30 @@ impl<'a> LevelSearch<'a> {
             new.positions.iter().zip(&old.positions).take_while(|(new, old)| new.distance_to(**old) <= GUIDE_WIDTH);
         let parting = together.map(|(new, _)| new).filter(|position| position.is_on_ground()).last();
         let has_failed = new.last_level != old.last_level;
-        self.explorer.guide = old;
+        self.findings.route = old;
         parting.or(new.positions.first()).filter(|_| has_failed).map(|position| position.foot())
     }
 
     /// True if a way was found. Its route is shortened only for as long as does not hold up the answer.
     pub fn solve(&mut self) -> bool {
-        let route = find_route(&mut self.explorer, self.options.most_ticks);
+        let (most_ticks, guide) = (self.options.most_ticks, std::mem::take(&mut self.findings.route).into());
+        let quest = Quest { most_ticks, guide, ..Quest::default() };
+        let mut route = find_route(&mut self.explorer, quest.clone(), |explorer| explorer.is_stale(1.0));
+        if route.is_none() && !self.explorer.is_cut_short() {
+            self.findings.furthest = self.explorer.furthest();
+            self.note_sights();
+            (self.on_doubt)(&self.findings);
+            self.findings.furthest = None;
+            self.explorer.reseed(!self.start.seed);
+            let has_finished = |explorer: &Explorer| !explorer.progress.finishes.is_empty();
+            search_on(&mut self.explorer, &self.start.moment.world, &Path::default(), has_finished);
+            route = self.explorer.first_route();
+        }
+        let bare = self.explorer.tester.ticks;
+        let route = route.or_else(|| self.find_route_with_luggage(quest));
+        if route.is_none() {
+            self.explorer.tester.ticks = bare;
+        }
         let searched = self.explorer.tester.ticks;
         match route {
             Some(route) => {
@@ -169,8 +139,35 @@ impl<'a> LevelSearch<'a> {
         self.findings.to.is_some()
     }
 
+    /// If there is one, all else is done with what it needs.
+    fn find_route_with_luggage(&mut self, quest: Quest) -> Option<Route> {
+        let (options, tester) = (&self.options.start, &mut self.explorer.tester);
+        if !options.remembered.is_empty() || !options.given_saves.is_empty() || tester.is_cancelled {
+            return None;
+        }
+        let mut luggage = fetch_luggage(tester, options, quest.most_ticks)?;
+        let start_with = |luggage: &Luggage| {
+            let start =
+                Start::new(tester.host, &tester.start.content, &luggage.options_for(&self.start.level, options));
+            let start = start.ok()?;
+            let laden = Tester::new(tester.host, &start.moment, tester.goal, &self.options.without);
+            Some((Tester { go_on: tester.go_on, ticks: tester.ticks, ..laden }, start))
+        };
+        let (laden, start) = start_with(&luggage)?;
+        let route = find_route(&mut Explorer::new(laden, start.seed), quest, |explorer| explorer.is_stale(1.0))?;
+        let play = |tester: &mut Tester| tester.route_of(route.keys.clone());
+        luggage.lighten(|lighter| start_with(lighter).is_some_and(|(mut tester, _)| play(&mut tester) == route));
+        let (laden, start) = start_with(&luggage)?;
+        (self.explorer, self.start) = (Explorer::new(laden, start.seed), start);
+        let as_json =
+            |memory: &Memory| memory.iter().map(|(name, it)| (name.to_string(), to_json(&it.to_dynamic()))).collect();
+        (self.findings.remembered, self.findings.saved) = (as_json(&luggage.memory), as_json(&luggage.saves));
+        Some(route)
+    }
+
     /// Takes every step.
     pub fn playtest(mut self) -> Findings {
+        self.ignore_the_seed();
         if self.solve() {
             self.measure_windows();
             self.find_traps();
@@ -186,19 +183,34 @@ impl<'a> LevelSearch<'a> {
     }
 
     fn shorten_for(&mut self, route: Route, most_ticks: u64) {
-        let route = shorten(&mut self.explorer.tester, route, 0, most_ticks);
+        let route = shorten(&mut self.explorer.tester, route, &Route::default(), most_ticks);
         self.adopt(route);
+    }
+
+    /// A first figure for the jumps of the route where it first passes through `view`.
+    pub fn measure_windows_in(&mut self, view: Rect) {
+        let (route, tester) = (&self.findings.route, &mut self.explorer.tester);
+        let is_in_view = |tick: &usize| view.overlaps(Rect::pixel(route.positions[*tick].x, route.positions[*tick].y));
+        let mut stands = (0..route.keys.len()).filter(|&tick| route.positions[tick].is_on_ground());
+        let Some(first) = stands.find(is_in_view) else { return };
+        let end = stands.find(|tick| !is_in_view(tick)).map_or(route.keys.len(), |tick| tick + 1);
+        let survey = Survey::of(tester, route, &self.explorer.things);
+        self.findings.tightest = measure_windows(tester, route, &survey, first..end).tight;
     }
 
     /// Finds the tightest jumps, and the route on which they are the most forgiving.
     pub fn measure_windows(&mut self) {
-        let (route, searched) = (self.findings.route.clone(), self.findings.searched);
-        let (route, tights) = make_forgiving(&mut self.explorer, route, searched, self.options.most_ticks);
-        let controls = &self.explorer.tester.controls;
-        let timings = tights.into_iter().map(|tight| tight.timing);
-        let presses =
-            timings.map(|it| TightPress { foot: it.foot, action: controls.name_of(it.action), window: it.window });
-        self.findings.tightest = presses.collect();
+        let effort = (TIDYING_EFFORT * self.findings.route.keys.len() as u64)
+            .max(self.findings.searched)
+            .min(self.options.most_ticks);
+        let explorer = &mut self.explorer;
+        let route = without_deaths(explorer, self.findings.route.clone(), 4 * effort);
+        let route = shorten(&mut explorer.tester, route, &Route::default(), effort);
+        let survey = Survey::of(&mut explorer.tester, &route, &explorer.things);
+        let windows = measure_windows(&mut explorer.tester, &route, &survey, 0..route.keys.len());
+        (self.findings.tightest, self.findings.unmeasured) = (windows.tight, windows.unmeasured);
+        let careful = find_route_like(explorer, windows.guide.clone(), 4 * effort);
+        let route = careful.map_or(route, |careful| shorten(&mut explorer.tester, careful, &windows.guide, effort));
         self.adopt(route);
         self.note_sights();
     }
@@ -206,12 +218,10 @@ impl<'a> LevelSearch<'a> {
     /// Looks everywhere, for traps and for all that can be touched.
     pub fn find_traps(&mut self) {
         let explorer = &mut self.explorer;
-        (explorer.guide, explorer.is_roaming, explorer.patience) =
-            (self.findings.route.clone(), true, PATIENCE_IN_ROAMING);
-        search(explorer, &self.start.moment.world, &Path::default(), self.options.most_ticks, |_| false);
-        let has_seen_all = explorer.has_given_up();
-        (explorer.is_roaming, explorer.patience) = (false, PATIENCE_IN_A_TRAP);
-        let (traps, is_incomplete) = find_traps(explorer, self.options.most_ticks);
+        let (most_ticks, guide) = (self.options.most_ticks, self.findings.route.clone().into());
+        explorer.reseed(self.start.seed);
+        let has_seen_all = roam(explorer, Quest { most_ticks, guide, ..Quest::default() });
+        let (traps, is_incomplete) = find_traps(explorer);
         self.findings.is_incomplete = is_incomplete || !has_seen_all;
         for (mut trap, path) in traps {
             trap.replay = self.replay_of(&path.keys(), None);

@@ -5,23 +5,25 @@ use std::ops::RangeInclusive;
 use super::archive::Preference;
 use super::attempt::Attempt;
 use super::controls::{Controls, Keys};
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Quest};
 use super::route::{Path, Position, Route};
 use crate::physics::{Rect, Shape};
 use crate::world::{Fields, Name, Random, World};
 
 /// Longer than any action must be held, in ticks.
 const LONGEST_HOLD: usize = 150;
+/// Its share of the usual wait for something new.
+const PATIENCE_IN_ROAMING: f64 = 0.4;
 
-/// Searches on from where `path` has led, until it `is_done`, runs out of ticks, or finds nothing new.
+/// Searches on from where `path` has led, until it `is_done` or runs out of ticks.
 pub fn search(
     explorer: &mut Explorer,
     world: &World,
     path: &Path,
-    most_ticks: u64,
-    mut is_done: impl FnMut(&Explorer) -> bool,
+    quest: Quest,
+    is_done: impl FnMut(&Explorer) -> bool,
 ) {
-    explorer.begin(most_ticks);
+    explorer.begin(quest);
     let mut start = explorer.moment_of(world);
     if explorer.tester.is_met(&mut start) {
         return explorer.progress.finishes.push(path.clone());
@@ -30,7 +32,12 @@ pub fn search(
     let mut attempt = Attempt::new(explorer, world, path);
     attempt.look();
     attempt.follow_guide();
-    while !is_done(explorer) && !explorer.is_cut_short() && !explorer.has_given_up() {
+    search_on(explorer, world, path, is_done);
+}
+
+/// Goes on with the last search, which began at that world.
+pub fn search_on(explorer: &mut Explorer, world: &World, path: &Path, mut is_done: impl FnMut(&Explorer) -> bool) {
+    while !is_done(explorer) && !explorer.is_cut_short() {
         match explorer.choose() {
             Some((from, preference, tries)) => {
                 make_a_move(Attempt::new(explorer, &from.world, &from.path), preference, tries)
@@ -41,30 +48,31 @@ pub fn search(
     }
 }
 
-/// The first route that is found from the start.
-pub fn find_route(explorer: &mut Explorer, most_ticks: u64) -> Option<Route> {
+/// The first route that is found from the start, unless it `gives_up` first.
+pub fn find_route(explorer: &mut Explorer, quest: Quest, mut gives_up: impl FnMut(&Explorer) -> bool) -> Option<Route> {
     let start = explorer.tester.start.world.clone();
-    find_route_from(explorer, &start, &Path::default(), most_ticks)
+    search(explorer, &start, &Path::default(), quest, |explorer| {
+        !explorer.progress.finishes.is_empty() || gives_up(explorer)
+    });
+    explorer.first_route()
 }
 
-/// The first route that is found of those that begin with `path`.
-pub fn find_route_from(explorer: &mut Explorer, world: &World, path: &Path, most_ticks: u64) -> Option<Route> {
-    search(explorer, world, path, most_ticks, |explorer| !explorer.progress.finishes.is_empty());
-    let keys = explorer.progress.finishes.first()?.keys();
-    Some(explorer.tester.route_of(keys))
+/// Looks everywhere from the start. False if the ticks ran out while there was more to look at.
+pub fn roam(explorer: &mut Explorer, quest: Quest) -> bool {
+    let (start, has_seen_all) = (explorer.tester.start.world.clone(), |it: &Explorer| it.is_stale(PATIENCE_IN_ROAMING));
+    search(explorer, &start, &Path::default(), Quest { is_roaming: true, ..quest }, has_seen_all);
+    has_seen_all(explorer)
 }
 
-/// A first route often dies on the way for no reason. Gives one that does not, if that is found in `most_ticks`.
+/// A route that follows `guide` as far as it can and does not die on the way, if that is found in `most_ticks`.
+pub fn find_route_like(explorer: &mut Explorer, guide: Route, most_ticks: u64) -> Option<Route> {
+    let quest = Quest { most_ticks, guide: guide.into(), avoids_teleports: true, is_roaming: false };
+    find_route(explorer, quest, |explorer| explorer.is_stale(1.0))
+}
+
+/// A first route often dies on the way for no reason.
 pub fn without_deaths(explorer: &mut Explorer, route: Route, most_ticks: u64) -> Route {
-    if !route.has_a_teleport() {
-        return route;
-    }
-    let guide = std::mem::replace(&mut explorer.guide, route);
-    explorer.avoids_teleports = true;
-    let alive = find_route(explorer, most_ticks);
-    explorer.avoids_teleports = false;
-    let route = std::mem::replace(&mut explorer.guide, guide);
-    alive.unwrap_or(route)
+    route.has_a_teleport().then(|| find_route_like(explorer, route.clone(), most_ticks)).flatten().unwrap_or(route)
 }
 
 /// Makes one move, the last of `tries` from this cell. The obvious ones come first.
@@ -73,9 +81,10 @@ fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
         return;
     }
     let lean = game.explorer.lean(&game.now, game.position, preference);
-    let random = Random::new(game.explorer.random.decimal().to_bits());
+    let mut random = Random::new(game.explorer.random.decimal().to_bits());
+    let run = if random.decimal() < 0.8 { game.explorer.tester.controls.run } else { 0 };
     let had_player = game.now.world.player().is_some();
-    let mut mover = Mover { game, random };
+    let mut mover = Mover { game, random, run };
     let mut result = mover.any_move(lean, tries <= 3.0);
     if mover.game.is_halted || result.is_some() && mover.game.now.world.time.is_paused {
         result = mover.sit_through(|world| world.time.is_paused || had_player && world.player().is_none());
@@ -89,6 +98,8 @@ fn make_a_move(mut game: Attempt, preference: Preference, tries: f32) {
 struct Mover<'e, 'a> {
     game: Attempt<'e, 'a>,
     random: Random,
+    /// Held with each direction in this move.
+    run: Keys,
 }
 
 impl Mover<'_, '_> {
@@ -102,7 +113,7 @@ impl Mover<'_, '_> {
                 keys = self.press_in_flight(dir, keys)?;
             }
             self.fly(dir, keys)
-        } else if self.game.explorer.is_roaming
+        } else if self.game.explorer.progress.quest.is_roaming
             && let Some(side) = side_of_a_solid(&mut self.game.now.world)
             && self.chance(0.4)
         {
@@ -175,8 +186,8 @@ impl Mover<'_, '_> {
 
     fn leap(&mut self, dir: i32) -> Option<()> {
         let (forward, jump) = (self.toward(dir), self.controls().jump);
-        if self.chance(0.15) {
-            self.hold(self.toward(-dir), 2..=20, |game| is_at_an_edge(game, -dir))?;
+        if self.chance(0.25) {
+            self.hold(self.toward(-dir), 2..=50, |game| is_at_an_edge(game, -dir))?;
         }
         if self.chance(0.5) {
             self.hold(forward, 40..=40, |game| is_at_an_edge(game, dir))?;
@@ -282,7 +293,7 @@ impl Mover<'_, '_> {
     }
 
     fn toward(&self, dir: i32) -> Keys {
-        self.controls().toward(dir)
+        self.controls().toward(dir) | if dir == 0 { 0 } else { self.run }
     }
 
     fn side(&mut self) -> i32 {

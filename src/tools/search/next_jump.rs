@@ -2,21 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::crossings::{FALL, SHORT_HOLD_UP};
-use super::footing::Passage;
+use super::abilities::{ALWAYS, Abilities, Plan};
+use super::flight::{EASY, Pilot, Run, Try};
+use super::footing::{FootingId, Footings};
 use super::goal::Goal;
 use super::route::Position;
-use super::sweep::{Beyond, Plan, Sweep, Target, Try};
+use super::survey::Survey;
 use super::tester::Tester;
-use super::windows::RUN_LENGTHS;
 use crate::script::Host;
 use crate::sim::Moment;
 use crate::world::Input;
 
 /// How much of the trail to look at, in ticks.
 const MOST_TICKS: usize = 300;
-/// A jump this many pixels before a footing's end is taken to be a try at what lies beyond.
-const REACH: i32 = 160;
+/// A landing this many pixels below the take-off is the bottom of a pit.
+const FALL: i32 = 24;
 /// In a level where a try takes longer, measuring would make the window stutter.
 const SLOWEST_TRY: Duration = Duration::from_millis(250);
 
@@ -26,9 +26,15 @@ pub struct NextJump {
     /// In ticks, once it is known.
     pub window: Option<usize>,
     start: Moment,
-    target: Target,
+    footings: Footings,
     /// `None` once it has ended.
-    sweep: Option<Sweep>,
+    run: Option<Run>,
+    /// With what the trail holds as it takes off, but for the direction.
+    plan: Plan,
+    /// Where the trail lands, unless it misses. Then any other footing will do.
+    target: Option<FootingId>,
+    /// For each tick of the run so far.
+    works: Vec<bool>,
 }
 
 impl NextJump {
@@ -43,14 +49,15 @@ impl NextJump {
         let mut stand = Position::of_player(&now.world).filter(|it| it.is_on_ground()).map(|it| (now.clone(), it));
         let (start, takeoff) = loop {
             let position = play(&mut now)?;
-            let has_jumped = now.world.input.holds("jump") && !position.is_on_ground();
             match &mut stand {
-                Some(stand) if has_jumped && position.y < stand.1.y => break stand.clone(),
+                Some(stand) if !position.is_on_ground() && position.y < stand.1.y => break stand.clone(),
                 Some((_, last)) if position.is_on_ground() && last.y.abs_diff(position.y) <= 4 => *last = position,
                 _ if position.is_on_ground() => stand = Some((now.clone(), position)),
                 _ => {}
             }
         };
+        let mut tester = tester_for(host, &start);
+        let held = tester.controls.keys_of(&now.world.input) & !(tester.controls.left | tester.controls.right);
         let mut end = takeoff;
         while let Some(position) = play(&mut now).filter(|position| !position.is_teleported_from(end) || end == takeoff)
         {
@@ -59,35 +66,54 @@ impl NextJump {
                 break;
             }
         }
-        let passage = Passage::between(takeoff, end, true, &start.world);
-        let has_crossed = end.is_on_ground() && passage.from != passage.to && end.y <= takeoff.y + FALL;
-        let edge = passage.from.ends().map_or(takeoff.x, |(left, right)| if passage.dir < 0 { left } else { right });
-        let (x, beyond) = match (edge - takeoff.x).abs() {
-            ..REACH if !has_crossed => (edge, Beyond::Any),
-            _ => (end.x, Beyond::These(Vec::new())),
-        };
-        let target = Target { passage, x, beyond, lowest: takeoff.y + FALL, patience: SHORT_HOLD_UP };
-
-        let mut tester = tester_for(host, &start);
-        let forward = tester.controls.toward(target.passage.dir);
-        let back_off = Try::new(start.clone()).back_off(&mut tester, &target, takeoff.x);
-        let plan =
-            Plan { stretches: vec![back_off, (forward, 0)], last: forward | tester.controls.jump, steers: false };
-        let sweep = Sweep::new(&mut tester, &target, &start, (&plan, 1), (2, RUN_LENGTHS + MOST_TICKS));
-        Some(NextJump { foot: takeoff.foot(), window: None, start, target, sweep: Some(sweep) })
+        let mut footings = Footings::new(&start.world, &Survey::default());
+        let (from, dir) = (footings.under(&start.world, takeoff)?, if end.x < takeoff.x { -1 } else { 1 });
+        let target = footings.under(&start.world, end).filter(|&to| to != from && end.y <= takeoff.y + FALL);
+        // Whatever was held before the take-off too is for running.
+        tester.controls.run = tester.controls.keys_of(&start.world.input) & held & !tester.controls.jump;
+        let plan = Plan::held(held, ALWAYS);
+        let mut pilot = Pilot { tester: &mut tester, footings, abilities: Abilities::default() };
+        let back = pilot.run(Try::new(start.clone()), from, (pilot.forward(-dir), -dir), EASY);
+        let far_end = pilot.stop_at_the_end(&back).unwrap_or(Try::new(start.clone()));
+        let run = pilot.run(far_end, from, (pilot.forward(dir), dir), MOST_TICKS + 2 * EASY);
+        let footings = pilot.footings;
+        (held != 0).then(|| NextJump {
+            foot: takeoff.foot(),
+            window: None,
+            start,
+            footings,
+            run: Some(run),
+            plan,
+            target,
+            works: Vec::new(),
+        })
     }
 
     /// Measures for about that long.
     pub fn advance(&mut self, host: &Host, time: Duration) {
-        let began = Instant::now();
-        let Some(sweep) = &mut self.sweep else { return };
-        let mut tester = tester_for(host, &self.start);
-        let mut goes_on = true;
-        while goes_on && began.elapsed() < time {
-            goes_on = sweep.advance(&mut tester, &self.target);
+        let (began, mut tester) = (Instant::now(), tester_for(host, &self.start));
+        let Some(run) = &self.run else { return };
+        let mut pilot = Pilot {
+            tester: &mut tester,
+            footings: std::mem::take(&mut self.footings),
+            abilities: Abilities::default(),
+        };
+        // From the end of the run, where the jumps that work are.
+        while let Some(tick) = run.positions.len().checked_sub(self.works.len() + 1).filter(|_| began.elapsed() < time)
+        {
+            let it = pilot.try_at(run, tick);
+            let is_good = |footing, y| self.target.map_or(y <= self.foot.1 + FALL, |target| footing == target);
+            let landing = pilot.fly(it, run.from, run.dir, &self.plan);
+            self.works.push(landing.is_some_and(|landing| is_good(landing.footing, landing.on.position.y)));
         }
-        if !goes_on || began.elapsed() > SLOWEST_TRY {
-            self.window = self.sweep.take().filter(|_| !goes_on).map(|sweep| sweep.window().len());
+        self.footings = pilot.footings;
+        let is_against_a_wall = run.ends_at_a_wall && self.works.first() == Some(&true);
+        let widest = self.works.split(|works| !works).map(<[bool]>::len).max().unwrap_or(0);
+        let is_past_it = widest > 0 && self.works.last() == Some(&false) || self.works.len() >= 3 * EASY;
+        if is_against_a_wall || widest >= EASY || is_past_it || self.works.len() == run.positions.len() {
+            (self.window, self.run) = (Some(if is_against_a_wall { EASY } else { widest }), None);
+        } else if began.elapsed() > SLOWEST_TRY {
+            (self.window, self.run) = (None, None);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A replay's `reach` and `never` lines.
 
-use super::explorer::{DEFAULT_TICKS, Explorer};
+use super::explorer::{DEFAULT_TICKS, Explorer, Quest};
 use super::goal::Goal;
 use super::moves::{find_route, without_deaths};
+use super::route::Route;
 use super::shortening::shorten;
 use super::tester::Tester;
 use crate::files::Diagnostic;
@@ -14,7 +15,7 @@ use crate::world::Input;
 const SHORTENING_EFFORT: u64 = 5;
 
 /// Tests all that the replay says of the tick that has just run. A `reach` adds its keys to the replay's
-/// inputs. Gives warnings of any script errors that the searches met.
+/// inputs. Gives notes of how long each `never` searched, and warnings of any script errors that the searches met.
 pub fn run_checks(host: &Host, replay: &mut Replay, now: &mut Moment) -> Outcome<Vec<Diagnostic>> {
     let mut warnings = Vec::new();
     let mut done = 0;
@@ -62,7 +63,8 @@ fn keys_for(
     }
     let mut explorer =
         Explorer::new(Tester::new(host, &start, Goal::Make(&check.expression), &[]), replay.seed.unwrap_or(0));
-    let route = find_route(&mut explorer, DEFAULT_TICKS);
+    let quest = Quest { most_ticks: DEFAULT_TICKS, ..Quest::default() };
+    let route = find_route(&mut explorer, quest, |explorer| check.verb == Verb::Never && explorer.is_stale(1.0));
     let searched = explorer.tester.ticks;
     let lines = |keys: &InputLog| match [Replay::lines_of(&lead, &[]), Replay::lines_of(keys, &[])].concat() {
         lines if lines.is_empty() => "no keys at all".to_owned(),
@@ -74,7 +76,7 @@ fn keys_for(
     let keys = route.map(|route| {
         let effort = SHORTENING_EFFORT * route.keys.len().max(500) as u64;
         let route = without_deaths(&mut explorer, route, effort.max(2 * searched));
-        let route = shorten(&mut explorer.tester, route, 0, effort);
+        let route = shorten(&mut explorer.tester, route, &Route::default(), effort);
         explorer.tester.controls.input_log(&route.keys)
     });
     if let Some(error) = explorer.tester.trial.mistake().filter(|_| keys.is_none()) {
@@ -87,11 +89,15 @@ fn keys_for(
             );
         }
         (Verb::Never, None) if !explorer.met_too_many_runaways() => {
-            if searched >= DEFAULT_TICKS {
-                let warning =
-                    format!("this search was still finding new things when it stopped, after {searched} ticks");
-                warnings.push(replay.locate(check, Diagnostic::warning(warning)));
-            }
+            let held = format!("no way was found to make this true, in {searched} ticks");
+            warnings.push(replay.locate(
+                check,
+                if searched >= DEFAULT_TICKS {
+                    Diagnostic::warning(held).note("the search was still finding new things when it stopped")
+                } else {
+                    Diagnostic::warning(held).into_note()
+                },
+            ));
             InputLog::default()
         }
         (_, None) => {

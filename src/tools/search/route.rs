@@ -42,7 +42,9 @@ impl Position {
     pub fn of_player(world: &World) -> Option<Position> {
         let slot = world.player()?;
         let body = world.space.body(slot);
-        let support = if world.space.on_ground(slot) {
+        // A foot that rises through a one-way is level with it for a tick.
+        let is_rising = body.shape.y < body.previous.1 && world.entity(slot).velocity[1] < 0.0;
+        let support = if world.space.on_ground(slot) && !is_rising {
             let carrier = world.space.carrier(slot).filter(|&platform| !is_part_of_a_floor(world, platform));
             carrier.map_or(Support::Terrain, |platform| Support::Platform(world.entity(platform).id))
         } else if !body.ghost && world.entity(slot).velocity == [0.0; 2] && body.previous.0 == body.shape.x {
@@ -119,8 +121,8 @@ pub struct Path {
     pub cost: u64,
     /// The footholds along it, the latest first.
     pub footholds: List<Foothold>,
-    /// Where the player was last on the ground.
-    pub last_ground: Position,
+    /// The tick of the search's guide that it has followed that to.
+    pub guided_to: usize,
     /// In ticks.
     pub hanging_for: usize,
 }

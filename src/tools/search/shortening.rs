@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::controls::{Keys, indices};
 use super::route::{Position, Route, cost_of};
 use super::tester::{Playback, Tester, Verdict};
@@ -17,16 +19,17 @@ struct Shortener<'t, 'a> {
     tester: &'t mut Tester<'a>,
     route: Route,
     playback: Playback,
-    /// The ticks before this one are left as they are.
-    first: usize,
+    /// Keys that are left as they are, each with the foot that it is pressed at.
+    fixed: FxHashSet<(Keys, (i32, i32))>,
     /// The tester's count of ticks at which to stop.
     last_tick: u64,
 }
 
-/// Shortens the route from its tick `first` on, in about `most_ticks` of trying.
-pub fn shorten(tester: &mut Tester, route: Route, first: usize, most_ticks: u64) -> Route {
+/// Shortens the route, but for where it follows `guide` exactly, in about `most_ticks` of trying.
+pub fn shorten(tester: &mut Tester, route: Route, guide: &Route, most_ticks: u64) -> Route {
+    let fixed = guide.keys.iter().zip(&guide.positions).map(|(&keys, position)| (keys, position.foot())).collect();
     let (last_tick, playback) = (tester.ticks + most_ticks, Playback::new(tester, &route));
-    let mut shortener = Shortener { tester, route, playback, first, last_tick };
+    let mut shortener = Shortener { tester, route, playback, fixed, last_tick };
     loop {
         let before = cost_of(&shortener.route.keys);
         shortener.at_each_change(Shortener::walk_to_the_end);
@@ -50,8 +53,9 @@ impl Shortener<'_, '_> {
 
     /// Calls `edit` at each tick where the keys change.
     fn at_each_change(&mut self, edit: fn(&mut Self, usize)) {
-        for tick in self.first..self.route.keys.len() {
-            if tick < self.route.keys.len() && self.is_change(tick) && self.has_time() {
+        for tick in 0..self.route.keys.len() {
+            let is_free = |keys: &Keys| !self.fixed.contains(&(*keys, self.route.positions[tick].foot()));
+            if self.route.keys.get(tick).is_some_and(is_free) && self.is_change(tick) && self.has_time() {
                 edit(self, tick);
             }
         }

@@ -18,7 +18,7 @@ pub enum Verdict {
 }
 
 pub struct Tester<'a> {
-    host: &'a Host,
+    pub host: &'a Host,
     pub start: Moment,
     pub goal: Goal<'a>,
     pub controls: Controls,
@@ -88,7 +88,11 @@ impl<'a> Tester<'a> {
 
     /// Plays `keys` from the start. These ticks are not counted, as they search for nothing.
     pub fn route_of(&mut self, keys: Vec<Keys>) -> Route {
-        let (mut now, mut positions, mut position) = (self.start.clone(), Vec::new(), Position::default());
+        self.route_from(self.start.clone(), keys)
+    }
+
+    pub fn route_from(&mut self, mut now: Moment, keys: Vec<Keys>) -> Route {
+        let (mut positions, mut position) = (Vec::new(), Position::default());
         for &held in &keys {
             position = Position::of_player(&now.world).unwrap_or(position);
             positions.push(position);

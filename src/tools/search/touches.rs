@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::physics::{Rect, Slot};
 use crate::world::{Handle, Name, World};
 
 /// More than the player and a thing close in by in one tick, as a rule.
@@ -10,7 +11,9 @@ const MARGIN: i32 = 12;
 pub struct Touches {
     /// By id: the kind, and the foot as the search began.
     untouched: FxHashMap<u32, (Name, i32, i32)>,
-    near: Vec<Handle>,
+    /// With where each was before the tick, and then where the player was.
+    near: Vec<(Handle, Rect)>,
+    player: Rect,
 }
 
 impl Touches {
@@ -22,26 +25,26 @@ impl Touches {
                 untouched.insert(world.entity(slot).id, (kind, shape.x, shape.y));
             }
         }
-        Touches { untouched, near: Vec::new() }
+        Touches { untouched, near: Vec::new(), player: Rect::pixel(0, 0) }
     }
 
     /// A coin is gone by the end of the tick that touches it, so this notes what is near beforehand.
     pub fn before_tick(&mut self, world: &mut World) {
         self.near.clear();
         let Some(player) = world.player() else { return };
-        let area = world.space.body(player).rect().grown(MARGIN);
-        let near = world.space.overlapping(area, |_, body| self.untouched.contains_key(&body.id));
-        self.near.extend(near.into_iter().map(|slot| world.handle(slot)));
+        let [xvel, yvel] = world.entity(player).velocity.map(|speed| speed.round() as i32);
+        self.player = world.space.body(player).rect().swept(xvel.clamp(-MARGIN, MARGIN), yvel.clamp(-MARGIN, MARGIN));
+        let near = world.space.overlapping(self.player.grown(MARGIN), |_, body| self.untouched.contains_key(&body.id));
+        self.near.extend(near.into_iter().map(|slot| (world.handle(slot), world.space.body(slot).rect())));
     }
 
-    pub fn after_tick(&mut self, world: &World) {
-        for handle in self.near.drain(..) {
-            let rect_of = |slot| world.space.body(slot).rect();
-            let is_apart = match (world.living(handle), world.player()) {
-                (Some(thing), Some(player)) => !rect_of(thing).overlaps(rect_of(player).grown(1)),
-                _ => false,
-            };
-            if !is_apart {
+    /// `is_same_level` is false if the tick has ended the level, or started it again.
+    pub fn after_tick(&mut self, world: &World, is_same_level: bool) {
+        let now = |slot: Option<Slot>| slot.filter(|_| is_same_level).map(|slot| world.space.body(slot).rect());
+        for (handle, before) in self.near.drain(..) {
+            // What is gone is taken to have moved a little first.
+            let thing = now(world.living(handle)).unwrap_or(before.grown(2));
+            if thing.overlaps(now(world.player()).unwrap_or(self.player).grown(1)) {
                 self.untouched.remove(&handle.id);
             }
         }

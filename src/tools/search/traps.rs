@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::archive::Snapshot;
 use super::changes::{Change, facts_of};
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Quest};
 use super::goal::Goal;
 use super::moves::search;
 use super::route::{Foothold, Path, Position, Tile};
@@ -18,6 +18,8 @@ use crate::sim::Moment;
 
 /// A search can miss a way by bad luck, so this many must fail.
 const SEARCHES_TO_CONFIRM: usize = 2;
+/// The share of the usual wait for something new that each has.
+const PATIENCE: f64 = 0.5;
 /// Each takes whole searches, and a level with more has a deeper fault.
 const MOST_TRAPS: usize = 12;
 
@@ -26,6 +28,8 @@ pub struct Trap {
     /// The player's, as `replay` ends.
     pub foot: (i32, i32),
     pub replay: String,
+    /// The change that makes it one, in a designer's words, unless it is a pit.
+    pub cause: Option<String>,
     /// Where a player who is caught can stand.
     pub tiles: BTreeSet<Tile>,
     /// What must be so for those tiles to be a trap. Nothing, for a pit.
@@ -117,7 +121,8 @@ struct DeadEnd {
 
 /// Judges all that the explorer's last search came upon. Gives each trap with the way into it, but no `replay`; and
 /// whether any search was cut short.
-pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)>, bool) {
+pub fn find_traps(explorer: &mut Explorer) -> (Vec<(Trap, Path)>, bool) {
+    let quest = Quest { is_roaming: false, ..explorer.progress.quest.clone() };
     let mut evidence = Evidence::default();
     explorer.progress.finishes.iter().for_each(|path| evidence.learn_finish(path));
     let with_foothold = |snapshot: Rc<Snapshot>| Some((snapshot.path.footholds.first()?.clone(), snapshot));
@@ -127,10 +132,10 @@ pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)
     let has_one_exit = matches!(goal, Goal::Leave { to: None });
 
     // A quick success from a world that has changed much clears many others.
-    let quickly = most_ticks.min(8 * explorer.guide.keys.len() as u64);
+    let quickly = Quest { most_ticks: quest.most_ticks.min(8 * quest.guide.keys.len() as u64), ..quest.clone() };
     for (foothold, snapshot) in landmarks.iter().rev() {
         if !evidence.suspects(explorer, foothold).is_empty() {
-            escape(explorer, &mut evidence, snapshot, quickly, has_one_exit);
+            escape(explorer, &mut evidence, snapshot, &quickly, has_one_exit);
         }
     }
     let (mut dead_ends, mut is_incomplete) = (Vec::<DeadEnd>::new(), false);
@@ -142,10 +147,10 @@ pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)
         let mut tiles = BTreeSet::new();
         let is_stuck = dead_ends.len() < MOST_TRAPS
             && (0..SEARCHES_TO_CONFIRM).all(|_| {
-                let has_escaped = escape(explorer, &mut evidence, &snapshot, most_ticks, has_one_exit);
+                let has_escaped = escape(explorer, &mut evidence, &snapshot, &quest, has_one_exit);
                 tiles.extend(&explorer.progress.footholds);
-                is_incomplete |= !has_escaped && !explorer.has_given_up();
-                !has_escaped && explorer.has_given_up()
+                is_incomplete |= !has_escaped && !explorer.is_stale(PATIENCE);
+                !has_escaped && explorer.is_stale(PATIENCE)
             });
         if !is_stuck {
             continue;
@@ -168,20 +173,16 @@ pub fn find_traps(explorer: &mut Explorer, most_ticks: u64) -> (Vec<(Trap, Path)
 }
 
 /// Whether a search from there finishes the level, or gets to a foothold that is safe.
-fn escape(
-    explorer: &mut Explorer,
-    evidence: &mut Evidence,
-    from: &Snapshot,
-    most_ticks: u64,
-    is_the_goal: bool,
-) -> bool {
+fn escape(explorer: &mut Explorer, evidence: &mut Evidence, from: &Snapshot, quest: &Quest, is_the_goal: bool) -> bool {
     let has_escaped = |explorer: &Explorer| {
         let latest = &explorer.progress.latest.footholds;
         let is_safe =
             latest.len() > from.path.footholds.len() && latest.first().is_some_and(|it| evidence.is_safe(explorer, it));
         is_safe || !explorer.progress.finishes.is_empty()
     };
-    search(explorer, &from.world, &from.path, most_ticks, has_escaped);
+    search(explorer, &from.world, &from.path, quest.clone(), |explorer| {
+        has_escaped(explorer) || explorer.is_stale(PATIENCE)
+    });
     let has_escaped = has_escaped(explorer);
     match explorer.progress.finishes.first() {
         Some(path) if is_the_goal => evidence.learn_finish(path),
@@ -197,19 +198,20 @@ fn describe(
     evidence: &Evidence,
     DeadEnd { snapshot, foothold, mut tiles }: DeadEnd,
 ) -> (Trap, Path) {
-    let is_never_safe = |tile: &Tile| !evidence.safe.contains_key(tile);
-    let mut condition = Vec::new();
-    if 2 * tiles.iter().filter(|tile| is_never_safe(tile)).count() >= tiles.len() {
-        tiles.retain(is_never_safe);
-    } else {
-        let mut causes = evidence.suspects(explorer, &foothold);
-        if causes.is_empty() {
-            let missing = evidence.needed.iter().flatten().filter(|change| !foothold.changes.contains(change));
-            causes.extend(missing.map(|change| change.variable));
-        }
-        condition.extend(all_facts(&explorer.moment_of(&snapshot.world)));
-        condition.retain(|fact| causes.contains(&fact.variable));
+    let mut causes = evidence.suspects(explorer, &foothold);
+    if causes.is_empty() {
+        let missing = evidence.needed.iter().flatten().filter(|change| !foothold.changes.contains(change));
+        causes.extend(missing.map(|change| change.variable));
     }
+    // If nobody has ever got on from anywhere in it, the place is to blame.
+    let is_never_safe = |tile: &Tile| !evidence.safe.contains_key(tile);
+    if causes.is_empty() || tiles.iter().all(is_never_safe) {
+        causes.clear();
+        tiles.retain(is_never_safe);
+    }
+    let mut condition = Vec::from_iter(all_facts(&explorer.moment_of(&snapshot.world)));
+    condition.retain(|fact| causes.contains(&fact.variable));
+    let cause = explorer.describe(&snapshot.world, &causes);
     let foot = Position::of_player(&snapshot.world).unwrap_or_default().foot();
-    (Trap { foot, replay: String::new(), tiles, condition }, snapshot.path.clone())
+    (Trap { foot, replay: String::new(), cause, tiles, condition }, snapshot.path.clone())
 }

@@ -5,7 +5,7 @@ use super::widgets::Ui;
 use crate::physics::Rect;
 use crate::tools::LiveSearch;
 use crate::tools::search::{EASY, Findings, SearchStatus, in_ticks};
-use crate::window::canvas::{ACCENT, ALARM, Canvas, PAPER, TextLine, card_size, interface_scale};
+use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, PAPER, TextLine, card_size, interface_scale};
 use crate::window::scene::Viewport;
 use crate::world::Color;
 
@@ -58,6 +58,8 @@ pub fn draw_findings(canvas: &mut Canvas, search: &LiveSearch, viewport: &Viewpo
 pub fn label_windows(canvas: &mut Canvas, search: &LiveSearch, viewport: &Viewport, shows_route: bool) {
     let tightest = search.report.findings.tightest.iter().filter(|_| shows_route);
     let labels = tightest.map(|press| (press.foot, format!("{}: {}", press.action, in_ticks(press.window)), ROUTE, 0));
+    let unmeasured = search.report.findings.unmeasured.iter().filter(|_| shows_route);
+    let labels = labels.chain(unmeasured.map(|&foot| (foot, "not measured".to_owned(), OLD_TRAIL, 0)));
     let own = search.next_jump.as_ref().and_then(|jump| {
         let text = match jump.window? {
             0 => "too far for a jump".to_owned(),
@@ -107,7 +109,8 @@ pub fn status_of(search: &LiveSearch) -> TextLine {
         (count, failing) if failing.is_empty() => format!("; {count} more ok"),
         (_, failing) => format!("; look at {}", failing.join(", ")),
     };
-    (search.summary() + others.as_str(), if search.has_bad_news() { ALARM } else { ROUTE })
+    let usual = if search.report.findings.to.is_some() { ROUTE } else { INK };
+    (search.summary() + others.as_str(), if search.has_bad_news() { ALARM } else { usual })
 }
 
 /// The colour of a level's name, once it has been playtested.

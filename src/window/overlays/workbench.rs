@@ -37,6 +37,8 @@ pub struct Workbench {
     pub requests: Vec<Request>,
     pub notices: Notices,
     stage: Stage,
+    /// The part of the level that was last drawn.
+    view: Option<Rect>,
     pointer: Pointer,
     panel: Panel,
     editor: Editor,
@@ -55,7 +57,7 @@ impl Workbench {
     /// How much the open tools need of the search.
     pub fn wanted(&self) -> Wanted {
         match (self.shows_search, self.changes_files()) {
-            (true, _) => Wanted::APlaytest,
+            (true, _) => Wanted::APlaytest(self.view.unwrap_or(Rect::pixel(0, 0))),
             (false, true) => Wanted::AWay,
             (false, false) => Wanted::Nothing,
         }
@@ -172,6 +174,7 @@ impl Workbench {
         }
         let layout = Layout::new(desk.session.settings().view_size, docked.len());
         let viewport = self.stage.draw(canvas, &mut desk.session, layout.stage);
+        self.view = viewport.as_ref().map(|viewport| viewport.view);
 
         let (desk, ui) = (&*desk, &mut Ui { canvas, mouse: Mouse::read(), requests: Vec::new() });
         self.panel.finish_edits(ui, desk);
