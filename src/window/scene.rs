@@ -33,6 +33,8 @@ pub struct Scene {
     pub prints: Vec<String>,
     pub mistakes: Vec<Diagnostic>,
     target: Option<mq::RenderTarget>,
+    /// For a picture that a shake has pushed past the level's edge.
+    shaken_target: Option<mq::RenderTarget>,
     opaque_copy: Option<mq::Material>,
     hooks: DrawHooks,
     ground: Ground,
@@ -48,6 +50,7 @@ impl Default for Scene {
             prints: Vec::new(),
             mistakes: Vec::new(),
             target: None,
+            shaken_target: None,
             opaque_copy: mq::load_material(shader, mq::MaterialParams::default()).ok(),
             hooks: DrawHooks::default(),
             ground: Ground::default(),
@@ -58,7 +61,9 @@ impl Default for Scene {
 impl Scene {
     /// Leaves the canvas aimed at the window's own pixels.
     pub fn draw(&mut self, canvas: &mut Canvas, host: &Host, moment: &mut Moment, viewport: &Viewport) {
-        let (view, uses_pivots) = (viewport.view, moment.content.settings.sprite_pivots);
+        let (size, uses_pivots) = (moment.content.settings.view_size, moment.content.settings.sprite_pivots);
+        let is_the_cameras = viewport.view == moment.world.view(size);
+        let view = if is_the_cameras { moment.world.view_within_bounds(size) } else { viewport.view };
         let drawing = self.hooks.draw(host, &mut moment.world, &moment.content.program, view);
         self.prints.extend(drawing.prints);
         self.mistakes.extend(drawing.warnings);
@@ -68,10 +73,10 @@ impl Scene {
             self.error = drawing.error;
         }
 
-        let (target, world) = (self.target_for(view), &moment.world);
+        let (mut target, world) = (target_for(&mut self.target, view), &moment.world);
         canvas.aim(Some(&target), (view.left, view.top), 1);
         // A paused view can show what is under the level, where the game's own camera never looks.
-        let bottom = world.view(moment.content.settings.view_size).bottom.max(world.terrain().height() - 1);
+        let bottom = world.view_within_bounds(size).bottom.max(world.terrain().height() - 1);
         draw_background(canvas, moment, Rect { bottom: view.bottom.min(bottom), ..view });
         self.draw_all(canvas, &drawing.behind_tiles, uses_pivots);
         if world.level.scenery.is_empty() {
@@ -90,6 +95,14 @@ impl Scene {
         let under = Rect::new(0, bottom + 1, right.left - 1, view.bottom);
         let beyond_edges = [Rect { right: -1, ..view }, right, under];
         beyond_edges.into_iter().for_each(|area| canvas.rect(area, PAPER));
+        let whole = Rect::sized(0, 0, view.width(), view.height());
+        if view != viewport.view {
+            // A texture repeats its last pixels, which so stand in for what is beyond the edge.
+            let steady = std::mem::replace(&mut target, target_for(&mut self.shaken_target, view));
+            let source = viewport.view.offset(-view.left, -view.top);
+            canvas.aim(Some(&target), (0, 0), 1);
+            self.copy(canvas, steady, source, whole);
+        }
         if self.shows_hud {
             canvas.aim(Some(&target), (0, 0), 1);
             self.draw_all(canvas, &drawing.hud, uses_pivots);
@@ -98,15 +111,13 @@ impl Scene {
         canvas.aim(None, (0, 0), 1);
         // Shrinking by the nearest pixel would drop whole rows.
         target.texture.set_filter(if viewport.scale < 1.0 { mq::FilterMode::Linear } else { mq::FilterMode::Nearest });
-        self.opaque_copy.iter().for_each(mq::gl_use_material);
-        let whole = Rect::sized(0, 0, view.width(), view.height());
-        canvas.textured(Some(target.texture), whole, corners(viewport.to_window(view)), Color::WHITE);
-        mq::gl_use_default_material();
+        self.copy(canvas, target, whole, viewport.to_window(viewport.view));
     }
 
-    fn target_for(&mut self, view: Rect) -> mq::RenderTarget {
-        self.target.take_if(|target| target.texture.size() != mq::vec2(view.width() as f32, view.height() as f32));
-        self.target.get_or_insert_with(|| mq::render_target(view.width() as u32, view.height() as u32)).clone()
+    fn copy(&self, canvas: &mut Canvas, from: mq::RenderTarget, source: Rect, to: Rect) {
+        self.opaque_copy.iter().for_each(mq::gl_use_material);
+        canvas.textured(Some(from.texture), source, corners(to), Color::WHITE);
+        mq::gl_use_default_material();
     }
 
     fn draw_all(&self, canvas: &mut Canvas, drawing: &[Draw], uses_pivots: bool) {
@@ -120,6 +131,11 @@ impl Scene {
             }
         }
     }
+}
+
+fn target_for(kept: &mut Option<mq::RenderTarget>, view: Rect) -> mq::RenderTarget {
+    kept.take_if(|target| target.texture.size() != mq::vec2(view.width() as f32, view.height() as f32));
+    kept.get_or_insert_with(|| mq::render_target(view.width() as u32, view.height() as u32)).clone()
 }
 
 fn draw_background(canvas: &mut Canvas, Moment { world, content }: &Moment, view: Rect) {

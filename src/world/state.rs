@@ -280,6 +280,13 @@ impl World {
         Rect::sized(view.left + dx, view.top + dy, size.0, size.1)
     }
 
+    /// The nearest that the camera may come to the shaken [`World::view`], within the level and its room.
+    pub fn view_within_bounds(&self, size: (i32, i32)) -> Rect {
+        let view = self.view(size);
+        let centre = Some((view.left + size.0 / 2, view.top + size.1 / 2));
+        Camera { centre, ..self.camera }.view(self.terrain(), size)
+    }
+
     /// The other entities, of one kind or of any, that `slot` overlaps.
     pub fn touching(&mut self, slot: Slot, kind: Option<Name>) -> Vec<Slot> {
         let area = self.space.body(slot).rect();

@@ -55,3 +55,11 @@ fn a_shake_moves_the_view_even_at_the_edge_and_in_a_freeze_and_dies_away() {
     assert_eq!([(); 6].map(|()| corner(run.wait(1)).0), [-4, 3, -2, 1, 0, 0]);
     assert_eq!((run.game.world().random, run.get("player", "seen")), (random, json!(808)));
 }
+
+#[test]
+fn what_is_drawn_in_a_shake_stays_within_the_level_and_the_room() {
+    for (setup, lefts) in [("camera_at(0, 0)", [0, 3, 0, 1, 0]), ("camera_bounds(700, 0, 1020, 450)", [700; 5])] {
+        let mut run = running(&format!("{setup}; if tick() == 1 {{ camera_shake(4, 4); }}"));
+        assert_eq!([(); 5].map(|()| run.wait(1).game.world().view_within_bounds((320, 180)).left), lefts);
+    }
+}

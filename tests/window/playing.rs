@@ -101,3 +101,29 @@ fn with_no_saves_the_saves_are_neither_read_nor_written() {
         assert_eq!(window.await_exit(), Some(0));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_shake_moves_a_room_that_fills_the_view_and_shows_nothing_outside_it() {
+    const SKY: [u8; 3] = [255, 0, 255];
+    const HUD: [u8; 3] = [0, 255, 0];
+    let folder = tempfile::TempDir::new().unwrap();
+    let room =
+        format!("{0}\n{1}#P{2}#\n{0}", "#".repeat(20), format!("#{}#\n", ".".repeat(18)).repeat(9), ".".repeat(17));
+    let player = r##"fn step() { if pressed("action") { camera_shake(6, 100000); } }
+        fn draw_hud() { draw_rect(0, 0, 4, 4, "#00ff00"); }"##;
+    let settings = r##"const view_height = 192; const background = "#ff00ff";"##;
+    for (path, text) in [("assets/levels/flat.txt", &*room), (PLAYER, player), ("scripts/game.rhai", settings)] {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), text).unwrap();
+    }
+    let window = Window::open(folder.path());
+    window.act("mousemove 101 101");
+    let (sky, hud) = (window.pixels_of(SKY), window.pixels_of(HUD));
+    window.act("key z");
+    for _ in 0..4 {
+        let shaken = window.pixels_of(SKY);
+        assert!(shaken.len() == sky.len() && shaken != sky, "the sky moves, and there is no more of it");
+        assert_eq!(window.pixels_of(HUD), hud);
+    }
+}
