@@ -1,12 +1,14 @@
 //! Turns level files into terrain, placed entities and scenery, and pictures into sprites and fonts.
 
 mod aseprite;
+mod atlas;
 mod context;
 pub mod font;
 mod legend;
 mod level;
 mod levels;
 mod locations;
+mod numbering;
 mod picture;
 mod sprites;
 mod text;

@@ -12,6 +12,8 @@ use crate::physics::Rect;
 pub const PICTURE_SIDE: Limit = Limit::new(8192, "8,192 px a side");
 const CELLS: Limit = Limit::new(65_536, "65,536 cells");
 
+pub const USUAL_FPS: f64 = 10.0;
+
 pub const DAMAGED: &str = "it is damaged or half-written";
 
 /// A picture whose size is known, and whose pixels take no memory until they are asked for.
@@ -65,16 +67,21 @@ impl Picture {
         Rect::sized(0, 0, self.width as i32, self.height as i32)
     }
 
-    /// Cuts it up, in reading order. The error is a clause.
-    pub(super) fn cells(&self, w: u32, h: u32) -> Result<Vec<Rect>, String> {
+    /// Cuts it up in reading order, with `margin` pixels round the cells and `spacing` between them. What is left over
+    /// at the right or the bottom is ignored. The error is a clause.
+    pub(super) fn cells(&self, w: u32, h: u32, margin: u32, spacing: u32) -> Result<Vec<Rect>, String> {
         let Picture { width, height, .. } = *self;
-        if !width.is_multiple_of(w) || !height.is_multiple_of(h) {
-            return Err(format!("its {width} × {height} px do not divide into cells of {w} × {h}"));
+        let starts = |side: u32, cell: u32| match side.checked_sub(cell).filter(|_| cell > 0) {
+            Some(last) => Vec::from_iter((margin..=last).step_by(cell.saturating_add(spacing) as usize)),
+            None => Vec::new(),
+        };
+        let (lefts, tops) = (starts(width, w), starts(height, h));
+        if lefts.is_empty() || tops.is_empty() {
+            return Err(format!("its {width} × {height} px hold no cells of {w} × {h}"));
         }
-        let (columns, count) = (width / w, (width / w) * (height / h));
-        CELLS.check_clause(count as usize, "it is")?;
-        let cell = |index| Rect::sized((index % columns * w) as i32, (index / columns * h) as i32, w as i32, h as i32);
-        Ok((0..count).map(cell).collect())
+        CELLS.check_clause(lefts.len() * tops.len(), "it is")?;
+        let cell = |left: u32, top: u32| Rect::sized(left as i32, top as i32, w as i32, h as i32);
+        Ok(tops.iter().flat_map(|&top| lefts.iter().map(move |&left| cell(left, top))).collect())
     }
 }
 
@@ -168,6 +175,9 @@ impl<S: Clone + PartialEq, T> LastGood<S, T> {
     }
 }
 
+/// The sprites of one file, each with its name.
+pub type Named = Vec<(String, Rc<Sprite>)>;
+
 #[derive(Debug)]
 pub struct Sprite {
     /// Never empty.
@@ -190,4 +200,11 @@ pub struct Frame {
     pub ticks: f64,
     /// The pivot of an Aseprite slice, in pixels from the frame's top left.
     pub pivot: Option<(i32, i32)>,
+}
+
+impl Frame {
+    /// All of the picture, for the usual time.
+    pub(super) fn still(picture: &Rc<Picture>) -> Frame {
+        Frame { picture: picture.clone(), source: picture.whole(), ticks: 60.0 / USUAL_FPS, pivot: None }
+    }
 }

@@ -1,4 +1,4 @@
-//! All of a game's sprites, by name: single pictures, strips, sheets, numbered frames and Aseprite files.
+//! All of a game's sprites, by name: single pictures, strips, sheets, atlases, numbered frames and Aseprite files.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -6,13 +6,14 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::aseprite::read_aseprite;
-use super::picture::{Frame, LastGood, Picture, Sprite};
+use super::atlas::{looks_like_atlas, read_atlas};
+use super::numbering::{sequences, split_number};
+use super::picture::{Frame, LastGood, Named, Picture, Sprite, USUAL_FPS};
 use crate::files::{
-    Bytes, Diagnostic, FileVersions, Files, did_you_mean, extension, find_named, has_extension, is_same_name,
+    Bytes, Diagnostic, FileVersions, Files, Source, did_you_mean, extension, find_named, has_extension, is_same_name,
 };
 
 const FOLDER: &str = "assets/sprites/";
-const USUAL_FPS: f64 = 10.0;
 
 /// An entry of the setting `sprite_sheets`.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
@@ -21,6 +22,11 @@ pub struct Sheet {
     /// Of a cell, in pixels.
     w: u32,
     h: Option<u32>,
+    /// In pixels: round the cells, and between them.
+    #[serde(default)]
+    margin: u32,
+    #[serde(default)]
+    spacing: u32,
     fps: Option<f64>,
     #[serde(default)]
     tags: BTreeMap<String, SheetTag>,
@@ -34,14 +40,22 @@ struct SheetTag {
     fps: Option<f64>,
 }
 
-/// The sprites of one file, each with its name.
-type Named = Vec<(String, Rc<Sprite>)>;
+/// What says where a PNG's frames are.
+#[derive(Clone, PartialEq)]
+enum Layout {
+    /// Its name, which may be a strip's.
+    Name,
+    Sheet(Sheet),
+    Atlas(Source),
+}
 
 #[derive(Default)]
 pub struct Sprites {
     by_name: BTreeMap<String, Rc<Sprite>>,
-    by_path: BTreeMap<String, LastGood<Option<Sheet>, Named>>,
+    by_path: BTreeMap<String, LastGood<Layout, Named>>,
     sheets: BTreeMap<String, Sheet>,
+    /// By the name of the picture that each is for.
+    atlases: BTreeMap<String, Source>,
     versions: FileVersions,
     pub warnings: Vec<Diagnostic>,
 }
@@ -49,12 +63,14 @@ pub struct Sprites {
 impl Sprites {
     /// Reads every sprite. `previous` gives those that are unchanged or damaged.
     pub fn load(files: &Files, sheets: &BTreeMap<String, Sheet>, previous: &Rc<Sprites>) -> Rc<Sprites> {
-        let mut paths: Vec<&str> = files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite")).collect();
-        let has_same_paths = previous.paths().eq(paths.iter().copied());
+        let paths = || files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite json"));
+        let has_same_paths = previous.versions.paths().eq(paths());
         if has_same_paths && previous.versions.changed_in(files).is_empty() && previous.sheets == *sheets {
             return previous.clone();
         }
         let mut sprites = Sprites { sheets: sheets.clone(), ..Sprites::default() };
+        let (json_paths, mut paths): (Vec<&str>, Vec<&str>) = paths().partition(|path| extension(path) == "json");
+        json_paths.into_iter().for_each(|path| sprites.note_atlas(files, path, previous));
         // A PNG beside an Aseprite file is its export, and takes the plain name without complaint.
         paths.sort_by_key(|path| is_png(path));
         let mut owners = BTreeMap::new();
@@ -67,55 +83,71 @@ impl Sprites {
             sprites.add_file(files, path, previous);
         }
         let pictures: Vec<&str> = owners.keys().filter(|(_, is_png)| *is_png).map(|(name, _)| *name).collect();
-        for name in sheets.keys().filter(|name| !pictures.iter().any(|picture| is_same_name(name, picture))) {
+        let has_picture = |name: &str| pictures.iter().any(|picture| is_same_name(name, picture));
+        for name in sheets.keys().filter(|name| !has_picture(name)) {
             let warning =
                 Diagnostic::warning(format!("`sprite_sheets` has `{name}`, but there is no {FOLDER}{name}.png"));
             sprites.warnings.push(warning.maybe_help(did_you_mean(name.trim_end_matches(".png"), &pictures)));
+        }
+        for (name, atlas) in sprites.atlases.iter().filter(|(name, _)| !has_picture(name)) {
+            let warning = Diagnostic::warning(format!("this atlas is not used: there is no {FOLDER}{name}.png"));
+            sprites.warnings.push(warning.in_file(&atlas.path).help("give it and its picture the same name"));
         }
         sprites.add_numbered(&pictures);
         Rc::new(sprites)
     }
 
+    /// What was an atlas stays one, as a save may have left too little of it to tell by.
+    fn note_atlas(&mut self, files: &Files, path: &str, previous: &Sprites) {
+        let Ok(bytes) = self.versions.read(files, path) else { return };
+        let (name, source) = (name_of(path).0, Source::decode(path, &bytes));
+        if !is_strip(name) && (previous.atlases.contains_key(name) || looks_like_atlas(&source)) {
+            self.atlases.insert(name.to_owned(), source);
+        }
+    }
+
     fn add_file(&mut self, files: &Files, path: &str, previous: &Sprites) {
-        let (name, sheet) = (name_of(path).0, find_named(&self.sheets, name_of(path).0).cloned());
+        let (name, count) = name_of(path);
+        let layout = match (find_named(&self.sheets, name), find_named(&self.atlases, name)) {
+            _ if !is_png(path) => Layout::Name,
+            (Some(sheet), _) => Layout::Sheet(sheet.clone()),
+            (None, Some(atlas)) if count == 1 => Layout::Atlas(atlas.clone()),
+            _ => Layout::Name,
+        };
         let file =
             self.by_path.entry(path.to_owned()).or_insert(previous.by_path.get(path).cloned().unwrap_or_default());
-        let read = |bytes: &Bytes| {
-            if is_png(path) { read_png(path, bytes, sheet.as_ref()) } else { read_aseprite(name, bytes) }
-        };
-        self.warnings.extend(file.update(path, self.versions.read(files, path), &sheet, read));
-        self.by_name.extend(file.get().into_iter().flatten().cloned());
-        let placeholder = || Rc::new(Sprite { frames: vec![still(&Picture::placeholder())] });
+        let read =
+            |bytes: &Bytes| if is_png(path) { read_png(path, bytes, &layout) } else { read_aseprite(name, bytes) };
+        self.warnings.extend(file.update(path, self.versions.read(files, path), &layout, read));
+        let mut named = file.get().cloned().unwrap_or_default();
+        if matches!(layout, Layout::Atlas(_)) {
+            // An Aseprite file's own tags have pivots, which the atlas that it exported lacks.
+            named.retain(|(part, _)| part == name || !self.by_name.contains_key(part));
+        }
+        self.by_name.extend(named);
+        let placeholder = || Rc::new(Sprite { frames: vec![Frame::still(&Picture::placeholder())] });
         self.by_name.entry(name.to_owned()).or_insert_with(placeholder);
     }
 
-    /// Gives meaning to names that no file has: `run` is `run_strip_6`, or else `run_1`, `run_2` and so on, or else the
-    /// numbered pictures in the folder `run`.
+    /// Gives meaning to names that no file has: `run` is `run_strip_6`, or else a sequence of numbered pictures.
     fn add_numbered(&mut self, pictures: &[&str]) {
-        let (mut strips, mut namesakes, mut folders) = <(Vec<_>, BTreeMap<_, Vec<_>>, BTreeMap<_, Vec<_>>)>::default();
-        for &name in pictures {
-            let Some((start, number)) = split_number(name) else { continue };
-            if let Some(start) = start.strip_suffix("_strip") {
-                match strip(self.by_name[name].picture(), number) {
-                    Ok(frames) => strips.push((start, frames)),
-                    Err(cause) => {
-                        let path = format!("{FOLDER}{name}.png");
-                        self.warnings.push(Diagnostic::warning(format!("{path} is no strip: {cause}")).in_file(&path));
-                    }
+        let (strips, singles): (Vec<&str>, Vec<&str>) = pictures.iter().partition(|name| is_strip(name));
+        let mut found = Vec::new();
+        for name in strips {
+            let Some((start, count)) = split_number(name) else { continue };
+            match strip(self.by_name[name].picture(), count) {
+                Ok(frames) => found.push((start.trim_end_matches("_strip"), frames)),
+                Err(cause) => {
+                    let path = format!("{FOLDER}{name}.png");
+                    self.warnings.push(Diagnostic::warning(format!("{path} is no strip: {cause}")).in_file(&path));
                 }
-                continue;
-            }
-            namesakes.entry(start).or_default().push((number, name));
-            if let Some((folder, _)) = name.rsplit_once('/') {
-                folders.entry(folder).or_default().push((number, name));
             }
         }
-        for (name, mut members) in namesakes.into_iter().chain(folders) {
-            members.sort_unstable();
-            let frames = members.iter().flat_map(|(_, member)| self.by_name[*member].frames.clone());
-            strips.push((name, frames.collect()));
+        for (name, members) in sequences(&singles) {
+            let frames = members.into_iter().flat_map(|index| self.by_name[singles[index]].frames.clone());
+            found.push((name, frames.collect()));
         }
-        for (name, frames) in strips.into_iter().filter(|(name, ..)| !name.is_empty() && !name.ends_with('/')) {
+        for (name, frames) in found {
             self.by_name.entry(name.to_owned()).or_insert(Rc::new(Sprite { frames }));
         }
     }
@@ -131,7 +163,7 @@ impl Sprites {
 
     /// The files that they are read from.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.versions.paths()
+        self.by_path.keys().chain(self.atlases.values().map(|atlas| &atlas.path)).map(String::as_str)
     }
 }
 
@@ -146,20 +178,25 @@ fn name_of(path: &str) -> (&str, u32) {
     strip.filter(|_| is_png(path)).unwrap_or((name, 1))
 }
 
-/// `walk_01`, `walk1` and `walk (1)` are all `walk` and 1.
-fn split_number(name: &str) -> Option<(&str, u32)> {
-    let name = name.trim_end_matches(')');
-    let start = name.trim_end_matches(|last: char| last.is_ascii_digit());
-    Some((start.trim_end_matches([' ', '_', '-', '.', '(']), name[start.len()..].parse().ok()?))
+fn is_strip(name: &str) -> bool {
+    split_number(name).is_some_and(|(start, _)| start.ends_with("_strip"))
 }
 
 /// The error is a clause, here and below.
-fn read_png(path: &str, bytes: &Bytes, sheet: Option<&Sheet>) -> Result<Named, String> {
+fn read_png(path: &str, bytes: &Bytes, layout: &Layout) -> Result<Named, String> {
     let ((name, count), picture) = (name_of(path), Rc::new(Picture::png(bytes, None)?));
-    let Some(sheet) = sheet else {
-        return Ok(vec![(name.to_owned(), Sprite { frames: strip(&picture, count)? }.into())]);
-    };
-    let cells = picture.cells(sheet.w, sheet.h.unwrap_or(picture.height))?;
+    match layout {
+        Layout::Name => Ok(vec![(name.to_owned(), Sprite { frames: strip(&picture, count)? }.into())]),
+        Layout::Sheet(sheet) => cut_sheet(name, sheet, &picture),
+        Layout::Atlas(atlas) => {
+            read_atlas(name, atlas, &picture).map_err(|cause| format!("its atlas {} {cause}", atlas.path))
+        }
+    }
+}
+
+fn cut_sheet(name: &str, sheet: &Sheet, picture: &Rc<Picture>) -> Result<Named, String> {
+    let h = sheet.h.unwrap_or(picture.height.saturating_sub(sheet.margin.saturating_mul(2)));
+    let cells = picture.cells(sheet.w, h, sheet.margin, sheet.spacing)?;
     let all = SheetTag { from: 0, to: cells.len() - 1, fps: None };
     let tags = sheet.tags.iter().map(|(tag, range)| (format!("{name}/{tag}"), range));
     let mut sprites = Named::new();
@@ -170,7 +207,8 @@ fn read_png(path: &str, bytes: &Bytes, sheet: Option<&Sheet>) -> Result<Named, S
         } else if fps <= 0.0 {
             return Err(format!("the `fps` of `{name}` must be above 0"));
         }
-        let frames = cells[from..=to].iter().map(|&source| Frame { source, ticks: 60.0 / fps, ..still(&picture) });
+        let frames =
+            cells[from..=to].iter().map(|&source| Frame { source, ticks: 60.0 / fps, ..Frame::still(picture) });
         sprites.push((name, Sprite { frames: frames.collect() }.into()));
     }
     Ok(sprites)
@@ -180,10 +218,6 @@ fn strip(picture: &Rc<Picture>, count: u32) -> Result<Vec<Frame>, String> {
     if !picture.width.is_multiple_of(count) {
         return Err(format!("its width of {} px does not divide into {count} frames", picture.width));
     }
-    let cells = picture.cells(picture.width / count, picture.height)?;
-    Ok(cells.into_iter().map(|source| Frame { source, ..still(picture) }).collect())
-}
-
-fn still(picture: &Rc<Picture>) -> Frame {
-    Frame { picture: picture.clone(), source: picture.whole(), ticks: 60.0 / USUAL_FPS, pivot: None }
+    let cells = picture.cells(picture.width / count, picture.height, 0, 0)?;
+    Ok(cells.into_iter().map(|source| Frame { source, ..Frame::still(picture) }).collect())
 }

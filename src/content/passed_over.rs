@@ -1,34 +1,44 @@
 //! Warnings of art, sound and levels that are in a game's folder, and that it cannot use as they are.
 
-use crate::assets::font::FONTS;
+use crate::assets::font::{FONTS, own_size};
 use crate::files::{Diagnostic, FOREIGN_FORMATS, Files, extension, has_extension, is_same_name, stem};
 use crate::script::{Program, Type, check_name};
 
 pub fn passed_over(files: &Files, program: &Program) -> impl Iterator<Item = Diagnostic> {
     let mut warnings = unusable_looks(files, program);
     let mut warn = |path: &str, help: String| {
-        if !program.levels.paths().any(|used| used == path) {
+        let mut used = program.levels.paths().chain(program.fonts.paths.iter().map(String::as_str));
+        if !used.any(|used| is_same_name(used, path)) {
             warnings.push(Diagnostic::warning(format!("{path} is not used")).in_file(path).help(help));
         }
     };
     for (folder, extensions, advice) in FOREIGN_FORMATS {
         for path in files.under(folder).filter(|path| has_extension(path, extensions)) {
-            // A source may be kept beside what was exported from it.
+            // A source may be kept beside what was exported from it. But a BMFont's picture is only its other half.
             let start = &path[..path.len() - extension(path).len()];
-            if files.under(start).all(|namesake| has_extension(namesake, extensions)) {
+            let is_export =
+                |other| !has_extension(other, extensions) && (extension(path) != "fnt" || extension(other) != "png");
+            if !files.under(start).any(is_export) {
                 warn(path, advice.to_owned());
             }
         }
     }
     for path in files.under(FONTS).filter(|path| has_extension(path, "ttf otf png")) {
-        if !program.fonts.paths.iter().any(|used| is_same_name(used, path)) {
-            let (name, file) = (stem(path), &path[FONTS.len()..]);
-            let measures = if extension(path) == "png" { "w: 8, h: 8" } else { "size: 16" };
-            let line = format!(r#"const fonts = #{{ "{name}": #{{ file: "{file}", {measures} }} }};"#);
-            warn(path, format!("name it in scripts/game.rhai, as in: {line}"));
-        }
+        warn(path, how_to_name_font(files, path));
     }
     warnings.into_iter().chain(program.levels.passed_over())
+}
+
+fn how_to_name_font(files: &Files, path: &str) -> String {
+    const USUAL_SIZE: u32 = 16;
+    let (name, file) = (stem(path), &path[FONTS.len()..]);
+    let line = |measures: &str| format!(r#"const fonts = #{{ "{name}": #{{ file: "{file}", {measures} }} }};"#);
+    if extension(path) == "png" {
+        let line = line("w: …, h: …");
+        return format!("if its letters are in equal cells, name it in scripts/game.rhai with a cell's size: {line}");
+    }
+    let size = files.bytes(path).ok().and_then(|bytes| own_size(&bytes)).unwrap_or(USUAL_SIZE);
+    format!("name it in scripts/game.rhai, as in: {}", line(&format!("size: {size}")))
 }
 
 /// Of the sprites and colours that text levels are to be painted with.

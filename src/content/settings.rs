@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::shapes::{Given, with_whole_numbers};
+use super::shapes::Given;
 use crate::assets::font::FontSetting;
 use crate::assets::{Sheet, Vocabulary};
-use crate::files::{Diagnostic, did_you_mean};
+use crate::files::{Diagnostic, did_you_mean, with_whole_numbers};
 use crate::script::{Constant, Outcome, Program, Script};
 use crate::world::Name;
 
@@ -76,7 +77,7 @@ pub struct Settings {
     pub controls: Vec<(Name, Vec<String>)>,
     /// The actions that get a button on a touch screen, if the game chooses them.
     pub touch_buttons: Option<Vec<String>>,
-    /// What the names in maps mean. The loader adds the kinds.
+    /// What the names in maps mean. The loader adds the kinds and the projects.
     pub map_names: Vocabulary,
     pub sprite_sheets: BTreeMap<String, Sheet>,
     pub fonts: BTreeMap<String, FontSetting>,
@@ -151,7 +152,7 @@ impl Settings {
             "controls" => self.lay_controls_over(given.read()?, report),
             "save_name" => self.save_name = given.read()?,
             "touch_buttons" => self.touch_buttons = given.read()?,
-            "sprite_sheets" => self.sprite_sheets = given.read()?,
+            "sprite_sheets" => self.sprite_sheets = with_tags_as_ranges(given).read()?,
             "sprite_pivots" => self.sprite_pivots = given.read()?,
             "fonts" => self.fonts = given.read()?,
             "solid_layers" => self.map_names.solid_layers = given.read()?,
@@ -194,6 +195,17 @@ impl Settings {
     pub fn actions(&self) -> impl Iterator<Item = Name> {
         self.controls.iter().map(|(action, _)| *action)
     }
+}
+
+/// In `sprite_sheets`, a tag of `8` is one from 8 to 8.
+fn with_tags_as_ranges<'a>(given: &Given<'a>) -> Given<'a> {
+    fn entries(map: &mut Value) -> impl Iterator<Item = &mut Value> {
+        map.as_object_mut().into_iter().flat_map(|map| map.values_mut())
+    }
+    let mut value = given.value.clone();
+    let tags = entries(&mut value).filter_map(|sheet| sheet.get_mut("tags")).flat_map(entries);
+    tags.filter(|tag| tag.is_u64()).for_each(|tag| *tag = json!({ "from": tag, "to": tag }));
+    Given { name: given.name, value }
 }
 
 /// What an action is bound to.

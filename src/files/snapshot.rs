@@ -102,14 +102,20 @@ impl Files {
 }
 
 /// Editors' swap, backup and temporary files all end in something else.
-const EXTENSIONS: &str = "rhai txt tmx tsx tx tmj tsj tj ldtk json png ase aseprite wav ogg mp3 ttf otf replay";
+const EXTENSIONS: &str =
+    "rhai txt tmx tsx tx tmj tsj tj tiled-project ldtk json png ase aseprite wav ogg mp3 ttf otf replay";
 
 /// Formats that art and sound often come in, and that get a warning: a folder, its extensions, and what to do.
 pub const FOREIGN_FORMATS: [(&str, &str, &str); 3] = [
     ("assets/sounds/", "xm mod it s3m mid midi flac opus m4a aac aif aiff wma", "export it as Ogg Vorbis, MP3 or WAV"),
     ("assets/sprites/", "gif jpg jpeg bmp webp tga svg", "export it as PNG"),
-    ("assets/fonts/", "woff woff2 ttc fon fnt bdf", "convert it to TrueType, or to a grid of letters in a PNG"),
+    FOREIGN_FONTS,
 ];
+pub const FOREIGN_FONTS: (&str, &str, &str) = (
+    "assets/fonts/",
+    "woff woff2 ttc fon fnt bdf",
+    "use one font in TrueType or OpenType, or a PNG of letters in equal cells",
+);
 
 /// Whether it has one of those extensions, which spaces separate.
 pub fn has_extension(path: &str, extensions: &str) -> bool {
@@ -134,6 +140,10 @@ pub fn is_hidden(name: &str) -> bool {
 
 pub fn is_foreign(name: &str) -> bool {
     FOREIGN_FORMATS.iter().any(|(_, extensions, _)| has_extension(name, extensions))
+}
+
+pub fn is_tiled_project(name: &str) -> bool {
+    name.ends_with(".tiled-project")
 }
 
 pub fn is_game_file(name: &str) -> bool {

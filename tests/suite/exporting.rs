@@ -147,6 +147,17 @@ fn a_property_that_looks_like_a_path_is_left_alone() {
 }
 
 #[test]
+fn a_program_holds_its_atlases_and_no_other_json() {
+    let atlas = r#"{ "frames": { "a": { "frame": { "x": 0, "y": 0, "w": 2, "h": 2 } } } }"#;
+    let mut scene = Scene::bare("P\n#").kind("player", "").file("assets/sprites/hero.json", atlas);
+    scene.files.insert("assets/sprites/hero.png", crate::sprites::png(4, 4, [9; 4]));
+    let (_folder, program) = export(scene.clone().file("assets/sprites/notes.json", "{}").on_disk().path(), &[]);
+    let bundle = Bundle::decode(&bundle_bytes(&program)).unwrap();
+    assert_eq!(bundle.files.changed_since(&scene.files), [""; 0]);
+    assert!(bundle.load(&new_host()).unwrap().program.sprites.get("hero/a").is_some());
+}
+
+#[test]
 fn a_program_holds_its_fonts_and_mp3s() {
     let mut scene = Scene::bare("P\n#")
         .kind("player", r#"fn create() { this.width = text_width("Ж", #{ font: "talk" }); }"#)

@@ -1,6 +1,7 @@
-//! Pictures, sheets, Aseprite files and fonts, and what is shown while they are being saved.
+//! Pictures, sheets, atlases, Aseprite files and fonts, and what is shown while they are being saved.
 
 mod aseprite;
+mod atlases;
 mod delivered;
 mod fonts;
 mod png;

@@ -10,13 +10,14 @@ use std::rc::Rc;
 use flate2::bufread::ZlibDecoder;
 
 use self::blend::{blend, scaled};
-use self::format::{AseFile, AseTag, Cel, CelPixels, Palette, parse};
-use crate::assets::picture::{DAMAGED, Frame, PICTURE_SIDE, Picture, Sprite};
+pub use self::format::AseTag;
+use self::format::{AseFile, Cel, CelPixels, Palette, parse};
+use crate::assets::picture::{DAMAGED, Frame, Named, PICTURE_SIDE, Picture, Sprite};
 use crate::files::Bytes;
 use crate::physics::Rect;
 
 /// All frames as `name`, and each tag as `name/tag`. The error is a clause.
-pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Vec<(String, Rc<Sprite>)>, String> {
+pub fn read_aseprite(name: &str, bytes: &Bytes) -> Result<Named, String> {
     let file = parse(bytes)?;
     let (width, height) = check(&file)?;
     let bytes = bytes.clone();
@@ -57,7 +58,7 @@ fn area_of(file: &AseFile, frame: usize) -> Rect {
     Rect::sized(left as i32, top as i32, file.width as i32, file.height as i32)
 }
 
-fn frames_of(tag: &AseTag, all: &[Frame]) -> Vec<Frame> {
+pub fn frames_of(tag: &AseTag, all: &[Frame]) -> Vec<Frame> {
     // Aseprite can leave a tag reaching past the last frame.
     let last = tag.last.min(all.len() - 1);
     let mut frames = all[tag.first.min(last)..=last].to_vec();

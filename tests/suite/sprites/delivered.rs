@@ -8,7 +8,7 @@ use crate::support::{Run, Scene, assert_mentions, pixelstep, render};
 const SETTINGS: &str = "scripts/game.rhai";
 const HERO: &str = "assets/sprites/hero.png";
 const SHEETS: &str = r#"const sprite_sheets = #{
-    hero: #{ w: 4, h: 5, tags: #{ idle: #{ from: 0, to: 0 }, run: #{ from: 2, to: 4, fps: 15 } } },
+    hero: #{ w: 4, h: 5, tags: #{ idle: 0, run: #{ from: 2, to: 4, fps: 15 } } },
     "items/coin": #{ w: 6, fps: 20 },
 };"#;
 
@@ -43,9 +43,21 @@ fn a_sheet_is_cut_into_cells_and_its_tags_are_sprites() {
 }
 
 #[test]
+fn a_sheet_can_have_a_margin_and_spacing_and_what_is_left_over_is_ignored() {
+    let cut = |entry: &str| {
+        let scene = with_files(&[HERO]).file(SETTINGS, &format!("const sprite_sheets = #{{ hero: #{{ {entry} }} }};"));
+        Vec::from_iter(frames(&scene.start(), "hero").into_iter().map(|(left, top, height, _)| (left, top, height)))
+    };
+    assert_eq!(cut("w: 3, h: 3, margin: 1, spacing: 2"), [(1, 1, 3), (6, 1, 3), (1, 6, 3), (6, 6, 3)]);
+    assert_eq!(cut("w: 5, margin: 2"), [(2, 2, 6), (7, 2, 6)]);
+    assert_eq!(cut("w: 5, h: 7"), [(0, 0, 7), (5, 0, 7)]);
+}
+
+#[test]
 fn a_sheet_that_stops_fitting_says_why_and_keeps_its_last_good_version() {
     for (from, to, why) in [
-        ("w: 4", "w: 5", "12 × 10 px do not divide into cells of 5 × 5"),
+        ("w: 4", "w: 13", "12 × 10 px hold no cells of 13 × 5"),
+        ("w: 4", "w: 4, margin: 4294967295, spacing: 4294967295", "hold no cells"),
         ("h: 5", "h: 0", "cells of 4 × 0"),
         ("to: 4", "to: 6", "`hero/run` goes from 2 to 6, but its cells go from 0 to 5"),
         ("to: 4", "to: 1", "goes from 2 to 1"),
@@ -108,6 +120,8 @@ fn a_file_that_is_passed_over_is_named_with_what_to_do() {
         assert_mentions(&checked.stderr, &[path, advice]);
         assert_mentions(&checked.stdout, &["0 errors, 1 warning"]);
     }
+    let bmfont = warnings(&with_files(&["assets/fonts/tiny.fnt", "assets/fonts/tiny.png"]));
+    assert_mentions(&bmfont, &["tiny.fnt is not used", "if its letters are in equal cells", "w: …, h: …"]);
     let slanted = with_files(&[]).file("assets/levels/a.tmx", r#"<map orientation="isometric"/>"#);
     assert_mentions(&warnings(&slanted), &["a.tmx", "Orthogonal"]);
     assert_eq!(warnings(&with_files(&["assets/sounds/theme.xm", "assets/sounds/theme.ogg"])), "");

@@ -2,6 +2,7 @@
 //!
 //! `blocks.ttf` and `blocks.otf` were made with fontTools. Of their 8 units to the em, 6 are above the baseline. A
 //! space is 2 wide. `i` is 2 wide, with a block of 1 × 4, and `Ж` is 7 wide, with one of 5 × 8 from column 1.
+//! `weights.ttf` is a variable font. Its `i` is 1 wide at its default weight of 100, and 3 wide at 400.
 
 use pixelstep::internals::script::{Draw, DrawHooks};
 
@@ -56,6 +57,62 @@ fn a_grid_has_its_letters_in_reading_order() {
 }
 
 #[test]
+fn a_pixel_font_is_advised_at_its_own_size_and_warned_of_at_an_uneven_one() {
+    let warnings = |settings: &str| render(&scene("").file(SETTINGS, settings).start().game.warnings());
+    assert_mentions(&warnings(""), &[r#"file: "talk.ttf", size: 8 }"#]);
+    assert_mentions(&warnings(&FONTS.replace("16", "12")), &[TALK, "distorted at 12", "`size: 8`"]);
+    assert_eq!(warnings(&FONTS.replace("16", "24")), "");
+}
+
+/// The alpha of each pixel of a letter's picture.
+fn ink(scene: &Scene, font: &str, letter: char) -> Vec<u8> {
+    let (picture, _) = scene.start().game.content.program.fonts.get(font).unwrap().glyph(letter).art.unwrap();
+    picture.rgba.iter().skip(3).step_by(4).copied().collect()
+}
+
+#[test]
+fn a_stroke_much_thinner_than_a_pixel_is_drawn() {
+    assert_eq!(ink(&scene("").file(SETTINGS, &FONTS.replace("16", "2")), "talk", 'i'), [255]);
+}
+
+#[test]
+fn a_variable_font_is_drawn_at_its_regular_weight() {
+    let mut scene = scene("").file(SETTINGS, &FONTS.replace("16", "8"));
+    scene.files.insert(TALK, include_bytes!("weights.ttf"));
+    assert_eq!(ink(&scene, "talk", 'i'), [255; 3 * 4]);
+}
+
+#[test]
+fn a_grid_with_no_clear_pixel_loses_its_paper() {
+    for (paper, alpha) in [([0, 0, 0, 255], 0), ([255, 0, 255, 255], 0), ([0, 0, 0, 128], 128)] {
+        let grid = image::RgbaImage::from_fn(12, 10, |x, _| if x == 1 { [255; 4] } else { paper }.into());
+        let (mut scene, mut bytes) = (scene(""), Cursor::new(Vec::new()));
+        grid.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        scene.files.insert("assets/fonts/digits.png", bytes.into_inner());
+        assert_eq!(ink(&scene, "score", '0')[..3], [alpha, 255, alpha]);
+    }
+}
+
+#[test]
+fn a_font_with_no_arrows_borrows_the_built_in_ones() {
+    let run = scene(r##"fn draw() { draw_text("←", 0, 0, "#ffffff", #{ font: "talk" }); }"##).start();
+    let arrow = run.game.content.program.fonts.get("talk").unwrap().glyph('←');
+    let built_in = pixelstep::internals::assets::font::Font::built_in().glyph('←');
+    assert_eq!((arrow.art.unwrap().1, arrow.offset, run.game.warnings()), (built_in.art.unwrap().1, (0, 3), vec![]));
+}
+
+#[test]
+fn a_font_in_another_format_gets_one_warning() {
+    for file in ["talk.ttc", "talk.woff2", "talk.fnt"] {
+        let mut scene = scene("").file(SETTINGS, &FONTS.replace("talk.ttf", file));
+        scene.files.remove(TALK);
+        let warnings = scene.file(&format!("assets/fonts/{file}"), "data").start().game.warnings();
+        assert_eq!(warnings.len(), 1);
+        assert_mentions(&render(&warnings), &[file, "file is not read", "TrueType"]);
+    }
+}
+
+#[test]
 fn text_is_measured_wrapped_and_aligned_in_its_font() {
     let script = r##"const wide = text_width("0 €", #{ font: "score", scale: 2 });
         fn create() { this.widths = [wide, text_width("ab", 3), text_width("ab", #{})]; }
@@ -80,6 +137,7 @@ fn a_font_that_is_cut_short_or_wrongly_set_says_why_and_keeps_its_last_good_vers
     for (from, to, why) in [
         ("size: 16", "size: 0", "from 1 to 256"),
         ("0123€", "0123456", "6 cells for 7 letters"),
+        ("w: 4", "w: 5", "12 × 10 px do not divide into cells of 5 × 5"),
         ("w: 4, ", "", "`w` and `h`"),
     ] {
         let mut run = scene("").start();
