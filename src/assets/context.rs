@@ -12,6 +12,8 @@ pub const LEVELS: &str = "assets/levels/";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vocabulary {
     pub kinds: Vec<String>,
+    /// The paths of the files in which Tiled keeps its custom classes.
+    pub tiled_projects: Vec<String>,
     pub solid_layers: Vec<String>,
     pub oneway_layers: Vec<String>,
     pub solid_classes: Vec<String>,
@@ -20,6 +22,23 @@ pub struct Vocabulary {
     pub kind_aliases: BTreeMap<String, String>,
     /// For a level that places no player: the foot of one, or `None` if it needs none.
     pub place_player: BTreeMap<String, Option<(f64, f64)>>,
+}
+
+impl Vocabulary {
+    /// The kind that a map's name is an alias of, or else that name.
+    pub(super) fn unaliased<'a>(&'a self, name: &'a str) -> &'a str {
+        self.kind_aliases.iter().rfind(|(alias, _)| is_same_word(name, alias)).map_or(name, |(_, kind)| kind)
+    }
+}
+
+/// The names in a map and its tilesets that settings can refer to, as it spells them.
+#[derive(Debug, Default)]
+pub struct MapNames {
+    /// With those of groups.
+    pub layers: BTreeSet<String>,
+    /// The classes and true properties of tiles and objects.
+    pub marks: BTreeSet<String>,
+    pub objects: BTreeSet<String>,
 }
 
 /// The names in a map match in any letter case.
@@ -76,6 +95,7 @@ pub struct LevelInputs {
     pub kinds: BTreeSet<String>,
     /// For each map with layers named like automapping's, whether a list of rules named it.
     pub rule_maps: BTreeMap<String, bool>,
+    pub names: MapNames,
 }
 
 /// What one level is read with. It notes all that the level depends on.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::context::{
-    LEVELS, LevelContext, LevelFormat, LevelInputs, SharedFiles, Vocabulary, is_same_word, level_name,
+    LEVELS, LevelContext, LevelFormat, LevelInputs, MapNames, SharedFiles, Vocabulary, is_same_word, level_name,
 };
 use super::level::{Level, PLAYER, Placement};
 use super::locations::{Location, Spot};
@@ -110,6 +110,12 @@ impl Levels {
         let used =
             inputs.flat_map(|inputs| inputs.paths.iter().filter(|&path| inputs.rule_maps.get(path) != Some(&true)));
         used.map(String::as_str)
+    }
+
+    /// The names in each level. `None` while one is broken, and so may have more.
+    pub fn map_names(&self) -> Option<Vec<&MapNames>> {
+        let entries = self.names().map(|name| &self.entries[name]);
+        entries.map(|entry| entry.level.is_ok().then_some(&entry.inputs.names)).collect()
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {

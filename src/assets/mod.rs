@@ -14,7 +14,7 @@ mod sprites;
 mod text;
 mod tiled;
 
-pub use context::Vocabulary;
+pub use context::{MapNames, Vocabulary, is_same_word};
 pub use legend::{LegendEntry, TERRAIN, parse_legend_line};
 pub use level::{Level, MAX_ENTITIES, PLAYER, Placement, Prop, Scenery};
 pub use levels::Levels;

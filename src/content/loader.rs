@@ -6,9 +6,10 @@ use std::rc::Rc;
 use super::overrides::{Overrides, constant_named, with_overrides};
 use super::passed_over::passed_over;
 use super::settings::Settings;
+use super::unmatched::unmatched_names;
 use crate::assets::font::Fonts;
 use crate::assets::{Levels, Sprites, Vocabulary};
-use crate::files::{Diagnostic, Files, extension, has_extension, stem};
+use crate::files::{Diagnostic, Files, extension, has_extension, is_tiled_project, stem};
 use crate::lint::check_scripts;
 use crate::script::waiting::find_routines;
 use crate::script::{
@@ -243,8 +244,10 @@ impl<'a> Loader<'a> {
         program.view_size = self.settings.view_size;
         program.controls = self.settings.controls.clone();
         let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
-        program.levels =
-            Levels::load(files, &Vocabulary { kinds, ..self.settings.map_names.clone() }, &previous.levels);
+        let tiled_projects = files.under("").filter(|path| is_tiled_project(path)).map(str::to_owned).collect();
+        let vocabulary = Vocabulary { kinds, tiled_projects, ..self.settings.map_names.clone() };
+        program.levels = Levels::load(files, &vocabulary, &previous.levels);
+        self.findings.extend(unmatched_names(&vocabulary, program));
         program.sprites = Sprites::load(files, &self.settings.sprite_sheets, &previous.sprites);
         self.findings.extend_from_slice(&program.sprites.warnings);
         let frames = program.sprites.names().filter_map(|name| program.sprites.get(name)?.frames.first());

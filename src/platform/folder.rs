@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use crate::files::{Bytes, Contents, Files, Limit, Origin, is_foreign, is_game_file, is_hidden};
+use crate::files::{Bytes, Contents, Files, Limit, Origin, is_foreign, is_game_file, is_hidden, is_tiled_project};
 
 /// The folders that a running game is made of.
 pub(super) const GAME_FOLDERS: [&str; 2] = ["scripts", "assets"];
@@ -95,6 +95,10 @@ impl Folder {
         for folder in folders {
             self.list(folder, &mut Vec::new(), &mut listed, &mut visited);
         }
+        // Tiled's project is most often at the top.
+        let top = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let names = top.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        listed.extend(names.filter(|name| is_tiled_project(name) && !is_hidden(name)));
         let others = &self.cache().asked_for - &listed;
         visited.extend(others.iter().filter_map(|path| real_folder_of(&self.root.join(path))));
         let read =

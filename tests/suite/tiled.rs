@@ -1,5 +1,6 @@
 //! Tiled maps as terrain, entities and scenery, and the list of levels.
 
+mod classes;
 mod damage;
 mod drawing;
 mod formats;
@@ -370,7 +371,7 @@ fn every_orthogonal_sample_map_opens_with_its_pictures() {
         for name in levels.names() {
             levels.get(name).unwrap_or_else(|errors| panic!("{}", errors[0]));
             for warning in levels.warnings(name) {
-                let expected = ["there is no kind", "nothing in this map"];
+                let expected = ["there is no kind", "nothing in this map collides", "nothing in this level places"];
                 assert!(expected.iter().any(|start| warning.message().starts_with(start)), "{warning}");
             }
         }

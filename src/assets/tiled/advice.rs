@@ -3,24 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use super::model::{LayerContent, MapLayer, ObjectShape, Property};
+use super::model::{LayerContent, MapLayer, ObjectShape};
 use crate::files::Diagnostic;
 
 const MOST_NAMES: usize = 20;
 
-/// The classes and true properties of a map's tiles and shapes, as it spells them.
-#[derive(Default)]
-pub struct Marks(BTreeSet<String>);
-
-impl Marks {
-    pub fn add(&mut self, class: &str, properties: &[Property]) {
-        let true_ones = properties.iter().filter(|property| property.is_true()).map(|property| property.name.as_str());
-        self.0.extend(true_ones.chain([class]).filter(|mark| !mark.is_empty()).map(str::to_owned));
-    }
-}
-
 /// `None` if no layer has anything that could collide.
-pub fn nothing_collides(layers: &[MapLayer], marks: &Marks) -> Option<Diagnostic> {
+pub fn nothing_collides(layers: &[MapLayer], marks: &BTreeSet<String>) -> Option<Diagnostic> {
     let warning = Diagnostic::warning("nothing in this map collides");
     let help = "say what does in scripts/game.rhai. `const solid_layers = [\"name\"];` makes a wall of everything in a \
         layer, and `const solid_classes = [\"name\"];` only of the tiles and shapes with that class or true property. \
@@ -30,7 +19,7 @@ pub fn nothing_collides(layers: &[MapLayer], marks: &Marks) -> Option<Diagnostic
         return Some(warning.help(help));
     }
     let layers = list(layers.iter().filter(|layer| could_collide(layer)).map(|layer| &layer.name))?;
-    let marks = list(marks.0.iter()).unwrap_or("none".to_owned());
+    let marks = list(marks.iter()).unwrap_or("none".to_owned());
     let warning = warning.help(help).note(format!("its layers: {layers}"));
     Some(warning.note(format!("its classes and true properties: {marks}")))
 }

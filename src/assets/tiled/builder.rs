@@ -6,16 +6,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::advice::{Marks, nothing_collides};
+use super::advice::nothing_collides;
+use super::classes::Classes;
 use super::element::{error_at, locate};
 use super::model::{
     Contour, LayerContent, LayerStyle, MapCell, MapImage, MapObject, ObjectShape, PLATFORM, Point, Property, TileRef,
-    TiledMap, Tileset, corners, extent, is_any_true, overridden, placer, whole, whole_point,
+    TiledMap, Tileset, corners, extent, is_any_true, placer, whole, whole_point,
 };
 use super::roundings::hairline_steps;
 use super::terrain::{TerrainPainter, Tracing};
 use super::tile::{PlacedTile, art_of, picture_to_draw};
-use crate::assets::context::{LevelContext, Vocabulary, is_listed, is_same_word};
+use crate::assets::context::{LevelContext, Vocabulary, is_listed};
 use crate::assets::level::{Decal, DecalFrame, ENTITIES, Level, Placement, Prop, Scenery, SceneryLayer, TileGrid};
 use crate::assets::locations::{Location, Locations, Spot};
 use crate::assets::picture::Picture;
@@ -29,6 +30,7 @@ pub fn build_level(
     source: &Source,
     context: &mut LevelContext,
 ) -> Result<Level, Diagnostic> {
+    let classes = Classes::read(context)?;
     let mut builder = LevelBuilder {
         map,
         source,
@@ -40,7 +42,6 @@ pub fn build_level(
         scenery: Scenery { background: map.background, parallax_origin: map.parallax_origin, layers: Vec::new() },
         animations: HashMap::new(),
         warned: HashSet::new(),
-        marks: Marks::default(),
     };
     for layer in &map.layers {
         let (style, painted_before) = (layer.style, builder.painter.painted);
@@ -62,7 +63,7 @@ pub fn build_level(
             return Err(error.help("use fewer or smaller slanted shapes, or split the map"));
         }
     }
-    Ok(builder.finish(origin))
+    Ok(builder.finish(origin, &classes))
 }
 
 struct LevelBuilder<'a, 'b> {
@@ -78,7 +79,6 @@ struct LevelBuilder<'a, 'b> {
     /// By tileset and tile.
     animations: HashMap<(*const Tileset, u32), Rc<[DecalFrame]>>,
     warned: HashSet<String>,
-    marks: Marks,
 }
 
 /// What a tile does in one layer, worked out when it is first met.
@@ -91,13 +91,13 @@ struct Stamp {
 }
 
 impl<'a> LevelBuilder<'a, '_> {
-    fn finish(self, origin: (i32, i32)) -> Level {
+    fn finish(self, origin: (i32, i32), classes: &Classes) -> Level {
         let path = Rc::<str>::from(&*self.source.path);
         let mut warnings = Vec::new();
         if self.painter.painted == 0 {
-            warnings.extend(nothing_collides(&self.map.layers, &self.marks));
+            warnings.extend(nothing_collides(&self.map.layers, &self.context.inputs.names.marks));
         }
-        let (placements, locations) = placements_of(&self.entities, &path);
+        let (placements, locations) = placements_of(&self.entities, classes, &path);
         let (terrain, steps) = self.painter.build();
         warnings.extend(hairline_steps(&steps, origin));
         // Added last, because the window shows only the last few warnings and these matter most.
@@ -146,7 +146,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let kind = self.kind_of(&[placed.class()], style, start);
         let mut stamp = Stamp { placed, kind, tracing: Tracing::default(), decal: None };
         if stamp.kind.is_none() {
-            stamp.tracing = self.trace(&stamp.placed, style);
+            stamp.tracing = stamp.placed.trace(style, self.vocabulary, &mut self.painter);
             if style.visible {
                 stamp.decal = Some(decals.len() as u32);
                 decals.push(self.decal_of(&stamp.placed, style.tint_with(1.0), start));
@@ -158,12 +158,6 @@ impl<'a> LevelBuilder<'a, '_> {
     fn style_of(&self, tile: &PlacedTile, mut style: LayerStyle) -> LayerStyle {
         style.collides |= self.tiles_decide && is_any_true(tile.properties(), &["collides", "collide", "solid"]);
         style.marked(tile.class(), tile.properties(), self.vocabulary)
-    }
-
-    fn trace(&mut self, tile: &PlacedTile, style: LayerStyle) -> Tracing {
-        self.marks.add(tile.class(), tile.properties());
-        tile.shapes().for_each(|(shape, _)| self.marks.add(&shape.class, &shape.properties));
-        tile.trace(style, self.vocabulary, &mut self.painter)
     }
 
     /// Gives the layer's scenery, if it has any.
@@ -191,8 +185,10 @@ impl<'a> LevelBuilder<'a, '_> {
         let contour = Contour::of(object, style.offset).filter(|_| tile.is_none());
         let inherited = tile.as_ref().filter(|_| object.class.is_empty()).map(PlacedTile::class);
         let mut tracing = Tracing::default();
-        if let Some(contour) = contour.as_ref().filter(|_| style.collides || style.one_way) {
-            self.painter.trace(contour, style.one_way, &mut tracing);
+        if let Some(contour) =
+            contour.filter(|_| (style.collides || style.one_way) && !self.is_entity_among_walls(object))
+        {
+            self.painter.trace(&contour, style.one_way, &mut tracing);
         } else if let Some(kind) =
             self.kind_of(&[inherited.unwrap_or(&object.class), &object.name], style, object.start)
         {
@@ -203,14 +199,22 @@ impl<'a> LevelBuilder<'a, '_> {
             self.add_entity(entity, object.start)?;
             return Ok(None);
         } else if let Some(tile) = &tile {
-            tracing = self.trace(tile, style);
-        }
-        if contour.is_some() || tile.is_some() {
-            self.marks.add(&object.class, &object.properties);
+            tracing = tile.trace(style, self.vocabulary, &mut self.painter);
         }
         self.painter.paint(&tracing, (0, 0));
         let shown = tile.filter(|_| style.visible && object.visible);
         Ok(shown.map(|tile| self.decal_of(&tile, style.tint_with(object.opacity), object.start)))
+    }
+
+    /// Whether a shape is named for a kind, and is not itself marked as terrain.
+    fn is_entity_among_walls(&mut self, shape: &MapObject) -> bool {
+        let own = LayerStyle::PLAIN.marked(&shape.class, &shape.properties, self.vocabulary);
+        let names = [shape.class.as_str(), &shape.name];
+        let is_terrain = own.collides || own.one_way || is_listed(PLATFORM, &names);
+        !is_terrain
+            && names
+                .into_iter()
+                .any(|name| !name.is_empty() && self.context.kind(self.vocabulary.unaliased(name)).is_some())
     }
 
     fn add_entity(&mut self, entity: MapEntity<'a>, start: usize) -> Result<(), Diagnostic> {
@@ -266,18 +270,16 @@ impl<'a> LevelBuilder<'a, '_> {
 
     /// The first of `names` that is a kind, or an alias of one. If none is, warns of the first that is not blank.
     fn kind_of(&mut self, names: &[&str], style: LayerStyle, start: usize) -> Option<Rc<str>> {
-        let Vocabulary { kinds, kind_aliases, solid_classes, oneway_classes, .. } = self.vocabulary;
+        let Vocabulary { kinds, solid_classes, oneway_classes, .. } = self.vocabulary;
         if is_listed(names[0], solid_classes) || is_listed(names[0], oneway_classes) {
             return None;
         }
-        let unaliased =
-            |name| kind_aliases.iter().rfind(|(alias, _)| is_same_word(name, alias)).map_or(name, |(_, kind)| kind);
         let mut names = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
-        if let Some(kind) = names.clone().find_map(|name| self.context.kind(unaliased(name))) {
+        if let Some(kind) = names.clone().find_map(|name| self.context.kind(self.vocabulary.unaliased(name))) {
             return Some(kind);
         }
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;
-        let meant = unaliased(name);
+        let meant = self.vocabulary.unaliased(name);
         if self.is_first_warning(format!("kind {}", meant.to_lowercase())) {
             let path = format!("scripts/entities/{}.rhai", meant.to_lowercase());
             let help = format!("add {path}, or name it in `kind_aliases`, `solid_classes` or `oneway_classes`");
@@ -318,9 +320,12 @@ impl MapEntity<'_> {
         ((whole(low.0) + width / 2, whole(high.1)), (width > 0 && height > 0).then_some((width, height)))
     }
 
-    fn props(&self, ids: &HashMap<usize, usize>, path: &Rc<str>) -> LocatedProps {
+    fn props(&self, ids: &HashMap<usize, usize>, classes: &Classes, path: &Rc<str>) -> LocatedProps {
         let own = self.object.iter().flat_map(|(object, _)| &object.properties);
-        let mut props = overridden(self.tile.iter().flat_map(PlacedTile::properties).chain(own).cloned());
+        let given = self.tile.iter().flat_map(PlacedTile::properties).chain(own).cloned().collect();
+        let own_class = self.object.map(|(object, _)| object.class.as_str()).filter(|class| !class.is_empty());
+        let class = own_class.or(self.tile.as_ref().map(PlacedTile::class)).unwrap_or_default();
+        let mut props = classes.complete(class, given, 0);
         if let Some((object, offset)) = self.object
             && matches!(object.shape, ObjectShape::Polyline(_) | ObjectShape::Polygon(_))
             && let Some(contour) = Contour::of(object, offset)
@@ -329,7 +334,7 @@ impl MapEntity<'_> {
             props.retain(|prop| !prop.name.eq_ignore_ascii_case("path"));
             let value = Prop::List(contour.points.into_iter().map(pair).collect());
             let location = Location { path: path.clone(), spot: Spot::Line(object.line) };
-            props.push(Property { name: "path".to_owned(), value, location });
+            props.push(Property { name: "path".to_owned(), value, class: String::new(), location });
         }
         props.iter_mut().for_each(|prop| resolve_objects(&mut prop.value, ids));
         let locations = props.iter().map(|prop| prop.location.clone()).collect();
@@ -348,17 +353,19 @@ fn resolve_objects(prop: &mut Prop, ids: &HashMap<usize, usize>) {
 }
 
 /// Props are made last, as an object may refer to a later one.
-fn placements_of(entities: &[MapEntity], path: &Rc<str>) -> (Vec<Placement>, Vec<Locations>) {
+fn placements_of(entities: &[MapEntity], classes: &Classes, path: &Rc<str>) -> (Vec<Placement>, Vec<Locations>) {
     let objects = entities.iter().enumerate().filter_map(|(index, entity)| Some((entity.object?.0.id as usize, index)));
     // 0 is Tiled's reference to nothing.
     let ids: HashMap<usize, usize> = objects.filter(|&(id, _)| id != 0).collect();
     let mut of_tile = HashMap::new();
     let place = |entity: &MapEntity| {
         let (props, prop_locations) = match &entity.tile {
-            Some(tile) if entity.object.is_none_or(|(object, _)| object.properties.is_empty()) => {
-                of_tile.entry(tile.tile.identity()).or_insert_with(|| entity.props(&ids, path)).clone()
+            Some(tile)
+                if entity.object.is_none_or(|(object, _)| object.properties.is_empty() && object.class.is_empty()) =>
+            {
+                of_tile.entry(tile.tile.identity()).or_insert_with(|| entity.props(&ids, classes, path)).clone()
             }
-            _ => entity.props(&ids, path),
+            _ => entity.props(&ids, classes, path),
         };
         let ((x, y), size) = entity.body();
         let tile = entity.tile.as_ref().map(|tile| tile.pose((x, y)));

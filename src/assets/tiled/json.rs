@@ -80,6 +80,7 @@ impl<'a> JsonTranslator<'a, '_> {
         let children = &mut parent.children;
         match &*key {
             "tilesets" => children.extend(self.elements("tileset", value)?),
+            "propertyTypes" => children.extend(self.elements("class", value)?),
             "objects" => children.extend(self.elements("object", value)?),
             "layers" => {
                 for mut layer in self.elements("layer", value)? {
@@ -107,7 +108,7 @@ impl<'a> JsonTranslator<'a, '_> {
                     children.push(tile);
                 }
             }
-            "properties" => children.push(self.properties(value, object.get("propertytypes").copied())?),
+            "properties" | "members" => children.push(self.properties(value, object.get("propertytypes").copied())?),
             "animation" => {
                 children.push(Element { children: self.elements("frame", value)?, ..self.blank("animation", value)? });
             }
@@ -176,7 +177,9 @@ impl<'a> JsonTranslator<'a, '_> {
         let object = members(json);
         let value = object.get("value").copied().unwrap_or(json);
         let mut property = self.property(name, value, object.get("type").copied())?;
-        copy_members(&object, &[("name", "name")], &mut property);
+        // A project spells it one way, and a map the other.
+        let names = [("name", "name"), ("propertyType", "propertytype"), ("propertytype", "propertytype")];
+        copy_members(&object, &names, &mut property);
         Ok(property)
     }
 

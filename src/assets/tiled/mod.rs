@@ -3,6 +3,7 @@
 
 mod advice;
 mod builder;
+mod classes;
 mod element;
 mod json;
 mod model;

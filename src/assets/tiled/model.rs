@@ -211,6 +211,8 @@ impl Tilesets {
 pub struct Property {
     pub name: String,
     pub value: Prop,
+    /// The custom type of its value, if it has one.
+    pub class: String,
     pub location: Location,
 }
 
@@ -231,6 +233,7 @@ pub fn read_properties(owner: &Element, inherited: Vec<Property>) -> Vec<Propert
     let read = |property: &Element| Property {
         name: property.get("name").unwrap_or_default().to_owned(),
         value: read_value(property),
+        class: property.get("propertytype").unwrap_or_default().to_owned(),
         location: Location { path: property.source.path.as_str().into(), spot: Spot::Line(property.line) },
     };
     let mut own: Vec<_> = owner.all("properties").flat_map(|properties| properties.all("property")).map(read).collect();

@@ -11,8 +11,8 @@ use ruzstd::decoding::StreamingDecoder;
 use super::element::{Element, FARTHEST, WrittenPaths, parse_xml};
 use super::json::parse_json;
 use super::model::{
-    LayerContent, LayerStyle, MapCell, MapImage, MapLayer, MapObject, ObjectShape, Point, TileDetails, TiledMap,
-    Tileset, Tilesets, is_any_true, read_properties,
+    LayerContent, LayerStyle, MapCell, MapImage, MapLayer, MapObject, ObjectShape, Point, Property, TileDetails,
+    TiledMap, Tileset, Tilesets, is_any_true, read_properties,
 };
 use crate::assets::context::{LevelContext, is_listed};
 use crate::assets::picture::Picture;
@@ -86,7 +86,8 @@ impl MapParser<'_, '_> {
                     repeat: (layer.flag("repeatx").unwrap_or(false), layer.flag("repeaty").unwrap_or(false)),
                 },
                 "group" => {
-                    self.add_layers(layer, self.style(layer, outer)?, map)?;
+                    let style = self.style(layer, outer)?;
+                    self.add_layers(layer, style, map)?;
                     continue;
                 }
                 _ => continue,
@@ -97,7 +98,7 @@ impl MapParser<'_, '_> {
         Ok(())
     }
 
-    fn style(&self, layer: &Element, outer: LayerStyle) -> Result<LayerStyle, Diagnostic> {
+    fn style(&mut self, layer: &Element, outer: LayerStyle) -> Result<LayerStyle, Diagnostic> {
         let is_old_image = layer.name == "imagelayer" && layer.get("offsetx").or(layer.get("offsety")).is_none();
         let offset = if is_old_image { layer.pair("x", "y", 0.0)? } else { layer.pair("offsetx", "offsety", 0.0)? };
         let parallax = layer.pair("parallaxx", "parallaxy", 1.0)?;
@@ -105,6 +106,7 @@ impl MapParser<'_, '_> {
         let mut tint = [0, 1, 2, 3].map(|channel| outer.tint[channel] * f32::from(color[channel]) / 255.0);
         tint[3] *= layer.number("opacity")?.unwrap_or(1.0) as f32;
         let name = layer.get("name").unwrap_or_default();
+        self.context.inputs.names.layers.insert(name.to_owned());
         let (properties, vocabulary) = (read_properties(layer, Vec::new()), self.context.vocabulary);
         let is_solid =
             is_listed(name, &["walls", "collision", "collisions"]) || is_listed(name, &vocabulary.solid_layers);
@@ -134,7 +136,7 @@ impl MapParser<'_, '_> {
             ObjectShape::Point | ObjectShape::Polygon(_) | ObjectShape::Polyline(_) => (0.0, 0.0),
             _ => (element.number("width")?.unwrap_or(base.size.0), element.number("height")?.unwrap_or(base.size.1)),
         };
-        Ok(MapObject {
+        let object = MapObject {
             start: element.span.start,
             line: element.line,
             id: element.natural("id")?.unwrap_or(0),
@@ -148,7 +150,16 @@ impl MapParser<'_, '_> {
             shape,
             tile: element.natural("gid")?.and_then(|gid| tilesets.tile(gid)).or(base.tile),
             properties: read_properties(element, base.properties),
-        })
+        };
+        self.context.inputs.names.objects.insert(object.name.clone());
+        self.note_marks(&object.class, &object.properties);
+        Ok(object)
+    }
+
+    fn note_marks(&mut self, class: &str, properties: &[Property]) {
+        let true_ones = properties.iter().filter(|property| property.is_true()).map(|property| property.name.as_str());
+        let marks = true_ones.chain([class]).filter(|mark| !mark.is_empty());
+        self.context.inputs.names.marks.extend(marks.map(str::to_owned));
     }
 
     fn template(&mut self, user: &Element, path: String) -> Result<MapObject, Diagnostic> {
@@ -245,6 +256,7 @@ impl MapParser<'_, '_> {
         for owner in tile.child("objectgroup").into_iter().chain([tile]) {
             details.properties = read_properties(owner, std::mem::take(&mut details.properties));
         }
+        self.note_marks(&details.class, &details.properties);
         if let Some(image) = tile.child("image") {
             let whole = image.pair("width", "height", 0.0)?;
             details.image = image_of(tile)?;

@@ -60,14 +60,14 @@ fn a_body_dropped_at_each_maps_start_stands_on_its_floor() {
 
 #[test]
 #[ignore = "needs PIXELSTEP_MAPS"]
-fn with_no_settings_each_maps_warnings_give_the_lines_that_it_needs() {
+fn with_no_settings_each_maps_warnings_list_the_names_that_it_needs() {
     for (map, solid, _, start) in PROJECTS {
         let warnings = open(map, &vocabulary(&["player"])).1;
         if let [layer] = solid {
-            assert_mentions(&warnings, &[&format!("const solid_layers = [\"{layer}\"];")]);
+            assert_mentions(&warnings, &["solid_layers", &format!("\"{layer}\"")]);
         }
         if !matches!(start, "" | "player") {
-            assert_mentions(&warnings, &[&format!("const kind_aliases = #{{ \"{start}\": \"player\" }};")]);
+            assert_mentions(&warnings, &["kind_aliases", &format!("`{start}`")]);
         }
     }
 }

@@ -63,7 +63,7 @@ fn a_map_with_no_player_lists_its_names_and_gives_the_setting() {
     let files = files(object_map("", r#"<object name="Door"/><object name="Spawn Point"/><object name="coin"/>"#));
     let settings = Vocabulary { kind_aliases: [("Gold".to_owned(), "coin".to_owned())].into(), ..vocabulary(KINDS) };
     assert_mentions(&warnings(&files, &settings), &["places a `player`", "`kind_aliases`", "`Door`", "`Spawn Point`"]);
-    assert!(!warnings(&files, &vocabulary(&["coin"])).contains("player"));
+    assert!(!warnings(&files, &vocabulary(&["coin"])).contains("`player`"));
 }
 
 #[test]
@@ -125,6 +125,46 @@ fn a_solid_class_makes_walls_and_leaves_scenery_alone() {
         <object type="player" x="24" y="20"><point/></object>"#;
     let scene = with_settings(&object_map("things", objects), TILESET, r#"const solid_classes = ["collision"];"#);
     assert_eq!(scene.start().wait(20).at("player"), (24, 48));
+}
+
+#[test]
+fn a_shape_in_a_colliding_layer_is_the_kind_that_it_names_unless_it_is_marked_as_terrain() {
+    let kind_aliases = [("Gold".to_owned(), "coin".to_owned())].into();
+    let settings =
+        Vocabulary { kind_aliases, solid_classes: vec!["rock".to_owned()], ..vocabulary(&["coin", "platform"]) };
+    for (label, is_entity) in [
+        (r#"name="coin""#, true),
+        (r#"type="Gold""#, true),
+        (r#"name="floor""#, false),
+        (r#"type="platform""#, false),
+        (r#"type="rock" name="coin""#, false),
+    ] {
+        let map = object_map("walls", &format!(r#"<object {label} width="16" height="16"/>"#));
+        let level = level_with(&map, &settings);
+        assert_eq!((level.placements.len(), level.terrain.at(8, 0).any()), (is_entity.into(), !is_entity), "{label}");
+        assert!(!warnings(&files(map), &settings).contains("no kind"));
+    }
+}
+
+#[test]
+fn a_name_in_a_setting_that_no_level_has_gets_a_warning() {
+    let body = r#"<group name="Ground"><objectgroup name="Ledges"><object type="rock" width="9" height="9"/>
+        <object name="Start"><point/></object></objectgroup></group>"#;
+    let settings = r#"const solid_layers = ["ground"];
+        const oneway_layers = ["ledges"];
+        const solid_classes = ["rock"];
+        const oneway_classes = ["OneWay"];
+        const kind_aliases = #{ start: "player" };
+        const place_player = #{ cave: () };"#;
+    let scene = |settings: &str| with_settings(&map(4, 4, body), TILESET, settings).file("assets/levels/cave.txt", "#");
+    let warnings = |scene: Scene| render(&scene.start().game.warnings());
+    assert_eq!(warnings(scene(settings)), "");
+    for (line, name) in (1..).zip(["ground", "ledges", "rock", "OneWay", "start", "cave"]) {
+        let misspelt = scene(&settings.replace(name, &format!("{name}x")));
+        let parts = [&format!("has `{name}x`, but"), &format!("game.rhai:{line}"), "did you mean"];
+        assert_mentions(&warnings(misspelt.clone()), &parts);
+        assert!(!warnings(misspelt.file("assets/levels/broken.tmx", "<map")).contains(parts[0]));
+    }
 }
 
 #[test]
