@@ -51,7 +51,7 @@ fn recipe(heading: &str, level: &str, other: &str) -> Run {
 const PLAIN: &str = "P\n#";
 
 fn restarts(run: &Run) -> u64 {
-    u64::from(run.game.world().level_starts) - 1
+    run.game.world().level_starts - 1
 }
 
 #[test]

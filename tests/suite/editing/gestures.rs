@@ -161,8 +161,8 @@ fn a_maps_objects_points_and_numbers_move_and_its_tiles_are_left_to_tiled() {
             "properties":[{{"name":"speed","type":"float","value":{speed}}}],"x":{x}}}]}}]}}"#
         )
     };
-    let formats: [(&str, &dyn Fn(&str, &str, &str) -> String); 2] =
-        [("assets/levels/test.tmx", &xml), ("assets/levels/test.tmj", &json)];
+    type Format<'a> = &'a dyn Fn(&str, &str, &str) -> String;
+    let formats: [(&str, Format); 2] = [("assets/levels/test.tmx", &xml), ("assets/levels/test.tmj", &json)];
     for (path, map) in formats {
         let mut scene = game("");
         scene.files.remove(LEVEL);
