@@ -141,7 +141,7 @@ pub fn timeline_rows() {
     game.seek(100);
     game.reload(crate::sample::files(), &Overrides::from([("grav".to_owned(), "0.2".to_owned())])).unwrap();
     let mut preview = || {
-        let mut preview = Preview::new(&game, &game.now, None);
+        let mut preview = Preview::new(&game, None);
         preview.advance(&game, Duration::MAX);
         assert!(preview.new.points.len() >= 301 && preview.old.points.len() == 301);
     };

@@ -204,10 +204,6 @@ impl FileVersions {
         bytes
     }
 
-    pub fn has(&self, path: &str) -> bool {
-        self.0.contains_key(path)
-    }
-
     /// In order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)

@@ -109,7 +109,7 @@ fn yard(world: &World, (dx, dy): (i32, i32)) -> Vec<String> {
 }
 
 fn trails(run: &Run, (dx, dy): (i32, i32)) -> [Vec<(i32, i32)>; 2] {
-    let mut preview = Preview::new(&run.game, &run.game.now, None);
+    let mut preview = Preview::new(&run.game, None);
     preview.advance(&run.game, Duration::MAX);
     [preview.new, preview.old].map(|trail| trail.points.iter().map(|(x, y)| (x - dx, y - dy)).collect())
 }

@@ -54,7 +54,7 @@ fn play(run: &mut Run, ticks: &[&str]) -> Vec<String> {
 }
 
 fn preview(run: &Run) -> Preview {
-    let mut preview = Preview::new(&run.game, &run.game.now, None);
+    let mut preview = Preview::new(&run.game, None);
     preview.advance(&run.game, Duration::MAX);
     preview
 }
@@ -203,8 +203,7 @@ fn an_error_in_the_preview_ends_the_trail_and_nothing_leaks_out() {
 fn a_preview_is_computed_in_slices_and_follows_the_entity_clicked() {
     let mut run = playground().start();
     run.wait(40).game.seek(0);
-    let mut preview =
-        Preview::new(&run.game, &run.game.now, Some(Selection::of(run.game.world(), run.slots("lift")[0])));
+    let mut preview = Preview::new(&run.game, Some(Selection::of(run.game.world(), run.slots("lift")[0])));
     preview.advance(&run.game, Duration::ZERO);
     assert_eq!((preview.new.points.len(), preview.is_complete()), (2, false));
     preview.advance(&run.game, Duration::MAX);

@@ -199,7 +199,7 @@ proptest! {
         let this_level = played[stop..].iter().take_while(|world| world.level_starts == played[stop].level_starts);
         let feet: Vec<_> = this_level.map(|world| world.space.body(world.player().unwrap()).shape).map(|at| (at.x, at.y)).collect();
         if stop + 1 < ticks.len() {
-            let mut preview = pixelstep::internals::tools::Preview::new(&run.game, &run.game.now, None);
+            let mut preview = pixelstep::internals::tools::Preview::new(&run.game, None);
             preview.advance(&run.game, std::time::Duration::MAX);
             prop_assert_eq!(&preview.new.points[..feet.len()], &feet);
         }

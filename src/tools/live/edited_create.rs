@@ -11,22 +11,15 @@ use crate::physics::Slot;
 use crate::script::api::BUILT_IN_FIELDS;
 use crate::script::{Host, Outcome, lifecycle};
 use crate::sim::{Moment, start_level_named};
-use crate::world::{Entity, FieldName, Fields, Name, Stored, to_json};
+use crate::world::{Entity, Stored, to_json};
 
 const NEVER_MERGED: [&str; 6] = ["x", "y", "xvel", "yvel", "xvel_fract", "yvel_fract"];
 
 /// What one run of `create()` left in an entity.
 struct Created {
-    state: Option<Name>,
+    entity: Entity,
     /// In the order of [`BUILT_IN_FIELDS`].
     built_in: Vec<Dynamic>,
-    own: Fields,
-}
-
-impl Created {
-    fn field(&self, name: &FieldName) -> Option<&Stored> {
-        self.own.iter().find(|(other, _)| other == name).map(|(_, value)| value)
-    }
 }
 
 /// One run of `create()` on a scratch copy. `None` if the entity destroyed itself.
@@ -85,10 +78,10 @@ fn update(host: &Host, slot: Slot, attempts: (Attempt, Attempt), probe: Option<C
     let (chosen_state, had_no_states) = match attempts {
         (Ok(Some(old)), Ok(Some(new))) => {
             merge_built_in_fields(host, slot, &old, &new)?;
-            merge_own_fields(host.world_mut().entity_mut(slot), &old, &new, probe, merge);
-            (new.state, old.state.is_none())
+            merge_own_fields(host.world_mut().entity_mut(slot), &old.entity, &new.entity, probe, merge);
+            (new.entity.state, old.entity.state.is_none())
         }
-        (_, new) => (new.ok().flatten().and_then(|new| new.state), false),
+        (_, new) => (new.ok().flatten().and_then(|new| new.entity.state), false),
     };
     let (kind, state) = (host.world().entity(slot).kind, host.world().entity(slot).state);
     let exists = |state| host.program().kind(kind).is_some_and(|kind| kind.script.hooks.state(state).is_some());
@@ -129,12 +122,8 @@ fn attempt(host: &Host, slot: Slot, offset: (i32, i32)) -> Attempt {
     if !world.entity(slot).alive {
         return result.map(|()| None);
     }
-    let created = Created {
-        state: world.entity(slot).state,
-        built_in: BUILT_IN_FIELDS.iter().map(|field| (field.get)(&world, slot)).collect(),
-        own: world.entity(slot).fields.clone(),
-    };
-    *world.entity_mut(slot) = entity;
+    let built_in = BUILT_IN_FIELDS.iter().map(|field| (field.get)(&world, slot)).collect();
+    let created = Created { entity: std::mem::replace(world.entity_mut(slot), entity), built_in };
     world.space.insert(slot, body);
     result.map(|()| Some(created))
 }
@@ -153,10 +142,10 @@ fn merge_built_in_fields(host: &Host, slot: Slot, old: &Created, new: &Created) 
     Ok(())
 }
 
-fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, probe: Option<Created>, merge: Merge) {
+fn merge_own_fields(entity: &mut Entity, old: &Entity, new: &Entity, probe: Option<Created>, merge: Merge) {
     let Merge { first_scratch_id, edit } = merge;
     let mut kept = Vec::new();
-    for (name, new) in new.own.iter() {
+    for (name, new) in new.fields.iter() {
         let holds_scratch_entity = || new.any_handle(&|handle| handle.id >= first_scratch_id);
         let takes_new_value = match (old.field(name), entity.field(name)) {
             (_, None) => true,
@@ -167,7 +156,8 @@ fn merge_own_fields(entity: &mut Entity, old: &Created, new: &Created, probe: Op
             let mut value = new.clone();
             value.replace_handles(&|handle| (handle.id < first_scratch_id).then_some(handle));
             entity.set_field(name, value);
-        } else if let (Some(old), Some(probed)) = (old.field(name), probe.as_ref().and_then(|probe| probe.field(name)))
+        } else if let (Some(old), Some(probed)) =
+            (old.field(name), probe.as_ref().and_then(|probe| probe.entity.field(name)))
         {
             kept.push((name, old, probed));
         }

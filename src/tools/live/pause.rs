@@ -11,8 +11,6 @@ pub struct Pause {
     pub preview: Preview,
     /// `reached`, with sprites for newborn entities. It is drawn, and never played on.
     pub shown: Moment,
-    /// The tick paused at, before any edits.
-    before_edits: Moment,
     /// How many ticks along the new trail the designer has stepped, and the moment there.
     steps: usize,
     reached: Moment,
@@ -20,20 +18,14 @@ pub struct Pause {
 
 impl Pause {
     pub fn new(game: &Game, selection: Option<Selection>) -> Pause {
-        let preview = Preview::new(game, &game.now, selection);
+        let preview = Preview::new(game, selection);
         let reached = preview.start.clone();
-        Pause {
-            shown: with_newborn_sprites(&reached, &game.host),
-            preview,
-            before_edits: game.now.clone(),
-            steps: 0,
-            reached,
-        }
+        Pause { shown: with_newborn_sprites(&reached, &game.host), preview, steps: 0, reached }
     }
 
     /// For when the files or the selection have changed.
     pub fn refresh(&mut self, game: &Game, selection: Option<Selection>) {
-        let earlier = std::mem::replace(&mut self.preview, Preview::new(game, &self.before_edits, selection));
+        let earlier = std::mem::replace(&mut self.preview, Preview::new(game, selection));
         self.preview.keep_old_trail_of(earlier);
         let steps = std::mem::take(&mut self.steps);
         self.reached = self.preview.start.clone();

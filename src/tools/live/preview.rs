@@ -70,8 +70,7 @@ enum InputSource {
 }
 
 impl Preview {
-    /// `before_edits` is the tick paused at, as it first was.
-    pub fn new(game: &Game, before_edits: &Moment, selected: Option<Selection>) -> Preview {
+    pub fn new(game: &Game, selected: Option<Selection>) -> Preview {
         let start = game.edited();
         let shift = start.as_ref().unwrap_or(&game.now).world.shift;
         let trail_from = |mut moment: Moment| {
@@ -81,10 +80,10 @@ impl Preview {
         };
         let old = if game.is_in_the_past() {
             Trail::start(game.now.clone(), selected, InputSource::History, shift)
-        } else if Rc::ptr_eq(&before_edits.content, &game.content) {
+        } else if Rc::ptr_eq(&game.now.content, &game.content) {
             Trail::default()
         } else {
-            trail_from(before_edits.clone())
+            trail_from(game.now.clone())
         };
         let (new, start) = match start {
             Ok(start) => (trail_from(start.clone()), start),
