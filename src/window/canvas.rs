@@ -26,10 +26,19 @@ pub const TRACK: Color = Color([0x47, 0x4e, 0x6d, 0xff]);
 pub const ACCENT: Color = Color([0xff, 0xd7, 0x5e, 0xff]);
 pub const ALARM: Color = Color([0xff, 0x5f, 0x68, 0xff]);
 
+const COPY_VERTICES: &str = "#version 100
+attribute vec3 position; attribute vec2 texcoord; varying highp vec2 uv; uniform mat4 Projection;
+void main() { gl_Position = Projection * vec4(position, 1); uv = texcoord; }";
+/// Translucent drawing leaves the picture's own alpha below 1, which must not darken it.
+const COPY_PIXELS: &str = "#version 100
+varying highp vec2 uv; uniform sampler2D Texture;
+void main() { gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1); }";
+
 pub struct Canvas {
     /// One white pixel, which makes plain shapes.
     white: Rc<Picture>,
     atlas: Atlas,
+    opaque_copy: Option<mq::Material>,
     quad: mq::Mesh,
     camera: mq::Camera2D,
     waiting_batches: u32,
@@ -79,9 +88,11 @@ pub fn corners(rect: Rect) -> [(f32, f32); 4] {
 impl Canvas {
     pub fn new() -> Canvas {
         let quad = mq::Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None };
+        let shader = mq::ShaderSource::Glsl { vertex: COPY_VERTICES, fragment: COPY_PIXELS };
         Canvas {
             white: Rc::new(Picture::new(1, 1, || Some(vec![255; 4]))),
             atlas: Atlas::new(),
+            opaque_copy: mq::load_material(shader, mq::MaterialParams::default()).ok(),
             quad,
             camera: mq::Camera2D::default(),
             waiting_batches: 0,
@@ -123,13 +134,20 @@ impl Canvas {
         // Setting the camera makes macroquad draw all that waits.
         let entry = self.atlas.entry(picture, source, is_silhouette, || mq::set_camera(&self.camera));
         let (texture, area) = (entry.texture.clone(), entry.area);
-        self.textured(Some(texture), area, to, color);
+        self.textured(texture, area, to, color);
     }
 
-    pub fn textured(&mut self, texture: Option<mq::Texture2D>, source: Rect, to: [(f32, f32); 4], Color(color): Color) {
+    /// Part of what has been drawn to another surface.
+    pub fn copy(&mut self, from: mq::RenderTarget, source: Rect, to: Rect) {
+        self.opaque_copy.iter().for_each(mq::gl_use_material);
+        self.textured(from.texture, source, corners(to), Color::WHITE);
+        mq::gl_use_default_material();
+    }
+
+    fn textured(&mut self, texture: mq::Texture2D, source: Rect, to: [(f32, f32); 4], Color(color): Color) {
         // Sampling just inside the source keeps a neighbouring tile from bleeding in.
         const INSET: [(f32, f32); 4] = [(0.01, 0.01), (-0.01, 0.01), (-0.01, -0.01), (0.01, -0.01)];
-        let size = texture.as_ref().map_or(mq::Vec2::ONE, mq::Texture2D::size);
+        let size = texture.size();
         let origin = mq::vec2(self.visible.left as f32, self.visible.top as f32);
         self.quad.vertices.clear();
         self.quad.vertices.extend(to.into_iter().zip(corners(source)).zip(INSET).map(|((to, from), inset)| {
@@ -140,13 +158,13 @@ impl Canvas {
                 normal: mq::Vec4::ZERO,
             }
         }));
-        if self.quad.texture != texture {
+        if self.quad.texture.as_ref() != Some(&texture) {
             self.waiting_batches = (self.waiting_batches + 1) % MOST_WAITING_BATCHES;
             if self.waiting_batches == 0 {
                 mq::set_camera(&self.camera);
             }
         }
-        self.quad.texture = texture;
+        self.quad.texture = Some(texture);
         mq::draw_mesh(&self.quad);
     }
 

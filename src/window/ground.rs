@@ -49,14 +49,9 @@ impl Ground {
         self.outlined.draw(canvas, terrain, None, view, |x, y| match terrain.at(x, y) {
             Contact { one_way: true, .. } => [0x7a, 0xe8, 0xda, 0xff],
             here if !here.is_solid() => [0; 4],
-            here if borders_air(terrain, x, y) => {
-                if here.slope {
-                    [0xff, 0xd7, 0x5e, 0xff]
-                } else {
-                    [0xff; 4]
-                }
-            }
-            _ => [0x17, 0x14, 0x2b, 0x60],
+            _ if !borders_air(terrain, x, y) => [0x17, 0x14, 0x2b, 0x60],
+            Contact { slope: true, .. } => [0xff, 0xd7, 0x5e, 0xff],
+            _ => [0xff; 4],
         });
     }
 }

@@ -15,16 +15,9 @@ const DEFAULT_BACKGROUND: Color = Color([0x29, 0x36, 0x6f, 0xff]);
 /// A background sprite scrolls this many times slower than the level.
 const BACKGROUND_DISTANCE: i32 = 8;
 
-const COPY_VERTICES: &str = "#version 100
-attribute vec3 position; attribute vec2 texcoord; varying highp vec2 uv; uniform mat4 Projection;
-void main() { gl_Position = Projection * vec4(position, 1); uv = texcoord; }";
-/// Translucent drawing leaves the picture's own alpha below 1, which must not darken it.
-const COPY_PIXELS: &str = "#version 100
-varying highp vec2 uv; uniform sampler2D Texture;
-void main() { gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1); }";
-
+#[derive(Default)]
 pub struct Scene {
-    pub shows_hud: bool,
+    pub hides_hud: bool,
     /// Draws the terrain as it collides, over whatever it looks like.
     pub outlines_terrain: bool,
     /// From a draw hook, in the last frame.
@@ -35,27 +28,8 @@ pub struct Scene {
     target: Option<mq::RenderTarget>,
     /// For a picture that a shake has pushed past the level's edge.
     shaken_target: Option<mq::RenderTarget>,
-    opaque_copy: Option<mq::Material>,
     hooks: DrawHooks,
     ground: Ground,
-}
-
-impl Default for Scene {
-    fn default() -> Scene {
-        let shader = mq::ShaderSource::Glsl { vertex: COPY_VERTICES, fragment: COPY_PIXELS };
-        Scene {
-            shows_hud: true,
-            outlines_terrain: false,
-            error: None,
-            prints: Vec::new(),
-            mistakes: Vec::new(),
-            target: None,
-            shaken_target: None,
-            opaque_copy: mq::load_material(shader, mq::MaterialParams::default()).ok(),
-            hooks: DrawHooks::default(),
-            ground: Ground::default(),
-        }
-    }
 }
 
 impl Scene {
@@ -101,9 +75,9 @@ impl Scene {
             let steady = std::mem::replace(&mut target, target_for(&mut self.shaken_target, view));
             let source = viewport.view.offset(-view.left, -view.top);
             canvas.aim(Some(&target), (0, 0), 1);
-            self.copy(canvas, steady, source, whole);
+            canvas.copy(steady, source, whole);
         }
-        if self.shows_hud {
+        if !self.hides_hud {
             canvas.aim(Some(&target), (0, 0), 1);
             self.draw_all(canvas, &drawing.hud, uses_pivots);
         }
@@ -111,13 +85,7 @@ impl Scene {
         canvas.aim(None, (0, 0), 1);
         // Shrinking by the nearest pixel would drop whole rows.
         target.texture.set_filter(if viewport.scale < 1.0 { mq::FilterMode::Linear } else { mq::FilterMode::Nearest });
-        self.copy(canvas, target, whole, viewport.to_window(viewport.view));
-    }
-
-    fn copy(&self, canvas: &mut Canvas, from: mq::RenderTarget, source: Rect, to: Rect) {
-        self.opaque_copy.iter().for_each(mq::gl_use_material);
-        canvas.textured(Some(from.texture), source, corners(to), Color::WHITE);
-        mq::gl_use_default_material();
+        canvas.copy(target, whole, viewport.to_window(viewport.view));
     }
 
     fn draw_all(&self, canvas: &mut Canvas, drawing: &[Draw], uses_pivots: bool) {

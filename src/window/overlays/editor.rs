@@ -5,7 +5,7 @@ use super::pointer::{DRAG_THRESHOLD, REACH, entity_at};
 use super::widgets::Ui;
 use crate::assets::{Level, Target};
 use crate::physics::{Rect, Shape};
-use crate::tools::{Brush, Gesture, Handle, Request, Selected, Session, Tile, tiles_along, tiles_within};
+use crate::tools::{Brush, Gesture, Handle, Line, Request, Selected, Session, Tile, tiles_along, tiles_within};
 use crate::window::canvas::{ACCENT, interface_scale};
 use crate::window::scene::Viewport;
 use crate::world::{Color, World};
@@ -86,9 +86,11 @@ impl Editor {
         let (tile, is_text) = (tile_at(level, point), level.first_row.is_some());
         if ui.mouse.right_clicked {
             return Some(Held::Brush(Brush::Eraser, vec![tile]));
-        } else if is_text && matches!(self.palette.tool, Tool::Resize { .. }) {
+        } else if is_text && let Tool::Resize { is_row, inserts } = self.palette.tool {
+            let line = if is_row { Line::Row(tile.1) } else { Line::Column(tile.0) };
+            let gesture = if inserts { Gesture::Insert(line) } else { Gesture::Delete(line) };
             ui.mouse.clicked = false;
-            ui.requests.extend([Request::Edit(self.palette.tool.at(tile)), Request::LetGo]);
+            ui.requests.extend([Request::Edit(gesture), Request::LetGo]);
             return None;
         }
         let pointer = Rect::pixel(ui.mouse.pixel.0, ui.mouse.pixel.1);

@@ -17,8 +17,8 @@ pub struct Framing {
     centre: (f64, f64),
     /// In screen pixels.
     room: (i32, i32),
-    /// The tick shown when it was last panned or zoomed. From then on it stops framing the trails.
-    moved_by_hand: Option<u64>,
+    /// Once it has been panned or zoomed, it stops framing the trails.
+    is_moved_by_hand: bool,
     tick: u64,
     /// The world's `shift` that `centre` allows for, so that rows or columns added to the level do not move the view.
     shift: (i32, i32),
@@ -31,7 +31,7 @@ impl Framing {
         let view = shown.world.view(size);
         let centre = (f64::from(view.left + size.0 / 2), f64::from(view.top + size.1 / 2));
         let (tick, shift) = (shown.world.tick, shown.world.shift);
-        Framing { scale: scale_to_fit(size, room), centre, room, moved_by_hand: None, tick, shift }
+        Framing { scale: scale_to_fit(size, room), centre, room, is_moved_by_hand: false, tick, shift }
     }
 
     /// In the level's pixels.
@@ -45,15 +45,15 @@ impl Framing {
     pub fn follow(&mut self, shown: &Moment, preview: &Preview, room: (i32, i32)) {
         let world = &shown.world;
         self.room = room;
-        self.tick = world.tick;
+        let is_scrubbed = std::mem::replace(&mut self.tick, world.tick) != world.tick;
         self.centre.0 += f64::from(world.shift.0 - self.shift.0);
         self.centre.1 += f64::from(world.shift.1 - self.shift.1);
         self.shift = world.shift;
         let size = shown.content.settings.view_size;
         let player = world.player().map(|slot| world.space.body(slot).rect());
-        if let Some(tick) = &mut self.moved_by_hand {
+        if self.is_moved_by_hand {
             // Scrubbing must still not lose the player.
-            if std::mem::replace(tick, world.tick) != world.tick {
+            if is_scrubbed {
                 self.bring_into_view(player.unwrap_or(world.view(size)).grown(TRAIL_MARGIN));
             }
             return;
@@ -103,7 +103,7 @@ impl Framing {
 
     /// Stops it framing the trails.
     pub fn hold_still(&mut self) {
-        self.moved_by_hand = Some(self.tick);
+        self.is_moved_by_hand = true;
     }
 
     /// Drags the level by that many screen pixels.

@@ -4,7 +4,7 @@ use super::widgets::{BUTTON_ROW, MARGIN, Scroll, Ui, button_width};
 use crate::assets::PLAYER;
 use crate::physics::Rect;
 use crate::sim::Moment;
-use crate::tools::{Brush, Gesture, Line, Tile};
+use crate::tools::Brush;
 use crate::window::canvas::{ACCENT, FAINT, INK, wrap};
 
 const IN_A_MAP: &str = "Drag an object or one of its points, or slide its numbers. A map's tiles are Tiled's to paint: \
@@ -18,19 +18,6 @@ pub enum Tool {
         is_row: bool,
         inserts: bool,
     },
-}
-
-impl Tool {
-    /// What a click on that tile does.
-    pub fn at(&self, (column, row): Tile) -> Gesture {
-        match *self {
-            Tool::Paint(ref brush) => Gesture::Paint(brush.clone(), vec![(column, row)]),
-            Tool::Resize { is_row, inserts } => {
-                let line = if is_row { Line::Row(row) } else { Line::Column(column) };
-                if inserts { Gesture::Insert(line) } else { Gesture::Delete(line) }
-            }
-        }
-    }
 }
 
 pub struct Palette {
@@ -48,11 +35,8 @@ impl Palette {
     pub fn show(&mut self, ui: &mut Ui, shown: &Moment, area: Rect) {
         ui.backdrop(area);
         if shown.world.level.first_row.is_none() {
-            return ui.canvas.lines(
-                &wrap(IN_A_MAP, area.width() - 2 * MARGIN, FAINT),
-                area.left + MARGIN,
-                area.top + MARGIN,
-            );
+            let lines = wrap(IN_A_MAP, area.width() - 2 * MARGIN, FAINT);
+            return ui.canvas.lines(&lines, area.left + MARGIN, area.top + MARGIN);
         }
         let tools = tools_for(shown);
         if !tools.iter().any(|(_, tool)| *tool == self.tool) {
@@ -77,19 +61,12 @@ impl Palette {
         {
             let mut left = area.left + MARGIN;
             for (label, tool) in row {
-                let is_new = matches!(tool, Tool::Paint(Brush::Kind(_)));
-                if ui.button(
-                    &label,
-                    &mut left,
-                    top,
-                    if tool == self.tool {
-                        ACCENT
-                    } else if is_new {
-                        FAINT
-                    } else {
-                        INK
-                    },
-                ) {
+                let color = match tool {
+                    _ if tool == self.tool => ACCENT,
+                    Tool::Paint(Brush::Kind(_)) => FAINT,
+                    _ => INK,
+                };
+                if ui.button(&label, &mut left, top, color) {
                     self.tool = tool;
                 }
             }

@@ -29,7 +29,7 @@ impl Stage {
             self.framing = None;
             Viewport::new(shown.world.view(size), usual_scale, area)
         };
-        self.scene.shows_hud = viewport.scale == usual_scale;
+        self.scene.hides_hud = viewport.scale != usual_scale;
         self.scene.outlines_terrain = session.profile.is_some();
         self.scene.draw(canvas, &host, session.shown_mut()?, &viewport);
         session.events.extend(self.scene.prints.drain(..).map(Event::Print));
