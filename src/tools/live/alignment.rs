@@ -60,8 +60,11 @@ fn align_side(
     let (cost, rest) = align_lines(old - cut, new - added, from - cut, |a, b| mismatches(a + cut, b + added));
     // So that moving only the player's start, which makes two tiles differ, moves nothing else.
     let left_out = 2 * (old.min(new) - (old - cut).min(new - added)) as u64;
+    // In a level that keeps its length, what is painted along an edge is no sign that the edge has moved.
+    let painted: u64 =
+        (0..added).chain(new.saturating_sub(cut)..new).filter(|_| old == new).map(|line| mismatches(line, line)).sum();
     let rest = rest.into_iter().map(|place| place.map(|place| place + added));
-    as_it_is.min((cost + CUT + left_out * MISMATCH, std::iter::repeat_n(None, cut).chain(rest).collect()))
+    as_it_is.min((cost + CUT + (left_out + painted) * MISMATCH, std::iter::repeat_n(None, cut).chain(rest).collect()))
 }
 
 /// The cheapest way to line up `old` lines with `new` ones by only inserting, or only deleting, and its cost.
