@@ -76,7 +76,7 @@ pub fn game(level: &str, Physics { speed, walk, accel, jump, bonus, grav, fall_g
 const ROWS: i32 = 12;
 
 /// In tiles: the gap before it, its width and its height.
-type Pillar = (i32, i32, i32);
+pub type Pillar = (i32, i32, i32);
 
 /// Each one's first and last column of pixels, and its top.
 fn in_pixels(pillars: &[Pillar]) -> Vec<(i32, i32, i32)> {
@@ -88,7 +88,7 @@ fn in_pixels(pillars: &[Pillar]) -> Vec<(i32, i32, i32)> {
     pillars.iter().map(place).collect()
 }
 
-fn text_of(pillars: &[Pillar], has_a_coin: bool) -> String {
+pub fn text_of(pillars: &[Pillar], has_a_coin: bool) -> String {
     let placed = in_pixels(pillars);
     let (first, last) = (placed[0], placed[placed.len() - 1]);
     let character = |x: i32, y: i32| match (x, y + 16) {
@@ -167,7 +167,7 @@ impl Player<'_> {
 }
 
 /// The narrowest window of the widest path, with each run starting from the far end of its pillar at that speed.
-fn true_window(pillars: &[Pillar], physics: Physics, speed: f64) -> usize {
+pub fn true_window(pillars: &[Pillar], physics: Physics, speed: f64) -> usize {
     let pillars = &in_pixels(pillars);
     let mut widest = vec![0; pillars.len()];
     widest[0] = EASY;

@@ -147,7 +147,7 @@ fn slips_of_the_keyboard_are_shown_where_they_are() {
 #[test]
 fn what_scripts_cannot_have_is_refused_at_load() {
     assert_explained_in_step(&[
-        ("sleep(1);", &["count ticks"]),
+        ("sleep(1);", &["wait("]),
         ("timestamp();", &["`tick()`"]),
         ("exit();", &["`return`"]),
         ("eval(\"1\");", &["cannot use `eval`"]),

@@ -317,8 +317,7 @@ fn never_does_not_pass_on_a_search_that_runaway_scripts_cut_short() {
 
 #[test]
 fn the_seed_of_a_replay_is_also_that_of_its_searches() {
-    let runs = ["0", "1", "2"]
-        .map(|seed| sim(&scene("####\n P #\n####"), "level test\nnever false", &["--seed", seed]).stderr);
+    let runs = ["0", "1", "2"].map(|seed| sim(&cell(), "level test\nnever false", &["--seed", seed]).stderr);
     assert!(runs[0] != runs[1] || runs[0] != runs[2], "{}", runs[0]);
 }
 

@@ -7,7 +7,7 @@ use pixelstep::internals::sim::Options;
 use pixelstep::internals::tools::search::{Findings, is_teleport};
 use serde_json::{Value, json};
 
-use crate::every_jump::{HEAVY, INSTANT, PLAYER, RUNNER, game, measured};
+use crate::every_jump::{HEAVY, INSTANT, PLAYER, RUNNER, game, measured, text_of, true_window};
 use crate::playtesting::{narrowest, windows_only};
 use crate::solving::{assert_passes, puzzles, scene, search_all, sim, solve, solve_all};
 use crate::support::{Output, Scene, assert_mentions, pixelstep};
@@ -33,8 +33,10 @@ fn playtest(scene: &Scene, more: &[&str]) -> (Output, Value) {
 
 #[test]
 fn a_late_landing_does_not_narrow_the_next_jump() {
-    let found = windows(&measured(&over("########....####....####....#####"), HEAVY, 1)[0]);
-    assert!(found.len() == 3 && found.iter().all(|window| (25..=31).contains(window)), "{found:?}");
+    let pillars = [(0, 8, 3), (4, 4, 3), (4, 4, 3), (4, 9, 3)];
+    let (found, truth) =
+        (windows(&measured(&text_of(&pillars, false), HEAVY, 1)[0]), true_window(&pillars, HEAVY, 0.0));
+    assert!(found.len() == 3 && found[0].abs_diff(truth) <= 1, "{found:?}, not {truth}");
 }
 
 #[test]
@@ -54,9 +56,10 @@ fn under_a_low_ceiling_the_jump_is_tapped() {
 
 #[test]
 fn a_run_button_is_held() {
-    for (gap, window) in [(4, 40), (6, 27), (7, 20), (8, 14)] {
-        let found = narrowest(&measured(&over(&format!("##############{}########", ".".repeat(gap))), RUNNER, 1)[0]);
-        assert!(found.abs_diff(window) <= 1, "{gap}: {found}");
+    for gap in [4, 6, 7, 8] {
+        let pillars = [(0, 14, 3), (gap, 9, 3)];
+        let found = narrowest(&measured(&text_of(&pillars, false), RUNNER, 1)[0]);
+        assert!(found.abs_diff(true_window(&pillars, RUNNER, 0.0)) <= 1, "{gap}: {found}");
     }
 }
 

@@ -76,7 +76,7 @@ pub struct Abilities {
 impl Abilities {
     /// Also tells `controls` which action jumps, and which run.
     pub fn learn(host: &Host, controls: &mut Controls, now: &Moment) -> Abilities {
-        let mut gym = Gym { host, controls };
+        let mut gym = Gym { host, controls, met_a_runaway: false };
         gym.standing(now).map(|standing| gym.learn(&standing)).unwrap_or_default()
     }
 
@@ -93,6 +93,8 @@ impl Abilities {
 struct Gym<'a> {
     host: &'a Host,
     controls: &'a mut Controls,
+    /// It would take a second in every try.
+    met_a_runaway: bool,
 }
 
 impl Gym<'_> {
@@ -110,9 +112,11 @@ impl Gym<'_> {
     /// Where the player is after each tick, for as long as there is one and it has not fallen far.
     fn play(&mut self, now: &mut Moment, ticks: usize, keys_at: impl Fn(&Controls, usize) -> Keys) -> Vec<Position> {
         let lowest = now.world.terrain().height() - DEPTH;
+        let ticks = if self.met_a_runaway { 0 } else { ticks };
         let play_one = |tick| {
             let keys = keys_at(self.controls, tick);
-            now.tick(self.host, self.controls.input(keys), None).0.ok()?;
+            let (result, _) = now.tick(self.host, self.controls.input(keys), None);
+            result.inspect_err(|error| self.met_a_runaway |= error.is_over_limit()).ok()?;
             Position::of_player(&now.world).filter(|position| position.y <= lowest && !now.world.time.is_paused)
         };
         (0..ticks).map_while(play_one).collect()

@@ -103,10 +103,7 @@ impl<'e, 'a> Attempt<'e, 'a> {
             Verdict::GoOn => return Some(()),
             Verdict::Met => self.explorer.note_finish(&self.now.world, &self.path),
             Verdict::Astray => {}
-            Verdict::Failed(error) => {
-                self.explorer.runaway_scripts += u32::from(error.is_over_limit());
-                self.explorer.error.get_or_insert_with(|| (error, self.path.clone()));
-            }
+            Verdict::Failed(error) => _ = self.explorer.error.get_or_insert_with(|| (error, self.path.clone())),
         }
         None
     }

@@ -28,8 +28,6 @@ const LEAST_PATIENCE: u64 = 30_000;
 const MOST_PATIENCE: u64 = 130_000;
 /// How near a platform must be for its place to matter, in pixels.
 const PLATFORM_REACH: i32 = 48;
-/// Each can take a second.
-const MOST_RUNAWAY_SCRIPTS: u32 = 5;
 
 /// Something that a search has not seen before.
 #[derive(Clone, Copy)]
@@ -102,7 +100,6 @@ pub struct Explorer<'a> {
     pub tile_side: i32,
     /// All that the player has been in.
     pub tiles: BTreeSet<Tile>,
-    pub runaway_scripts: u32,
     /// The first script error, and the way to it.
     pub error: Option<(Diagnostic, Path)>,
 }
@@ -121,7 +118,6 @@ impl<'a> Explorer<'a> {
             things,
             tile_side: world.level.tile_size.1.clamp(8, TILE),
             tiles: BTreeSet::new(),
-            runaway_scripts: 0,
             error: None,
             tester,
         }
@@ -155,10 +151,6 @@ impl<'a> Explorer<'a> {
         Some(self.tester.route_of(keys))
     }
 
-    pub fn met_too_many_runaways(&self) -> bool {
-        self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS
-    }
-
     /// Whether nothing new has turned up for so long that there seems to be no more to find. `patience` is a share of
     /// the usual wait.
     pub fn is_stale(&self, patience: f64) -> bool {
@@ -170,7 +162,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn is_cut_short(&self) -> bool {
-        self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled || self.met_too_many_runaways()
+        self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled
     }
 
     /// Whether that change, in the first level, has turned out to be a timer or the like.

@@ -11,7 +11,8 @@ use super::controls::Keys;
 use super::explorer::{DEFAULT_TICKS, Explorer, Quest};
 use super::findings::Findings;
 use super::goal::Goal;
-use super::luggage::{Luggage, fetch_luggage};
+use super::journey::fetch_luggage;
+use super::luggage::Luggage;
 use super::moves::{find_route, find_route_like, roam, search_on, without_deaths};
 use super::route::{Path, Route};
 use super::shortening::shorten;
@@ -150,8 +151,7 @@ impl<'a> LevelSearch<'a> {
             let start =
                 Start::new(tester.host, &tester.start.content, &luggage.options_for(&self.start.level, options));
             let start = start.ok()?;
-            let laden = Tester::new(tester.host, &start.moment, tester.goal, &self.options.without);
-            Some((Tester { go_on: tester.go_on, ticks: tester.ticks, ..laden }, start))
+            Some((tester.followed_by(&start.moment, tester.goal, &self.options.without), start))
         };
         let (laden, start) = start_with(&luggage)?;
         let route = find_route(&mut Explorer::new(laden, start.seed), quest, |explorer| explorer.is_stale(1.0))?;

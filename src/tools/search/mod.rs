@@ -15,6 +15,7 @@ mod findings;
 mod flight;
 mod footing;
 mod goal;
+mod journey;
 mod level_search;
 mod luggage;
 mod moves;

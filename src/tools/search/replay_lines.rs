@@ -88,7 +88,7 @@ fn keys_for(
                 Diagnostic::error("a way was found to make this true").note(format!("it takes {}", lines(&keys))),
             );
         }
-        (Verb::Never, None) if !explorer.met_too_many_runaways() => {
+        (Verb::Never, None) if !explorer.tester.is_cancelled => {
             let held = format!("no way was found to make this true, in {searched} ticks");
             warnings.push(replay.locate(
                 check,

@@ -237,11 +237,12 @@ impl Sweep {
         Jump { window, action: second.action, foot, plan, ..jump }
     }
 
-    /// The same jump from this approach, if it is about as wide here.
-    pub fn repeat(mut self, pilot: &mut Pilot, jump: &Jump, ticks: Range<usize>) -> Option<Landing> {
+    /// The same jump from this approach, if it is about as wide here. That moves its foot a little.
+    pub fn repeat(mut self, pilot: &mut Pilot, jump: &mut Jump, ticks: Range<usize>) -> Option<Landing> {
         self.plans = vec![jump.plan.clone()];
         let floor = if jump.window == EASY { EASY - 1 } else { jump.window.saturating_sub(2) };
         let again = self.widest(pilot, &[jump.to, GOAL], ticks, floor).filter(|again| again.window > floor)?;
+        jump.foot = if again.action == jump.action { again.foot } else { jump.foot };
         self.play(pilot, &again.plan, again.tick)
     }
 }

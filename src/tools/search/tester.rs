@@ -8,6 +8,8 @@ use crate::script::{Host, Mode, Trial};
 use crate::sim::Moment;
 
 const TICKS_BETWEEN_ASKING: u64 = 64;
+/// Each can take a second, so this many cancel the search.
+const MOST_RUNAWAY_SCRIPTS: u32 = 5;
 
 pub enum Verdict {
     GoOn,
@@ -26,6 +28,7 @@ pub struct Tester<'a> {
     /// Now and then it is given the count of ticks, and cancels the search by giving false.
     pub go_on: &'a dyn Fn(u64) -> bool,
     pub is_cancelled: bool,
+    runaway_scripts: u32,
     /// How the goal's expression has fared.
     pub trial: Trial,
 }
@@ -41,8 +44,14 @@ impl<'a> Tester<'a> {
             ticks: 0,
             go_on: &|_| true,
             is_cancelled: false,
+            runaway_scripts: 0,
             trial: Trial::default(),
         }
+    }
+
+    /// For another search, which goes on with this one's count of ticks and is cancelled with it.
+    pub fn followed_by(&self, start: &Moment, goal: Goal<'a>, without: &[String]) -> Tester<'a> {
+        Tester { go_on: self.go_on, ticks: self.ticks, ..Tester::new(self.host, start, goal, without) }
     }
 
     pub fn tick(&mut self, now: &mut Moment, keys: Keys) -> Verdict {
@@ -55,7 +64,11 @@ impl<'a> Tester<'a> {
             (Ok(()), _) if self.is_met(now) => Verdict::Met,
             (Ok(()), effects) if effects.quits || self.has_left(now) => Verdict::Astray,
             (Ok(()), _) => Verdict::GoOn,
-            (Err(error), _) => Verdict::Failed(error),
+            (Err(error), _) => {
+                self.runaway_scripts += u32::from(error.is_over_limit());
+                self.is_cancelled |= self.runaway_scripts >= MOST_RUNAWAY_SCRIPTS;
+                Verdict::Failed(error)
+            }
         }
     }
 

@@ -314,7 +314,7 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
     }
 
     /// Nobody backs off for a jump that is as easy without, so it tries going straight on first.
-    fn take(&mut self, index: usize, jump: Jump) -> bool {
+    fn take(&mut self, index: usize, mut jump: Jump) -> bool {
         let Approach { node, ref sweep, .. } = self.approaches[index];
         let Run { from, dir, .. } = sweep.run;
         let direct = (sweep.style != Style::Waiting).then(|| {
@@ -327,7 +327,7 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
             let takeoff = sweep.run.positions[jump.tick];
             let nearest = (0..run.positions.len()).min_by_key(|&tick| run.positions[tick].distance_to(takeoff))?;
             let ticks = nearest.saturating_sub(EASY / 2)..run.positions.len().min(nearest + EASY / 2);
-            Sweep::new(self.pilot, run, sweep.style).repeat(self.pilot, &jump, ticks)
+            Sweep::new(self.pilot, run, sweep.style).repeat(self.pilot, &mut jump, ticks)
         });
         let Some(landing) = direct.flatten().or_else(|| sweep.play(self.pilot, &jump.plan, jump.tick)) else {
             return false;
