@@ -1,9 +1,11 @@
-//! A stroke in the level editor, frame by frame, but for the drawing and the search on its own thread.
+//! A stroke in the level editor, frame by frame but for the drawing, and what the search on its own thread makes of an edit.
 
 use std::time::Duration;
 
 use pixelstep::internals::files::Files;
+use pixelstep::internals::physics::Rect;
 use pixelstep::internals::sim::Options;
+use pixelstep::internals::tools::search::BackgroundSearch;
 use pixelstep::internals::tools::{Brush, Desk, Gesture, Request, Session, Wanted};
 use pixelstep::internals::world::{Input, Name};
 
@@ -53,4 +55,22 @@ pub fn rows() {
     files.insert("assets/levels/big.txt", large);
     let time = stroke(&mut paused(files, "big"), |_| true);
     row("A frame of a stroke in 1,000 × 200 tiles", time, "a 30th of a second", two_frames, Target::AtMost(Some(1.0)));
+    label_row();
+}
+
+/// F4 is open on the mill's last gap, which gets a tile wider.
+fn label_row() {
+    let (search, mut files) = (BackgroundSearch::new().unwrap(), crate::sample::files());
+    let until_labelled = |files: &Files| {
+        let options = Options { level: Some("mill".to_owned()), ..Options::default() };
+        search.search(files.clone(), options, Some(Rect::sized(1400, 60, 320, 180)));
+        while search.report().findings.tightest.is_empty() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    };
+    until_labelled(&files);
+    let mill = files.source("assets/levels/mill.txt").unwrap().text;
+    files.insert("assets/levels/mill.txt", mill.replace(" ########\n", "  #######\n"));
+    let time = Amount::Seconds(seconds(|| until_labelled(&files)));
+    row("From a wider gap to F4's label on it", time, "two seconds", Amount::Seconds(2.0), Target::AtMost(Some(1.0)));
 }

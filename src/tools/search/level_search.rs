@@ -32,7 +32,7 @@ use crate::world::{Memory, to_json};
 const SHORTENING_EFFORT: u64 = 60;
 /// Likewise on one that will be measured.
 const TIDYING_EFFORT: u64 = 6;
-/// Ticks times entities: an amount of shortening that nobody waits for.
+/// A tick takes longer the more entities there are. Shortening gets at least this many ticks, divided by their number.
 const MOMENT_OF_WORK: u64 = 20_000;
 
 #[derive(Clone)]
@@ -110,21 +110,12 @@ impl<'a> LevelSearch<'a> {
         let quest = Quest { most_ticks, guide, ..Quest::default() };
         let mut route = find_route(&mut self.explorer, quest.clone(), |explorer| explorer.is_stale(1.0));
         if route.is_none() && !self.explorer.is_cut_short() {
-            self.findings.furthest = self.explorer.furthest();
-            self.note_sights();
-            (self.on_doubt)(&self.findings);
-            self.findings.furthest = None;
-            self.explorer.reseed(!self.start.seed);
-            let has_finished = |explorer: &Explorer| !explorer.progress.finishes.is_empty();
-            search_on(&mut self.explorer, &self.start.moment.world, &Path::default(), has_finished);
-            route = self.explorer.first_route();
+            route = self.go_on_in_doubt();
         }
-        let bare = self.explorer.tester.ticks;
-        let route = route.or_else(|| self.find_route_with_luggage(quest));
+        let mut searched = self.explorer.tester.ticks;
         if route.is_none() {
-            self.explorer.tester.ticks = bare;
+            route = self.find_route_with_luggage(quest).inspect(|_| searched = self.explorer.tester.ticks);
         }
-        let searched = self.explorer.tester.ticks;
         match route {
             Some(route) => {
                 let entities = self.start.moment.world.order().len().max(8) as u64;
@@ -138,6 +129,17 @@ impl<'a> LevelSearch<'a> {
         self.note_sights();
         self.findings.searched = searched;
         self.findings.to.is_some()
+    }
+
+    fn go_on_in_doubt(&mut self) -> Option<Route> {
+        let furthest = self.explorer.furthest();
+        self.note_sights();
+        (self.on_doubt)(&Findings { furthest, ..self.findings.clone() });
+        // The seed may have been ignored so far. Its complement does not repeat the moves made if it was not.
+        self.explorer.reseed(!self.start.seed);
+        let has_finished = |explorer: &Explorer| !explorer.progress.finishes.is_empty();
+        search_on(&mut self.explorer, &self.start.moment.world, &Path::default(), has_finished);
+        self.explorer.first_route()
     }
 
     /// If there is one, all else is done with what it needs.

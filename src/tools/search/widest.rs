@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::abilities::{ALWAYS, Plan};
+use super::abilities::{ALWAYS, Abilities, Plan};
 use super::flight::{EASY, GOAL, Landing, Pilot, Run, Try};
 use super::footing::FootingId;
+use super::route::Position;
 use super::survey::LONGEST_CYCLE;
 use super::sweep::{Jump, Style, Sweep};
 use crate::physics::Rect;
@@ -19,8 +20,8 @@ const FLOORS: [usize; 5] = [EASY - 1, 14, 6, 3, 0];
 const LEAST_FLOOR_OFF_THE_ROUTE: usize = 6;
 /// The longest that it backs off for a run-up, in ticks.
 const BACK_OFF: usize = 120;
-/// In pixels: a player that slides further than this has momentum, which a short footing may not give it.
-const LEAST_SLIDE: i32 = 12;
+/// In pixels, about a player's width. One that slides further has momentum, which a short footing may not give it.
+const NEAR: i32 = 12;
 
 /// A jump of the explorer's route, which may be beyond what [`might_reach`](super::abilities::Abilities::might_reach).
 pub struct Hop {
@@ -54,6 +55,15 @@ struct Approach {
     best: Option<Jump>,
     at_most: usize,
 }
+
+impl Approach {
+    fn width(&self) -> usize {
+        self.best.as_ref().map_or(0, |best| best.window)
+    }
+}
+
+/// The footings that might lead to the target.
+type Useful = FxHashSet<FootingId>;
 
 pub struct Widest<'p, 't, 'a> {
     pilot: &'p mut Pilot<'t, 'a>,
@@ -112,7 +122,7 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
     }
 
     /// The footings that might lead to the target by way of none that has been reached.
-    fn useful(&mut self) -> FxHashSet<FootingId> {
+    fn useful(&mut self) -> Useful {
         let (mut useful, mut open) = (FxHashSet::from_iter([GOAL, self.target]), vec![GOAL, self.target]);
         while let Some(to) = open.pop() {
             if self.node_on(to).is_some() {
@@ -139,7 +149,7 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
         self.nodes[index].is_opened = true;
         let (Arrival { footing, rush }, on) = (self.nodes[index].at, self.nodes[index].on.clone());
         let length = 2 * self.area_of(footing).width() as usize + ALWAYS;
-        let moves = self.pilot.footings.all[footing].moves;
+        let moves = self.moves(footing);
         let around = self.area_of(footing).grown(2 * EASY as i32);
         let must_wait = self.pilot.footings.is_crossed(around)
             || self.pilot.footings.all.iter().any(|it| it.moves && it.area.overlaps(around));
@@ -170,13 +180,13 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
                 run.positions
                     .last()
                     .zip(direct.positions.last())
-                    .is_some_and(|(end, other)| end.distance_to(*other) < LEAST_SLIDE)
+                    .is_some_and(|(end, other)| end.distance_to(*other) < NEAR)
             };
             let run = from_the_end.filter(is_whole).unwrap_or(direct);
             let styles = [
                 (Style::Standing, rush == 0),
                 (Style::Running, true),
-                (Style::Rushing, self.pilot.abilities.slide > LEAST_SLIDE),
+                (Style::Rushing, self.pilot.abilities.slide > NEAR),
             ];
             runs.extend(
                 styles.into_iter().filter(|&(_, is_of_use)| is_of_use && !moves).map(|(style, _)| (run.clone(), style)),
@@ -211,56 +221,26 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
         self.nodes.push(Node { at, on: landing.on, came_from: Some((from, jump)), is_opened: false });
     }
 
-    /// What an approach might get to that is new, and the ticks of its run on which it might.
+    /// What a sweep might get to that is new, and the ticks of its run on which it might.
     fn prospects(
         &self,
-        Approach { sweep, .. }: &Approach,
-        useful: &FxHashSet<FootingId>,
-        (floor, to_beat): (usize, usize),
+        sweep: &Sweep,
+        useful: &Useful,
+        floor: usize,
+        to_beat: usize,
     ) -> Option<(Vec<FootingId>, Range<usize>)> {
-        let (Run { from, dir, positions, .. }, abilities) = (&sweep.run, &self.pilot.abilities);
-        let (own, mut wanted, mut ticks) = (self.area_of(*from), Vec::new(), None::<Range<usize>>);
-        for &footing in useful.iter().filter(|&footing| {
-            footing != from && self.sources.get(footing).is_some_and(|sources| sources.contains(from))
-        }) {
-            let (area, hop) = (self.area_of(footing), self.hop(*from, footing));
-            let moves = footing != GOAL && self.pilot.footings.all[footing].moves;
-            let rush = if sweep.style == Style::Rushing { *dir } else { 0 };
+        let Run { from, dir, .. } = sweep.run;
+        let (mut wanted, mut ticks) = (Vec::new(), None::<Range<usize>>);
+        let rush = if sweep.style == Style::Rushing { dir } else { 0 };
+        for &footing in useful.iter().filter(|&&to| to != from && self.might_lead(from, to)) {
             let is_new = self.nodes.iter().all(|node| node.at != Arrival { footing, rush });
-            let is_due = match sweep.style {
-                _ if floor < LEAST_FLOOR_OFF_THE_ROUTE && (hop.is_none() || sweep.style == Style::Waiting) => false,
-                Style::Waiting => {
-                    moves
-                        || self.pilot.footings.all[*from].moves
-                        || self.pilot.footings.is_crossed(own.union(area).grown(1))
-                }
-                Style::Standing => !moves && floor == EASY - 1 && area.grown(LEAST_SLIDE).shares_columns(own),
-                // A run from half-way along gives no more ticks than that, and on a long footing no more speed.
-                Style::Rushing => {
-                    let leads_on = |next: &FootingId| {
-                        self.node_on(*next).is_none()
-                            && (self.area_of(*next).left - area.left) * dir > 0
-                            && self.sources[next].contains(&footing)
-                    };
-                    footing != GOAL
-                        && !moves
-                        && area.width() < 2 * abilities.slide
-                        && area.width() * 40 > to_beat as i32 * abilities.speed
-                        && useful.iter().any(leads_on)
-                }
-                Style::Running => !moves && (positions.len() > floor || sweep.run.ends_at_a_wall),
-            };
-            let is_in_range = |tick: &usize| {
-                let foot = Rect::pixel(positions[*tick].x, positions[*tick].y.min(own.bottom));
-                let is_ahead = if *dir < 0 { area.left } else { area.right } * dir + LEAST_SLIDE >= foot.left * dir;
-                let is_a_step =
-                    area.grown(4 * LEAST_SLIDE).shares_columns(foot) && (area.top != foot.top || area.height() > 1);
-                let is_near = sweep.style != Style::Standing || is_a_step;
-                let is_routes = hop.is_some_and(|hop| hop.takeoff.grown(EASY as i32).overlaps(foot));
-                sweep.style == Style::Waiting && moves
-                    || is_ahead && is_near && (is_routes || abilities.might_reach(foot, area))
-            };
-            let mut in_range = (0..positions.len()).filter(|_| is_due && is_new).filter(is_in_range);
+            if !is_new
+                || !self.suits(sweep, footing, floor)
+                || rush != 0 && !self.needs_speed(footing, dir, useful, to_beat)
+            {
+                continue;
+            }
+            let mut in_range = (0..sweep.run.positions.len()).filter(|&tick| self.is_in_range(sweep, tick, footing));
             if let Some(first) = in_range.next() {
                 let end = in_range.next_back().unwrap_or(first) + 1;
                 ticks = Some(ticks.map_or(first..end, |ticks| ticks.start.min(first)..ticks.end.max(end)));
@@ -270,8 +250,59 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
         Some((wanted, ticks?))
     }
 
+    fn might_lead(&self, from: FootingId, to: FootingId) -> bool {
+        self.sources.get(&to).is_some_and(|sources| sources.contains(&from))
+    }
+
+    fn moves(&self, footing: FootingId) -> bool {
+        footing != GOAL && self.pilot.footings.all[footing].moves
+    }
+
+    /// Whether that style of jump is worth trying to that footing, for a window wider than `floor`.
+    fn suits(&self, Sweep { run, style, .. }: &Sweep, to: FootingId, floor: usize) -> bool {
+        let (own, area) = (self.area_of(run.from), self.area_of(to));
+        match style {
+            _ if floor < LEAST_FLOOR_OFF_THE_ROUTE && self.hop(run.from, to).is_none() => false,
+            Style::Waiting if floor < LEAST_FLOOR_OFF_THE_ROUTE => false,
+            Style::Waiting => {
+                self.moves(to) || self.moves(run.from) || self.pilot.footings.is_crossed(own.union(area).grown(1))
+            }
+            _ if self.moves(to) => false,
+            Style::Standing => floor == EASY - 1 && area.grown(NEAR).shares_columns(own),
+            Style::Rushing => to != GOAL,
+            Style::Running => run.positions.len() > floor || run.ends_at_a_wall,
+        }
+    }
+
+    /// Whether the jump on from a footing could gain by the speed of the jump to it. A long footing gives all the speed
+    /// that there is, and one that is soon crossed cannot give a window wider than `to_beat`.
+    fn needs_speed(&self, footing: FootingId, dir: i32, useful: &Useful, to_beat: usize) -> bool {
+        let (area, Abilities { slide, speed, .. }) = (self.area_of(footing), &self.pilot.abilities);
+        let is_next = |&next: &FootingId| {
+            self.node_on(next).is_none()
+                && (self.area_of(next).left - area.left) * dir > 0
+                && self.might_lead(footing, next)
+        };
+        // A landing is a third of the way along, and `speed` is for 60 ticks.
+        area.width() < 2 * slide && area.width() * 40 > to_beat as i32 * speed && useful.iter().any(is_next)
+    }
+
+    fn is_in_range(&self, Sweep { run, style, .. }: &Sweep, tick: usize, to: FootingId) -> bool {
+        let (area, Position { x, y, .. }) = (self.area_of(to), run.positions[tick]);
+        let foot = Rect::pixel(x, y.min(self.area_of(run.from).bottom));
+        let far_end = if run.dir < 0 { area.left } else { area.right };
+        let is_ahead = (far_end - x) * run.dir >= -NEAR;
+        let is_a_step = area.grown(4 * NEAR).shares_columns(foot) && (area.top != foot.top || area.height() > 1);
+        let is_on_the_route = self.hop(run.from, to).is_some_and(|hop| hop.takeoff.grown(EASY as i32).overlaps(foot));
+        match style {
+            Style::Waiting if self.moves(to) => true,
+            Style::Standing if !is_a_step => false,
+            _ => is_ahead && (is_on_the_route || self.pilot.abilities.might_reach(foot, area)),
+        }
+    }
+
     /// False if no jump leads anywhere new.
-    fn add_the_widest(&mut self, useful: &FxHashSet<FootingId>) -> bool {
+    fn add_the_widest(&mut self, useful: &Useful) -> bool {
         let (target, mut best) = (self.area_of(self.target), None::<(usize, Jump)>);
         let mut order = Vec::from_iter(0..self.approaches.len());
         order.sort_by_key(|&index| {
@@ -281,29 +312,23 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
         });
         for floor in FLOORS {
             for &index in &order {
-                let to_beat = best.as_ref().map_or(floor, |(_, best)| best.window.max(floor));
-                let Approach { at_most, best: known, .. } = &self.approaches[index];
-                if *at_most <= to_beat
-                    && known
-                        .as_ref()
-                        .is_none_or(|known| known.window <= best.as_ref().map_or(0, |(_, best)| best.window))
-                {
+                let widest = best.as_ref().map_or(0, |(_, best)| best.window);
+                let (approach, to_beat) = (&self.approaches[index], widest.max(floor));
+                if approach.at_most <= to_beat && approach.width() <= widest {
                     continue;
                 }
-                let Some((wanted, ticks)) = self.prospects(&self.approaches[index], useful, (floor, to_beat)) else {
+                let Some((wanted, ticks)) = self.prospects(&approach.sweep, useful, floor, to_beat) else {
                     continue;
                 };
                 let approach = &mut self.approaches[index];
                 approach.best.take_if(|jump| !wanted.contains(&jump.to));
-                if approach.at_most > to_beat.max(approach.best.as_ref().map_or(0, |known| known.window)) {
-                    let found = approach.sweep.widest(self.pilot, &wanted, ticks.clone(), to_beat);
+                if approach.at_most > to_beat.max(approach.width()) {
+                    let found = approach.sweep.widest(self.pilot, &wanted, ticks, to_beat);
                     approach.at_most = found.as_ref().map_or(to_beat, |found| found.window.max(to_beat));
                     approach.best = found.or(approach.best.take());
                 }
-                if let Some(jump) =
-                    approach.best.clone().filter(|jump| best.as_ref().is_none_or(|(_, best)| jump.window > best.window))
-                {
-                    best = Some((index, jump));
+                if approach.width() > widest {
+                    best = approach.best.clone().map(|jump| (index, jump));
                 }
             }
             if let Some((index, jump)) = best.take_if(|(_, jump)| jump.window > floor) {
