@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use clap::Parser;
 
@@ -22,9 +22,9 @@ fn mark() -> Vec<u8> {
 
 pub fn program(bundle: &[u8]) -> io::Result<Vec<u8>> {
     let mut program = fs::read(std::env::current_exe()?)?;
-    // macOS would refuse to run it: the linker's signature covers those bytes.
-    if !cfg!(target_os = "macos") {
-        blank_build_folders(&mut program);
+    blank_build_folders(&mut program);
+    if cfg!(target_os = "macos") {
+        program = signed_again(&program)?;
     }
     drop_console(&mut program);
     program.extend_from_slice(bundle);
@@ -57,6 +57,19 @@ fn blank_build_folders(program: &mut [u8]) {
             program[start..start + folder.len()].fill(b'_');
         }
     }
+}
+
+/// macOS runs no program that has changed since it was signed, unless the change is only added to its end.
+fn signed_again(program: &[u8]) -> io::Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("game");
+    fs::write(&path, program)?;
+    // The identity `-` needs no certificate.
+    let signing = Command::new("/usr/bin/codesign").args(["--force", "--sign", "-"]).arg(&path).output()?;
+    if !signing.status.success() {
+        return Err(io::Error::other(format!("codesign failed: {}", String::from_utf8_lossy(&signing.stderr).trim())));
+    }
+    fs::read(path)
 }
 
 /// Tells Windows not to open a terminal beside the game. Any other system's program is left alone.
