@@ -4,16 +4,18 @@ const items = ["Play on", "Music", "Sound", "Restart level"];
 const buses = #{ Music: "music", Sound: "sound" };    // the items that are volumes
 const notches = 10;                                   // from silent to full 1..10
 const usual_notch = 7;                                // until the player sets one
+const follow_ticks = 20;                              // between looks at the saved volumes 1..60
 
 fn create() {
     this.visible = false;
     this.depth = -10;    // over the HUD and the signs
     this.chosen = 0;
-    for bus in buses.values() { set_volume(bus, notch_of(bus) / to_float(notches)); }
+    follow_volumes();
     enter("closed");
 }
 
 fn state_closed() {
+    if this.state_time % follow_ticks == 0 { follow_volumes(); }
     if pressed("menu") && !alive(find("fade")) { enter("open"); }
 }
 
@@ -28,7 +30,9 @@ fn state_open() { set_paused(true); }
 fn exit_open() { set_paused(false); }
 
 fn while_paused() {
+    follow_volumes();
     if this.state != "open" { return; }    // something else has paused the game
+    if pressed("menu") { return enter("closed"); }
     if pressed("up") { this.move_choice(-1); }
     if pressed("down") { this.move_choice(1); }
 
@@ -36,8 +40,7 @@ fn while_paused() {
     if item in buses {
         if pressed("left") { turn_volume(buses[item], -1); }
         if pressed("right") { turn_volume(buses[item], 1); }
-        if pressed("menu") { enter("closed"); }
-    } else if pressed("jump") || pressed("menu") {
+    } else if pressed("jump") {
         if item == "Restart level" { restart_level(); }
         enter("closed");
     }
@@ -51,10 +54,14 @@ fn move_choice(by) {
 fn notch_of(bus) { clamp(saved(bus, usual_notch), 0, notches) }
 
 fn turn_volume(bus, by) {
-    let notch = clamp(notch_of(bus) + by, 0, notches);
-    save(bus, notch);
-    set_volume(bus, notch / to_float(notches));
+    save(bus, clamp(notch_of(bus) + by, 0, notches));
+    follow_volumes();
     play("blip");
+}
+
+// Called again and again, since the game in another tab can change the saves too.
+fn follow_volumes() {
+    for bus in buses.values() { set_volume(bus, notch_of(bus) / to_float(notches)); }
 }
 
 fn draw_hud() {

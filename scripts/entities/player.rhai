@@ -17,6 +17,7 @@ fn create() {
     this.w = 10;
     this.h = 14;
     this.depth = -1;
+    this.sprite = "player_idle";
     this.hearts = full_health;    // for the HUD
     this.health = full_health;
     this.coins = recall("coins", 0);

@@ -1,7 +1,7 @@
 //! The sample as a whole game: its title, menu, clock, camera, fades and ending.
 
 use pixelstep::internals::physics::Rect;
-use pixelstep::internals::script::{Draw, DrawHooks};
+use pixelstep::internals::script::{Art, Draw, DrawHooks, Figure};
 
 use crate::support::{LEVEL, Run, Scene, dedent, pixelstep};
 
@@ -143,9 +143,31 @@ fn the_menu_sets_each_volume_within_its_range_and_saves_it() {
 }
 
 #[test]
-fn the_menu_restarts_the_level() {
+fn the_volumes_follow_what_another_tab_saves_in_play_and_in_the_menu() {
+    let muted = tap(&mut sample("P\n#").start(), &format!("menu down{}", " left".repeat(7))).game.world().saves.clone();
+    for keys in ["", "menu"] {
+        let mut run = sample("P\n#").start();
+        tap(&mut run, keys).game.now.world.saves = muted.clone();
+        assert_eq!(volumes(run.wait(20)), (0.0, 0.7));
+    }
+}
+
+#[test]
+fn before_its_first_tick_a_level_shows_no_plain_box() {
+    for level in ["meadow", "mill", "cave", "ending"] {
+        let mut run = in_level(level).start();
+        let (view, game) = (view(&run), &mut run.game);
+        let frame = DrawHooks::default().draw(&game.host, &mut game.now.world, &game.now.content.program, view);
+        let is_a_box = |draw: &Draw| matches!(draw, Draw::Figure(Figure { art: Art::Box, .. }));
+        assert!(!frame.over_tiles.iter().any(is_a_box), "{level}");
+    }
+}
+
+#[test]
+fn the_menu_restarts_the_level_but_its_own_key_only_closes_it() {
     let mut run = sample("c = coin\n---\nPc\n####").start();
     assert_eq!(run.hold(20, "right").count("coin"), 0);
+    assert_eq!(tap(&mut run, "menu up menu").count("coin"), 0);
     tap(&mut run, "menu up jump");
     assert_eq!((run.at("player"), run.count("coin"), run.count("menu")), ((8, 16), 1, 1));
     assert!(run.hold(5, "right").at("player").0 > 8);
