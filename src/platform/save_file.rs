@@ -1,14 +1,28 @@
-//! Keeps a game's saves without holding up a frame. The desktop and the web share it, each with its own `storage`.
+//! Keeps a game's saves without holding up a frame, for the window, an exported program and a page alike.
+//! The desktop and the web each have their own `storage`.
 
 use std::io::{self, Write};
 
 use super::storage::{Place, Storage};
-use crate::sim::saves::{FILE_SIZE, changed_names, decode, encode_within_limit, is_newer, merge};
+use crate::sim::Options;
+use crate::sim::saves::{FILE_SIZE, changed_names, decode, encode, encode_within_limit, is_newer, merge};
 use crate::world::Memory;
 
+const UNREADABLE: &str = "Your saved progress cannot be opened. It is left as it is, and nothing new will be saved.";
+const DAMAGED: &str = "Your saved progress was damaged, so the game is starting afresh.";
+const UNWRITABLE: &str = "The game cannot save here, so your progress will be lost when you leave.";
+
+pub struct Trouble {
+    /// For whoever can mend it.
+    pub cause: String,
+    /// `None` if the player has lost nothing.
+    pub for_the_player: Option<&'static str>,
+}
+
 /// Other copies of the game may share the storage, so a write changes only the names that this copy has changed.
+#[derive(Default)]
 pub struct SaveFile {
-    /// `None` if what is there must be left alone.
+    /// `None` if there are no saves to keep, or what is there must be left alone.
     storage: Option<Storage>,
     latest: Memory,
     /// What was last read, or written with success; and what the write under way holds.
@@ -17,56 +31,65 @@ pub struct SaveFile {
     /// Whether `latest` has yet to be handed to the storage.
     is_changed: bool,
     is_failing: bool,
-    notice: Option<String>,
+    trouble: Option<Trouble>,
 }
 
 impl SaveFile {
-    /// Also gives the saves that are there, and a notice if they could not be used.
-    pub fn open(place: Place) -> (SaveFile, Memory, Option<String>) {
-        let storage = Storage::open(place);
-        let (storage, saves, notice) = match read_or_set_aside(&storage) {
-            Ok((saves, notice)) => (Some(storage), saves, notice),
-            Err(cause) => {
-                let notice =
-                    format!("cannot read {}, so it is left alone and nothing is saved: {cause}", storage.name());
-                (None, Memory::new(), Some(notice))
-            }
+    /// Puts the saves that are there into `options`. If a replay or `--saved` stands in for them, it touches nothing.
+    pub fn open(place: Option<Place>, options: &mut Options) -> SaveFile {
+        let mut file = SaveFile::default();
+        let Some(place) = place.filter(|_| options.replay.is_none() && options.given_saves.is_empty()) else {
+            return file;
         };
-        let [latest, written, writing] = [&saves; 3].map(Memory::clone);
-        let file = SaveFile { storage, latest, written, writing, is_changed: false, is_failing: false, notice: None };
-        (file, saves, notice)
+        let storage = Storage::open(place);
+        match read_or_set_aside(&storage) {
+            Ok((saves, damage)) => {
+                options.saved = Some(encode(&saves));
+                (file.storage, file.latest, file.written) = (Some(storage), saves.clone(), saves);
+                file.trouble = damage.map(|cause| Trouble { cause, for_the_player: Some(DAMAGED) });
+            }
+            Err(cause) => {
+                let cause =
+                    format!("cannot read {}, so it is left alone and nothing is saved: {cause}", storage.name());
+                file.trouble = Some(Trouble { cause, for_the_player: Some(UNREADABLE) });
+            }
+        }
+        file
     }
 
-    /// Call it after each played tick.
+    /// Call it once the game has started, as `create()` can save, and after each played tick.
     pub fn keep(&mut self, saves: &Memory) {
         // Unchanged saves share their tree, so this compares two pointers.
         self.is_changed = self.is_changed || self.latest != *saves;
         self.latest = saves.clone();
     }
 
-    /// Call it each frame, to write any change. Says once that writes are failing.
-    pub fn poll(&mut self) -> Option<String> {
-        if self.storage.as_ref().is_some_and(Storage::is_ready) {
+    /// Call it each frame, to write any change. Gives each trouble once.
+    pub fn poll(&mut self) -> Option<Trouble> {
+        if self.trouble.is_none() && self.storage.as_ref().is_some_and(Storage::is_ready) {
             self.await_write();
             self.start_write();
         }
-        self.notice.take()
+        self.trouble.take()
     }
 
-    /// The saves with what other copies have written. `None` if taking them would lose some of this copy's.
-    pub fn read_again(&mut self) -> Option<Memory> {
+    /// Brings what other copies have written into `saves`. It writes those first, so that none of them is lost.
+    pub fn take_in(&mut self, saves: &mut Memory) {
+        self.keep(saves);
         self.flush();
-        let bytes = self.storage.as_ref().filter(|_| !self.is_failing)?.read().ok()??;
-        self.latest = decode(&bytes).ok()?;
-        self.written = self.latest.clone();
-        Some(self.latest.clone())
+        if let Some(storage) = self.storage.as_ref().filter(|_| !self.is_failing)
+            && let Ok(Some(bytes)) = storage.read()
+            && let Ok(stored) = decode(&bytes)
+        {
+            (self.latest, self.written, *saves) = (stored.clone(), stored.clone(), stored);
+        }
     }
 
-    /// Waits until the latest saves are written. With no frame left to show a failure, it goes to stderr.
-    pub fn finish(mut self) {
+    /// Waits until the latest saves are written. With no frame left to show any trouble, it goes to stderr.
+    pub fn finish(&mut self) {
         self.flush();
-        if let Some(notice) = self.notice.filter(|_| self.is_failing) {
-            _ = writeln!(io::stderr(), "{notice}");
+        if let Some(trouble) = self.trouble.take() {
+            _ = writeln!(io::stderr(), "{}", trouble.cause);
         }
     }
 
@@ -94,8 +117,8 @@ impl SaveFile {
             Some(Err(cause)) => {
                 self.is_changed = true;
                 match self.storage.as_ref().map(read_or_set_aside) {
-                    Some(Ok((nothing, Some(notice)))) => {
-                        (self.written, self.notice) = (nothing, Some(notice));
+                    Some(Ok((nothing, Some(cause)))) => {
+                        (self.written, self.trouble) = (nothing, Some(Trouble { cause, for_the_player: None }));
                         self.flush();
                     }
                     _ => self.fail(&cause.to_string()),
@@ -107,13 +130,14 @@ impl SaveFile {
 
     fn fail(&mut self, cause: &str) {
         if let (false, Some(storage)) = (self.is_failing, &self.storage) {
-            self.notice = Some(format!("cannot save to {}: {cause}", storage.name()));
+            let cause = format!("cannot save to {}: {cause}", storage.name());
+            self.trouble = Some(Trouble { cause, for_the_player: Some(UNWRITABLE) });
         }
         self.is_failing = true;
     }
 }
 
-/// An error means that something is there which may be undamaged, or could not be moved out of harm's way.
+/// Also says if they were damaged. An error means that something is there which may be whole, or could not be moved.
 fn read_or_set_aside(storage: &Storage) -> Result<(Memory, Option<String>), String> {
     let Some(bytes) = storage.read().map_err(|cause| cause.to_string())? else {
         return Ok((Memory::new(), None));

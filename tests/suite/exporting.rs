@@ -61,11 +61,8 @@ fn a_program_holds_the_game_with_its_overrides_and_nothing_else() {
     let sim = |more: &[&str]| pixelstep(game.path(), &[&["sim", "--replay", "walk.replay"], more].concat()).stdout;
     assert_eq!(play(&bundle, "90 right", 90), sim(&["--set", "walk_speed=1.25"]));
     assert_ne!(play(&bundle, "90 right", 90), sim(&[]));
-    if cfg!(not(target_os = "macos")) {
-        let bytes = fs::read(program).unwrap();
-        let cargo_home = option_env!("CARGO_HOME").unwrap_or(".cargo/registry");
-        assert_eq!(memchr::memmem::find(&bytes, cargo_home.as_bytes()), None);
-    }
+    let cargo_home = option_env!("CARGO_HOME").unwrap_or(".cargo/registry");
+    assert_eq!(memchr::memmem::find(&fs::read(program).unwrap(), cargo_home.as_bytes()), None);
 }
 
 #[test]
@@ -275,16 +272,15 @@ fn a_program_plays_as_sim_does_with_the_games_folder_gone() {
 #[ignore = "needs a display"]
 fn a_program_keeps_saves_quits_and_stops_at_an_error() {
     let script = r#"
-        fn create() { this.runs = saved("runs", 0) + 1; }
+        fn create() { save("runs", saved("runs", 0) + 1); }
         fn step() {
-            if this.runs == 3 { throw "third time"; }
-            save("runs", this.runs);
-            print("run " + this.runs);
+            if saved("runs", 0) == 3 { throw "third time"; }
+            print("run " + saved("runs", 0));
             quit();
         }"#;
     let game = Scene::bare("P\n#").kind("player", script).on_disk();
     let (folder, program) = export(game.path(), &[]);
-    for (status, said) in [(0, "run 1"), (0, "run 2"), (1, "third time")] {
+    for (status, said) in [(0, "run 1"), (0, "run 2"), (1, "third time"), (0, "run 4")] {
         let mut command = Command::new(&program);
         let output = command.args(["--ticks", "600"]).env("XDG_DATA_HOME", folder.path()).output().unwrap();
         assert_eq!(output.status.code(), Some(status));

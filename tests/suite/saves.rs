@@ -1,11 +1,12 @@
 //! What `save` keeps: its format, and its file.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pixelstep::internals::files::Source;
 use pixelstep::internals::platform::{Folder, SaveFile, user_saves_path};
+use pixelstep::internals::sim::Options;
 use pixelstep::internals::sim::saves::{decode, encode};
 use pixelstep::internals::tools::Session;
 use pixelstep::internals::world::{Memory, Stored};
@@ -13,7 +14,7 @@ use proptest::prelude::*;
 use rhai::Dynamic;
 use tempfile::TempDir;
 
-use crate::support::{Scene, assert_mentions, seeded};
+use crate::support::{Scene, assert_mentions, seeded, write};
 
 /// Every later release must open it, so it is never edited.
 const VERSION_1: &str = include_str!("saves-version-1.json");
@@ -29,6 +30,13 @@ fn saves(source: &str) -> Memory {
 
 fn with_value(json: &str) -> Result<Memory, String> {
     decode(format!(r#"{{"version": 1, "saves": {{"it": {json}}}}}"#).as_bytes())
+}
+
+/// Also gives the saves that a game would start with.
+fn open(path: PathBuf) -> (SaveFile, Memory) {
+    let mut options = Options::default();
+    let file = SaveFile::open(Some(path), &mut options);
+    (file, options.saved.map(|text| decode(text.as_bytes()).unwrap()).unwrap_or_default())
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -130,18 +138,18 @@ fn values_open_up_to_the_engines_limits_and_no_further() {
 fn saves_are_written_only_once_they_change_and_are_there_the_next_time() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("new/saves.json");
-    let (mut file, empty, notice) = SaveFile::open(path.clone());
-    assert!(empty.is_empty() && notice.is_none());
+    let (mut file, empty) = open(path.clone());
+    assert!(empty.is_empty() && file.poll().is_none());
     file.keep(&Memory::new());
     file.finish();
     assert!(names_in(folder.path()).is_empty());
 
-    let (mut file, ..) = SaveFile::open(path.clone());
+    let (mut file, _) = open(path.clone());
     (1..=50).for_each(|best| file.keep(&saves(&format!("#{{ best: {best} }}"))));
     eventually(|| file.poll().is_none() && holds(&path, &saves("#{ best: 50 }")));
     file.keep(&saves("#{ best: 50.0 }"));
     file.finish();
-    assert!(SaveFile::open(path).1 == saves("#{ best: 50.0 }"));
+    assert!(open(path).1 == saves("#{ best: 50.0 }"));
 }
 
 #[test]
@@ -150,10 +158,12 @@ fn each_damaged_file_is_set_aside() {
     let path = folder.path().join("saves.json");
     for (number, damaged) in [(1, "{\"version\": 1,\n"), (2, ""), (3, "[]")] {
         fs::write(&path, damaged).unwrap();
-        let (mut file, found, notice) = SaveFile::open(path.clone());
+        let (mut file, found) = open(path.clone());
         let aside = format!("saves.json.damaged-{number}");
         assert!(found.is_empty());
-        assert_mentions(&notice.unwrap(), &["set aside", &aside]);
+        let trouble = file.poll().unwrap();
+        assert_mentions(&trouble.cause, &["set aside", &aside]);
+        assert_mentions(trouble.for_the_player.unwrap(), &["progress was damaged"]);
         file.keep(&saves("#{ best: 1 }"));
         file.finish();
         assert_eq!(fs::read_to_string(folder.path().join(aside)).unwrap(), damaged);
@@ -166,8 +176,8 @@ fn a_newer_file_is_left_where_it_is() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("saves.json");
     fs::write(&path, r#"{"version": 2}"#).unwrap();
-    let (mut file, _, notice) = SaveFile::open(path.clone());
-    assert_mentions(&notice.unwrap(), &["version 2", "nothing is saved"]);
+    let (mut file, _) = open(path.clone());
+    assert_mentions(&file.poll().unwrap().cause, &["version 2", "nothing is saved"]);
     file.keep(&saves("#{ best: 1 }"));
     file.finish();
     assert_eq!(fs::read_to_string(path).unwrap(), r#"{"version": 2}"#);
@@ -177,12 +187,12 @@ fn a_newer_file_is_left_where_it_is() {
 fn a_failed_write_is_said_once_and_tried_again() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("saves.json");
-    let (mut file, ..) = SaveFile::open(path.clone());
+    let (mut file, _) = open(path.clone());
     fs::create_dir(&path).unwrap();
     file.keep(&saves("#{ best: 1 }"));
-    eventually(|| file.poll().is_some_and(|notice| notice.contains("cannot save to")));
+    eventually(|| file.poll().is_some_and(|trouble| trouble.cause.contains("cannot save to")));
     for _ in 0..50 {
-        assert_eq!(file.poll(), None);
+        assert!(file.poll().is_none());
         std::thread::sleep(Duration::from_millis(10));
     }
     fs::remove_dir(&path).unwrap();
@@ -193,10 +203,10 @@ fn a_failed_write_is_said_once_and_tried_again() {
 #[test]
 fn saves_too_large_to_open_again_are_not_written() {
     let folder = TempDir::new().unwrap();
-    let (mut file, ..) = SaveFile::open(folder.path().join("saves.json"));
+    let (mut file, _) = open(folder.path().join("saves.json"));
     let long = Stored::Plain("a".repeat(1 << 20).into());
     file.keep(&(0..50_000).map(|name| (name.to_string().into(), long.clone())).collect());
-    assert_mentions(&file.poll().unwrap(), &["limit of 16 MiB"]);
+    assert_mentions(&file.poll().unwrap().cause, &["limit of 16 MiB"]);
     file.finish();
     assert!(names_in(folder.path()).is_empty());
 }
@@ -206,16 +216,18 @@ fn a_write_changes_only_the_names_that_this_copy_changed() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("saves.json");
     fs::write(&path, encode(&saves("#{ best: 90, music: 7, old: 1 }"))).unwrap();
-    let [mut first, mut second] = [(); 2].map(|()| SaveFile::open(path.clone()).0);
+    let [mut first, mut second] = [(); 2].map(|()| open(path.clone()).0);
     first.keep(&saves("#{ best: 60, music: 7, old: 1, more: 1 }"));
     first.finish();
-    second.keep(&saves("#{ best: 90, music: 3 }"));
+    let mut ours = saves("#{ best: 90, music: 3 }");
+    second.take_in(&mut ours);
     let merged = saves("#{ best: 60, music: 3, more: 1 }");
-    assert!(second.read_again().unwrap() == merged && holds(&path, &merged));
+    assert!(ours == merged && holds(&path, &merged));
 
     // With the file gone there is nothing to take in, and the next write has it all.
     fs::remove_file(&path).unwrap();
-    assert!(second.read_again().is_none());
+    second.take_in(&mut ours);
+    assert!(ours == merged);
     second.keep(&saves("#{ best: 60, music: 4, more: 1 }"));
     second.finish();
     assert!(holds(&path, &saves("#{ best: 60, music: 4, more: 1 }")));
@@ -228,14 +240,14 @@ fn writers_at_the_same_moment_lose_no_name_and_leave_no_litter() {
     let path = folder.path().join("saves.json");
     let write = |letter: &str| {
         for number in 0..30 {
-            let (mut file, found, _) = SaveFile::open(path.clone());
+            let (mut file, found) = open(path.clone());
             file.keep(&found.insert(format!("{letter}{number}").into(), Stored::Plain(true.into())));
             file.finish();
         }
     };
     std::thread::scope(|scope| _ = ["a", "b"].map(|letter| scope.spawn(move || write(letter))));
     assert_eq!(names_in(folder.path()), ["saves.json"]);
-    assert_eq!(SaveFile::open(path).1.size(), 60);
+    assert_eq!(open(path).1.size(), 60);
 }
 
 #[test]
@@ -245,7 +257,7 @@ fn opening_removes_the_drafts_of_dead_writers_only() {
         [".saves.json.0123456789abcdef.tmp", ".saves.json.fedcba9876543210.tmp", ".saves.json.mine.tmp"];
     let [_, writer, _] = [dead, alive, other].map(|name| fs::File::create(folder.path().join(name)).unwrap());
     writer.lock().unwrap();
-    SaveFile::open(folder.path().join("saves.json"));
+    open(folder.path().join("saves.json"));
     assert_eq!(names_in(folder.path()), [alive, other]);
 }
 
@@ -294,6 +306,19 @@ fn scrubbing_writes_nothing_but_playing_on_from_the_past_takes_a_save_back() {
     session.finish_saving();
     assert!(holds(&path, &saves("#{ ticks: 13 }")));
     assert_mentions(&session.recording().unwrap().text, &["saved ticks 10\n"]);
+}
+
+#[test]
+fn what_create_saves_is_kept_even_if_no_tick_is_played() {
+    let scene = Scene::bare("P\n#").kind("player", r#"fn create() { save("starts", saved("starts", 0) + 1); }"#);
+    let folder = scene.on_disk();
+    let path = folder.path().join(".saves.json");
+    write(&path, VERSION_1);
+    for (starts, ticks) in [(1_i64, 0), (2, 3), (3, 0)] {
+        play(&scene, &folder, ticks).finish_saving();
+        let expected = decode(VERSION_1.as_bytes()).unwrap().insert("starts".into(), Stored::Plain(starts.into()));
+        assert!(holds(&path, &expected), "start {starts}");
+    }
 }
 
 #[test]

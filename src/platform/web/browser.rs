@@ -47,7 +47,7 @@ pub fn log(text: &str) {
     print(text.as_ptr(), text.len());
 }
 
-/// To the player, for a few seconds.
+/// Shows it to the player, in place of the last.
 pub fn tell(text: &str) {
     notify(text.as_ptr(), text.len());
 }

@@ -5,7 +5,6 @@ import { hideTouchControls, liftThumbs, pictureRoom, pictureWidth, putThumb, sho
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 const toast = /** @type {HTMLElement} */ (document.getElementById("toast"));
-const TOAST_MILLISECONDS = 8000;
 let hasStopped = false;
 /** Since the focus was last lost. A phone may not give a frame the focus, however it asks. */
 let isTouched = false;
@@ -17,6 +16,11 @@ const hasFocus = () => (document.hasFocus() || isTouched) && !document.hidden;
 const bytesAt = (start, length) => new Uint8Array(wasm_memory.buffer, start >>> 0, length);
 /** @type {(start: number, length: number) => string} */
 const textAt = (start, length) => new TextDecoder().decode(bytesAt(start, length));
+
+/** A screen reader would say it again on every frame. @param {HTMLElement} element @param {string} text */
+function show(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
 
 /** Only the first reason is shown, as any others follow from it. @param {string} message */
 function stop(message) {
@@ -180,8 +184,7 @@ function beforeFrame() {
     Object.assign(canvas, { width, height });
     wasm_exports.resize(width, height);
   }
-  const text = hasFocus() ? "" : `${showsTouchControls() ? "Tap" : "Click"} to play`;
-  if (notice.textContent !== text) notice.textContent = text;
+  show(notice, hasFocus() ? "" : `${showsTouchControls() ? "Tap" : "Click"} to play`);
 }
 
 /** @param {string} id @returns {Promise<Uint8Array<ArrayBuffer>>} */
@@ -210,10 +213,7 @@ function functionsFor(game) {
     },
     print: (text, length) => console.log(textAt(text, length)),
     stop: (message, length) => stop(`The game has stopped.\n\n${textAt(message, length)}`),
-    notify(text, length) {
-      toast.textContent = textAt(text, length).replace(/^./, (first) => first.toUpperCase());
-      setTimeout(() => (toast.textContent = ""), TOAST_MILLISECONDS);
-    },
+    notify: (text, length) => show(toast, textAt(text, length)),
     store: (key, keyLength, text, length) =>
       unlessRefused(() => localStorage.setItem(textAt(key, keyLength), textAt(text, length))) !== null,
     play: (name, nameLength, file, length, volume, pitch) =>

@@ -15,7 +15,6 @@ use crate::files::{Diagnostic, Files};
 use crate::physics::Slot;
 use crate::platform::{Folder, SaveFile};
 use crate::script::Outcome;
-use crate::sim::saves::encode;
 use crate::sim::{Buttons, Moment, Options, Pacer, trace_lines};
 use crate::world::{Input, Name};
 
@@ -49,7 +48,7 @@ pub struct Session {
     pacer: Pacer,
     pause: Option<Pause>,
     selection: Option<Selection>,
-    save_file: Option<SaveFile>,
+    save_file: SaveFile,
     run_error: Option<Diagnostic>,
     /// Used for the next tick in place of the keys: the input of a tick that failed, or a restart.
     pending_input: Option<Input>,
@@ -65,23 +64,16 @@ impl Session {
 
     /// Also reads and writes the game's saves, unless the game is built in, or a replay or `--saved` stands in for them.
     pub fn open_with_saves(files: Files, mut options: Options) -> Session {
-        let Some(folder) = Folder::of(&files).filter(|_| options.replay.is_none() && options.given_saves.is_empty())
-        else {
-            return Session::open(files, options);
-        };
-        let (save_file, saves, notice) = SaveFile::open(folder.root().join(SAVES_FILE));
-        options.saved = Some(encode(&saves));
-        let mut session = Session::open(files, options);
-        session.save_file = Some(save_file);
-        session.events.extend(notice.map(Event::Report));
-        session
+        let path = Folder::of(&files).map(|folder| folder.root().join(SAVES_FILE));
+        let mut save_file = SaveFile::open(path, &mut options);
+        let session = Session::open(files, options);
+        session.game.iter().for_each(|game| save_file.keep(&game.world().saves));
+        Session { save_file, ..session }
     }
 
     /// Waits until what the last played tick saved is written.
     pub fn finish_saving(&mut self) {
-        if let Some(save_file) = self.save_file.take() {
-            save_file.finish();
-        }
+        self.save_file.finish();
     }
 
     pub fn report(&mut self, notice: impl Into<String>) {
@@ -161,7 +153,7 @@ impl Session {
 
     /// Runs what is due in a frame of that length: ticks, or a slice of the preview.
     pub fn advance(&mut self, frame: Duration) {
-        self.events.extend(self.save_file.as_mut().and_then(SaveFile::poll).map(Event::Report));
+        self.events.extend(self.save_file.poll().map(|trouble| Event::Report(trouble.cause)));
         if let (Some(game), Some(pause)) = (&self.game, &mut self.pause) {
             self.buttons.forget_taps();
             return pause.preview.advance(game, PREVIEW_TIME);
@@ -202,9 +194,7 @@ impl Session {
             self.events.extend(warnings.iter().cloned().map(Event::Mistake));
         }
         self.events.extend(Event::all_of(effects));
-        if let Some(save_file) = &mut self.save_file {
-            save_file.keep(&world.saves);
-        }
+        self.save_file.keep(&world.saves);
         if quits {
             self.report("the game called quit(), which would close an exported game");
             self.set_paused(true);

@@ -1,7 +1,6 @@
 //! The frame loop of an exported program.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
 
 use super::frontend::Frontend;
 use super::run::Run;
@@ -11,8 +10,6 @@ use crate::script::Outcome;
 use crate::window::canvas::{CARD_MARGIN, Canvas, INK, PAPER, columns_in, interface, interface_scale, wrap};
 use crate::window::desktop::{Window, open_window, opening_size};
 use crate::window::keyboard::{KeyEvent, Keyboard, key_name};
-
-const NOTICE_TIME: Duration = Duration::from_secs(8);
 
 /// Plays until the game or the user quits, then ends the process. An error stays in the window until that is closed,
 /// unless `is_unattended`.
@@ -39,15 +36,13 @@ pub fn play_in_window(settings: &Settings, run: Outcome<Run>, is_unattended: boo
 async fn play(window: &mut Window, mut frontend: Frontend, is_unattended: bool) -> Outcome<()> {
     let (mut keyboard, mut gamepads) = (Keyboard::new(), Gamepads::open());
     let mut result = Ok(());
-    let mut notice: Option<(String, Instant)> = None;
     while result.is_ok() && pass_on_output(&mut frontend.run).is_ok() && !frontend.run.is_over() {
         let Some(elapsed) = window.next_frame().await else { break };
         keyboard.poll().into_iter().for_each(|event| handle_key(&mut frontend.run, event));
         gamepads.poll(|button, is_down| frontend.run.set_button(button, is_down));
         window.is_idle = !keyboard.has_focus && !is_unattended;
         result = frontend.frame(elapsed, !window.is_idle);
-        notice = frontend.run.notice.take().map(|text| (text, Instant::now())).or(notice);
-        if let Some((text, _)) = notice.as_ref().filter(|(_, since)| since.elapsed() < NOTICE_TIME) {
+        if let Some(text) = frontend.run.notice() {
             draw_card(&mut frontend.canvas, text);
         }
     }

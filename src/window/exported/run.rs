@@ -6,9 +6,11 @@ use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::platform::{SaveFile, user_saves_path};
 use crate::script::{Effects, Host, Outcome, Sound};
-use crate::sim::saves::encode;
-use crate::sim::{Buttons, Moment, Options, Replay, Start, summary_line, trace_lines};
+use crate::sim::{Buttons, Moment, Options, Replay, Start, TICKS_PER_SECOND, summary_line, trace_lines};
 use crate::world::Name;
+
+/// A notice is timed in ticks of play, so that it cannot come and go while nobody is looking.
+const NOTICE_TICKS: u64 = 10 * TICKS_PER_SECOND;
 
 /// What the command line, or the page's address, asks for. A player asks for none of it.
 #[derive(Default)]
@@ -25,14 +27,14 @@ pub struct Run {
     replay: Replay,
     last_tick: Option<u64>,
     traced: Vec<Name>,
-    saves: Option<SaveFile>,
+    saves: SaveFile,
+    /// For the player, and the ticks for which it is still shown.
+    notice: (&'static str, u64),
     has_quit: bool,
     /// These three grow until they are taken. Results are JSON lines, and messages are for people.
     pub sounds: Vec<Sound>,
     pub results: Vec<String>,
     pub messages: Vec<String>,
-    /// A message that the player must see, until it is taken.
-    pub notice: Option<String>,
 }
 
 impl Run {
@@ -46,17 +48,13 @@ impl Run {
             content.program.kind_named(kind).map_err(|error| vec![error.into_usage()])?;
         }
         let mut options = Options { replay: launch.replay.clone(), ..Options::default() };
-        let (mut saves, mut notice) = (None, None);
-        if let Some(path) = user_saves_path(save_name).filter(|_| launch.replay.is_none()) {
-            let (file, saved, trouble) = SaveFile::open(path);
-            options.saved = Some(encode(&saved));
-            (saves, notice) = (Some(file), trouble);
-        }
+        let mut saves = SaveFile::open(user_saves_path(save_name), &mut options);
         let Start { moment, replay, effects, .. } = Start::new(&host, content, &options)?;
         if let Some(reach) = replay.next_reach() {
             let help = "`pixelstep solve --save` writes replays that hold only keys";
             return Err(vec![replay.locate(reach, Diagnostic::error("an exported game cannot search").help(help))]);
         }
+        saves.keep(&moment.world.saves);
         let mut run = Run {
             host,
             now: moment,
@@ -65,11 +63,11 @@ impl Run {
             last_tick: launch.ticks,
             traced: launch.traced.iter().map(|kind| Name::new(kind)).collect(),
             saves,
+            notice: ("", 0),
             has_quit: false,
             sounds: Vec::new(),
             results: Vec::new(),
-            messages: notice.iter().cloned().collect(),
-            notice,
+            messages: Vec::new(),
         };
         run.take_effects(effects);
         Ok(run)
@@ -98,9 +96,8 @@ impl Run {
         self.take_effects(effects);
         result?;
         self.results.extend(trace_lines(&self.now.world, &self.traced));
-        if let Some(saves) = &mut self.saves {
-            saves.keep(&self.now.world.saves);
-        }
+        self.saves.keep(&self.now.world.saves);
+        self.notice.1 = self.notice.1.saturating_sub(1);
         Ok(())
     }
 
@@ -112,22 +109,27 @@ impl Run {
 
     /// Call it each frame.
     pub fn attend_to_saves(&mut self) {
-        if let Some(trouble) = self.saves.as_mut().and_then(SaveFile::poll) {
-            self.messages.push(trouble.clone());
-            self.notice = Some(trouble);
+        let Some(trouble) = self.saves.poll() else { return };
+        self.messages.push(trouble.cause);
+        if let Some(text) = trouble.for_the_player {
+            self.notice = (text, NOTICE_TICKS);
         }
+    }
+
+    /// What the player must be shown now.
+    pub fn notice(&self) -> Option<&'static str> {
+        let (text, ticks_left) = self.notice;
+        (ticks_left > 0).then_some(text)
     }
 
     /// For when another copy of the game may have saved.
     pub fn take_in_saves(&mut self) {
-        if let Some(saves) = self.saves.as_mut().and_then(SaveFile::read_again) {
-            self.now.world.saves = saves;
-        }
+        self.saves.take_in(&mut self.now.world.saves);
     }
 
     /// Waits until the saves are written. A run of so many ticks ends with the line that `sim` gives.
     pub fn finish(&mut self) {
-        self.saves.take().into_iter().for_each(SaveFile::finish);
+        self.saves.finish();
         if self.last_tick.is_some() && self.is_over() && self.traced.is_empty() {
             self.results.push(summary_line(&self.now.world));
         }

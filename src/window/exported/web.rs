@@ -45,7 +45,7 @@ async fn play() -> Result<(), Vec<Diagnostic>> {
         if result.is_err() || run.is_over() {
             run.finish();
         }
-        run.notice.take().inspect(|notice| browser::tell(notice));
+        browser::tell(run.notice().unwrap_or_default());
         run.messages.drain(..).chain(run.results.drain(..)).for_each(|line| browser::log(&line));
         if result.is_err() || run.is_over() {
             return result.map_err(|error| vec![error]);
