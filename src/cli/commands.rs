@@ -9,6 +9,7 @@ use super::console::{Console, Failure, cannot_write, out, run_to_exit, say};
 use super::export::ExportArguments;
 use super::game_arguments::{RunArguments, StartArguments};
 use super::jump::JumpArguments;
+use super::licenses::LICENSES;
 use super::solve::{PlaytestArguments, SolveArguments};
 use super::{check, export, jump, new, simulate, solve};
 use crate::files::{Diagnostic, Files, did_you_mean};
@@ -24,6 +25,9 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     play: PlayArguments,
+    /// Print the licences of all that is in this program
+    #[arg(long, exclusive = true)]
+    licenses: bool,
 }
 
 #[derive(Subcommand)]
@@ -57,6 +61,8 @@ enum Command {
         #[arg(long)]
         markdown: bool,
     },
+    #[command(skip)]
+    Licenses,
 }
 
 fn parse() -> Result<Command, Failure> {
@@ -71,8 +77,8 @@ fn parse() -> Result<Command, Failure> {
     {
         return Err(Failure::Usage(Diagnostic::error(format!("there is no command or game `{first}`")).help(help)));
     }
-    let Arguments { command, play } = Arguments::parse();
-    Ok(command.unwrap_or(Command::Play(play)))
+    let Arguments { command, play, licenses } = Arguments::parse();
+    Ok(command.unwrap_or(if licenses { Command::Licenses } else { Command::Play(play) }))
 }
 
 /// `built_in` is the game to fall back on, and for `new` to write.
@@ -93,6 +99,7 @@ fn dispatch(command: Command, built_in: &Files) -> Result<(), Failure> {
         Command::New { dir, empty: false } => new::new(&dir, built_in),
         Command::New { dir, empty: true } => new::new(&dir, &new::empty_game()),
         Command::Api { markdown } => out(if markdown { reference_page() } else { definitions() }.trim_end()),
+        Command::Licenses => out(LICENSES.trim_end()),
     }
 }
 

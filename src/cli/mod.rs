@@ -6,6 +6,7 @@ mod console;
 pub mod export;
 mod game_arguments;
 mod jump;
+mod licenses;
 mod new;
 mod simulate;
 mod solve;

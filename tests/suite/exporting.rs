@@ -207,15 +207,18 @@ fn it_replaces_only_its_own_output_and_refuses_a_name_that_misleads() {
 }
 
 #[test]
-fn a_program_with_a_signature_on_its_end_is_still_the_game() {
+fn a_program_with_a_signature_on_its_end_is_still_the_game_and_prints_its_licences() {
     let game = Scene::bare("P\n#").kind("player", "").on_disk();
     let (_folder, program) = export(game.path(), &[]);
     fs::File::options().append(true).open(&program).unwrap().write_all(&[7; 20_000]).unwrap();
     // A process that another test was starting may have it open for a moment more.
-    let help = std::iter::repeat_with(|| Command::new(&program).arg("--help").output());
-    let mut help =
-        help.skip_while(|run| run.as_ref().is_err_and(|error| error.kind() == ErrorKind::ExecutableFileBusy));
-    assert_mentions(&String::from_utf8_lossy(&help.next().unwrap().unwrap().stdout), &["A game."]);
+    let printed_for = |flag: &str| {
+        let mut runs = std::iter::repeat_with(|| Command::new(&program).arg(flag).output());
+        let run = runs.find(|run| !run.as_ref().is_err_and(|error| error.kind() == ErrorKind::ExecutableFileBusy));
+        String::from_utf8(run.unwrap().unwrap().stdout).unwrap()
+    };
+    assert_mentions(&printed_for("--help"), &["A game."]);
+    assert!(printed_for("--licenses") == pixelstep(game.path(), &["--licenses"]).stdout);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod install;
 mod layers;
 mod level_edits;
 mod levels;
+mod licenses;
 mod limits;
 mod locations;
 mod messages;

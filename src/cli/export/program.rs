@@ -7,8 +7,9 @@ use std::process::{Command, ExitCode};
 
 use clap::Parser;
 
-use crate::cli::console::{Failure, run_to_exit};
+use crate::cli::console::{Failure, out, run_to_exit};
 use crate::cli::game_arguments::read_replay;
+use crate::cli::licenses::LICENSES;
 use crate::platform::new_host;
 use crate::window::exported::{Bundle, Launch, Run, play_in_window};
 
@@ -113,6 +114,9 @@ struct ProgramArguments {
     /// After each tick, print a JSON line for each entity of this kind (repeatable)
     #[arg(long, value_name = "KIND")]
     trace: Vec<String>,
+    /// Print the licences of the engine and its libraries
+    #[arg(long, exclusive = true)]
+    licenses: bool,
 }
 
 /// Plays the game on the end of this program. `None` if it has none.
@@ -122,6 +126,9 @@ pub fn run_exported() -> Option<ExitCode> {
 }
 
 fn play(bytes: Vec<u8>, arguments: ProgramArguments) -> Result<(), Failure> {
+    if arguments.licenses {
+        return out(LICENSES.trim_end());
+    }
     let replay = arguments.replay.as_deref().map(read_replay).transpose()?;
     let launch = Launch { replay, ticks: arguments.ticks, traced: arguments.trace };
     let (host, bundle) = (new_host(), Bundle::decode(&bytes)?);
