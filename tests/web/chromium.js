@@ -54,3 +54,13 @@ export function listen() {
     return connect.call(this, target);
   };
 }
+
+/** For `before`. Frames come only from `window.show`, so that how busy the machine is cannot change what happens. */
+export function showFramesByHand() {
+  const timeline = { currentTime: 0 };
+  Object.defineProperty(document, "timeline", { value: timeline });
+  window.requestAnimationFrame = (frame) => void (window.nextFrame = frame);
+  window.show = (frames, milliseconds) => {
+    for (let frame = 0; frame < frames; frame++) window.nextFrame((timeline.currentTime += milliseconds));
+  };
+}

@@ -4,7 +4,9 @@ declare const importObject: WebAssembly.Imports;
 declare let wasm_memory: WebAssembly.Memory;
 declare let wasm_exports: Record<string, (...numbers: number[]) => unknown>;
 
-// Only Chromium has it.
 interface Navigator {
+  // Only Safari has it.
+  audioSession?: { type: string };
+  // Only Chromium has it.
   keyboard?: { getLayoutMap(): Promise<Map<string, string>> };
 }

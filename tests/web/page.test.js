@@ -10,7 +10,7 @@ import { pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import zlib from "node:zlib";
 import { PNG } from "pngjs";
-import { listen, open } from "./chromium.js";
+import { listen, open, showFramesByHand } from "./chromium.js";
 import { KEYS, checkout, exported, exportedKeyGame, framed, pixelstep, scratch, serve, until } from "./support.js";
 
 const TITLE = `</title><script>alert("x")</script> @@game@@ &amp; é`;
@@ -22,7 +22,7 @@ const probe = exported("probe", {
   "assets/levels/only.txt": "P\n#\n",
   "assets/sounds/tune.wav": fs.readFileSync(path.join(checkout, "tests/released/sample/assets/sounds/exit.wav")),
   "scripts/game.rhai": `const title = ${JSON.stringify(TITLE)}; const background = "#ffffff";
-    const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", volume: "8",
+    const controls = #{ spin: "1", dive: "2", echo: "3", fail: "4", grow: "5", tune: "6", deep: "7", volume: "8", beep: "9",
       menu: ["escape", "p"] };`,
   "scripts/entities/player.rhai": `
     fn create() { print("count " + saved("count", 0)); }
@@ -33,6 +33,8 @@ const probe = exported("probe", {
     fn step() {
         if pressed("jump") { save("count", saved("count", 0) + 1); print("saved " + saved("count", 0)); quit(); }
         if pressed("left") { print("left"); }
+        if released("left") { print("let go"); }
+        if pressed("beep") { play("tune"); print("beep"); }
         if pressed("menu") { print("menu"); }
         if pressed("spin") { loop {} }
         if pressed("dive") { this.dive(50); }
@@ -167,19 +169,51 @@ for (const place of ["disk", "frame"]) {
   });
 }
 
+test("what create() saves is kept from one visit to the next, with older saves and with another tab", async (t) => {
+  const game = exported("visits", {
+    "assets/levels/only.txt": "P\n#\n",
+    "scripts/entities/player.rhai": `
+      fn create() { save("visits", saved("visits", 0) + 1); }
+      fn step() { this.visits = saved("visits", 0); }`,
+  });
+  const key = "pixelstep saves: visits";
+  for (const older of [undefined, fs.readFileSync(path.join(checkout, "tests/suite/saves-version-1.json"), "utf8")]) {
+    const url = `http://127.0.0.1:${await serve(t, fs.readFileSync(game.file))}/#trace=player`;
+    const first = await open(t, url, { before: older && `localStorage["${key}"] ??= ${JSON.stringify(older)}` });
+    await first.ticks(5);
+    assert.equal(first.latest().fields.visits, 1);
+    for (const visits of [2, 3]) {
+      const tab = await open(t, url, { beside: first });
+      await tab.ticks(5);
+      assert.equal(tab.latest().fields.visits, visits);
+      await tab.page.close();
+      await until("the first tab to have it", () => first.latest().fields.visits === visits);
+    }
+    await first.page.reload();
+    await until("the fourth visit", () => first.latest().fields.visits === 4);
+    const stored = JSON.parse(await first.page.evaluate((key) => localStorage[key], key)).saves;
+    assert.deepEqual(stored, { ...JSON.parse(older ?? "{}").saves, visits: 4 });
+  }
+});
+
 test("with storage refused, it tells the player and plays on", async (t) => {
   const tab = await open(t, await framed(t, probe, { sandbox: "allow-scripts" }));
   const frame = await clickIntoFrame(tab);
-  await Promise.all([frame.getByText("Cannot save").waitFor(), tab.page.keyboard.press("Space")]);
+  await Promise.all([frame.getByText("your progress will be lost").waitFor(), tab.page.keyboard.press("Space")]);
   await tab.page.keyboard.press("Space");
   await tab.prints("saved 2");
   assert.deepEqual(tab.errors, []);
 });
 
-test("damaged saves are set aside", async (t) => {
-  const tab = await playing(t, probe, { before: `localStorage.setItem("${KEY}", "{oh")` });
+test("damaged saves are set aside, and the player is told for ten seconds of play", async (t) => {
+  const before = `(${showFramesByHand})(); localStorage.setItem("${KEY}", "{oh"); document.hasFocus = () => window.isFocused`;
+  const tab = await open(t, `${probe.url}#trace=player`, { before });
+  await until("the first frame", () => tab.page.evaluate("'nextFrame' in window"));
+  const toastAfter = (script) => tab.page.evaluate(`${script}; document.getElementById("toast").textContent`);
+  assert.match(await toastAfter("show(70, 190)"), /progress was damaged/);
+  assert.match(await toastAfter("isFocused = true; show(50, 190)"), /progress was damaged/);
   await tab.page.keyboard.press("Space");
-  await tab.prints("saved 1");
+  assert.equal(await toastAfter("show(5, 190)"), "");
   const storage = await tab.page.evaluate("({ ...localStorage })");
   assert.equal(storage[`damaged-1 ${KEY}`], "{oh");
   assert.match(storage[KEY], /"count": ?1/);
@@ -196,6 +230,54 @@ test("the title stays text, the game gets Escape, music loops, and F11 fills the
   await until("more music", async () => (await tab.page.evaluate("loudest")) > 0.01);
   await tab.page.keyboard.press("F11");
   await until("full screen", () => tab.page.evaluate("document.fullscreenElement !== null"));
+});
+
+test("#licenses shows what --licenses prints, and the game waits", async (t) => {
+  const tab = await playing(t, probe);
+  const text = tab.page.locator("#licenses");
+  assert.ok(await text.isHidden());
+  await tab.page.evaluate("location.hash = 'licenses'");
+  assert.equal((await text.innerText()).trim(), pixelstep("--licenses").trim());
+  await tab.shows("to play");
+  await tab.page.keyboard.press("PageDown");
+  await until("the text to scroll", () => text.evaluate((it) => it.scrollTop > 0));
+  await tab.page.goBack();
+  await tab.ticks(5);
+  assert.ok(await text.isHidden());
+});
+
+test("the browser's menu lets go of the keys, as it will take their releases", async (t) => {
+  const tab = await playing(t, probe);
+  await tab.page.keyboard.down("ArrowLeft");
+  await tab.prints("left");
+  await tab.page.mouse.click(100, 100, { button: "right" });
+  await tab.prints("let go");
+});
+
+test("sounds that the browser does not yet allow are dropped", async (t) => {
+  const before = () => {
+    window.started = 0;
+    AudioBufferSourceNode.prototype.start = () => window.started++;
+    const allowed = new Promise((resolve) => (window.allow = resolve));
+    const { resume } = AudioContext.prototype;
+    AudioContext.prototype.resume = function () {
+      return allowed.then(() => resume.call(this));
+    };
+    navigator.audioSession = { type: "auto" };
+  };
+  const tab = await playing(t, probe, { before });
+  await tab.page.evaluate("dispatchEvent(new Event('blur'))");
+  await tab.page.keyboard.press("9");
+  await tab.prints("beep");
+  await tab.ticks(30);
+  await tab.page.evaluate("allow()");
+  await tab.ticks(30);
+  assert.equal(await tab.page.evaluate("started"), 0);
+  await until("a later sound", async () => {
+    await tab.page.keyboard.press("9");
+    return (await tab.page.evaluate("started")) > 0;
+  });
+  assert.equal(await tab.page.evaluate("navigator.audioSession.type"), "playback");
 });
 
 test("a TrueType font is drawn, and an MP3 is heard", async (t) => {
@@ -263,6 +345,15 @@ test("in a frame smaller than the view, the whole picture shows, with no column 
   assert.ok(pixels.filter(([red, green]) => red > 20 && green > 20).length > 200);
 });
 
+test("in a frame just under twice the view, the picture fills it", async (t) => {
+  const tab = await playing(t, probe, { viewport: { width: 640, height: 360 }, deviceScaleFactor: 0.9 });
+  const { data, width, height } = PNG.sync.read(await tab.page.screenshot());
+  for (const x of [2, width - 3]) {
+    const [red, green] = data.subarray(((height >> 1) * width + x) * 4);
+    assert.ok(red + green > 200, `column ${x}`);
+  }
+});
+
 test("#ticks ends with a plain note", async (t) => {
   const tab = await open(t, `${probe.url}#ticks=60`);
   await tab.prints('"hash"');
@@ -300,15 +391,7 @@ for (const [ratio, width, height, scale] of [[1, 700, 401, 2], [1.25, 804, 500, 
 }
 
 test("it runs 60 ticks a second on any display, and does not catch up after a gap", async (t) => {
-  const before = () => {
-    const timeline = { currentTime: 0 };
-    Object.defineProperty(document, "timeline", { value: timeline });
-    window.requestAnimationFrame = (frame) => void (window.nextFrame = frame);
-    window.show = (frames, milliseconds) => {
-      for (let frame = 0; frame < frames; frame++) window.nextFrame((timeline.currentTime += milliseconds));
-    };
-  };
-  const tab = await open(t, `${probe.url}#trace=player`, { before });
+  const tab = await open(t, `${probe.url}#trace=player`, { before: showFramesByHand });
   await until("the first frame", () => tab.page.evaluate("'nextFrame' in window"));
   const ticksIn = async (frames, milliseconds) => {
     const [first, mark] = [tab.results().length, `done ${frames}`];

@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
-import { listen, open } from "./chromium.js";
+import { listen, open, showFramesByHand } from "./chromium.js";
 import { exported, pixelstep, until } from "./support.js";
 
 pixelstep("new", "sample");
 const sample = exported("sample");
 const probeFiles = {
   "assets/levels/only.txt": "P\n#\n",
-  "scripts/game.rhai": 'const controls = #{ dash: "shift", unread: "u" };',
+  "scripts/game.rhai": 'const controls = #{ dash: "shift", unread: "u", restart: "r", map: "pad_select" };',
   "scripts/entities/player.rhai": `
     fn create() { this.held = ""; }
     fn step() {
@@ -20,6 +20,8 @@ const probeFiles = {
         if held("down") { all += "down "; }
         if held("jump") { all += "jump "; }
         if held("dash") { all += "dash "; }
+        if held("restart") { all += "restart "; }
+        if held("map") { all += "map "; }
         all.trim();
         this.held = all;
     }
@@ -36,16 +38,6 @@ function firstGap() {
 
 const UPRIGHT = { width: 390, height: 750 };
 const SIDEWAYS = { width: 844, height: 340 };
-
-/** `before`: frames come only from `show`, so that how busy the machine is cannot change a jump. */
-function showFramesByHand() {
-  const timeline = { currentTime: 0 };
-  Object.defineProperty(document, "timeline", { value: timeline });
-  window.requestAnimationFrame = (frame) => void (window.nextFrame = frame);
-  window.show = (frames) => {
-    for (let frame = 0; frame < frames; frame++) window.nextFrame((timeline.currentTime += 50));
-  };
-}
 
 async function phone(t, game, viewport, before = "") {
   const settings = { viewport, isMobile: true, hasTouch: true, before: `(${showFramesByHand})(); ${before}` };
@@ -78,7 +70,7 @@ async function phone(t, game, viewport, before = "") {
   /** Each frame is three ticks. Gives the player after them. */
   tab.show = async (frames) => {
     const mark = `shown ${tab.lines.length}`;
-    await tab.page.evaluate(`show(${frames}); console.log("${mark}")`);
+    await tab.page.evaluate(`show(${frames}, 50); console.log("${mark}")`);
     await tab.prints(mark);
     return tab.latest();
   };
@@ -112,6 +104,8 @@ test("a thumb slides round the pad and between buttons, and a quick tap counts",
   for (const [x, y, ways] of [
     [0.7, 0, "right "], [0.5, 0.5, "right down "], [0, 0.7, "down "], [-0.5, 0.5, "left down "], [-0.7, 0, "left "],
     [-0.5, -0.5, "left up "], [0, -0.7, "up "], [0.5, -0.5, "right up "], [0, 0, ""], [4, 0, "right "],
+    // The corners of two arrows.
+    [-0.44, 0.26, "left "], [0.26, -0.44, "up "], [0.7, 0, "right "],
   ]) {
     await tab.put(0, "move", x, y);
     assert.equal(await held(), `${ways}jump`);
@@ -128,10 +122,39 @@ test("a thumb slides round the pad and between buttons, and a quick tap counts",
   assert.deepEqual(await tab.page.evaluate("[scrollX, scrollY, visualViewport.scale, `${getSelection()}`]"), [0, 0, 1, ""]);
 });
 
+for (const [name, viewport] of Object.entries({ upright: UPRIGHT, sideways: SIDEWAYS })) {
+  test(`only a thumb that lands right on it works a button that interrupts play, ${name}`, async (t) => {
+    const tab = await phone(t, probe, viewport);
+    const held = async () => (await tab.show(1)).fields.held;
+    for (const label of ["restart", "map"]) {
+      await tab.put(0, "jump");
+      await tab.put(0, label);
+      assert.equal(await held(), "jump");
+      await tab.lift(0);
+      await tab.put(0, label, 0, 1.2);
+      assert.equal(await held(), "");
+      await tab.lift(0);
+      await tab.put(0, label);
+      assert.equal(await held(), label);
+      await tab.lift(0);
+    }
+  });
+}
+
+test("after the player has been away, it waits for a tap", async (t) => {
+  const tab = await phone(t, probe, UPRIGHT);
+  const { tick } = tab.latest();
+  await tab.page.evaluate("dispatchEvent(new Event('visibilitychange')); dispatchEvent(new Event('focus'))");
+  assert.equal((await tab.show(3)).tick, tick);
+  await tab.shows("Tap to play");
+  await tab.page.touchscreen.tap(200, 200);
+  assert.ok((await tab.show(3)).tick > tick);
+});
+
 test("the buttons are the actions that are read, or those that the game chooses", async (t) => {
   const settings = `${probeFiles["scripts/game.rhai"]} const touch_buttons = ["unread", "jump"];`;
   const chosen = exported("chosen", { ...probeFiles, "scripts/game.rhai": settings });
-  for (const [game, labels] of [[probe, ["move", "jump", "dash"]], [chosen, ["move", "unread", "jump"]]]) {
+  for (const [game, labels] of [[probe, ["move", "jump", "dash", "map", "restart"]], [chosen, ["move", "unread", "jump"]]]) {
     const { page } = await phone(t, game, UPRIGHT);
     assert.deepEqual(await page.locator("[aria-label]").evaluateAll((all) => all.map((it) => it.ariaLabel)), labels);
   }
@@ -153,25 +176,44 @@ test("a key or a gamepad hides the controls, and a touch brings them back", asyn
   assert.deepEqual(await shown(), [true, "press dash"]);
 });
 
-test("on each phone the controls are large, apart, and clear of the picture and the notch", async (t) => {
-  const tab = await phone(t, sample, UPRIGHT);
-  for (const [width, height, top, side] of [[320, 480, 20, 0], [390, 844, 47, 0], [667, 331, 0, 0], [844, 390, 0, 47], [1024, 768, 0, 0]]) {
+/** Each has its width and height, and what a notch takes from the top and from each side. */
+const SCREENS = [[320, 480, 20, 0], [390, 844, 47, 0], [667, 331, 0, 0], [844, 390, 0, 47], [1024, 768, 0, 0], [390, 219, 0, 0]];
+
+/** Gives the picture's width on each screen. */
+async function assertAllFits(tab) {
+  const pictureWidths = [];
+  for (const [width, height, top, side] of SCREENS) {
     await tab.devtools.send("Emulation.setSafeAreaInsetsOverride", { insets: { top, left: side, right: side, bottom: 21 } });
     await tab.page.setViewportSize({ width, height });
     await until("the new size", () => tab.page.evaluate(`innerWidth === ${width}`));
     await tab.page.screenshot();
     await tab.show(1);
-    const picture = await tab.page.locator("canvas").boundingBox();
-    const boxes = [picture, ...(await Promise.all(["move", "jump", "action", "menu"].map(tab.box)))];
+    const boxes = await tab.page.locator("canvas, [aria-label]").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
     const where = JSON.stringify({ width, height, boxes });
-    assert.ok(picture.width >= Math.min(width, (height * 16) / 9) / 2, where);
     for (const [index, box] of boxes.entries()) {
-      const [right, bottom] = [box.x + box.width, box.y + box.height];
       assert.ok(box.width >= 44 && box.height >= 44, where);
-      assert.ok(box.x >= side && box.y >= top && right <= width - side && bottom <= height - 21, where);
+      assert.ok(box.left >= side && box.top >= top && box.right <= width - side && box.bottom <= height - 21, where);
       for (const other of boxes.slice(0, index)) {
-        assert.ok(right <= other.x || bottom <= other.y || box.x >= other.x + other.width || box.y >= other.y + other.height, where);
+        assert.ok(box.right <= other.left || box.bottom <= other.top || box.left >= other.right || box.top >= other.bottom, where);
       }
     }
+    const isCut = (all) => all.some((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight);
+    assert.ok(!(await tab.page.locator("button").evaluateAll(isCut)), where);
+    pictureWidths.push(boxes[0].width);
   }
+  return pictureWidths;
+}
+
+test("on each phone the controls are large, apart, and clear of the picture and the notch, and sideways the picture gains", async (t) => {
+  const widths = await assertAllFits(await phone(t, sample, UPRIGHT));
+  const least = [320, 390, 375 * 1.25, 390 * 1.4, 760, 240];
+  assert.ok(widths.every((width, index) => width >= least[index]), `${widths}`);
+});
+
+test("seven buttons with long names fit too", async (t) => {
+  const names = ["jump", "interact", "fireball", "wall_grab", "dash", "swap", "inventory"];
+  const settings = `const controls = #{ ${names.map((name, index) => `${name}: "${index}"`)} };
+    const touch_buttons = ${JSON.stringify(names)};`;
+  const game = exported("crowded", { ...probeFiles, "scripts/game.rhai": settings, "scripts/entities/player.rhai": "" });
+  await assertAllFits(await phone(t, game, UPRIGHT));
 });

@@ -9,7 +9,8 @@ use flate2::write::GzEncoder;
 use serde_json::json;
 
 use crate::cli::console::show_mistake;
-use crate::content::Content;
+use crate::cli::licenses::LICENSES;
+use crate::content::{Content, Settings};
 use crate::files::Diagnostic;
 use crate::script::{Type, check_name};
 use crate::world::Name;
@@ -54,7 +55,10 @@ pub fn page(player: &WebPlayer, content: &Content, bundle: &[u8]) -> io::Result<
     let script = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
     let script = script.collect::<Vec<_>>().join("\n");
     let bound: Vec<_> = settings.controls.iter().flat_map(|(_, buttons)| buttons).collect();
-    let controls = json!({ "view": settings.view_size, "bound": bound, "touchButtons": touch_buttons(content) });
+    let (apart, for_play): (Vec<_>, Vec<_>) =
+        touch_buttons(content).into_iter().partition(|action| interrupts_play(action, settings));
+    let controls =
+        json!({ "view": settings.view_size, "bound": bound, "touchButtons": for_play, "apartButtons": apart });
     let mut page = String::new();
     // In one pass, so that nothing in a title is taken for a blank to fill.
     for part in include_str!("../../platform/web/page.html").split("@@") {
@@ -65,6 +69,7 @@ pub fn page(player: &WebPlayer, content: &Content, bundle: &[u8]) -> io::Result<
             "game" => page += &packed(bundle)?,
             "gl.js" => page += player.loader,
             "page.js" => page += &script,
+            "licenses" => page += &quick_xml::escape::partial_escape(LICENSES),
             html => page += html,
         }
     }
@@ -85,6 +90,14 @@ fn touch_buttons(content: &Content) -> Vec<&str> {
         check_name(Type::Action, action, &content.program).map_err(warn).is_ok()
     };
     chosen.iter().map(String::as_str).filter(exists).collect()
+}
+
+/// Whether its touch button must be out of the way of a thumb that slips.
+fn interrupts_play(action: &str, settings: &Settings) -> bool {
+    const WORDS: [&str; 6] = ["menu", "pause", "restart", "reset", "retry", "quit"];
+    const BUTTONS: [&str; 3] = ["escape", "pad_start", "pad_select"];
+    let mut buttons = settings.controls.iter().filter(|(name, _)| name.as_str() == action).flat_map(|(_, bound)| bound);
+    action.split('_').any(|word| WORDS.contains(&word)) || buttons.any(|button| BUTTONS.contains(&button.as_str()))
 }
 
 fn packed(bytes: &[u8]) -> io::Result<String> {

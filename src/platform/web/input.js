@@ -1,6 +1,6 @@
 // Keys and gamepads, and the list of events that the player takes each frame.
 
-/** What `export` wrote. @type {{ view: [number, number], bound: string[], touchButtons: string[] }} */
+/** What `export` wrote. @type {{ view: [number, number], bound: string[], touchButtons: string[], apartButtons: string[] }} */
 export const controls = JSON.parse(document.getElementById("controls")?.textContent ?? "");
 
 /** How far a stick must lean, from 0 to 1, to count as a direction. */

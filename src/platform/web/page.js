@@ -8,10 +8,19 @@ const toast = /** @type {HTMLElement} */ (document.getElementById("toast"));
 let hasStopped = false;
 /** Since the focus was last lost. A phone may not give a frame the focus, however it asks. */
 let isTouched = false;
+/** A phone gives the focus back before the player's thumbs are ready, so then it takes a tap as well. */
+let hasBeenLeft = false;
 /** Whether another tab may have saved. */
 let areSavesStale = false;
 
-const hasFocus = () => (document.hasFocus() || isTouched) && !document.hidden;
+/** Whether there is text to read in place of the game. */
+const showsText = () => hasStopped || location.hash === "#licenses";
+
+function hasFocus() {
+  if (document.hidden || showsText()) return false;
+  return isTouched || (document.hasFocus() && !(hasBeenLeft && showsTouchControls()));
+}
+
 /** @type {(start: number, length: number) => Uint8Array<ArrayBuffer>} */
 const bytesAt = (start, length) => new Uint8Array(wasm_memory.buffer, start >>> 0, length);
 /** @type {(start: number, length: number) => string} */
@@ -43,6 +52,11 @@ function unlessRefused(work) {
 
 // Sound
 
+/** A sound that has had to wait longer than this for the browser's leave is dropped. */
+const LATEST_SOUND_MILLISECONDS = 250;
+
+// Otherwise an iPhone's silent switch mutes the game.
+if (navigator.audioSession) navigator.audioSession.type = "playback";
 const speakers = unlessRefused(() => {
   const context = new AudioContext();
   const [sounds, music] = [new GainNode(context), new GainNode(context)];
@@ -59,7 +73,7 @@ let musicChanges = 0;
 /** Browsers allow sound only after a key, a click or the end of a touch. */
 let isSoundAllowed = false;
 
-const isAudible = () => isSoundAllowed && hasFocus() && !hasStopped;
+const isAudible = () => isSoundAllowed && hasFocus();
 
 function updateSpeakers() {
   if (isAudible()) speakers?.context.resume();
@@ -78,6 +92,11 @@ const decode = (context, file) => context.decodeAudioData(file.slice().buffer).c
 async function playSound(name, file, gain, playbackRate) {
   if (!speakers || !isAudible()) return;
   if (!decodedSounds.has(name)) decodedSounds.set(name, decode(speakers.context, file));
+  if (speakers.context.state !== "running") {
+    const asked = performance.now();
+    await speakers.context.resume();
+    if (performance.now() - asked > LATEST_SOUND_MILLISECONDS) return;
+  }
   const buffer = await decodedSounds.get(name);
   if (!buffer) return;
   const source = new AudioBufferSourceNode(speakers.context, { buffer, playbackRate });
@@ -120,14 +139,14 @@ function onKey(event) {
     if (event.repeat) return;
     const change = document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen?.();
     change?.catch(console.warn);
-  } else if (!hasStopped) {
+  } else if (!showsText()) {
     pressKey(event);
   }
 }
 
 /** @param {PointerEvent} event */
 function onPointer(event) {
-  if (hasStopped) return;
+  if (showsText()) return;
   document.body.focus({ preventScroll: true });
   if (event.pointerType === "mouse" && !showsTouchControls()) return;
   isTouched = true;
@@ -137,8 +156,10 @@ function onPointer(event) {
 /** No releases will be heard of. */
 function onLeaving() {
   isTouched = false;
+  hasBeenLeft = true;
   hold("keys", []);
   liftThumbs();
+  updateSpeakers();
 }
 
 addEventListener("keydown", onKey);
@@ -149,23 +170,29 @@ for (const type of ["pointerup", "touchend"]) addEventListener(type, allowSound)
 for (const type of ["touchstart", "touchmove", "contextmenu"]) {
   addEventListener(type, (event) => isTouched && !hasStopped && event.preventDefault(), { passive: false });
 }
-for (const type of ["blur", "visibilitychange"]) addEventListener(type, onLeaving);
-for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, updateSpeakers);
+// The browser's menu takes the releases, though the page keeps the focus.
+addEventListener("contextmenu", () => hold("keys", []));
+for (const type of ["blur", "visibilitychange", "hashchange"]) addEventListener(type, onLeaving);
+addEventListener("focus", updateSpeakers);
 for (const type of ["focus", "visibilitychange", "pageshow", "storage"]) addEventListener(type, () => (areSavesStale = true));
 canvas.addEventListener("webglcontextlost", () => stop("The browser took the graphics away. Reload the page."));
 
 // Starting
 
-/** The canvas's size in its own pixels, and its width on the page. */
+/** Whole pixels are given up if they would leave the picture less than this much of the width that it could have. */
+const SMALLEST_SHARE = 0.85;
+
+/** The canvas's size in its own pixels, and its width on the page. One that is fitted is shrunk by the browser. */
 function canvasSize() {
-  if (showsTouchControls()) {
-    // A phone has no room to spare, and its pixels are too small to look uneven. The browser shrinks this to fit.
-    const scale = Math.max(1, Math.ceil((pictureWidth() * devicePixelRatio) / controls.view[0]));
-    return { width: controls.view[0] * scale, height: controls.view[1] * scale, shownWidth: pictureWidth() };
+  const exactScale = (pictureWidth() * devicePixelRatio) / controls.view[0];
+  // A phone has no room to spare, and its pixels are too small to look uneven.
+  if (showsTouchControls() || Math.floor(exactScale) < exactScale * SMALLEST_SHARE) {
+    const [width, height] = controls.view.map((side) => side * Math.max(1, Math.ceil(exactScale)));
+    return { width, height, shownWidth: pictureWidth(), isFitted: true };
   }
   const room = pictureRoom.getBoundingClientRect();
   const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-  return { width, height, shownWidth: width / devicePixelRatio };
+  return { width, height, shownWidth: width / devicePixelRatio, isFitted: false };
 }
 
 function beforeFrame() {
@@ -177,7 +204,8 @@ function beforeFrame() {
     areSavesStale = false;
     events.push("saves");
   }
-  const { width, height, shownWidth } = canvasSize();
+  const { width, height, shownWidth, isFitted } = canvasSize();
+  canvas.classList.toggle("fitted", isFitted);
   canvas.style.width = `${shownWidth}px`;
   canvas.style.height = `${(shownWidth * height) / width}px`;
   if (canvas.width !== width || canvas.height !== height) {

@@ -5,23 +5,29 @@ const stage = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** The room that the picture has. */
 export const pictureRoom = /** @type {HTMLElement} */ (document.getElementById("room"));
 const touchPad = /** @type {HTMLElement} */ (document.getElementById("pad"));
+const buttonGroup = /** @type {HTMLElement} */ (document.getElementById("buttons"));
 
 /** Of the pad's width: a thumb this near its middle holds nothing. */
 const PAD_REST = 0.1;
-/** A thumb this many pixels outside a control still works it. */
+/** A second direction counts once the thumb leans this much as far that way, so diagonals are narrow. */
+const DIAGONAL = 2 / 3;
+/** A thumb this many pixels outside a control still works it, unless that is set apart. */
 const REACH = 24;
-/** The controls go over the picture rather than leave it less than this much of its width. */
-const SMALLEST_SHARE = 0.5;
-/** Clockwise from the right. */
-const EIGHT_WAYS = ["right", "right down", "down", "left down", "left", "left up", "up", "right up"];
 
-const touchButtons = controls.touchButtons.map((action) => {
-  const button = Object.assign(document.createElement("button"), { tabIndex: -1 });
-  button.textContent = action.replaceAll("_", " ");
+/** @param {string} action */
+function buttonFor(action) {
+  const button = Object.assign(document.createElement("button"), { tabIndex: -1, value: action });
+  const words = action.split("_");
+  button.textContent = words.join(" ");
+  button.style.setProperty("--letters", `${Math.max(...words.map((word) => word.length))}`);
   button.setAttribute("aria-label", action);
   return button;
-});
-document.getElementById("buttons")?.append(...touchButtons);
+}
+
+const playButtons = controls.touchButtons.map(buttonFor);
+const apartButtons = controls.apartButtons.map(buttonFor);
+buttonGroup.append(...playButtons);
+document.getElementById("apart")?.append(...apartButtons);
 
 /** One that lands on the pad keeps it, however far it slides. @type {Map<number, { hasPad: boolean, actions: string[] }>} */
 const thumbs = new Map();
@@ -34,13 +40,16 @@ export function pictureWidth() {
   return Math.min(width, (height * controls.view[0]) / controls.view[1]);
 }
 
+/** The controls never cover the picture, so they go wherever they leave it larger. */
 function chooseLayout() {
-  const [over, beside, below] = ["over", "beside", "below"].map((layout) => {
-    stage.dataset.touch = layout;
-    return pictureWidth();
-  });
-  if (Math.max(beside, below) < over * SMALLEST_SHARE) stage.dataset.touch = "over";
-  else stage.dataset.touch = beside > below ? "beside" : "below";
+  stage.dataset.touch = "below";
+  const widthWithThemBelow = pictureWidth();
+  stage.dataset.touch = "beside";
+  for (let columns = 1; columns <= playButtons.length; columns++) {
+    stage.style.setProperty("--columns", `${columns}`);
+    if (buttonGroup.offsetTop >= 0) break;
+  }
+  if (pictureWidth() <= widthWithThemBelow) stage.dataset.touch = "below";
 }
 
 export function showTouchControls() {
@@ -70,38 +79,44 @@ function offsetFrom(control, { clientX, clientY }) {
 /** @param {PointerEvent} thumb */
 function directionsAt(thumb) {
   const { x, y, width } = offsetFrom(touchPad, thumb);
-  const eighth = (Math.round(Math.atan2(y, x) / (Math.PI / 4)) + 8) % 8;
-  return Math.hypot(x, y) < width * PAD_REST ? [] : EIGHT_WAYS[eighth].split(" ");
+  if (Math.hypot(x, y) < width * PAD_REST) return [];
+  const leans = Object.entries({ left: -x, right: x, up: -y, down: y });
+  const furthest = Math.max(Math.abs(x), Math.abs(y));
+  return leans.filter(([, lean]) => lean > furthest * DIAGONAL).map(([direction]) => direction);
 }
 
-/** The action of the nearest button, if one is in reach. @param {PointerEvent} thumb */
-function actionsAt(thumb) {
-  const distances = touchButtons.map((button) => offsetFrom(button, thumb).beyondEdge);
+/** The action of the nearest of `buttons`, if in `reach`. @param {PointerEvent} thumb @param {HTMLButtonElement[]} buttons @param {number} reach */
+function actionsAt(thumb, buttons, reach) {
+  const distances = buttons.map((button) => offsetFrom(button, thumb).beyondEdge);
   const nearest = Math.min(...distances);
-  return nearest < REACH ? [controls.touchButtons[distances.indexOf(nearest)]] : [];
+  return nearest < reach ? [buttons[distances.indexOf(nearest)].value] : [];
 }
 
 function holdTouched() {
   const actions = [...thumbs.values()].flatMap((thumb) => thumb.actions);
   hold("touches", actions.map((action) => `touch_${action}`));
-  touchPad.className = actions.filter((action) => EIGHT_WAYS.includes(action)).join(" ");
-  touchButtons.forEach((button, index) => button.classList.toggle("held", actions.includes(controls.touchButtons[index])));
+  touchPad.className = actions.join(" ");
+  for (const button of [...playButtons, ...apartButtons]) button.classList.toggle("held", actions.includes(button.value));
 }
 
-/** @param {PointerEvent} event */
+/** A button that is set apart takes only a thumb that lands right on it. @param {PointerEvent} event */
 export function putThumb(event) {
+  const actions = showsTouchControls() ? actionsAt(event, apartButtons, 0) : [];
   showTouchControls();
-  thumbs.set(event.pointerId, { hasPad: false, actions: [] });
-  slideThumb(event);
+  thumbs.set(event.pointerId, { hasPad: false, actions });
+  if (actions.length > 0) holdTouched();
+  else slideThumb(event);
 }
 
-/** @param {PointerEvent} event */
+/** One that rolls off a button holds it until it comes to another. @param {PointerEvent} event */
 function slideThumb(event) {
   const thumb = thumbs.get(event.pointerId);
   if (!thumb) return;
-  const pressed = actionsAt(event);
-  thumb.hasPad ||= offsetFrom(touchPad, event).beyondEdge < (pressed.length > 0 ? 0 : REACH);
-  thumb.actions = thumb.hasPad ? directionsAt(event) : pressed;
+  const pressed = actionsAt(event, playButtons, REACH);
+  const isFree = pressed.length === 0 && thumb.actions.length === 0;
+  thumb.hasPad ||= offsetFrom(touchPad, event).beyondEdge < (isFree ? REACH : 0);
+  if (thumb.hasPad) thumb.actions = directionsAt(event);
+  else if (pressed.length > 0) thumb.actions = pressed;
   holdTouched();
 }
 
