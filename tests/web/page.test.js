@@ -136,16 +136,21 @@ test("two tabs keep each other's saves, and take them in", async (t) => {
   const first = await open(t, url);
   const second = await open(t, url, { beside: first });
   await Promise.all([first.ticks(2), second.ticks(2)]);
+  // A write takes a moment to reach another tab, though less than a player takes.
+  const arrives = (tab, saves) =>
+    until(JSON.stringify(saves), async () => {
+      const stored = await tab.page.evaluate((key) => localStorage[key] ?? "{}", KEY);
+      return isDeepStrictEqual(JSON.parse(stored).saves, saves);
+    });
   await first.page.keyboard.press("Space");
-  await first.prints("saved 1");
+  await arrives(second, { count: 1 });
   await until("the other tab to have it", async () => {
     await second.page.keyboard.press("8");
     return second.lines.includes("has 1");
   });
+  await arrives(first, { count: 1, volume: 3 });
   await first.page.keyboard.press("Space");
-  await first.prints("saved 2");
-  const stored = async () => JSON.parse(await first.page.evaluate((key) => localStorage[key], KEY)).saves;
-  await until("both names", async () => isDeepStrictEqual(await stored(), { count: 2, volume: 3 }));
+  await arrives(second, { count: 2, volume: 3 });
 });
 
 test("a write keeps what was saved unseen, as while the page was in the history", async (t) => {
