@@ -88,7 +88,7 @@ impl<'a> LevelSearch<'a> {
     }
 
     /// For a route that will be measured. Windows rest on its deeds, such as where it leaves a crate, and must not vary with
-    /// the seed. That comes back into play if the way is in doubt, and for traps.
+    /// the seed. That comes back into play for traps.
     pub fn ignore_the_seed(&mut self) {
         self.explorer.reseed(0);
     }
@@ -135,8 +135,6 @@ impl<'a> LevelSearch<'a> {
         let furthest = self.explorer.furthest();
         self.note_sights();
         (self.on_doubt)(&Findings { furthest, ..self.findings.clone() });
-        // The seed may have been ignored so far. Its complement does not repeat the moves made if it was not.
-        self.explorer.reseed(!self.start.seed);
         let has_finished = |explorer: &Explorer| !explorer.progress.finishes.is_empty();
         search_on(&mut self.explorer, &self.start.moment.world, &Path::default(), has_finished);
         self.explorer.first_route()
