@@ -131,7 +131,8 @@ fn a_level_that_needs_a_pickup_from_two_levels_before_is_tried_with_it() {
 fn only_a_coin_that_cannot_be_had_is_called_untouched() {
     let behind =
         ".\n.\n.\n.\n...c\n..######\n.\n............####\n.\n.P......................E\n#########################";
-    assert_eq!(playtest(&game(behind, HEAVY), &[]).1["untouched"], json!([]));
+    let found = search_all(&game(behind, HEAVY), &["test"], 4, 2, |search| search.playtest());
+    assert!(found.iter().all(|(.., findings)| findings.untouched.is_empty()));
     let sealed = game("", INSTANT).file(crate::support::LEVEL, "tile_size = 8\nE = exit\nc = coin\n---\n#\n#\n#\n#\n#\n#\n#\n#\n#            ###\n# E   P      #c#\n################");
     let sealed = sealed.kind("coin", "fn create() { this.w = 8; this.h = 8; } fn touch_player(player) { destroy(); }");
     assert_eq!(playtest(&sealed, &[]).1["untouched"][0]["kind"], "coin");
@@ -176,8 +177,10 @@ fn real_levels_have_the_windows_of_an_exhaustive_sweep() {
     let scene = Scene { files: Folder::new(Path::new(&folder)).scan(), options: Options::default() };
     let bounds =
         [("smb-1-1", 17, 60), ("smb-1-3", 22, 60), ("smb-6-3", 14, 24), ("smb2j-1-1", 22, 60), ("smb2j-2-2", 5, 15)];
-    let all = search_all(&scene, &bounds.map(|(level, ..)| level), 1, 2, windows_only);
+    let all = search_all(&scene, &bounds.map(|(level, ..)| level), 1, 2, |search| search.playtest());
     for ((level, _, findings), (_, lower, upper)) in all.iter().zip(bounds) {
         assert!((lower - 3..=upper).contains(&narrowest(findings)), "{level}: {}", findings.in_brief());
     }
+    let out_of_reach = Vec::from_iter(all[1..4].iter().map(|(.., findings)| findings.untouched.len()));
+    assert_eq!(out_of_reach, [0, 1, 0]);
 }

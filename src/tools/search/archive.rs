@@ -250,7 +250,10 @@ impl Layer {
     fn best_cell(&self, preference: Preference) -> Option<usize> {
         let distance_of = |cell: &Cell| match preference {
             Preference::NearGoal => cell.distance as f32,
-            Preference::Near(thing) => cell.position.distance_to(thing) as f32,
+            // The ground right under a thing is seldom the way to it.
+            Preference::Near(thing) => {
+                (cell.position.distance_to(thing) + 3 * (cell.position.y - thing.y).max(0)) as f32
+            }
             Preference::Any => 0.0,
         };
         let least = self.cells.iter().filter(|cell| cell.is_a_base).map(distance_of).fold(f32::INFINITY, f32::min);

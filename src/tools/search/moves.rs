@@ -12,7 +12,7 @@ use crate::world::{Fields, Name, Random, World};
 
 /// Longer than any action must be held, in ticks.
 const LONGEST_HOLD: usize = 150;
-/// Its share of the usual wait for something new.
+/// Its share of the usual wait for something new, once all that can be touched has been.
 const PATIENCE_IN_ROAMING: f64 = 0.4;
 
 /// Searches on from where `path` has led, until it `is_done` or runs out of ticks.
@@ -59,7 +59,9 @@ pub fn find_route(explorer: &mut Explorer, quest: Quest, mut gives_up: impl FnMu
 
 /// Looks everywhere from the start. False if the ticks ran out while there was more to look at.
 pub fn roam(explorer: &mut Explorer, quest: Quest) -> bool {
-    let (start, has_seen_all) = (explorer.tester.start.world.clone(), |it: &Explorer| it.is_stale(PATIENCE_IN_ROAMING));
+    let start = explorer.tester.start.world.clone();
+    let has_seen_all =
+        |it: &Explorer| it.is_stale(if it.touches.is_any_untouched() { 1.0 } else { PATIENCE_IN_ROAMING });
     search(explorer, &start, &Path::default(), Quest { is_roaming: true, ..quest }, has_seen_all);
     has_seen_all(explorer)
 }
@@ -119,6 +121,8 @@ impl Mover<'_, '_> {
         {
             // It may be a crate, which a careless player pushes as far as it goes.
             self.hold(self.toward(side), 300..=300, is_stuck())
+        } else if self.game.explorer.progress.quest.is_roaming && self.chance(0.3) {
+            self.long_jump(dir)
         } else if self.chance(0.07) {
             self.wait()
         } else if self.chance(if is_fresh { 0.1 } else { 0.5 }) {
@@ -187,10 +191,10 @@ impl Mover<'_, '_> {
     fn leap(&mut self, dir: i32) -> Option<()> {
         let (forward, jump) = (self.toward(dir), self.controls().jump);
         if self.chance(0.25) {
-            self.hold(self.toward(-dir), 2..=50, |game| is_at_an_edge(game, -dir))?;
+            self.hold(self.toward(-dir), 2..=50, |game| is_near_an_edge(game, -dir, 2))?;
         }
         if self.chance(0.5) {
-            self.hold(forward, 40..=40, |game| is_at_an_edge(game, dir))?;
+            self.hold(forward, 40..=40, |game| is_near_an_edge(game, dir, 2))?;
             // Over the last pixels, and into any coyote time.
             self.hold(forward, 0..=9, |_| false)?;
         } else if self.chance(0.5) {
@@ -204,6 +208,17 @@ impl Mover<'_, '_> {
         // A jump may have a wind-up.
         self.hold(keys, 20..=20, |game| !game.position.is_steady())?;
         self.fly(dir, keys)
+    }
+
+    /// With a full run-up, and nothing let go of. What is off the way is often put just within reach of one.
+    fn long_jump(&mut self, dir: i32) -> Option<()> {
+        let (forward, start, short_by) = (self.toward(dir), self.game.position.x, 4 + self.below(8).pow(2) as i32);
+        // It may take as far to stop as it has come.
+        let must_turn = |game: &Attempt| is_near_an_edge(game, -dir, (game.position.x - start).abs());
+        self.hold(self.toward(-dir), 1..=60, must_turn)?;
+        self.hold(forward, 60..=120, |game| is_near_an_edge(game, dir, short_by))?;
+        self.hold(forward | self.controls().jump, 3..=3, |_| false)?;
+        self.hold(forward | self.controls().jump, 120..=120, |game| game.position.is_steady())
     }
 
     /// Steers, lets go of jump, kicks off walls and presses chords, until it lands. It changes keys at random times, and
@@ -350,9 +365,9 @@ fn is_over_ground(game: &Attempt) -> bool {
     (0..48).step_by(4).any(|below| game.now.world.space.ground_at(game.position.x, game.position.y + below))
 }
 
-/// At a wall, or about to run out of ground. A slope down is not an edge.
-fn is_at_an_edge(game: &Attempt, dir: i32) -> bool {
+/// At a wall, or with no ground that many pixels ahead. A slope down is not an edge.
+fn is_near_an_edge(game: &Attempt, dir: i32, ahead: i32) -> bool {
     let Position { x, y, .. } = game.position;
-    let is_ground = |below: i32| game.now.world.space.ground_at(x + 2 * dir, y + below);
+    let is_ground = |below: i32| game.now.world.space.ground_at(x + ahead * dir, y + below);
     !is_ground(0) && !is_ground(12) || is_at_a_wall(game, dir)
 }

@@ -54,6 +54,10 @@ impl Touches {
         self.untouched.contains_key(&id)
     }
 
+    pub fn is_any_untouched(&self) -> bool {
+        !self.untouched.is_empty()
+    }
+
     /// Each one's kind and foot, from left to right.
     pub fn untouched(&self) -> Vec<(String, i32, i32)> {
         let mut all: Vec<_> = self.untouched.values().map(|&(kind, x, y)| (x, y, kind.as_str())).collect();
