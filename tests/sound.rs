@@ -474,7 +474,7 @@ fn a_window_killed_while_it_saves_leaves_the_file_whole() {
             fn step() { save("ticks", saved("ticks", 0) + 1); }"#;
         write_game(&game, player, &[]);
         let saved_ticks = || match fs::read(game.join(".saves.json")) {
-            Ok(bytes) => saves::decode(&bytes).unwrap()["ticks"].to_json().as_u64().unwrap(),
+            Ok(bytes) => saves::decode(&bytes).unwrap().get("ticks").map_or(0, |it| it.to_json().as_u64().unwrap()),
             Err(_) => 0,
         };
         let names = || fs::read_dir(&game).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());

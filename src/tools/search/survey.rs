@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::put_player_at;
-use super::route::{Position, Route, Support};
+use super::route::{Position, Route, Support, is_part_of_a_floor};
 use super::tester::{Tester, Verdict};
 use crate::physics::{Body, Rect, Slot};
 use crate::sim::Moment;
@@ -13,8 +13,8 @@ use crate::world::{Name, World};
 
 /// The longest cycle of a lift or a crusher, in ticks.
 pub const LONGEST_CYCLE: usize = 600;
-/// The longest from a deadly touch until the player is gone or put back, in ticks.
-const LONGEST_DEATH: usize = 70;
+/// The longest from a touch until what comes of it, such as a death or a lift's start, in ticks.
+const LONGEST_DELAY: usize = 70;
 
 /// Something that a route does which has to be done, such as taking a key or pushing a crate.
 pub struct Deed {
@@ -42,19 +42,20 @@ impl Survey {
         let start = tester.start.clone();
         let deadly = things.iter().copied().filter(|&kind| is_deadly(tester, kind)).collect();
         let mut survey = Survey { deadly, ..Survey::default() };
-        let mut now = start.clone();
-        for _ in 0..LONGEST_CYCLE {
-            if !matches!(tester.tick(&mut now, 0), Verdict::GoOn) || now.world.level_starts != start.world.level_starts
-            {
-                break;
+        survey.watch(tester, start.clone(), None, things);
+        for &slot in start.world.order() {
+            let (body, mut now) = (start.world.space.body(slot), start.clone());
+            // A lift may wait for a rider, and the route may have gone another way.
+            if body.is_platform() && !survey.swept.contains_key(&body.id) && !is_part_of_a_floor(&start.world, slot) {
+                put_player_at(&mut now, (body.shape.x, body.rect().top));
+                survey.watch(tester, now, Some(body.id), things);
             }
-            survey.note_moves(&now.world, |_| true, things);
         }
         let (mut is_busy, touches) = survey.follow(tester, route, things);
         let is_pushing = is_busy.clone();
         for (kind, ticks) in touches.into_iter().filter(|(kind, _)| !survey.walkers.contains(kind)) {
             // A spring makes its difference at once, and so is part of a jump. A key makes it later.
-            if fails_at(tester, route, kind).is_some_and(|tick| tick > ticks[0] + LONGEST_DEATH / 4) {
+            if fails_at(tester, route, kind).is_some_and(|tick| tick > ticks[0] + LONGEST_DELAY / 4) {
                 ticks.into_iter().for_each(|tick| is_busy[tick] = true);
             }
         }
@@ -67,6 +68,21 @@ impl Survey {
         };
         survey.deeds = between.filter(|ticks| is_busy[ticks.clone()].contains(&true)).map(deed).collect();
         survey
+    }
+
+    /// Notes what moves while no key is held. With the player on a `ridden` platform, that is all that it watches.
+    fn watch(&mut self, tester: &mut Tester, mut now: Moment, ridden: Option<u32>, things: &[Name]) {
+        let level_starts = now.world.level_starts;
+        for tick in 0..LONGEST_CYCLE {
+            let is_at_rest = tick > LONGEST_DELAY && ridden.is_some_and(|id| !self.swept.contains_key(&id));
+            if is_at_rest
+                || !matches!(tester.tick(&mut now, 0), Verdict::GoOn)
+                || now.world.level_starts != level_starts
+            {
+                break;
+            }
+            self.note_moves(&now.world, |body| ridden.is_none_or(|id| id == body.id), things);
+        }
     }
 
     /// Of those that `move_by_themselves`.
@@ -159,7 +175,7 @@ fn is_deadly(tester: &mut Tester, kind: Name) -> bool {
         return false;
     };
     let (thing, level_starts) = (now.world.handle(thing), now.world.level_starts);
-    for _ in 0..LONGEST_DEATH {
+    for _ in 0..LONGEST_DELAY {
         let Some(shape) = now.world.living(thing).map(|slot| now.world.space.body(slot).shape) else { break };
         put_player_at(&mut now, (shape.x, shape.y));
         if !matches!(tester.tick(&mut now, 0), Verdict::GoOn) {

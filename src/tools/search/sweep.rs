@@ -72,7 +72,10 @@ impl Sweep {
         let mut plans = match style {
             Style::Running => pilot.abilities.plans.clone(),
             Style::Rushing => pilot.abilities.plans.iter().filter(|plan| plan.forward.end >= ALWAYS).cloned().collect(),
-            Style::Waiting => [held(0), held(jump), held(jump).map(|plan| Plan { hold: 8, ..plan })].concat(),
+            Style::Waiting => {
+                let tapped = held(jump).map(|plan| Plan { hold: 8, ..plan });
+                [&held(0)[..], &held(jump), &tapped, &[Plan::held(jump, 0)]].concat()
+            }
             Style::Standing => {
                 // Straight up, round a ledge, up a ladder, and down through a one-way.
                 let upright =

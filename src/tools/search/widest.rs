@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{ALWAYS, Abilities, Plan};
 use super::flight::{EASY, GOAL, Landing, Pilot, Run, Try};
-use super::footing::FootingId;
+use super::footing::{Footing, FootingId};
 use super::route::Position;
 use super::survey::LONGEST_CYCLE;
 use super::sweep::{Jump, Style, Sweep};
@@ -157,15 +157,22 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
             let forward = (self.pilot.forward(dir), dir);
             let direct = self.pilot.run(on.clone(), footing, forward, length);
             if !moves {
-                self.walk_off(index, &direct);
+                // The player can steer as it falls.
+                self.carry_on(index, &direct, &[ALWAYS, 32, 16, 8, 2], false);
             }
             let mut runs = Vec::new();
             // The brink of a lift is no safe place to ride.
             if let Some(rider) = moves.then(|| self.pilot.stop(&on, footing, dir)).flatten() {
                 runs.push((self.pilot.run(rider, footing, (0, dir), LONGEST_CYCLE), Style::Waiting));
             }
-            if let Some(brink) = (must_wait && rush == 0).then(|| self.pilot.stop_at_the_end(&direct)).flatten() {
-                runs.push((self.pilot.run(brink, footing, (0, dir), LONGEST_CYCLE), Style::Waiting));
+            if must_wait && rush == 0 {
+                let places = [self.pilot.stop_at_the_end(&direct), self.stop_under_a_lift(&direct)];
+                for place in places.into_iter().flatten() {
+                    let wait = self.pilot.run(place, footing, (0, dir), LONGEST_CYCLE);
+                    // A lift may pick the player up.
+                    self.carry_on(index, &wait, &[0], true);
+                    runs.push((wait, Style::Waiting));
+                }
             }
             let back = self.pilot.run(
                 on.clone(),
@@ -202,16 +209,30 @@ impl<'p, 't, 'a> Widest<'p, 't, 'a> {
         }
     }
 
-    /// Wherever that leads takes no timing, as the player can steer as it falls.
-    fn walk_off(&mut self, index: usize, run: &Run) {
+    /// One that only goes up and down may be out of reach from both ends of a footing.
+    fn stop_under_a_lift(&mut self, run: &Run) -> Option<Try> {
+        let own = self.area_of(run.from);
+        let is_lift = |it: &&Footing| it.moves && own.left <= it.area.left && it.area.right <= own.right;
+        let lifts = Vec::from_iter(self.pilot.footings.all.iter().filter(is_lift).map(|it| it.area.grown(-NEAR / 2)));
+        let is_under = |it: &Position| lifts.iter().any(|lift| lift.shares_columns(Rect::pixel(it.x, it.y)));
+        let tick = run.positions.iter().position(is_under).filter(|_| !self.moves(run.from))?;
+        let it = self.pilot.try_at(run, tick);
+        self.pilot.stop(&it, run.from, run.dir)
+    }
+
+    /// Goes on from the end of a run, and lets go after each number of ticks. Wherever that leads takes no timing.
+    fn carry_on(&mut self, index: usize, run: &Run, lettings_go: &[usize], has_waited: bool) {
         let Some(last) = run.positions.iter().rposition(|position| position.is_on_ground()) else { return };
         let brink = self.pilot.try_at(run, last);
-        for let_go in [ALWAYS, 32, 16, 8, 2] {
+        for &let_go in lettings_go {
             let Some(landing) = self.pilot.fly(brink.clone(), run.from, run.dir, &Plan::held(0, let_go)) else {
                 continue;
             };
             let to = Arrival { footing: landing.footing, rush: 0 };
-            if !landing.was_lucky && self.node_on(to.footing).is_none() && self.pilot.can_stop(&landing, run.dir) {
+            if (has_waited || !landing.was_lucky)
+                && self.node_on(to.footing).is_none()
+                && self.pilot.can_stop(&landing, run.dir)
+            {
                 self.add(index, to, landing, None);
             }
         }

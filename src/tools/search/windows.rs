@@ -146,7 +146,6 @@ fn measure_leg(tester: &mut Tester, route: &Route, survey: &Survey, mut now: Mom
     let abilities = Abilities::learn(tester.host, &mut tester.controls, &now);
     let mut pilot = Pilot { tester, footings, abilities };
     let tree = Widest::grow(&mut pilot, (from, start), target, area_at(route.keys.len() - 1).grown(8), &hops);
-
     let index = stands.iter().rposition(|&(_, footing)| tree.node_on(footing).is_some()).unwrap_or(0);
     let (tick, footing) = stands[index];
     let (goal, node) = (tree.node_on(GOAL), tree.node_on(GOAL).or(tree.node_on(footing)).unwrap_or(0));
