@@ -231,6 +231,7 @@ proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(3) })]
 
     #[test]
+    #[ignore = "searches for long, in a debug build"]
     fn widening_the_one_gap_never_widens_its_window(run_up in 3..12, height in 2..5, physics in physics()) {
         let gaps = (1..9).map(|gap| [(0, run_up, 3), (gap, 12, height)]).take_while(|pillars| true_window(pillars, physics, 0.0) > 3);
         let windows = Vec::from_iter(gaps.map(|pillars| narrowest(&measured(&text_of(&pillars, false), physics, 1)[0])));

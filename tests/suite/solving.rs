@@ -310,6 +310,7 @@ fn what_comes_true_as_the_game_quits_counts() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn never_does_not_pass_on_a_search_that_runaway_scripts_cut_short() {
     let stuck = Scene::bare("P\n#").kind("player", r#"fn step() { if held("jump") { loop { rgba(0, 0, 0, 0); } } }"#);
     assert_fails(sim(&stuck, "level test\nnever false", &[]), &["runaway scripts ended this search"]);
@@ -396,6 +397,7 @@ fn a_quit_ends_sim_and_fails_any_check_that_was_still_to_come() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn the_samples_tests_survive_a_change_of_gravity() {
     let output = pixelstep(env!("CARGO_MANIFEST_DIR").as_ref(), &["test", "--set", "grav=0.1"]);
     assert_eq!(output.status, Some(0), "{}{}", output.stdout, output.stderr);

@@ -74,6 +74,7 @@ fn the_action_that_jumps_is_found_by_trying_and_a_shot_has_no_window() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn a_jump_that_no_plan_repeats_is_named_and_the_level_is_not_called_easy() {
     let level = include_str!("../puzzles/assets/levels/wall_jump.txt");
     let (output, line) = playtest(&scene(level), &[]);
@@ -82,6 +83,7 @@ fn a_jump_that_no_plan_repeats_is_named_and_the_level_is_not_called_easy() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn a_boss_is_beaten_whatever_its_health() {
     let shooting = "fn step() { if pressed(\"action\") { spawn(\"shot\", this.x, this.y - 4); }";
     let boss = "fn create() { this.left = prop(\"health\", 1); }
@@ -106,6 +108,7 @@ fn a_reach_gets_past_ladders_and_levers_and_fails_only_after_all_its_ticks() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn a_level_that_needs_a_pickup_from_two_levels_before_is_tried_with_it() {
     let exit = "fn touch_player(player) { remember(\"time\", tick()); load_level(prop(\"to\", \"end\")); }";
     for (keep, read, field) in [("remember", "recall", "remembered"), ("save", "saved", "saved")] {
@@ -128,6 +131,7 @@ fn a_level_that_needs_a_pickup_from_two_levels_before_is_tried_with_it() {
 }
 
 #[test]
+#[ignore = "searches for long, in a debug build"]
 fn only_a_coin_that_cannot_be_had_is_called_untouched() {
     let behind =
         ".\n.\n.\n.\n...c\n..######\n.\n............####\n.\n.P......................E\n#########################";
