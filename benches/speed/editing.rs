@@ -5,7 +5,7 @@ use std::time::Duration;
 use pixelstep::internals::files::Files;
 use pixelstep::internals::physics::Rect;
 use pixelstep::internals::sim::Options;
-use pixelstep::internals::tools::search::BackgroundSearch;
+use pixelstep::internals::tools::search::{BackgroundSearch, SearchStatus};
 use pixelstep::internals::tools::{Brush, Desk, Gesture, Request, Session, Wanted};
 use pixelstep::internals::world::{Input, Name};
 
@@ -65,6 +65,7 @@ fn label_row() {
         let options = Options { level: Some("mill".to_owned()), ..Options::default() };
         search.search(files.clone(), options, Some(Rect::sized(1400, 60, 320, 180)));
         while search.report().findings.tightest.is_empty() {
+            assert_ne!(search.report().status, SearchStatus::Playtested, "the gap has no label");
             std::thread::sleep(Duration::from_millis(5));
         }
     };

@@ -187,13 +187,14 @@ impl<'a> LevelSearch<'a> {
         self.adopt(route);
     }
 
-    /// A first figure for the jumps of the route where it first passes through `view`.
+    /// A first figure for the jumps of the route where it passes through `view`.
     pub fn measure_windows_in(&mut self, view: Rect) {
         let (route, tester) = (&self.findings.route, &mut self.explorer.tester);
         let is_in_view = |tick: &usize| view.overlaps(Rect::pixel(route.positions[*tick].x, route.positions[*tick].y));
-        let mut stands = (0..route.keys.len()).filter(|&tick| route.positions[tick].is_on_ground());
-        let Some(first) = stands.find(is_in_view) else { return };
-        let end = stands.find(|tick| !is_in_view(tick)).map_or(route.keys.len(), |tick| tick + 1);
+        let stands = || (0..route.keys.len()).filter(|&tick| route.positions[tick].is_on_ground());
+        let (Some(first), Some(last)) = (stands().find(is_in_view), stands().rfind(is_in_view)) else { return };
+        // The jump that leaves the view counts too.
+        let end = stands().find(|&tick| tick > last).map_or(route.keys.len(), |tick| tick + 1);
         let survey = Survey::of(tester, route, &self.explorer.things);
         self.findings.tightest = measure_windows(tester, route, &survey, first..end).tight;
     }

@@ -73,7 +73,7 @@ impl Leg {
 pub fn measure_windows(tester: &mut Tester, route: &Route, survey: &Survey, ticks: Range<usize>) -> Windows {
     let (mut playback, mut windows) = (Playback::new(tester, route), Windows::default());
     let (mut tick, mut is_a_retry, mut push) = (ticks.start, false, None);
-    while tick < ticks.end {
+    while tick < ticks.end && !tester.is_cancelled {
         let deed = survey.deeds.iter().find(|deed| (tick..ticks.end).contains(&deed.ticks.start));
         let span = tick..deed.map_or(ticks.end, |deed| deed.ticks.start + 1);
         let start = playback.moment_at(tester, route, tick);
