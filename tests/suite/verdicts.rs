@@ -99,6 +99,23 @@ fn a_boss_is_beaten_whatever_its_health() {
 }
 
 #[test]
+fn the_search_goes_on_from_a_change_that_is_made_in_mid_air() {
+    let legend = "E = exit\no = orb\nr = ledge lit=true\nb = ledge lit=false\n---\n";
+    let grid = ".\n.\n.....o....o....o\n.\n.P....................E\n###...bb...rr...bb..###";
+    let orb = r#"fn create() { this.last = -100; }
+        fn touch_player(player) {
+            if tick() > this.last + 30 { for ledge in find_all("ledge") { ledge.send("flip"); } }
+            this.last = tick();
+        }"#;
+    let ledge = r#"fn create() { this.lit = !prop("lit", true); this.on_flip(); }
+        fn on_flip() { this.lit = !this.lit; this.body = if this.lit { "jumpthrough" } else { "actor" }; }"#;
+    let scene = game("", INSTANT).file(crate::support::LEVEL, &format!("{legend}{grid}"));
+    for (_, seed, findings) in solve_all(&scene.kind("orb", orb).kind("ledge", ledge), &["test"], 4, 2) {
+        assert!(findings.to.is_some() && findings.searched < 100_000, "seed {seed}: {}", findings.searched);
+    }
+}
+
+#[test]
 fn a_reach_gets_past_ladders_and_levers_and_fails_only_after_all_its_ticks() {
     for level in ["ladder", "two_levers"] {
         assert_passes(sim(&puzzles(), &format!("level {level}\nreach level_name() == \"ending\""), &[]));
