@@ -11,7 +11,7 @@ use crate::platform::{Clip, new_host};
 use crate::script::{DrawHooks, Host, Role};
 use crate::sim::{Moment, Options, Replay, Start, start_level_named};
 use crate::tools::search::levels_to_solve;
-use crate::world::{Input, Name};
+use crate::world::Input;
 
 /// `options` give what each level's run remembers.
 pub fn check(arguments: &GameArguments, options: &Options, built_in: &Files) -> Result<(), Failure> {
@@ -142,19 +142,11 @@ impl LevelTrial<'_> {
             let Some(error) = error else { continue };
             let at_fault = program.kinds.iter().find(|kind| kind.script.source.path == error.path());
             mistakes.push(error);
-            if !at_fault.is_some_and(|kind| remove_kind(&mut now, kind.name)) {
+            if !at_fault.is_some_and(|kind| now.world.remove_kind(kind.name)) {
                 break;
             }
         }
         mistakes.extend(font_warning);
         mistakes
     }
-}
-
-/// Runs no hook. False if there was none of that kind.
-fn remove_kind(now: &mut Moment, kind: Name) -> bool {
-    let slots: Vec<_> = now.world.of_kind(kind).collect();
-    slots.iter().for_each(|&slot| now.world.destroy(slot));
-    now.world.sweep();
-    !slots.is_empty()
 }

@@ -177,6 +177,14 @@ impl World {
         while members.slots.pop_front_if(|slot| !self.entities[*slot].alive).is_some() {}
     }
 
+    /// Runs no hook. False if there was none of that kind.
+    pub fn remove_kind(&mut self, kind: Name) -> bool {
+        let slots: Vec<_> = self.of_kind(kind).collect();
+        slots.iter().for_each(|&slot| self.destroy(slot));
+        self.sweep();
+        !slots.is_empty()
+    }
+
     /// Frees the slots of destroyed entities.
     pub fn sweep(&mut self) {
         if self.destroyed.is_empty() {

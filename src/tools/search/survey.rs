@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::abilities::put_player_at;
 use super::route::{Position, Route, Support, is_part_of_a_floor};
 use super::tester::{Tester, Verdict};
-use crate::physics::{Body, Rect, Slot};
+use crate::physics::{Body, Rect};
 use crate::sim::Moment;
 use crate::world::{Name, World};
 
@@ -158,14 +158,8 @@ impl Survey {
     }
 
     pub fn remove_walkers(&self, world: &mut World) {
-        remove(world, &self.walkers);
+        self.walkers.iter().for_each(|&kind| _ = world.remove_kind(kind));
     }
-}
-
-fn remove(world: &mut World, kinds: &[Name]) {
-    let slots: Vec<Slot> = kinds.iter().flat_map(|&kind| world.of_kind(kind)).collect();
-    slots.into_iter().for_each(|slot| world.destroy(slot));
-    world.sweep();
 }
 
 /// Whether a player who is held against the last of that kind is put somewhere else.
@@ -194,7 +188,7 @@ fn is_deadly(tester: &mut Tester, kind: Name) -> bool {
 /// The tick at which the route goes wrong in a level without that kind, if it does.
 fn fails_at(tester: &mut Tester, route: &Route, kind: Name) -> Option<usize> {
     let mut now: Moment = tester.start.clone();
-    remove(&mut now.world, &[kind]);
+    now.world.remove_kind(kind);
     for (tick, (&keys, expected)) in route.keys.iter().zip(&route.positions).enumerate() {
         let has_strayed = Position::of_player(&now.world).is_some_and(|position| position.foot() != expected.foot());
         match tester.tick(&mut now, keys) {
