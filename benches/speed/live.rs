@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pixelstep::internals::content::{Content, Overrides};
-use pixelstep::internals::files::{Files, Folder};
-use pixelstep::internals::platform::new_host;
+use pixelstep::internals::files::Files;
+use pixelstep::internals::platform::{Folder, new_host};
 use pixelstep::internals::script::Host;
 use pixelstep::internals::sim::Options;
 use pixelstep::internals::tools::{Event, Game, Preview, Session};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::picture::{LastGood, Picture};
-use crate::files::{Bytes, Diagnostic, FileVersions, Files, Source, is_same_name};
+use crate::files::{Bytes, Diagnostic, Files, Source, is_same_name};
 
 pub const LEVELS: &str = "assets/levels/";
 
@@ -14,6 +14,8 @@ pub struct Vocabulary {
     pub kinds: Vec<String>,
     /// The paths of the files in which Tiled keeps its custom classes.
     pub tiled_projects: Vec<String>,
+    /// The paths that the lists of Tiled's automapping rules name, in lower case.
+    pub rule_maps: BTreeSet<String>,
     pub solid_layers: Vec<String>,
     pub oneway_layers: Vec<String>,
     pub solid_classes: Vec<String>,
@@ -25,6 +27,11 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// The kind of that name, in any letter case.
+    pub(super) fn kind(&self, name: &str) -> Option<Rc<str>> {
+        self.kinds.iter().rfind(|kind| is_same_word(name, kind)).map(|kind| kind.as_str().into())
+    }
+
     /// The kind that a map's name is an alias of, or else that name.
     pub(super) fn unaliased<'a>(&'a self, name: &'a str) -> &'a str {
         self.kind_aliases.iter().rfind(|(alias, _)| is_same_word(name, alias)).map_or(name, |(_, kind)| kind)
@@ -79,62 +86,31 @@ impl LevelFormat {
 /// A path, and the colour that is made transparent.
 pub type PictureKey = (String, Option<[u8; 3]>);
 
-/// What all of a game's levels have read.
-#[derive(Clone, Debug, Default)]
-pub struct SharedFiles {
-    pub versions: FileVersions,
-    pub pictures: BTreeMap<PictureKey, LastGood<(), Rc<Picture>>>,
-}
-
-/// What a level was made from. It is read again only when one of these changes.
-#[derive(Debug, Default)]
-pub struct LevelInputs {
-    /// Including those that were missing.
-    pub paths: BTreeSet<String>,
-    /// The kinds that it looked for, found or not.
-    pub kinds: BTreeSet<String>,
-    /// For each map with layers named like automapping's, whether a list of rules named it.
-    pub rule_maps: BTreeMap<String, bool>,
-    pub names: MapNames,
-}
+/// Those of all a game's levels.
+pub type Pictures = BTreeMap<PictureKey, LastGood<(), Rc<Picture>>>;
 
 /// What one level is read with. It notes all that the level depends on.
 pub struct LevelContext<'a> {
     pub vocabulary: &'a Vocabulary,
-    /// Whether a list of automapping rules names the map at a path.
-    is_named_by_rules: &'a dyn Fn(&str) -> bool,
     files: &'a Files,
-    shared: &'a mut SharedFiles,
+    pictures: &'a mut Pictures,
     /// The pictures that have been asked for, each with its warning if that is yet to be given.
     checked: BTreeMap<PictureKey, Option<Diagnostic>>,
-    pub inputs: LevelInputs,
+    /// Of the files that it has read, or found missing.
+    pub paths: BTreeSet<String>,
+    pub names: MapNames,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> LevelContext<'a> {
-    pub fn new(
-        files: &'a Files,
-        shared: &'a mut SharedFiles,
-        vocabulary: &'a Vocabulary,
-        is_named_by_rules: &'a dyn Fn(&str) -> bool,
-    ) -> LevelContext<'a> {
-        let (checked, inputs, warnings) = Default::default();
-        LevelContext { vocabulary, is_named_by_rules, files, shared, checked, inputs, warnings }
-    }
-
-    pub fn is_named_by_rules(&mut self, path: &str) -> bool {
-        *self.inputs.rule_maps.entry(path.to_owned()).or_insert((self.is_named_by_rules)(path))
-    }
-
-    /// The kind of that name, in any letter case.
-    pub fn kind(&mut self, name: &str) -> Option<Rc<str>> {
-        self.inputs.kinds.insert(name.to_owned());
-        self.vocabulary.kinds.iter().rfind(|kind| is_same_word(name, kind)).map(|kind| kind.as_str().into())
+    pub fn new(files: &'a Files, pictures: &'a mut Pictures, vocabulary: &'a Vocabulary) -> LevelContext<'a> {
+        let (checked, paths, names, warnings) = Default::default();
+        LevelContext { vocabulary, files, pictures, checked, paths, names, warnings }
     }
 
     fn bytes(&mut self, path: &str) -> Result<Bytes, Diagnostic> {
-        self.inputs.paths.insert(path.to_owned());
-        self.shared.versions.read(self.files, path)
+        self.paths.insert(path.to_owned());
+        self.files.bytes(path)
     }
 
     pub fn source(&mut self, path: &str) -> Result<Source, Diagnostic> {
@@ -151,10 +127,10 @@ impl<'a> LevelContext<'a> {
     /// The same, with no warning.
     pub fn picture_to_measure(&mut self, key: &PictureKey) -> Option<Rc<Picture>> {
         if !self.checked.contains_key(key) {
-            let (bytes, picture) = (self.bytes(&key.0), self.shared.pictures.entry(key.clone()).or_default());
+            let (bytes, picture) = (self.bytes(&key.0), self.pictures.entry(key.clone()).or_default());
             let warning = picture.update(&key.0, bytes, &(), |bytes| Picture::png(bytes, key.1).map(Rc::new));
             self.checked.insert(key.clone(), warning);
         }
-        self.shared.pictures[key].get().cloned()
+        self.pictures[key].get().cloned()
     }
 }

@@ -29,10 +29,10 @@ pub fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<L
     let character = cursor.next().unwrap_or(' ');
     if TERRAIN.contains(character) {
         let error = cursor.error_at(start, format!("`{character}` is terrain, and cannot be in the legend"));
-        return Err(error.help("comments start with `;`, and the grid goes below the `---`".to_owned()));
+        return Err(error.help("comments start with `;`, and the grid goes below the `---`"));
     }
     if !cursor.skip('=') {
-        return Err(cursor.expected("`=` after one character").help("a legend line looks like `c = coin`".to_owned()));
+        return Err(cursor.expected("`=` after one character").help("a legend line looks like `c = coin`"));
     }
     cursor.skip_spaces();
     let kind_column = cursor.column_of(cursor.rest);
@@ -43,7 +43,7 @@ pub fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<L
         let start = cursor.rest;
         if start.starts_with(['#', '/']) {
             let error = cursor.expected("a property, such as `speed=0.5`");
-            return Err(error.help("comments start with `;`".to_owned()));
+            return Err(error.help("comments start with `;`"));
         }
         let name = cursor.word(" \t=,[]\"").ok_or_else(|| cursor.expected("a property, such as `speed=0.5`"))?;
         if !cursor.skip('=') {
@@ -61,9 +61,7 @@ pub fn parse_legend_line(source: &Source, number: usize, line: &str) -> Result<L
         values.push(value_start..end);
         if let Some(after_comma) = cursor.rest.strip_prefix(',') {
             if after_comma.starts_with(|next: char| next.is_ascii_digit()) {
-                return Err(cursor
-                    .error_at(cursor.rest, "a decimal comma")
-                    .help("use a point, as in `0.5`".to_owned()));
+                return Err(cursor.error_at(cursor.rest, "a decimal comma").help("use a point, as in `0.5`"));
             }
             cursor.rest = after_comma;
         }
@@ -101,9 +99,7 @@ impl<'a> LegendCursor<'a> {
 
     fn expected(&self, what: &str) -> Diagnostic {
         match self.rest.chars().next().and_then(name_character) {
-            Some((name, fix)) => {
-                self.error_at(self.rest, format!("{name} where {what} should be")).help(fix.to_owned())
-            }
+            Some((name, fix)) => self.error_at(self.rest, format!("{name} where {what} should be")).help(fix),
             None => self.error_at(self.rest, format!("expected {what}")),
         }
     }
@@ -138,7 +134,7 @@ impl<'a> LegendCursor<'a> {
         let start = self.rest;
         if self.skip('"') {
             self.rest_of_text().ok_or_else(|| {
-                self.error_at(start, "this quote is never closed").help("end it with a straight quote: \"".to_owned())
+                self.error_at(start, "this quote is never closed").help("end it with a straight quote: \"")
             })
         } else if self.skip('[') {
             let mut items = Vec::new();

@@ -1,24 +1,21 @@
 //! All of a game's levels, by name.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::context::{
-    LEVELS, LevelContext, LevelFormat, LevelInputs, MapNames, SharedFiles, Vocabulary, is_same_word, level_name,
-};
+use super::context::{LEVELS, LevelContext, LevelFormat, MapNames, Pictures, Vocabulary, level_name};
 use super::level::{Level, PLAYER, Placement};
 use super::locations::{Location, Spot};
-use super::text::read_text_level;
-use super::tiled::{RuleMaps, read_map, rules_listed_in};
-use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named, has_extension};
+use super::text::parse_text_level;
+use super::tiled::{read_map, rules_listed_in};
+use crate::files::{Diagnostic, Files, did_you_mean, extension, find_named, has_extension, is_same_name};
 
 #[derive(Clone, Debug, Default)]
 pub struct Levels {
     vocabulary: Rc<Vocabulary>,
     entries: Rc<BTreeMap<String, Rc<LevelEntry>>>,
     listed: Rc<[String]>,
-    shared: Rc<SharedFiles>,
+    pictures: Rc<Pictures>,
 }
 
 #[derive(Debug)]
@@ -28,48 +25,35 @@ struct LevelEntry {
     format: LevelFormat,
     level: Result<Rc<Level>, Vec<Diagnostic>>,
     warnings: Vec<Diagnostic>,
-    inputs: LevelInputs,
+    /// Of the files that it is made from, with any that are missing.
+    paths: BTreeSet<String>,
+    names: MapNames,
 }
 
 impl Levels {
-    /// Reads every level, but shares with `previous` those that no change can have affected.
-    pub fn load(files: &Files, vocabulary: &Vocabulary, previous: &Levels) -> Levels {
-        let changed_paths = previous.shared.versions.changed_in(files);
-        let old = &*previous.vocabulary;
-        let (old_kinds, kinds) = (BTreeSet::from_iter(&old.kinds), BTreeSet::from_iter(&vocabulary.kinds));
-        let changed_kinds: Vec<&String> = kinds.symmetric_difference(&old_kinds).copied().collect();
-        let same_settings = *vocabulary == Vocabulary { kinds: vocabulary.kinds.clone(), ..old.clone() };
-        // A kind that is spelt alike changes the advice.
-        let is_affected = |name: &String| {
-            changed_kinds.iter().any(|kind| is_same_word(name, kind)) || did_you_mean(name, &changed_kinds).is_some()
-        };
-        let rule_maps = LazyCell::new(|| RuleMaps::find(files));
-        let is_named_by_rules = |path: &str| rule_maps.contains(path);
-        let is_current = |entry: &LevelEntry| {
-            same_settings
-                && !changed_paths.iter().any(|&path| entry.inputs.paths.contains(path))
-                && entry.inputs.rule_maps.iter().all(|(path, &was_named)| is_named_by_rules(path) == was_named)
-                && (changed_kinds.is_empty()
-                    || (entry.level.is_ok() || !entry.format.is_level()) && !entry.inputs.kinds.iter().any(is_affected))
-        };
+    /// Reads every level, but shares with `previous` those that are made from none of the paths that have `changed` since.
+    pub fn load(files: &Files, changed: &[String], vocabulary: &Vocabulary, previous: &Levels) -> Levels {
+        let has_same_vocabulary = *vocabulary == *previous.vocabulary;
+        let has_changed = |path: &String| changed.iter().any(|other| is_same_name(path, other));
+        let is_current = |entry: &LevelEntry| has_same_vocabulary && !entry.paths.iter().any(has_changed);
 
-        let mut shared = previous.shared.clone();
+        let mut pictures = previous.pictures.clone();
         let mut entries = BTreeMap::new();
         for (name, candidates) in candidates_by_name(files) {
             let entry = match previous.entries.get(name) {
                 Some(old) if old.candidates == candidates && is_current(old) => old.clone(),
                 _ => {
-                    let context = LevelContext::new(files, Rc::make_mut(&mut shared), vocabulary, &is_named_by_rules);
+                    let context = LevelContext::new(files, Rc::make_mut(&mut pictures), vocabulary);
                     Rc::new(LevelEntry::read(&candidates, context))
                 }
             };
             entries.insert(name.to_owned(), entry);
         }
-        if !changed_paths.is_empty() {
-            forget_unused(Rc::make_mut(&mut shared), &entries);
+        if !Rc::ptr_eq(&pictures, &previous.pictures) {
+            forget_unused(Rc::make_mut(&mut pictures), &entries);
         }
         let listed = list(&entries);
-        Levels { vocabulary: Rc::new(vocabulary.clone()), entries: Rc::new(entries), listed, shared }
+        Levels { vocabulary: Rc::new(vocabulary.clone()), entries: Rc::new(entries), listed, pictures }
     }
 
     /// The levels, playable or broken: those in text or XML by name, then those in JSON.
@@ -105,17 +89,19 @@ impl Levels {
 
     /// The files that the levels are made from, with any that are missing.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        let inputs = self.names().map(|name| &self.entries[name].inputs);
-        // A rule map that shares a level's name was read only to be ruled out.
-        let used =
-            inputs.flat_map(|inputs| inputs.paths.iter().filter(|&path| inputs.rule_maps.get(path) != Some(&true)));
-        used.map(String::as_str)
+        self.names().map(|name| &self.entries[name]).flat_map(|entry| {
+            // Another file with a level's name, such as a map of rules, was read only to be ruled out.
+            let is_ruled_out = |path: &String| {
+                entry.candidates.contains(path) && entry.level.as_ref().is_ok_and(|it| *it.path != **path)
+            };
+            entry.paths.iter().filter(move |path| !is_ruled_out(path)).map(String::as_str)
+        })
     }
 
     /// The names in each level. `None` while one is broken, and so may have more.
     pub fn map_names(&self) -> Option<Vec<&MapNames>> {
         let entries = self.names().map(|name| &self.entries[name]);
-        entries.map(|entry| entry.level.is_ok().then_some(&entry.inputs.names)).collect()
+        entries.map(|entry| entry.level.is_ok().then_some(&entry.names)).collect()
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
@@ -150,12 +136,11 @@ fn list(entries: &BTreeMap<String, Rc<LevelEntry>>) -> Rc<[String]> {
     levels.into_iter().map(|(name, _)| name.clone()).collect()
 }
 
-fn forget_unused(shared: &mut SharedFiles, entries: &BTreeMap<String, Rc<LevelEntry>>) {
-    let used: BTreeSet<&str> = entries.values().flat_map(|entry| &entry.inputs.paths).map(String::as_str).collect();
-    shared.versions.retain(|path| used.contains(path));
+fn forget_unused(pictures: &mut Pictures, entries: &BTreeMap<String, Rc<LevelEntry>>) {
+    let used: BTreeSet<&str> = entries.values().flat_map(|entry| &entry.paths).map(String::as_str).collect();
     // A broken map has not got as far as its pictures, and will want their last good versions.
     if entries.values().all(|entry| entry.level.is_ok() || entry.format > LevelFormat::Json) {
-        shared.pictures.retain(|(path, _), _| used.contains(path.as_str()));
+        pictures.retain(|(path, _), _| used.contains(path.as_str()));
     }
 }
 
@@ -175,7 +160,7 @@ impl LevelEntry {
                 level = Err(vec![error.in_file(chosen).help("rename or remove one of them")]);
             }
         }
-        if let (Ok(level), Some(kind)) = (&mut level, context.kind(PLAYER)) {
+        if let (Ok(level), Some(kind)) = (&mut level, context.vocabulary.kind(PLAYER)) {
             match find_named(&context.vocabulary.place_player, level_name(chosen)) {
                 Some(Some(foot)) => place_player(level, kind, *foot),
                 Some(None) => {}
@@ -183,7 +168,8 @@ impl LevelEntry {
             }
         }
         let candidates = candidates.iter().map(|&path| path.to_owned()).collect();
-        LevelEntry { candidates, format, level: level.map(Rc::new), warnings: context.warnings, inputs: context.inputs }
+        let LevelContext { warnings, paths, names, .. } = context;
+        LevelEntry { candidates, format, level: level.map(Rc::new), warnings, paths, names }
     }
 }
 
@@ -221,7 +207,7 @@ fn read_level(path: &str, context: &mut LevelContext) -> (LevelFormat, Result<Le
         if extension(path) != "txt" {
             return read_map(&source, context, &mut format).map_err(|error| vec![error]);
         }
-        let level = read_text_level(&source, &context.vocabulary.kinds, &mut context.inputs.kinds);
+        let level = parse_text_level(&source, &context.vocabulary.kinds);
         if level.is_err() && rules_listed_in(&source).is_some() {
             format = LevelFormat::NotALevel;
             let error = Diagnostic::error("this is a list of Tiled's automapping rules, not a level");

@@ -22,4 +22,4 @@ pub use locations::Target;
 pub use picture::{Frame, Picture, Sprite};
 pub use sprites::{Sheet, Sprites};
 pub use text::{Sections, TILE, fingerprint_of, parse_text_level};
-pub use tiled::{WrittenObject, replace_paths};
+pub use tiled::{WrittenObject, find_rule_maps, replace_paths};

@@ -88,12 +88,8 @@ impl Picture {
 fn decode_png(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut png = open_png(bytes).ok()?;
     let mut pixels = vec![0; png.output_buffer_size()];
-    Some(match png.next_frame(&mut pixels).ok()?.color_type {
-        ColorType::Rgba => pixels,
-        ColorType::Rgb => pixels.chunks_exact(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect(),
-        ColorType::GrayscaleAlpha => pixels.chunks_exact(2).flat_map(|ya| [ya[0], ya[0], ya[0], ya[1]]).collect(),
-        ColorType::Grayscale | ColorType::Indexed => pixels.iter().flat_map(|&y| [y, y, y, 255]).collect(),
-    })
+    let is_grey = png.next_frame(&mut pixels).ok()?.color_type == ColorType::GrayscaleAlpha;
+    Some(if is_grey { pixels.chunks_exact(2).flat_map(|ya| [ya[0], ya[0], ya[0], ya[1]]).collect() } else { pixels })
 }
 
 /// Reads as far as the pixels.
@@ -102,7 +98,7 @@ fn open_png(bytes: &[u8]) -> Result<png::Reader<&[u8]>, String> {
         return Err(if bytes.is_empty() { "it is empty" } else { "it is not a PNG file" }.to_owned());
     }
     let mut decoder = png::Decoder::new(bytes);
-    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
     // These are compressed, and could unpack to any size.
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
@@ -156,16 +152,19 @@ impl<S: Clone + PartialEq, T> LastGood<S, T> {
         path: &str,
         bytes: Result<Bytes, Diagnostic>,
         settings: &S,
-        make: impl FnOnce(&Bytes) -> Result<T, String>,
+        make: impl Fn(&Bytes) -> Result<T, String>,
     ) -> Option<Diagnostic> {
         self.0.take_if(|_| bytes.is_err());
-        let result = bytes.and_then(|bytes| {
+        let last_good = self.0.as_ref().map(|(bytes, ..)| bytes.clone());
+        let mut take = |bytes: Bytes| {
             if !self.0.as_ref().is_some_and(|old| same_bytes(&old.0, &bytes) && old.1 == *settings) {
                 let made = make(&bytes).map_err(|cause| Diagnostic::error(format!("cannot show {path}: {cause}")))?;
                 self.0 = Some((bytes, settings.clone(), made));
             }
             Ok(())
-        });
+        };
+        // While the file is damaged, its last good version still follows the settings.
+        let result = bytes.and_then(&mut take).inspect_err(|_| _ = last_good.map(&mut take));
         let note = if self.0.is_some() { "its last good version is shown" } else { "a placeholder is shown" };
         result.err().map(|error| error.into_warning().in_file(path).note(note))
     }

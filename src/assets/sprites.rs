@@ -10,7 +10,7 @@ use super::atlas::{looks_like_atlas, read_atlas};
 use super::numbering::{sequences, split_number};
 use super::picture::{Frame, LastGood, Named, Picture, Sprite, USUAL_FPS};
 use crate::files::{
-    Bytes, Diagnostic, FileVersions, Files, Source, did_you_mean, extension, find_named, has_extension, is_same_name,
+    Bytes, Diagnostic, Files, Source, did_you_mean, extension, find_named, has_extension, is_same_name,
 };
 
 const FOLDER: &str = "assets/sprites/";
@@ -56,20 +56,23 @@ pub struct Sprites {
     sheets: BTreeMap<String, Sheet>,
     /// By the name of the picture that each is for.
     atlases: BTreeMap<String, Source>,
-    versions: FileVersions,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl Sprites {
-    /// Reads every sprite. `previous` gives those that are unchanged or damaged.
-    pub fn load(files: &Files, sheets: &BTreeMap<String, Sheet>, previous: &Rc<Sprites>) -> Rc<Sprites> {
-        let paths = || files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite json"));
-        let has_same_paths = previous.versions.paths().eq(paths());
-        if has_same_paths && previous.versions.changed_in(files).is_empty() && previous.sheets == *sheets {
+    /// Reads every sprite. `previous` gives those that are damaged, or not among the paths that have `changed` since.
+    pub fn load(
+        files: &Files,
+        changed: &[String],
+        sheets: &BTreeMap<String, Sheet>,
+        previous: &Rc<Sprites>,
+    ) -> Rc<Sprites> {
+        if previous.sheets == *sheets && !changed.iter().any(|path| path.starts_with(FOLDER)) {
             return previous.clone();
         }
         let mut sprites = Sprites { sheets: sheets.clone(), ..Sprites::default() };
-        let (json_paths, mut paths): (Vec<&str>, Vec<&str>) = paths().partition(|path| extension(path) == "json");
+        let paths = files.under(FOLDER).filter(|path| has_extension(path, "png ase aseprite json"));
+        let (json_paths, mut paths): (Vec<&str>, Vec<&str>) = paths.partition(|path| extension(path) == "json");
         json_paths.into_iter().for_each(|path| sprites.note_atlas(files, path, previous));
         // A PNG beside an Aseprite file is its export, and takes the plain name without complaint.
         paths.sort_by_key(|path| is_png(path));
@@ -99,8 +102,7 @@ impl Sprites {
 
     /// What was an atlas stays one, as a save may have left too little of it to tell by.
     fn note_atlas(&mut self, files: &Files, path: &str, previous: &Sprites) {
-        let Ok(bytes) = self.versions.read(files, path) else { return };
-        let (name, source) = (name_of(path).0, Source::decode(path, &bytes));
+        let (name, Ok(source)) = (name_of(path).0, files.source(path)) else { return };
         if !is_strip(name) && (previous.atlases.contains_key(name) || looks_like_atlas(&source)) {
             self.atlases.insert(name.to_owned(), source);
         }
@@ -118,7 +120,7 @@ impl Sprites {
             self.by_path.entry(path.to_owned()).or_insert(previous.by_path.get(path).cloned().unwrap_or_default());
         let read =
             |bytes: &Bytes| if is_png(path) { read_png(path, bytes, &layout) } else { read_aseprite(name, bytes) };
-        self.warnings.extend(file.update(path, self.versions.read(files, path), &layout, read));
+        self.warnings.extend(file.update(path, files.bytes(path), &layout, read));
         let mut named = file.get().cloned().unwrap_or_default();
         if matches!(layout, Layout::Atlas(_)) {
             // An Aseprite file's own tags have pivots, which the atlas that it exported lacks.

@@ -1,6 +1,6 @@
 //! Text levels: an optional legend, `---`, and a grid of tiles.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -18,16 +18,7 @@ pub const TILE: i32 = 16;
 const MOST_ERRORS: usize = 10;
 
 /// Reads a level whose entities may be of the given `kinds`.
-pub fn parse_text_level(source: &Source, kinds: &[&str]) -> Result<Level, Vec<Diagnostic>> {
-    read_text_level(source, &Vec::from_iter(kinds.iter().map(|&kind| kind.to_owned())), &mut BTreeSet::new())
-}
-
-/// Also notes the kinds that it `needs`, placed or only in its legend.
-pub fn read_text_level(
-    source: &Source,
-    kinds: &[String],
-    needs: &mut BTreeSet<String>,
-) -> Result<Level, Vec<Diagnostic>> {
+pub fn parse_text_level(source: &Source, kinds: &[String]) -> Result<Level, Vec<Diagnostic>> {
     let Sections { legend, grid, .. } = Sections::of(&source.text);
     let (path, fingerprint) = (source.path.as_str().into(), fingerprint_of(&source.text));
     let level = Level { path, fingerprint, tile_size: (TILE, TILE), ..Level::default() };
@@ -35,7 +26,6 @@ pub fn read_text_level(
     parser.read_legend(&legend);
     match parser.read_grid(&Vec::from_iter(grid.iter().map(|&(number, row)| (number, row.trim_end())))) {
         Some(terrain) if parser.errors.is_empty() => {
-            needs.extend(parser.legend.into_values().flatten().map(|entry| entry.kind.to_string()));
             Ok(Level { terrain: Rc::new(terrain.build()), first_row: Some(grid[0].0), ..parser.level })
         }
         _ => Err(source.underlying_fault().map_or(parser.errors, |fault| vec![fault])),
@@ -111,7 +101,7 @@ impl TextLevelParser<'_> {
             self.level.tile_size = (side, side);
         } else {
             let error = self.source.error(line, 1, "`tile_size` must be a whole number from 1 to 256");
-            self.errors.push(error.help("write it as `tile_size = 8`".to_owned()));
+            self.errors.push(error.help("write it as `tile_size = 8`"));
         }
     }
 
@@ -127,8 +117,7 @@ impl TextLevelParser<'_> {
     fn read_grid(&mut self, rows: &[(usize, &str)]) -> Option<TerrainBuilder> {
         let Some(&(widest_line, widest)) = rows.iter().max_by_key(|(_, row)| row.chars().count()) else {
             let error = self.source.error(usize::MAX, 1, "this level has no grid");
-            self.errors
-                .push(error.help("draw rows of tiles, such as `#` for a wall and `P` for the player".to_owned()));
+            self.errors.push(error.help("draw rows of tiles, such as `#` for a wall and `P` for the player"));
             return None;
         };
         let (columns, tile) = (widest.chars().count(), self.level.tile_size.0);
@@ -184,7 +173,7 @@ impl TextLevelParser<'_> {
 
     fn unknown_character(&self, character: char, line: usize, column: usize, row: &str) -> Diagnostic {
         if let Some((name, fix)) = name_character(character) {
-            return self.source.error(line, column, format!("{name} in the level's grid")).help(fix.to_owned());
+            return self.source.error(line, column, format!("{name} in the level's grid")).help(fix);
         }
         let help = if character == ';'
             || ["tile_size", "terrain", "background"].iter().any(|name| row.contains(name))

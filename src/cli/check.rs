@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::console::{Failure, out_or_drop, show_mistake};
 use super::game_arguments::GameArguments;
 use crate::content::Content;
-use crate::files::{Diagnostic, Files};
+use crate::files::{Diagnostic, Files, count};
 use crate::platform::{Clip, new_host};
 use crate::script::{DrawHooks, Host, Role};
 use crate::sim::{Moment, Options, Replay, Start, start_level_named};
@@ -69,10 +69,6 @@ fn check_sound(files: &Files, path: &str) -> Result<(), Diagnostic> {
     let bytes = files.bytes(path).map_err(Diagnostic::into_warning)?;
     let unplayable = |cause| Diagnostic::warning(format!("cannot play this: {cause}")).in_file(path);
     Clip::decode(&bytes).map(drop).map_err(unplayable)
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 const TRIAL_TICKS: u64 = 180;

@@ -3,7 +3,7 @@
 mod check;
 mod commands;
 mod console;
-pub mod export;
+mod export;
 mod game_arguments;
 mod jump;
 mod licenses;
@@ -12,3 +12,4 @@ mod simulate;
 mod solve;
 
 pub use commands::run;
+pub use export::run_exported;

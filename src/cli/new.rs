@@ -1,9 +1,7 @@
 //! `new`: writes a game to a folder, whole or not at all.
 
-use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::console::{Failure, cannot_write, out};
 use crate::files::{Diagnostic, Files};
@@ -28,12 +26,8 @@ pub fn new(folder: &Path, sample: &Files) -> Result<(), Failure> {
     let mut made = Vec::new();
     for path in sample.under("") {
         let target = folder.join(path);
-        if let Err(cause) = write(&target, &sample.bytes(path)?, &mut made) {
-            for path in made.iter().rev() {
-                _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
-            }
-            return Err(cannot_write(&target, &cause).note("nothing was left behind").into());
-        }
+        let failure = |cause| cannot_write(&target, &cause).note("nothing was left behind");
+        write_new(&target, &sample.bytes(path)?, &mut made).map_err(failure)?;
     }
     let name = folder.display().to_string();
     let is_one_word = name.chars().all(|next| next.is_alphanumeric() || "._-/\\:".contains(next));
@@ -49,16 +43,4 @@ fn with_a_save_name(game: &Files) -> Files {
     let mut game = game.clone();
     game.insert(SETTINGS_FILE, format!("{settings}\n{comment}\nconst save_name = \"{name}\";\n").trim_start());
     game
-}
-
-/// Writes a file and any folders above it, and adds each to `made`.
-fn write(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
-    let folders: Vec<&Path> = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();
-    for folder in folders.into_iter().rev().filter(|folder| !folder.exists()) {
-        fs::create_dir(folder)?;
-        made.push(folder.to_owned());
-    }
-    write_new(path, bytes)?;
-    made.push(path.to_owned());
-    Ok(())
 }

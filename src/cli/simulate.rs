@@ -13,7 +13,7 @@ const TICKS_WITHOUT_A_REPLAY: u64 = 600;
 
 /// Plays the game's replay to its end, or else it and then nothing up to `last_tick`.
 fn play_out(host: &Host, start: &mut Start, last_tick: Option<u64>, traced: &[Name]) -> Result<(), Failure> {
-    let Start { moment, replay, effects, .. } = start;
+    let Start { moment, replay, effects } = start;
     effects.prints.iter().for_each(say);
     run_checks(host, replay, moment)?.iter().for_each(show_mistake);
     let (mut is_read, mut has_quit) = (true, effects.quits);
@@ -46,7 +46,7 @@ pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let (host, content) = arguments.start.game.load(built_in)?;
     let mut start = Start::new(&host, &content, &options)?;
     arguments.check_traced_kinds(&content)?;
-    content.warnings(&start.level).iter().for_each(show_mistake);
+    content.warnings(&start.moment.world.level_name).iter().for_each(show_mistake);
     let length = options.replay.is_none().then_some(TICKS_WITHOUT_A_REPLAY);
     let traced = arguments.traced();
     let result = play_out(&host, &mut start, arguments.ticks.or(length), &traced);

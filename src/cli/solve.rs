@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, thread};
 
 use clap::Args;
@@ -14,18 +13,17 @@ use serde_json::{Value, json};
 use super::console::{Failure, cannot_write, out_or_drop, say, show_mistake};
 use super::game_arguments::StartArguments;
 use crate::content::Content;
-use crate::files::{Diagnostic, Files};
+use crate::files::{Diagnostic, Files, count, listed};
 use crate::platform::write_whole;
 use crate::script::{Host, Type, check_name};
 use crate::sim::Options;
-use crate::tools::search::{
-    DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, in_parallel, in_ticks, levels_to_solve,
-};
+use crate::tools::search::{DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, in_parallel, levels_to_solve};
 
 /// The first line of a file that `--save` may replace.
 const SIGNATURE: &str = "# Written by `pixelstep solve --save`, which replaces it for as long as this line is here.";
 const MOST_WINDOWS_SHOWN: usize = 3;
 const MOST_PLACES_SHOWN: usize = 4;
+const TICKS_BETWEEN_REPORTS: u64 = 4096;
 const INDENT: &str = "\n      ";
 
 #[derive(Args)]
@@ -125,26 +123,25 @@ fn search_levels(
         check_name(Type::Action, action, &content.program).map_err(Failure::Usage)?;
     }
     let levels = chosen_levels(arguments, &content)?;
-    let progress = Mutex::new(Progress::default());
-    let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
+    let searched = AtomicU64::new(0);
     let work = |host: &Host, content: &Rc<Content>, level: &String| {
         let start = Options { level: Some(level.clone()), ..start.clone() };
         let options = SearchOptions { start, most_ticks: arguments.ticks, without: arguments.without.clone() };
-        let go_on = |ticks| {
-            progress().update(level, ticks);
+        let go_on = |ticks: u64| {
+            if ticks.is_multiple_of(TICKS_BETWEEN_REPORTS) {
+                let before = searched.fetch_add(TICKS_BETWEEN_REPORTS, Ordering::Relaxed);
+                show_progress(&format!("{} ticks searched", before + TICKS_BETWEEN_REPORTS));
+            }
             true
         };
         let on_doubt = |findings: &Findings| {
             let end = findings.furthest.map(|foot| format!(" beyond {foot:?}")).unwrap_or_default();
-            progress().erase();
             say(format!("{level}: no way yet{end}, after {} ticks; still looking", findings.searched));
         };
-        let findings = LevelSearch::new(host, content, &options, &go_on).map(|mut search| {
+        LevelSearch::new(host, content, &options, &go_on).map(|mut search| {
             search.on_doubt = &on_doubt;
             work(search)
-        });
-        progress().levels.remove(level);
-        findings
+        })
     };
     let report = |level: &String, result: Result<Findings, Vec<Diagnostic>>| match result {
         Ok(findings) => {
@@ -163,8 +160,7 @@ fn search_levels(
     };
     let mut has_failed = false;
     in_parallel(&content, &levels, thread::available_parallelism().map_or(1, usize::from), work, |level, result| {
-        let mut progress = progress();
-        progress.erase();
+        show_progress("");
         has_failed |= report(level, result).map_err(Failure::report).is_err();
     })?;
     if has_failed { Err(Failure::Reported) } else { Ok(()) }
@@ -234,7 +230,7 @@ fn solution_text(level: &str, findings: &Findings) -> String {
     let Findings { searched, route, furthest, error, .. } = findings;
     if let Some(to) = &findings.to {
         let (verdict, caveat) = if error.is_some() { ("FAIL", ", but a script failed") } else { ("ok  ", "") };
-        let (length, proviso) = (in_ticks(route.keys.len()), findings.proviso());
+        let (length, proviso) = (count(route.keys.len(), "tick"), findings.proviso());
         return format!("{verdict}  {level}: a way to {to} in {length}{proviso} ({searched} searched){caveat}");
     }
     let mut lines = vec![format!("FAIL  {level}: no way found ({searched} searched)")];
@@ -250,10 +246,15 @@ fn playtest_text(level: &str, findings: &Findings, min_window: usize) -> String 
     let mut lines = vec![format!("{verdict}  {level}: a way to {to}{proviso}; {brief} ({searched} searched)")];
     for press in findings.tightest.iter().take(MOST_WINDOWS_SHOWN) {
         let remark = if press.window < min_window { format!(", under {min_window}") } else { String::new() };
-        lines.push(format!("{} at {:?} has a window of {}{remark}", press.action, press.foot, in_ticks(press.window)));
+        lines.push(format!(
+            "{} at {:?} has a window of {}{remark}",
+            press.action,
+            press.foot,
+            count(press.window, "tick")
+        ));
     }
     if !findings.unmeasured.is_empty() {
-        lines.push(format!("not measured: jumps at {}", listed(&findings.unmeasured)));
+        lines.push(format!("not measured: jumps at {}", list_places(&findings.unmeasured)));
     }
     for trap in &findings.traps {
         let what = trap.cause.as_deref().unwrap_or(if trap.is_of_place() {
@@ -276,13 +277,11 @@ fn untouched_lines(findings: &Findings) -> impl Iterator<Item = String> {
     }
     let mut by_kind = Vec::from_iter(by_kind);
     by_kind.sort_by_key(|(_, places)| places.len());
-    by_kind.into_iter().map(|(kind, places)| format!("never touched {kind} at {}", listed(&places)))
+    by_kind.into_iter().map(|(kind, places)| format!("never touched {kind} at {}", list_places(&places)))
 }
 
-fn listed(places: &[(i32, i32)]) -> String {
-    let (shown, others) = places.split_at(places.len().min(MOST_PLACES_SHOWN));
-    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    Vec::from_iter(shown.iter().map(|place| format!("{place:?}"))).join(", ") + more.as_str()
+fn list_places(places: &[(i32, i32)]) -> String {
+    listed(places.iter().map(|place| format!("{place:?}")), MOST_PLACES_SHOWN)
 }
 
 fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic> {
@@ -300,34 +299,9 @@ fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic
     Ok(())
 }
 
-/// One line on the terminal, which is written over and over.
-#[derive(Default)]
-struct Progress {
-    /// For each level under way: the ticks searched.
-    levels: BTreeMap<String, u64>,
-    last_shown: Option<Instant>,
-}
-
-impl Progress {
-    /// A longer line might wrap, and could not be written over.
-    const WIDTH: usize = 79;
-
-    fn update(&mut self, level: &str, ticks: u64) {
-        self.levels.insert(level.to_owned(), ticks);
-        if self.last_shown.is_some_and(|shown| shown.elapsed() < Duration::from_millis(100))
-            || !io::stderr().is_terminal()
-        {
-            return;
-        }
-        self.last_shown = Some(Instant::now());
-        let line =
-            self.levels.iter().map(|(level, ticks)| format!("{level}: {ticks} ticks")).collect::<Vec<_>>().join(", ");
-        _ = write!(io::stderr(), "\r{line:0$.0$}", Progress::WIDTH);
-    }
-
-    fn erase(&mut self) {
-        if self.last_shown.take().is_some() {
-            _ = write!(io::stderr(), "\r{:1$}\r", "", Progress::WIDTH);
-        }
+/// The terminal's next line is written over it.
+fn show_progress(line: &str) {
+    if io::stderr().is_terminal() {
+        _ = write!(io::stderr().lock(), "{line:30}\r");
     }
 }

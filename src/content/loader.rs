@@ -8,7 +8,7 @@ use super::passed_over::passed_over;
 use super::settings::Settings;
 use super::unmatched::unmatched_names;
 use crate::assets::font::Fonts;
-use crate::assets::{Levels, Sprites, Vocabulary};
+use crate::assets::{Levels, Sprites, Vocabulary, find_rule_maps};
 use crate::files::{Diagnostic, Files, extension, has_extension, is_tiled_project, stem};
 use crate::lint::check_scripts;
 use crate::script::waiting::find_routines;
@@ -53,8 +53,7 @@ impl Content {
         overrides: &Overrides,
         previous: &Content,
     ) -> (Content, Vec<Diagnostic>) {
-        let Loader { program, settings, mut findings, broken, .. } =
-            Loader::run(host, &files, overrides, &previous.program);
+        let Loader { program, settings, mut findings, broken, .. } = Loader::run(host, &files, overrides, previous);
         findings.extend(passed_over(&files, &program).filter(|_| broken.is_empty()));
         findings.extend(check_scripts(host, &program, &files, &broken));
         let content =
@@ -101,13 +100,13 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn run(host: &'a Host, files: &Files, overrides: &Overrides, previous: &Program) -> Loader<'a> {
+    fn run(host: &'a Host, files: &Files, overrides: &Overrides, previous: &Content) -> Loader<'a> {
         let (program, settings, findings, broken, overridden) = Default::default();
         let mut loader = Loader { host, program, settings, findings, broken, overridden };
-        loader.compile_scripts(files, previous);
-        loader.find_routines(previous);
+        loader.compile_scripts(files, &previous.program);
+        loader.find_routines(&previous.program);
         loader.apply_overrides(overrides);
-        loader.evaluate_constants(files, previous);
+        loader.evaluate_constants(files, &previous.program);
         loader.load_assets(files, previous);
         loader
     }
@@ -239,16 +238,17 @@ impl<'a> Loader<'a> {
         all
     }
 
-    fn load_assets(&mut self, files: &Files, previous: &Program) {
-        let program = &mut self.program;
+    fn load_assets(&mut self, files: &Files, previous: &Content) {
+        let (program, changed) = (&mut self.program, files.changed_since(&previous.files));
         program.view_size = self.settings.view_size;
         program.controls = self.settings.controls.clone();
         let kinds = program.kinds.iter().map(|kind| kind.name.to_string()).collect();
         let tiled_projects = files.under("").filter(|path| is_tiled_project(path)).map(str::to_owned).collect();
-        let vocabulary = Vocabulary { kinds, tiled_projects, ..self.settings.map_names.clone() };
-        program.levels = Levels::load(files, &vocabulary, &previous.levels);
+        let vocabulary =
+            Vocabulary { kinds, tiled_projects, rule_maps: find_rule_maps(files), ..self.settings.map_names.clone() };
+        program.levels = Levels::load(files, &changed, &vocabulary, &previous.program.levels);
         self.findings.extend(unmatched_names(&vocabulary, program));
-        program.sprites = Sprites::load(files, &self.settings.sprite_sheets, &previous.sprites);
+        program.sprites = Sprites::load(files, &changed, &self.settings.sprite_sheets, &previous.program.sprites);
         self.findings.extend_from_slice(&program.sprites.warnings);
         let frames = program.sprites.names().filter_map(|name| program.sprites.get(name)?.frames.first());
         program.sprite_reach = frames.map(|frame| frame.source.width() + frame.source.height()).max().unwrap_or(0);

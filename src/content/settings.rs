@@ -77,7 +77,7 @@ pub struct Settings {
     pub controls: Vec<(Name, Vec<String>)>,
     /// The actions that get a button on a touch screen, if the game chooses them.
     pub touch_buttons: Option<Vec<String>>,
-    /// What the names in maps mean. The loader adds the kinds and the projects.
+    /// What the names in maps mean. The loader adds what it finds among the files.
     pub map_names: Vocabulary,
     pub sprite_sheets: BTreeMap<String, Sheet>,
     pub fonts: BTreeMap<String, FontSetting>,

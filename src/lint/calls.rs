@@ -6,7 +6,7 @@ use rhai::Position;
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, NameIndex};
-use crate::files::{Diagnostic, did_you_mean};
+use crate::files::{self, Diagnostic, did_you_mean};
 use crate::script::api::{self, Binding};
 use crate::script::waiting::not_a_statement;
 use crate::script::{
@@ -59,11 +59,12 @@ pub fn check_call(checker: &mut Checker, call: &CallSite) {
         let message = if on_entity {
             format!("`{name}` is not called on an entity")
         } else {
-            format!("`{name}` cannot take {}", arguments(count))
+            format!("`{name}` cannot take {}", files::count(count, "argument"))
         };
         Diagnostic::error(message).help(format!("write {usage}"))
     } else if let Some(counts) = checker.host.rhai_functions.get(name) {
-        Diagnostic::error(format!("`{name}` cannot take {}", arguments(count))).help(rhai_usage(call, counts))
+        Diagnostic::error(format!("`{name}` cannot take {}", files::count(count, "argument")))
+            .help(rhai_usage(call, counts))
     } else if checker.broken.iter().any(|path| checker.is_library() || Role::of(path) == Some(Role::Library)) {
         return;
     } else {
@@ -213,10 +214,6 @@ fn fit(binding: &Binding, call: &CallSite) -> Option<usize> {
         Receiver::This if binding.name != "alive" => None,
         _ => binding.takes(count + 1).then_some(0),
     }
-}
-
-fn arguments(count: usize) -> String {
-    format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }
 
 /// `counts` are the numbers of arguments that one of Rhai's own functions takes.

@@ -83,17 +83,8 @@ impl<'a> Checker<'a> {
         self.program.scripts.iter().any(|script| script.source.text.contains(text))
     }
 
-    /// The value of a literal, or of a constant.
     pub fn value_of(&self, operand: &Operand) -> Option<(Dynamic, Position)> {
-        match operand {
-            Operand::Text(text, position) => Some((text.clone().into(), *position)),
-            Operand::Whole(whole) => Some(((*whole).into(), Position::NONE)),
-            Operand::Decimal(decimal, position) => Some(((*decimal).into(), *position)),
-            Operand::Constant(name, position) => {
-                Some((self.program.constants.get(name, Some(&self.script.path))?.to_dynamic(), *position))
-            }
-            Operand::This | Operand::Map(_) | Operand::Unknown => None,
-        }
+        self.program.value_of(operand, self.script)
     }
 }
 

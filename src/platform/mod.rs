@@ -16,5 +16,5 @@ pub use save_file::SaveFile;
 pub use sound::{Audio, Clip, is_adpcm};
 pub use storage::user_saves_path;
 pub use watchdog::{catch_stop_signals, deep_thread, is_asked_to_stop, new_host, with_deep_stack};
-pub use watcher::Watcher;
-pub use writing::{check_writable, rewrite, write_new, write_whole};
+pub use watcher::{News, Watcher};
+pub use writing::{check_writable, first_free, rewrite, write_new, write_whole};

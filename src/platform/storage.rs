@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::writing::{remove_abandoned_drafts, replace};
+use super::writing::{first_free, remove_abandoned_drafts, replace};
 use crate::sim::saves::FILE_SIZE;
 
 /// From the start of one write to the next. It spares the disk when a game saves on every tick.
@@ -40,8 +40,7 @@ impl Storage {
     /// Gives the new name of the damaged file, unless it could not be moved.
     pub fn set_aside(&self, _contents: &[u8]) -> Option<String> {
         let _turn = take_turn(&self.path);
-        let mut names = (1..).map(|number| self.path.with_added_extension(format!("damaged-{number}")));
-        let aside = names.find(|name| !name.exists())?;
+        let aside = first_free(|number| self.path.with_added_extension(format!("damaged-{number}")));
         fs::rename(&self.path, &aside).ok().map(|()| aside.display().to_string())
     }
 

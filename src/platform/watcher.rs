@@ -2,10 +2,10 @@
 //!
 //! Events only say "look again": what changed is always found by comparing contents.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -34,13 +34,15 @@ const UNANNOUNCED_GRACE: Duration = Duration::from_millis(50);
 
 /// Watches a game's folder from a thread that ends soon after this is dropped.
 pub struct Watcher {
-    mailbox: Arc<Mutex<Mailbox>>,
+    pub news: Receiver<News>,
+    _keeps_thread_going: Arc<()>,
 }
 
-#[derive(Default)]
-struct Mailbox {
-    files: Option<Files>,
-    notice: Option<String>,
+pub enum News {
+    /// The contents, after a change.
+    Saved(Files),
+    /// Something to tell the user about the watching itself.
+    Notice(String),
 }
 
 impl Watcher {
@@ -52,15 +54,14 @@ impl Watcher {
             Some(reason) => Err(reason.to_owned()),
             None => RecommendedWatcher::new(sender.clone(), config).map_err(|error| error.to_string()),
         };
-        let mailbox = Arc::new(Mutex::new(Mailbox::default()));
+        let ((reader, news), owner) = (mpsc::channel(), Arc::new(()));
         let mut watching = WatchThread {
             folder: folder.clone(),
             delivered: current.clone(),
-            mailbox: Arc::downgrade(&mailbox),
+            reader,
             system: None,
             watched: BTreeSet::new(),
             events,
-            backlog: VecDeque::new(),
             _keeps_channel_open: sender,
         };
         match system {
@@ -68,39 +69,29 @@ impl Watcher {
             Err(cause) => watching.fall_back_to_polling(&cause),
         }
         watching.look();
-        thread::spawn(move || watching.run());
-        Watcher { mailbox }
-    }
-
-    /// The newest contents, if they have changed since the last call.
-    pub fn changes(&self) -> Option<Files> {
-        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).files.take()
-    }
-
-    /// Something to tell the user about the watching itself.
-    pub fn notice(&self) -> Option<String> {
-        self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).notice.take()
+        let watcher = Arc::downgrade(&owner);
+        thread::spawn(move || watching.run(&watcher));
+        Watcher { news, _keeps_thread_going: owner }
     }
 }
 
 struct WatchThread {
     folder: Folder,
     delivered: Files,
-    mailbox: Weak<Mutex<Mailbox>>,
+    reader: Sender<News>,
     system: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
     events: Receiver<notify::Result<Event>>,
-    backlog: VecDeque<notify::Result<Event>>,
     _keeps_channel_open: Sender<notify::Result<Event>>,
 }
 
 impl WatchThread {
-    fn run(mut self) {
+    fn run(mut self, watcher: &Weak<()>) {
         // Contents that may be a save half done, and when they were first seen.
         let mut unconfirmed: Option<(Files, Instant)> = None;
         let mut wait = Duration::ZERO;
         let mut trusts_events = self.system.is_some();
-        while self.mailbox.strong_count() > 0 {
+        while watcher.strong_count() > 0 {
             let announced = self.await_saves(wait);
             let started = Instant::now();
             let files = self.look();
@@ -119,7 +110,8 @@ impl WatchThread {
                 .map_or_else(Instant::now, |(_, since)| since);
             let grace = if changed.iter().any(|path| files.is_blank(path) && !self.delivered.is_blank(path)) {
                 BLANK_GRACE
-            } else if announced && !self.save_began_during_look() {
+            } else if announced && !self.await_saves(Duration::ZERO) {
+                // No other save began during the look.
                 Duration::ZERO
             } else {
                 UNANNOUNCED_GRACE
@@ -129,17 +121,9 @@ impl WatchThread {
                 wait = UNANNOUNCED_GRACE;
             } else {
                 self.delivered = files.clone();
-                self.post(|mailbox| mailbox.files = Some(files));
+                _ = self.reader.send(News::Saved(files));
             }
         }
-    }
-
-    /// Whether more events are waiting. They stay in line for the next round.
-    fn save_began_during_look(&mut self) -> bool {
-        let waiting: Vec<_> = self.events.try_iter().filter(is_relevant).collect();
-        let any = !waiting.is_empty();
-        self.backlog.extend(waiting);
-        any
     }
 
     /// Waits up to `patience` for a save to begin, then for it to end. True if there was one.
@@ -147,11 +131,7 @@ impl WatchThread {
         let mut being_written = BTreeSet::new();
         let mut began: Option<Instant> = None;
         let mut deadline = Instant::now() + patience;
-        loop {
-            let timeout = deadline.saturating_duration_since(Instant::now());
-            let Some(event) = self.backlog.pop_front().or_else(|| self.events.recv_timeout(timeout).ok()) else {
-                break;
-            };
+        while let Ok(event) = self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             if is_relevant(&event) {
                 if let Ok(event) = event {
                     self.track_writes(event, &mut being_written);
@@ -214,13 +194,7 @@ impl WatchThread {
     fn fall_back_to_polling(&mut self, cause: &str) {
         self.system = None;
         let notice = format!("not watching files ({cause}); polling for changes every {} ms instead", POLL.as_millis());
-        self.post(|mailbox| mailbox.notice = Some(notice));
-    }
-
-    fn post(&self, deliver: impl FnOnce(&mut Mailbox)) {
-        if let Some(mailbox) = self.mailbox.upgrade() {
-            deliver(&mut mailbox.lock().unwrap_or_else(PoisonError::into_inner));
-        }
+        _ = self.reader.send(News::Notice(notice));
     }
 }
 

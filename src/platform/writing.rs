@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
@@ -54,10 +54,18 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::rename(&draft, &target)
 }
 
-/// Writes a file that must not exist yet. On failure, nothing of it is left.
-pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
+pub fn first_free(path_for: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(path_for).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Writes a file that must not exist yet, and any folders above it, and adds each to `made`. On failure, it removes all
+/// that is in `made`.
+pub fn write_new(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
+    let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && part.symlink_metadata().is_err());
+    made.splice(0..0, missing.map(Path::to_owned));
+    let result =
+        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path)?.write_all(bytes));
+    result.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path))))
 }
 
 /// Writes or replaces a file. On failure, it is as it was.
@@ -65,7 +73,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         // Such as /dev/stdout, which must not be renamed over.
         Ok(old) if !old.is_file() => fs::write(path, bytes),
-        Ok(_) => rewrite(path, |_| Ok(bytes.to_vec())),
+        Ok(_) => rewrite(path, &fs::read(path)?, bytes),
         Err(_) => replace(path, bytes),
     }
 }
@@ -88,29 +96,21 @@ fn open_to_write(path: &Path) -> io::Result<File> {
     File::options().write(true).open(path)
 }
 
-/// Replaces a file with `change` of its contents, and keeps its links, owner and permissions. If
-/// someone else saves it meanwhile, starts again from their version.
-pub fn rewrite(path: &Path, change: impl Fn(&[u8]) -> io::Result<Vec<u8>>) -> io::Result<()> {
-    const ATTEMPTS: usize = 5;
+/// Replaces a file that still holds `before`, and keeps its links, owner and permissions.
+pub fn rewrite(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
     // Resolving symbolic links keeps them links.
     let target = path.canonicalize()?;
-    for _ in 0..ATTEMPTS {
-        let old = open_to_write(&target)?.metadata()?;
-        let before = fs::read(&target)?;
-        let after = change(&before)?;
-        let draft = match write_draft(&target, &after) {
-            Ok(draft) => can_stand_in(draft.as_file(), &old).then_some(draft),
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => None,
-            Err(error) => return Err(error),
-        };
-        if fs::read(&target)? == before {
-            return match draft {
-                Some(draft) => fs::rename(&draft, &target),
-                None => overwrite(&target, &before, &after),
-            };
-        }
+    let old = open_to_write(&target)?.metadata()?;
+    let draft = match write_draft(&target, after) {
+        Ok(draft) => can_stand_in(draft.as_file(), &old).then_some(draft),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => None,
+        Err(error) => return Err(error),
+    };
+    match draft {
+        _ if fs::read(&target)? != before => Err(io::Error::other("another program has just changed it")),
+        Some(draft) => fs::rename(&draft, &target),
+        None => overwrite(&target, before, after),
     }
-    Err(io::Error::other("another program keeps changing the file"))
 }
 
 /// Gives a draft the old file's owner and permissions. False if a rename would still lose something.

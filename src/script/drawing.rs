@@ -135,7 +135,7 @@ fn back_to_front(world: &mut World, program: &Program, view: Rect) -> (Vec<Slot>
 }
 
 /// An entity as it is drawn if it has no `draw` hook.
-pub(super) fn figure_of(world: &World, slot: Slot) -> Figure {
+pub fn figure_of(world: &World, slot: Slot) -> Figure {
     let look = &world.entity(slot).look;
     let (art, style) = match (&look.sprite, &look.sprite_name) {
         (Some(sprite), _) => (

@@ -23,6 +23,7 @@ pub enum Draw {
 }
 
 /// Something that stands on a foot.
+#[derive(Clone)]
 pub struct Figure {
     pub art: Art,
     /// The foot, and the size of a box or of a missing sprite.
@@ -31,6 +32,7 @@ pub struct Figure {
     pub style: Style,
 }
 
+#[derive(Clone)]
 pub enum Art {
     Frame(Rc<Sprite>, usize),
     Box,

@@ -51,8 +51,6 @@ pub struct Host {
     world: RefCell<World>,
     program: RefCell<Rc<Program>>,
     runners: RefCell<Runners>,
-    /// The program before this one. A preview takes turns with two, and both keep their caches.
-    set_aside: RefCell<(Rc<Program>, Runners)>,
     mode: Cell<Mode>,
     effects: RefCell<Effects>,
     /// The entity whose hook is running.
@@ -72,7 +70,6 @@ impl Host {
             world: RefCell::default(),
             program: RefCell::default(),
             runners: RefCell::default(),
-            set_aside: RefCell::default(),
             mode: Cell::default(),
             effects: RefCell::default(),
             current: Cell::default(),
@@ -105,17 +102,14 @@ impl Host {
         (result, self.effects.take())
     }
 
+    /// A preview takes turns with two programs, so each kind whose code is the same keeps its caches.
     fn switch_to(&self, program: &Rc<Program>) {
-        let leaving = (self.program.replace(program.clone()), self.runners.take());
-        let (older, mut runners) = self.set_aside.replace(leaving);
-        if !Rc::ptr_eq(&older, program) {
-            let kept = |kind: &Kind| match older.kind(kind.name) {
-                Some(old) if program.has_code_of(&older, kind) => std::mem::take(&mut runners[old.index]),
-                _ => Vec::new(),
-            };
-            runners = program.kinds.iter().map(kept).collect();
-        }
-        self.runners.replace(runners);
+        let (older, mut runners) = (self.program.replace(program.clone()), self.runners.take());
+        let kept = |kind: &Kind| match older.kind(kind.name) {
+            Some(old) if program.has_code_of(&older, kind) => std::mem::take(&mut runners[old.index]),
+            _ => Vec::new(),
+        };
+        self.runners.replace(program.kinds.iter().map(kept).collect());
     }
 
     /// For ticks that have run before, and so must not fail now, however slow the machine has become.

@@ -23,7 +23,7 @@ pub mod waiting;
 pub use budget::Backstop;
 pub use compile::{Constant, compile, empty_script, evaluate_constants, new_host};
 pub use compiled::{Outcome, Role, SETTINGS_FILE, Script, TUNING_FILE};
-pub use drawing::{DrawHooks, Drawing};
+pub use drawing::{DrawHooks, Drawing, figure_of};
 pub use effects::{Art, Draw, Effects, Figure, Sound, Style};
 pub use expectation::{Expectation, Trial};
 pub use hooks::{HOOKS, HookName, Hooks, hook_stem};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rhai::ImmutableString;
+use rhai::{Dynamic, ImmutableString, Position};
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Outcome, Script};
@@ -76,6 +76,19 @@ impl Program {
     /// Every call in every script.
     pub fn calls(&self) -> impl Iterator<Item = &CallSite> {
         self.scripts.iter().flat_map(|script| script.outlines()).flat_map(|outline| &outline.calls)
+    }
+
+    /// The value of a literal in that script, or of a constant.
+    pub fn value_of(&self, operand: &Operand, script: &Script) -> Option<(Dynamic, Position)> {
+        match operand {
+            Operand::Text(text, position) => Some((text.clone().into(), *position)),
+            Operand::Whole(whole) => Some(((*whole).into(), Position::NONE)),
+            Operand::Decimal(decimal, position) => Some(((*decimal).into(), *position)),
+            Operand::Constant(name, position) => {
+                Some((self.constants.get(name, Some(&script.path))?.to_dynamic(), *position))
+            }
+            Operand::This | Operand::Map(_) | Operand::Unknown => None,
+        }
     }
 
     /// Whether any script may ask about that action.

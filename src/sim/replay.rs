@@ -10,10 +10,10 @@ use crate::world::Memory;
 #[derive(Default)]
 pub struct Replay {
     pub level: Option<String>,
-    pub seed: Option<u64>,
+    pub seed: u64,
     /// Up to the first `reach` that is not yet resolved.
     pub inputs: InputLog,
-    /// Comments, and lines such as `expect` and `remember`, as they were written, each with the tick that it follows.
+    /// Comments, and lines such as `expect`, as they were written, each with the tick that it follows.
     pub notes: Vec<(u64, String)>,
     /// What its `remember` lines give.
     pub memory: Memory,
@@ -45,18 +45,17 @@ pub struct Check {
 }
 
 impl Replay {
-    /// Each of `notes` is a whole line, such as an `expect`, with the tick that it follows. They are in order.
-    pub fn write(
-        comments: impl Iterator<Item = String>,
-        level: &str,
-        seed: u64,
-        inputs: &InputLog,
-        notes: &[(u64, String)],
-    ) -> String {
-        let level =
-            if level.contains('#') || level.trim() != level { format!("\"{level}\"") } else { level.to_owned() };
-        let mut lines: Vec<_> = comments.map(|comment| format!("# {comment}")).collect();
-        lines.extend([format!("level {level}"), format!("seed {seed}")]);
+    /// The text of another that starts as this one does. Each of `notes` is a whole line, such as an `expect`, with the
+    /// tick that it follows. They are in order.
+    pub fn write(&self, comments: &[String], inputs: &InputLog, notes: &[(u64, String)]) -> String {
+        let mut lines = Vec::from_iter(comments.iter().map(|comment| format!("# {comment}")));
+        if let Some(level) = &self.level {
+            let quote = if level.contains('#') || level.trim() != level { "\"" } else { "" };
+            lines.push(format!("level {quote}{level}{quote}"));
+        }
+        lines.push(format!("seed {}", self.seed));
+        lines.extend(memory_lines("remember", &self.memory));
+        lines.extend(memory_lines("saved", &self.saves));
         lines.extend(Replay::lines_of(inputs, notes));
         lines.join("\n") + "\n"
     }
@@ -78,11 +77,6 @@ impl Replay {
         }
         lines.extend(notes.take_while(|(after, _)| *after == tick).map(|(_, note)| note.clone()));
         lines
-    }
-
-    /// The `remember` and `saved` lines that a recording must begin with, for the replay of a started run.
-    pub fn memory_lines(&self) -> Vec<String> {
-        [memory_lines("remember", &self.memory), memory_lines("saved", &self.saves)].concat()
     }
 
     /// The checks that follow that tick. Any after a `reach` move to a later tick once it is resolved.

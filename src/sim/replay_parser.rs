@@ -66,7 +66,7 @@ impl Parser<'_> {
         let (first, rest) = code.split_at(code.find(char::is_whitespace).unwrap_or(code.len()));
         let rest = rest.trim_start();
         let keyword = first.to_ascii_lowercase();
-        let is_note = ["expect", "reach", "never", "remember", "saved"].contains(&keyword.as_str());
+        let is_note = ["expect", "reach", "never"].contains(&keyword.as_str());
         if is_note || code.is_empty() && !line.trim().is_empty() {
             self.replay.notes.push((self.replay.inputs.end(), line.trim().to_owned()));
         }
@@ -93,7 +93,7 @@ impl Parser<'_> {
                 return Err(refuse(&format!("`{first}` must come before the first tick")));
             }
             "level" => self.level(rest).map_err(|error| self.at(rest, error))?,
-            "seed" if let Ok(seed) = rest.parse() => self.replay.seed = Some(seed),
+            "seed" if let Ok(seed) = rest.parse() => self.replay.seed = seed,
             "seed" => return Err(self.at(rest, Diagnostic::error("a seed is a whole number, 0 or more"))),
             "restart" if rest.is_empty() => self.restart = true,
             "remember" | "saved" => self.memory(&keyword, rest)?,

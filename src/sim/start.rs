@@ -50,12 +50,10 @@ impl Options {
 pub struct Start {
     /// Before the first tick.
     pub moment: Moment,
-    /// Empty if none was given. Its `seed`, `memory` and `saves` are those that the run began with.
+    /// Empty if none was given. Its `level`, `seed`, `memory` and `saves` are those that the run began with.
     pub replay: Replay,
     /// What `create()` hooks played and printed.
     pub effects: Effects,
-    pub level: String,
-    pub seed: u64,
 }
 
 impl Start {
@@ -72,14 +70,13 @@ impl Start {
             |error: Diagnostic| if error.has_file() || options.level.is_none() { error } else { error.into_usage() };
         let level =
             content.program.levels.get(&name).map_err(|errors| errors.into_iter().map(blame).collect::<Vec<_>>())?;
-        let seed = options.seed.or(replay.seed).unwrap_or(0);
-        replay.seed = Some(seed);
+        (replay.level, replay.seed) = (Some(name.clone()), options.seed.unwrap_or(replay.seed));
         options.add_memory_to(&mut replay, host).map_err(|error| vec![error])?;
-        let mut moment = Moment { world: World::new(seed), content: content.clone() };
+        let mut moment = Moment { world: World::new(replay.seed), content: content.clone() };
         moment.world.memory = replay.memory.clone();
         moment.world.saves = replay.saves.clone();
         let ((), effects) = moment.simulate(host, || start_level(host, &name, &level)).map_err(|error| vec![error])?;
         moment.world.update_camera();
-        Ok(Start { moment, replay, effects, level: name, seed })
+        Ok(Start { moment, replay, effects })
     }
 }

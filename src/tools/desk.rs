@@ -1,6 +1,6 @@
 //! A session and all the tools that work on it. The window shows a desk, and changes it only by a [`Request`].
 
-use super::editing::editor::Editor;
+use super::editing::editor::edit_level;
 use super::editing::gesture::Gesture;
 use super::editing::history::History;
 use super::live::game::Profile;
@@ -16,7 +16,6 @@ pub struct Desk {
     pub session: Session,
     pub history: History,
     pub tuner: Tuner,
-    editor: Editor,
     pub search: LiveSearch,
     pub recorder: Option<Recorder>,
 }
@@ -51,8 +50,8 @@ pub enum Request {
 
 impl Desk {
     pub fn new(session: Session) -> Desk {
-        let (history, tuner, editor, search) = Default::default();
-        let mut desk = Desk { session, history, tuner, editor, search, recorder: None };
+        let (history, tuner, search) = Default::default();
+        let mut desk = Desk { session, history, tuner, search, recorder: None };
         desk.update(Wanted::Nothing);
         desk
     }
@@ -66,10 +65,9 @@ impl Desk {
     }
 
     pub fn perform(&mut self, request: Request) {
-        let Desk { session, history, tuner, editor, .. } = self;
+        let Desk { session, history, tuner, .. } = self;
         if matches!(request, Request::LetGo | Request::Undo | Request::Redo) {
             tuner.let_go(session, history);
-            editor.let_go(session, history);
         }
         match request {
             Request::Pause(is_paused) => session.set_paused(is_paused),
@@ -87,9 +85,9 @@ impl Desk {
             Request::Select(slot) => session.select(slot),
             Request::DragPlayer(foot) => session.drag_player(foot),
             Request::DragConstant(id, literal) => tuner.drag(session, history, id, literal),
-            Request::Edit(gesture) => editor.try_out(session, history, gesture),
+            Request::Edit(gesture) => edit_level(session, history, gesture),
             Request::LetGo => {}
-            Request::SetConstants(literals) => tuner.set(session, history, &literals),
+            Request::SetConstants(literals) => tuner.set(session, history, literals),
             Request::FitJump(figure, value) => tuner.jump.ask(figure, value),
             // A jump that is still being looked for is the newest step.
             Request::Undo if tuner.jump.cancel() => {}

@@ -18,7 +18,7 @@ pub use editing::writing::write_texts;
 pub use live::event::Event;
 pub use live::game::{Game, Profile};
 pub use live::live_search::{LiveSearch, Wanted};
-pub use live::preview::{Appearance, Preview, Selection, Trail};
+pub use live::preview::{Preview, Selection, Trail};
 pub use live::recorder::{Recorder, ReplayFile};
 pub use live::recording::Recording;
 pub use live::session::Session;

@@ -91,7 +91,7 @@ impl App {
             KeyEvent::Down(stroke)
                 if stroke.key == KeyCode::Escape && !self.desk.session.settings().binds("escape") =>
             {
-                if !stroke.is_repeat && !self.workbench.close_a_tool(&self.desk.session) {
+                if !stroke.is_repeat && !self.workbench.close_a_tool() {
                     self.quitting |= self.workbench.confirm_quit(&self.desk);
                 }
             }

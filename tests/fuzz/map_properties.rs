@@ -20,7 +20,7 @@ pub fn check_map(bytes: &[u8]) -> bool {
     files.insert("assets/levels/template.tmx", AS_TEMPLATE);
     files.insert("assets/levels/t.png", PICTURE);
     let vocabulary = Vocabulary { kinds: vec!["coin".to_owned(), "player".to_owned()], ..Vocabulary::default() };
-    let levels = Levels::load(&files, &vocabulary, &Levels::default());
+    let levels = Levels::load(&files, &[], &vocabulary, &Levels::default());
     let mut gave_level = false;
     for name in ["a", "tileset", "template"] {
         match levels.get(name) {

@@ -33,7 +33,7 @@ fn assert_point_inside(source: &Source, errors: &[Diagnostic]) {
 /// A level is refused at lines that it has, or places everything inside itself.
 pub fn check_level(bytes: &[u8]) {
     let source = Source::decode("level.txt", bytes);
-    match parse_text_level(&source, &["player", "coin"]) {
+    match parse_text_level(&source, &["player", "coin"].map(str::to_owned)) {
         Err(errors) => assert_point_inside(&source, &errors),
         Ok(level) => {
             let (width, height) = (level.terrain.width(), level.terrain.height());
@@ -52,10 +52,10 @@ pub fn check_replay(bytes: &[u8]) {
     match parse_replay(&source) {
         Err(errors) => assert_point_inside(&source, &errors),
         Ok(replay) => {
-            let text = Replay::write([].into_iter(), "test", replay.seed.unwrap_or(0), &replay.inputs, &[]);
+            let text = replay.write(&[], &replay.inputs, &[]);
             let again = parse_replay(&Source::decode("again.replay", text.as_bytes())).unwrap();
             assert!(again.inputs.stretches().eq(replay.inputs.stretches()), "{text}");
-            assert_eq!(again.seed, replay.seed.or(Some(0)));
+            assert_eq!(again.seed, replay.seed);
         }
     }
 }

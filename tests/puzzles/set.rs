@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use pixelstep::internals::files::{Files, Folder};
+use pixelstep::internals::files::Files;
+use pixelstep::internals::platform::Folder;
 
 const PLAYER: &str = "scripts/entities/player.rhai";
 

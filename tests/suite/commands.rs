@@ -239,7 +239,7 @@ fn an_empty_game_is_a_box_that_runs_and_jumps_in_a_room() {
         &pixelstep(folder.path(), &["check"]).stdout,
         &["1 kind, 1 level, 0 replays: 0 errors, 0 warnings"],
     );
-    let files = pixelstep::internals::files::Folder::new(folder.path()).scan();
+    let files = pixelstep::internals::platform::Folder::new(folder.path()).scan();
     let shown =
         crate::docs::read("README.md").split("```rust\n").nth(1).unwrap().split("```").next().unwrap().to_owned();
     assert!(files.source("scripts/entities/player.rhai").unwrap().text.contains(&shown), "the README quotes it");

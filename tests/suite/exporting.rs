@@ -8,7 +8,7 @@ use std::process::Command;
 
 use pixelstep::internals::files::Source;
 use pixelstep::internals::platform::new_host;
-use pixelstep::internals::{Bundle, Launch, Run};
+use pixelstep::internals::window::exported::{Bundle, Launch, Run};
 use tempfile::TempDir;
 
 use crate::released::released;

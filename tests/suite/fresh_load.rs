@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use pixelstep::internals::assets::{Level, Picture};
 use pixelstep::internals::content::Content;
-use pixelstep::internals::files::{Diagnostic, Files, Folder};
+use pixelstep::internals::files::{Diagnostic, Files};
 use pixelstep::internals::physics::Rect;
-use pixelstep::internals::platform::new_host;
+use pixelstep::internals::platform::{Folder, new_host};
 use pixelstep::internals::tools::Session;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -269,6 +269,12 @@ fn follow(steps: &[Vec<Step>], catch_up: impl Fn(&mut Session, &Folder)) -> Resu
         session.tick();
     }
     Ok(())
+}
+
+#[test]
+fn a_damaged_sheet_is_cut_as_the_newest_settings_say() {
+    let steps = [(0, 1), (13, 2), (0, 0)].map(|(file, version)| vec![Step::Write { file, version }]);
+    follow(&steps, |session, folder| session.reload(folder.scan())).unwrap();
 }
 
 fn wait_for_the_watcher(session: &mut Session, folder: &Folder) {

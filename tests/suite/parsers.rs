@@ -84,7 +84,7 @@ proptest! {
     #[test]
     fn a_property_written_in_a_legend_is_read_back((value, text) in property(), end in select(&["", ";why", " ; why"][..])) {
         let source = Source::decode("a.txt", format!("c = coin a={text}{end}\n---\nc").as_bytes());
-        let level = parse_text_level(&source, &["coin"]).unwrap();
+        let level = parse_text_level(&source, &["coin"].map(str::to_owned)).unwrap();
         prop_assert_eq!(&level.placements[0].props[..], [("a".to_owned(), value)]);
     }
 
@@ -99,15 +99,19 @@ proptest! {
             inputs.push(&input.restarting(), restarts.into());
             inputs.push(&input, ticks);
         }
-        let text = Replay::write(["a comment".to_owned()].into_iter(), "test", seed, &inputs, &[]);
+        let text = {
+            let mut replay = Replay::default();
+            replay.seed = seed;
+            replay.write(&["a comment".to_owned()], &inputs, &[])
+        };
         let replay = parse_replay(&Source::decode("a.replay", text.as_bytes())).unwrap();
-        prop_assert_eq!((replay.inputs, replay.seed), (inputs, Some(seed)));
+        prop_assert_eq!((replay.inputs, replay.seed), (inputs, seed));
     }
 }
 
 #[test]
 fn the_fuzzers_start_from_valid_files() {
-    assert!(parse_text_level(&Source::decode("a.txt", LEVEL), &["player", "coin"]).is_ok());
+    assert!(parse_text_level(&Source::decode("a.txt", LEVEL), &["player", "coin"].map(str::to_owned)).is_ok());
     assert!(parse_replay(&Source::decode("a.replay", REPLAY)).is_ok());
 }
 
@@ -115,7 +119,8 @@ fn the_fuzzers_start_from_valid_files() {
 fn a_recording_finds_its_level_whatever_the_name() {
     for name in ["level #2", "caves/deep one", "été"] {
         let mut scene = Scene::bare("#").file(&format!("assets/levels/{name}.txt"), "##");
-        let text = Replay::write([].into_iter(), name, 0, &InputLog::default(), &[]);
+        scene.options.level = Some(name.to_owned());
+        let text = scene.start().game.replay.write(&[], &InputLog::default(), &[]);
         (scene.options.level, scene.options.replay) = (None, Some(Source::decode("a.replay", text.as_bytes())));
         assert_eq!(&*scene.start().game.world().level_name, name);
     }

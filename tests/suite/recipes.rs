@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use pixelstep::internals::files::Folder;
+use pixelstep::internals::platform::Folder;
 use tempfile::TempDir;
 
 use crate::docs::{read, steps_of};

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pixelstep::internals::files::{Folder, Source};
-use pixelstep::internals::platform::new_host;
+use pixelstep::internals::files::Source;
+use pixelstep::internals::platform::{Folder, new_host};
 use pixelstep::internals::sim::{summary_line, trace_lines};
 use pixelstep::internals::tools::Game;
 use pixelstep::internals::world::Name;

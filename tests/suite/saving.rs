@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use pixelstep::internals::files::Folder;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::sim::fields_json;
 use pixelstep::internals::tools::{Event, Session};
 use pixelstep::internals::world::Name;
@@ -445,4 +445,38 @@ fn a_map_whose_picture_is_missing_gives_a_warning_and_no_reload() {
             assert_eq!(live.reloads(), 0, "{:?}", live.reports);
         }
     }
+}
+
+/// Only Linux tells of each file and folder that is opened.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_folder_that_is_left_alone_is_seldom_listed_and_never_read() {
+    use notify::event::{AccessKind, EventKind};
+    use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+    let picture = crate::sprites::png(4, 4, [9; 4]);
+    let mut live = Live::open_with(&scene(), |root| {
+        (0..3000).for_each(|number| write(&root.join(format!("assets/sprites/{number}x.png")), &picture));
+        // Until then, a file's date cannot be trusted to change with it.
+        sleep(Duration::from_millis(2100));
+        Folder::new(root)
+    });
+    let (sender, events) = std::sync::mpsc::channel();
+    let config = Config::default().with_event_kinds(EventKindMask::ACCESS_OPEN);
+    let mut onlooker = RecommendedWatcher::new(sender, config).unwrap();
+    onlooker.watch(&live.path("assets/sprites"), RecursiveMode::NonRecursive).unwrap();
+    live.play_for(4000);
+    live.save(PLAYER, &script(1));
+    live.await_version(1);
+
+    let opened =
+        events.try_iter().flatten().filter(|event| matches!(event.kind, EventKind::Access(AccessKind::Open(_))));
+    let (listings, reads): (Vec<_>, Vec<_>) = opened.flat_map(|event| event.paths).partition(|path| path.is_dir());
+    // Polling would make 16. The save accounts for one or two.
+    assert!(
+        (1..=8).contains(&listings.len()) && reads.is_empty(),
+        "{} listings, {} reads",
+        listings.len(),
+        reads.len()
+    );
 }

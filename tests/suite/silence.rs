@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pixelstep::internals::files::Folder;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::sim::Pacer;
 use pixelstep::internals::tools::{Jump, Session};
 use serde_json::json;

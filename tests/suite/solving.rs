@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use pixelstep::internals::content::Content;
 use pixelstep::internals::files::{Files, Source};
 use pixelstep::internals::script::Host;
-use pixelstep::internals::sim::{Moment, Options, Replay, Start, memory_text};
+use pixelstep::internals::sim::{Moment, Options, Start, memory_text};
 use pixelstep::internals::tools::Game;
 use pixelstep::internals::tools::search::{
     BackgroundSearch, DEFAULT_TICKS, Findings, LevelSearch, SearchOptions, SearchReport, SearchStatus, in_parallel,
@@ -72,9 +72,9 @@ pub fn solve_all(scene: &Scene, levels: &[&str], seeds: u64, threads: usize) -> 
 
 /// It must stay in its level until its last tick.
 pub fn play_back(host: &Host, content: &Rc<Content>, replay: &str) -> Moment {
-    let Start { mut moment, replay, level, .. } = Start::new(host, content, &replaying(replay)).unwrap();
+    let Start { mut moment, replay, .. } = Start::new(host, content, &replaying(replay)).unwrap();
     for tick in 1..=replay.inputs.end() {
-        assert_eq!(*moment.world.level_name, *level);
+        assert_eq!(Some(&*moment.world.level_name), replay.level.as_deref());
         moment.tick(host, replay.inputs.at(tick).unwrap(), None).0.unwrap();
     }
     moment
@@ -257,7 +257,7 @@ fn a_resolved_replay_is_the_run_of_sim_as_plain_lines() {
     let game = scene(FLAT).start().game;
     let mut start = Start::new(&game.host, &game.content, &replaying(REACHING)).unwrap();
     resolve_reaches(&game.host, &mut start.replay, &start.moment).unwrap();
-    let plain = Replay::write([].into_iter(), "test", 0, &start.replay.inputs, &start.replay.notes);
+    let plain = start.replay.write(&[], &start.replay.inputs, &start.replay.notes);
     assert_mentions(&plain, &["# Out.\n", "expect level_name() == \"ending\"\nexpect recall"]);
     assert_eq!(sim(&scene(FLAT), &plain, &[]).stdout, sim(&scene(FLAT), REACHING, &[]).stdout);
     assert_passes(sim(&scene(FLAT), &plain, &[]));
@@ -383,10 +383,10 @@ fn any_memory_is_written_as_lines_that_give_it_back() {
         saved: Some(pixelstep::internals::sim::saves::encode(memory)),
         ..Options::default()
     };
-    let lines = Start::new(&game.host, &game.content, &options).unwrap().replay.memory_lines();
-    let again = Start::new(&game.host, &game.content, &replaying(&lines.join("\n"))).unwrap().replay;
-    assert!(again.memory == *memory && again.saves == *memory, "{lines:?}");
-    assert_eq!(again.notes.into_iter().map(|(_, note)| note).collect::<Vec<_>>(), lines);
+    let lines = Start::new(&game.host, &game.content, &options).unwrap().replay.write(&[], &Default::default(), &[]);
+    let again = Start::new(&game.host, &game.content, &replaying(&lines)).unwrap().replay;
+    assert!(again.memory == *memory && again.saves == *memory, "{lines}");
+    assert_eq!(again.write(&[], &again.inputs, &again.notes), lines);
 }
 
 #[test]

@@ -10,8 +10,9 @@ use std::io::Cursor;
 use std::rc::Rc;
 
 use pixelstep::internals::assets::{Picture, Sprites};
-use pixelstep::internals::files::{Files, Folder, extension};
+use pixelstep::internals::files::{Files, extension};
 use pixelstep::internals::physics::Rect;
+use pixelstep::internals::platform::Folder;
 
 pub fn png(width: u32, height: u32, color: [u8; 4]) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -33,7 +34,8 @@ pub fn samples(extensions: &[&str]) -> Vec<String> {
 fn load(named: &[(&str, &[u8])], previous: &Rc<Sprites>) -> Rc<Sprites> {
     let mut files = Files::default();
     named.iter().for_each(|(name, bytes)| files.insert(&format!("assets/sprites/{name}"), bytes));
-    Sprites::load(&files, &Default::default(), previous)
+    let changed = Vec::from_iter(files.under("").chain(previous.paths()).map(str::to_owned));
+    Sprites::load(&files, &changed, &Default::default(), previous)
 }
 
 fn assert_drawable(sprites: &Sprites) {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pixelstep::internals::content::Overrides;
-use pixelstep::internals::files::{Diagnostic, Files, Folder};
+use pixelstep::internals::files::{Diagnostic, Files};
 use pixelstep::internals::physics::Slot;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::script::api::BUILT_IN_FIELDS;
 use pixelstep::internals::sim::{Options, fields_json};
 use pixelstep::internals::tools::{self, Event, Game, Session, Wanted};

@@ -12,9 +12,10 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use pixelstep::internals::assets::{Level, Levels, Picture, Prop, Vocabulary};
-use pixelstep::internals::files::{Files, Folder};
+use pixelstep::internals::assets::{Level, Levels, Picture, Prop, Vocabulary, find_rule_maps};
+use pixelstep::internals::files::Files;
 use pixelstep::internals::physics::{Body, Moved, Rect, Shape, Space};
+use pixelstep::internals::platform::Folder;
 
 use crate::sprites::{png, samples};
 use crate::support::{assert_mentions, render};
@@ -68,7 +69,12 @@ fn vocabulary(kinds: &[&str]) -> Vocabulary {
 }
 
 fn load(files: &Files) -> Levels {
-    Levels::load(files, &vocabulary(KINDS), &Levels::default())
+    reload(files, (&Files::default(), &Levels::default()))
+}
+
+fn reload(files: &Files, (old_files, old): (&Files, &Levels)) -> Levels {
+    let vocabulary = Vocabulary { rule_maps: find_rule_maps(files), ..vocabulary(KINDS) };
+    Levels::load(files, &files.changed_since(old_files), &vocabulary, old)
 }
 
 fn level(map: impl AsRef<[u8]>) -> Rc<Level> {

@@ -3,7 +3,6 @@
 mod fitting;
 mod panel;
 
-use std::cell::Cell;
 use std::fs;
 
 use pixelstep::internals::files::Files;
@@ -56,19 +55,13 @@ fn an_override_can_name_one_kind_or_library() {
 }
 
 #[test]
-fn a_save_in_the_middle_of_a_write_back_is_not_lost() {
-    let folder = Scene::bare("#").file(TUNING, "first").on_disk();
-    let (path, interrupted) = (folder.path().join(TUNING), Cell::new(false));
-    let append = |bytes: &[u8]| {
-        if !interrupted.replace(true) {
-            fs::write(&path, "second")?;
-        }
-        Ok([bytes, b"!"].concat())
-    };
-    rewrite(&path, append).unwrap();
+fn a_save_just_before_a_write_back_is_not_lost() {
+    let folder = Scene::bare("#").file(TUNING, "second").on_disk();
+    let path = folder.path().join(TUNING);
+    assert_mentions(&rewrite(&path, b"first", b"first!").unwrap_err().to_string(), &["has just changed it"]);
     assert_eq!(
         (fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(path.parent().unwrap()).unwrap().count()),
-        ("second!", 1)
+        ("second\n", 1)
     );
 }
 

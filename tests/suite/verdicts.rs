@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pixelstep::internals::files::Folder;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::sim::Options;
 use pixelstep::internals::tools::search::{Findings, is_teleport};
 use serde_json::{Value, json};

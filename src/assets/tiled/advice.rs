@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::model::{LayerContent, MapLayer, ObjectShape};
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, listed};
 
 const MOST_NAMES: usize = 20;
 
@@ -35,7 +35,6 @@ fn could_collide(layer: &MapLayer) -> bool {
 }
 
 /// Each as a script would write it: Rhai reads the escapes of JSON.
-fn list<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let shown: Vec<String> = names.by_ref().take(MOST_NAMES).map(|name| serde_json::json!(name).to_string()).collect();
-    (!shown.is_empty()).then(|| shown.join(", ") + if names.next().is_some() { " and more" } else { "" })
+fn list<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+    Some(listed(names.map(|name| serde_json::json!(name).to_string()), MOST_NAMES)).filter(|list| !list.is_empty())
 }

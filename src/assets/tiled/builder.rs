@@ -95,7 +95,7 @@ impl<'a> LevelBuilder<'a, '_> {
         let path = Rc::<str>::from(&*self.source.path);
         let mut warnings = Vec::new();
         if self.painter.painted == 0 {
-            warnings.extend(nothing_collides(&self.map.layers, &self.context.inputs.names.marks));
+            warnings.extend(nothing_collides(&self.map.layers, &self.context.names.marks));
         }
         let (placements, locations) = placements_of(&self.entities, classes, &path);
         let (terrain, steps) = self.painter.build();
@@ -207,14 +207,14 @@ impl<'a> LevelBuilder<'a, '_> {
     }
 
     /// Whether a shape is named for a kind, and is not itself marked as terrain.
-    fn is_entity_among_walls(&mut self, shape: &MapObject) -> bool {
+    fn is_entity_among_walls(&self, shape: &MapObject) -> bool {
         let own = LayerStyle::PLAIN.marked(&shape.class, &shape.properties, self.vocabulary);
         let names = [shape.class.as_str(), &shape.name];
         let is_terrain = own.collides || own.one_way || is_listed(PLATFORM, &names);
         !is_terrain
             && names
                 .into_iter()
-                .any(|name| !name.is_empty() && self.context.kind(self.vocabulary.unaliased(name)).is_some())
+                .any(|name| !name.is_empty() && self.vocabulary.kind(self.vocabulary.unaliased(name)).is_some())
     }
 
     fn add_entity(&mut self, entity: MapEntity<'a>, start: usize) -> Result<(), Diagnostic> {
@@ -275,7 +275,7 @@ impl<'a> LevelBuilder<'a, '_> {
             return None;
         }
         let mut names = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
-        if let Some(kind) = names.clone().find_map(|name| self.context.kind(self.vocabulary.unaliased(name))) {
+        if let Some(kind) = names.clone().find_map(|name| self.vocabulary.kind(self.vocabulary.unaliased(name))) {
             return Some(kind);
         }
         let name = names.next().filter(|name| !(style.collides && name.eq_ignore_ascii_case(PLATFORM)))?;

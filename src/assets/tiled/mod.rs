@@ -51,7 +51,7 @@ pub fn read_map(source: &Source, context: &mut LevelContext, format: &mut LevelF
         let error = root.error(format!("this map is {other}, and only orthogonal maps are supported"));
         let help = "in Tiled, choose Map > Map Properties, and set Orientation to Orthogonal";
         return refuse(LevelFormat::Slanted, error.help(help));
-    } else if has_layer(&root, "input") && has_layer(&root, "output") && context.is_named_by_rules(&source.path) {
+    } else if has_layer(&root, "input") && has_layer(&root, "output") && is_named_by_rules(&source.path, context) {
         return refuse(LevelFormat::NotALevel, root.error("this map holds automapping rules, and is not a level"));
     }
     let mut map = parse_map(&root, context)?;
@@ -92,28 +92,24 @@ pub fn rules_listed_in(source: &Source) -> Option<Vec<&str>> {
     is_list.then(|| lines.filter(|line| !is_comment(line)).filter(is_path).collect())
 }
 
-/// The paths that a game's lists of automapping rules name, in lower case.
-pub struct RuleMaps(BTreeSet<String>);
-
-impl RuleMaps {
-    /// A list is any among the assets, the `rules.txt` of the game's folder, or one that those name.
-    pub fn find(files: &Files) -> RuleMaps {
-        let mut waiting: Vec<String> = files.under("assets/").chain(["rules.txt"]).map(str::to_owned).collect();
-        let mut named = BTreeSet::new();
-        while let Some(path) = waiting.pop() {
-            let Some(Ok(list)) = (extension(&path) == "txt").then(|| files.source(&path)) else { continue };
-            let paths = rules_listed_in(&list).into_iter().flatten().map(|written| resolve_path(&path, written));
-            waiting.extend(paths.filter(|path| named.insert(path.to_lowercase())));
-        }
-        RuleMaps(named)
+/// The paths that a game's lists of rules name, in lower case. A list is any among the assets, the `rules.txt` of the
+/// game's folder, or one that those name.
+pub fn find_rule_maps(files: &Files) -> BTreeSet<String> {
+    let is_text = |path: &&str| extension(path) == "txt";
+    let mut waiting = Vec::from_iter(files.under("assets/").chain(["rules.txt"]).filter(is_text).map(str::to_owned));
+    let mut named = BTreeSet::new();
+    while let Some(path) = waiting.pop() {
+        let Ok(list) = files.source(&path) else { continue };
+        let paths = rules_listed_in(&list).into_iter().flatten().map(|written| resolve_path(&path, written));
+        waiting.extend(paths.filter(|path| named.insert(path.to_lowercase()) && is_text(&path.as_str())));
     }
+    named
+}
 
-    /// A list may also reach a map by an absolute path, or from outside the game's folder.
-    pub fn contains(&self, path: &str) -> bool {
-        let path = path.to_lowercase();
-        self.0.contains(&path)
-            || self.0.iter().any(|named| named.strip_suffix(&path).is_some_and(|rest| rest.ends_with('/')))
-    }
+/// A list may also reach a map by an absolute path, or from outside the game's folder.
+fn is_named_by_rules(path: &str, context: &LevelContext) -> bool {
+    let ending = format!("/{}", path.to_lowercase());
+    context.vocabulary.rule_maps.iter().any(|named| format!("/{named}").ends_with(&ending))
 }
 
 /// Automapping knows the layers of a rule by names such as `input_Ground` and `output2_Ground`.

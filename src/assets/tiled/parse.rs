@@ -106,7 +106,7 @@ impl MapParser<'_, '_> {
         let mut tint = [0, 1, 2, 3].map(|channel| outer.tint[channel] * f32::from(color[channel]) / 255.0);
         tint[3] *= layer.number("opacity")?.unwrap_or(1.0) as f32;
         let name = layer.get("name").unwrap_or_default();
-        self.context.inputs.names.layers.insert(name.to_owned());
+        self.context.names.layers.insert(name.to_owned());
         let (properties, vocabulary) = (read_properties(layer, Vec::new()), self.context.vocabulary);
         let is_solid =
             is_listed(name, &["walls", "collision", "collisions"]) || is_listed(name, &vocabulary.solid_layers);
@@ -151,7 +151,7 @@ impl MapParser<'_, '_> {
             tile: element.natural("gid")?.and_then(|gid| tilesets.tile(gid)).or(base.tile),
             properties: read_properties(element, base.properties),
         };
-        self.context.inputs.names.objects.insert(object.name.clone());
+        self.context.names.objects.insert(object.name.clone());
         self.note_marks(&object.class, &object.properties);
         Ok(object)
     }
@@ -159,7 +159,7 @@ impl MapParser<'_, '_> {
     fn note_marks(&mut self, class: &str, properties: &[Property]) {
         let true_ones = properties.iter().filter(|property| property.is_true()).map(|property| property.name.as_str());
         let marks = true_ones.chain([class]).filter(|mark| !mark.is_empty());
-        self.context.inputs.names.marks.extend(marks.map(str::to_owned));
+        self.context.names.marks.extend(marks.map(str::to_owned));
     }
 
     fn template(&mut self, user: &Element, path: String) -> Result<MapObject, Diagnostic> {

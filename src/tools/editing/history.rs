@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 1000;
 
 /// Given the files, the new contents of those that it changes. It is worked out afresh whenever it is used, so it keeps
 /// what another program has saved meanwhile.
-pub type Change<'a> = &'a dyn Fn(&Files) -> Outcome<Texts>;
+pub type Change = dyn Fn(&Files) -> Outcome<Texts>;
 
 #[derive(Default)]
 pub struct History {
@@ -29,6 +29,8 @@ pub struct History {
     redos: Vec<Texts>,
     /// The files of the change that is being tried.
     tried: Vec<String>,
+    /// Of the drag under way: the last form that the game took, or else the first, and its name for notices.
+    dragged: Option<(String, Box<Change>)>,
 }
 
 impl History {
@@ -59,8 +61,21 @@ impl History {
         }
     }
 
+    /// Puts a change in use until [`History::let_go`]. A form of it that the game refuses, such as a move into a wall or a
+    /// zero that a script divides by, is passed over.
+    pub fn drag(&mut self, session: &mut Session, what: String, change: Box<Change>) {
+        if self.try_out(session, &change).is_ok() || self.dragged.is_none() {
+            self.dragged = Some((what, change));
+        }
+    }
+
+    /// Writes what was dragged, as one step. False if that has changed nothing.
+    pub fn let_go(&mut self, session: &mut Session) -> bool {
+        self.dragged.take().is_some_and(|(what, change)| self.commit(session, &what, &change))
+    }
+
     /// Puts a change in use, in place of any that was being tried, and writes nothing.
-    pub fn try_out(&mut self, session: &mut Session, change: Change) -> Outcome<Texts> {
+    fn try_out(&mut self, session: &mut Session, change: &Change) -> Outcome<Texts> {
         self.follow(session);
         let texts = change(&self.files)?;
         let mut drafts = self.texts_of(&self.tried);
@@ -71,12 +86,12 @@ impl History {
     }
 
     /// Gives up the change that is being tried.
-    pub fn take_back(&mut self, session: &mut Session) {
+    fn take_back(&mut self, session: &mut Session) {
         _ = self.try_out(session, &|_| Ok(Texts::new()));
     }
 
     /// Makes a change and writes it, as one step. `what` names it in notices. False if it has changed nothing.
-    pub fn commit(&mut self, session: &mut Session, what: &str, change: Change) -> bool {
+    pub fn commit(&mut self, session: &mut Session, what: &str, change: &Change) -> bool {
         session.reread(change(&self.files).unwrap_or_default().keys());
         match self.try_out(session, change) {
             Ok(texts) => {

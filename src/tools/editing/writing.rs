@@ -18,12 +18,7 @@ pub fn write_texts(on_disk: &Files, texts: &Texts) -> Outcome<()> {
         check_writable(&folder.root().join(path)).map_err(|cause| failure(path, cause))?;
     }
     for (path, text) in changed() {
-        let expected = on_disk.bytes(path)?;
-        let replace = |found: &[u8]| match *found == *expected {
-            true => Ok(text.to_vec()),
-            false => Err(io::Error::other("another program has just changed it")),
-        };
-        rewrite(&folder.root().join(path), replace).map_err(|cause| failure(path, cause))?;
+        rewrite(&folder.root().join(path), &on_disk.bytes(path)?, text).map_err(|cause| failure(path, cause))?;
     }
     Ok(())
 }

@@ -28,7 +28,7 @@ fn flat_level() -> Outcome<Rc<Level>> {
         static FLAT: Outcome<Rc<Level>> = {
             let (sky, floor) = (".\n".repeat(SKY_TILES), format!("{}\n", "#".repeat(FLOOR_TILES)));
             let text = format!("{sky}{}P\n{}", " ".repeat(FLOOR_TILES / 10), floor.repeat(FLOOR_DEPTH));
-            let level = parse_text_level(&Source { path: String::new(), text }, &[PLAYER]);
+            let level = parse_text_level(&Source { path: String::new(), text }, &[PLAYER.to_owned()]);
             level.map(Rc::new).map_err(|mut errors| errors.swap_remove(0))
         };
     }

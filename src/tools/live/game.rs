@@ -37,8 +37,6 @@ pub struct Game {
     /// What the last reload made of the tick shown, to save making it again.
     reloaded: Option<Moment>,
     pub lineages: Rc<RefCell<Lineages>>,
-    pub(super) first_level: String,
-    pub seed: u64,
 }
 
 impl Game {
@@ -52,8 +50,7 @@ impl Game {
     }
 
     pub fn start(host: Rc<Host>, content: Rc<Content>, options: &Options) -> Result<Game, Vec<Diagnostic>> {
-        let Start { moment: now, replay, effects: opening, level: first_level, seed } =
-            Start::new(&host, &content, options)?;
+        let Start { moment: now, replay, effects: opening } = Start::new(&host, &content, options)?;
         Ok(Game {
             timeline: Timeline::new(&now),
             dragged: None,
@@ -66,8 +63,6 @@ impl Game {
             replay,
             replay_warning: None,
             opening,
-            first_level,
-            seed,
         })
     }
 

@@ -115,7 +115,7 @@ impl LiveSearch {
         };
         let options = Options {
             level: Some(self.level.clone()),
-            seed: Some(game.seed),
+            seed: Some(game.replay.seed),
             overrides: game.content.overrides.clone(),
             remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
             ..Options::default()

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod edited_create;
+mod encounters;
 pub mod event;
 pub mod flat_run;
 pub mod game;

@@ -3,15 +3,13 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-
+use super::encounters::Encounters;
 use super::flat_run::full_speed;
 use super::game::Game;
-use crate::assets::Sprite;
 use crate::files::Diagnostic;
-use crate::physics::{BodyType, Rect, Shape, Slot};
+use crate::physics::{Rect, Slot};
 use crate::sim::{Moment, TICKS_PER_SECOND};
-use crate::tools::search::{is_teleport, reacts_to_player};
+use crate::tools::search::is_teleport;
 use crate::world::{Handle, Input, Name, World};
 
 /// In ticks: how long keys stay held for the player to land, and how far to look into a replay.
@@ -237,16 +235,13 @@ impl Trail {
     fn extend(&mut self, game: &Game) {
         let Some(mut run) = self.simulation.take() else { return };
         let Some(input) = run.next_input(game) else { return };
-        if let Some(player) = run.player() {
-            self.encounters.before_tick(&mut run.moment, player);
-        }
         let (result, effects) = run.moment.tick(&game.host, &input, None);
         self.error = result.err();
         if self.error.is_some() || effects.quits {
             return;
         }
         if let Some(player) = run.player() {
-            self.encounters.after_tick(&run.moment.world, player);
+            self.encounters.look(&mut run.moment, player);
         }
         self.inputs.push(input);
         self.add_points(run);
@@ -282,100 +277,5 @@ impl Selection {
     /// Its slot, if it is alive in that world.
     pub fn find(self, world: &World) -> Option<Slot> {
         world.living(self.handle).filter(|&slot| Selection::of(world, slot) == self)
-    }
-}
-
-/// How far from the player, in pixels, something can be and still meet it within a tick.
-const ENCOUNTER_REACH: i32 = 32;
-/// What a touch destroys was last seen a tick earlier, up to this many pixels short of it.
-const LAST_STEP: i32 = 4;
-/// More would hide the level.
-const MOST_ENCOUNTERS: usize = 100;
-
-/// An entity as it looks at one tick.
-#[derive(Clone)]
-pub struct Appearance {
-    pub shape: Shape,
-    pub sprite: Option<Rc<Sprite>>,
-    pub frame: usize,
-    pub is_mirrored: bool,
-}
-
-impl Appearance {
-    fn of(world: &World, slot: Slot) -> Appearance {
-        let (shape, look) = (world.space.body(slot).shape, &world.entity(slot).look);
-        Appearance { shape, sprite: look.sprite.clone(), frame: look.frame as usize, is_mirrored: look.facing < 0 }
-    }
-}
-
-/// The start or the end of a contact with something that is by then not where the paused game shows it.
-pub struct Encounter {
-    pub player: Appearance,
-    pub other: Appearance,
-}
-
-/// What the player will touch or ride along a trail, as it will be then.
-#[derive(Default)]
-pub struct Encounters {
-    pub found: Vec<Encounter>,
-    /// Round the player, before the tick that is running.
-    nearby: Vec<(Handle, Appearance)>,
-    /// By id: what was in contact in the last tick.
-    touching: FxHashMap<u32, Encounter>,
-    /// By id: where each entity is drawn already.
-    drawn_at: FxHashMap<u32, Shape>,
-}
-
-impl Encounters {
-    pub(super) fn starting_from(world: &World) -> Encounters {
-        let place = |&slot: &Slot| (world.entity(slot).id, world.space.body(slot).shape);
-        Encounters { drawn_at: world.order().iter().map(place).collect(), ..Encounters::default() }
-    }
-
-    pub(super) fn before_tick(&mut self, moment: &mut Moment, player: Slot) {
-        let world = &mut moment.world;
-        let around = world.space.body(player).rect().grown(ENCOUNTER_REACH);
-        self.nearby.clear();
-        for slot in world.space.overlapping(around, |slot, _| slot != player) {
-            // Dust and the like would only clutter the view.
-            let body = world.space.body(slot);
-            let is_intangible = body.ghost && body.body_type == BodyType::Actor;
-            if !is_intangible || reacts_to_player(&moment.content.program, world.entity(slot).kind) {
-                self.nearby.push((world.handle(slot), Appearance::of(world, slot)));
-            }
-        }
-    }
-
-    pub(super) fn after_tick(&mut self, world: &World, player: Slot) {
-        let mut earlier = std::mem::take(&mut self.touching);
-        for (handle, mut other) in std::mem::take(&mut self.nearby) {
-            let mut margin = LAST_STEP;
-            if let Some(slot) = world.living(handle) {
-                other.shape = world.space.body(slot).shape;
-                margin = 1;
-            }
-            if !world.space.body(player).rect().grown(margin).overlaps(other.shape.rect()) {
-                continue;
-            }
-            let encounter = || Encounter { player: Appearance::of(world, player), other: other.clone() };
-            if earlier.remove(&handle.id).is_none() {
-                self.add(handle.id, encounter());
-            }
-            self.touching.insert(handle.id, encounter());
-        }
-        for (id, parting) in earlier {
-            self.add(id, parting);
-        }
-    }
-
-    fn add(&mut self, id: u32, encounter: Encounter) {
-        let shape = encounter.other.shape;
-        let is_drawn_there = self.drawn_at.get(&id).is_some_and(|drawn| {
-            (drawn.x - shape.x).abs() < shape.w.max(2) / 2 && (drawn.y - shape.y).abs() < shape.h.max(2) / 2
-        });
-        if !is_drawn_there && self.found.len() < MOST_ENCOUNTERS {
-            self.drawn_at.insert(id, shape);
-            self.found.push(encounter);
-        }
     }
 }

@@ -6,10 +6,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use super::recording::{Recording, first_free};
+use super::recording::Recording;
 use super::session::Session;
 use crate::files::{Source, extension};
-use crate::platform::{check_writable, write_new, write_whole};
+use crate::platform::{check_writable, first_free, write_new, write_whole};
 use crate::sim::KEYWORDS;
 
 /// The most of a run that a crash loses.
@@ -81,7 +81,7 @@ impl ReplayFile {
                 return Ok(format!("{} is as it was, since you did not take over from it", path.display()));
             }
             let backup = first_free(|number| path.with_added_extension(format!("old{number}")));
-            write_new(&backup, &old)?;
+            write_new(&backup, &old, &mut Vec::new())?;
             self.backup = Some(backup);
         }
         let needless_backup = self.backup.as_ref().filter(|_| !self.is_written);

@@ -6,10 +6,12 @@ use std::time::Instant;
 
 use super::event::Event;
 use super::game::Game;
-use crate::files::{Bytes, Diagnostic, Files};
-use crate::platform::{Folder, Watcher};
+use crate::files::{Bytes, Diagnostic, Files, listed};
+use crate::platform::{Folder, News, Watcher};
 use crate::script::Outcome;
 use crate::sim::Options;
+
+const MOST_NAMES: usize = 8;
 
 /// The contents of some files, by path.
 pub type Texts = BTreeMap<String, Bytes>;
@@ -36,9 +38,14 @@ impl Reloader {
 
     /// The files, if any has been saved.
     pub(super) fn saved_files(&self, events: &mut Vec<Event>) -> Option<Files> {
-        let watcher = self.watcher.as_ref()?;
-        events.extend(watcher.notice().map(Event::Report));
-        let mut files = watcher.changes()?;
+        let mut newest = None;
+        for news in self.watcher.as_ref()?.news.try_iter() {
+            match news {
+                News::Saved(files) => newest = Some(files),
+                News::Notice(notice) => events.push(Event::Report(notice)),
+            }
+        }
+        let mut files = newest?;
         let changed = files.changed_since(&self.on_disk);
         changed.iter().filter(|path| self.reread.contains(*path)).for_each(|path| files.refresh(path));
         Some(files)
@@ -71,7 +78,7 @@ impl Reloader {
         }
         let mut events = self.load(game);
         if self.errors.is_empty() {
-            let names = list_of(if waiting.is_empty() { &just_saved } else { &waiting });
+            let names = listed(if waiting.is_empty() { just_saved } else { waiting }, MOST_NAMES);
             let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
             events.insert(0, Event::Saved(format!("reloaded {names} in {milliseconds:.1} ms")));
         }
@@ -118,12 +125,4 @@ fn with_texts(files: &Files, texts: &Texts) -> Files {
     let mut files = files.clone();
     texts.iter().for_each(|(path, bytes)| files.insert(path, bytes));
     files
-}
-
-fn list_of(paths: &[String]) -> String {
-    const MOST_NAMES: usize = 8;
-    if paths.len() <= MOST_NAMES {
-        return paths.join(", ");
-    }
-    format!("{} and {} more", paths[..MOST_NAMES].join(", "), paths.len() - MOST_NAMES)
 }

@@ -165,14 +165,9 @@ impl<'a> Explorer<'a> {
         self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled
     }
 
-    /// Whether that change, in the first level, has turned out to be a timer or the like.
-    pub fn is_ignored(&self, change: &Change) -> bool {
-        self.levels[0].baseline.is_ignored(change)
-    }
-
-    /// How the first of those variables of the first level stands in `world`.
-    pub fn describe(&self, world: &World, variables: &[u64]) -> Option<String> {
-        self.levels[0].baseline.describe(world, variables)
+    /// That of the first level.
+    pub fn baseline(&self) -> &Baseline {
+        &self.levels[0].baseline
     }
 
     /// Of the places where the player can stand in safety, the one that is the longest way from the start.

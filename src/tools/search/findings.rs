@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::route::{Route, Tile};
 use super::traps::Trap;
 use super::windows::TightPress;
-use crate::files::Diagnostic;
+use crate::files::{Diagnostic, count};
 
 /// What is known of a level so far. It can go to another thread.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,7 +51,8 @@ impl Findings {
         if self.to.is_none() {
             return "no way found".to_owned();
         }
-        let mut parts = Vec::from_iter(self.tightest.first().map(|it| format!("tightest {}", in_ticks(it.window))));
+        let mut parts =
+            Vec::from_iter(self.tightest.first().map(|it| format!("tightest {}", count(it.window, "tick"))));
         match self.unmeasured.len() {
             0 if parts.is_empty() => parts.push("nothing tight".to_owned()),
             0 => {}
@@ -60,8 +61,7 @@ impl Findings {
         match self.traps.len() {
             0 if self.is_incomplete => {}
             0 => parts.push("no trap".to_owned()),
-            1 => parts.push("1 trap".to_owned()),
-            count => parts.push(format!("{count} traps")),
+            traps => parts.push(count(traps, "trap")),
         }
         parts.extend(self.is_incomplete.then(|| "incomplete".to_owned()));
         parts.extend(self.error.as_ref().map(|_| "but a script failed".to_owned()));
@@ -73,8 +73,4 @@ impl Findings {
         let needs = Vec::from_iter(self.remembered.iter().chain(&self.saved).map(|(name, it)| format!("{name}={it}")));
         if needs.is_empty() { String::new() } else { format!(" (needs {} from before)", needs.join(", ")) }
     }
-}
-
-pub fn in_ticks(count: usize) -> String {
-    format!("{count} tick{}", if count == 1 { "" } else { "s" })
 }

@@ -24,7 +24,7 @@ pub fn fetch_luggage(tester: &mut Tester, options: &Options, most_ticks: u64) ->
         let Some(level) = open.pop_front() else { break };
         let Ok(start) = Start::new(tester.host, content, &best[&level].options_for(&level, options)) else { continue };
         let roamer = tester.followed_by(&start.moment, Goal::Leave { to: None }, &[]);
-        let mut explorer = Explorer::new(roamer, start.seed);
+        let mut explorer = Explorer::new(roamer, start.replay.seed);
         roam(&mut explorer, Quest { most_ticks, ..Quest::default() });
         tester.ticks = explorer.tester.ticks;
         for (to, luggage) in explorer.progress.arrivals {

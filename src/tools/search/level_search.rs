@@ -1,9 +1,7 @@
 //! What can be asked of one level: a way through it, its tightest jumps, its traps and what is out of reach.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use super::attempt::GUIDE_WIDTH;
@@ -25,7 +23,7 @@ use crate::files::Diagnostic;
 use crate::physics::Rect;
 use crate::platform::{deep_thread, new_host};
 use crate::script::{Host, SETTINGS_FILE, Type, check_name};
-use crate::sim::{Options, Replay, Start, quoted};
+use crate::sim::{Options, Start, quoted};
 use crate::world::{Memory, to_json};
 
 /// Ticks to spend on a route that will be watched, for each of its ticks.
@@ -80,10 +78,10 @@ impl<'a> LevelSearch<'a> {
         go_on: &'a dyn Fn(u64) -> bool,
     ) -> Result<LevelSearch<'a>, Vec<Diagnostic>> {
         let start = Start::new(host, content, &options.start)?;
-        let to = content.settings.solve_goals.get(&start.level).and_then(Option::as_deref);
+        let to = content.settings.solve_goals.get(&*start.moment.world.level_name).and_then(Option::as_deref);
         let mut tester = Tester::new(host, &start.moment, Goal::Leave { to }, &options.without);
         tester.go_on = go_on;
-        let explorer = Explorer::new(tester, start.seed);
+        let explorer = Explorer::new(tester, start.replay.seed);
         Ok(LevelSearch { findings: Findings::default(), on_doubt: &|_| {}, explorer, start, options })
     }
 
@@ -148,17 +146,20 @@ impl<'a> LevelSearch<'a> {
         }
         let mut luggage = fetch_luggage(tester, options, quest.most_ticks)?;
         let start_with = |luggage: &Luggage| {
-            let start =
-                Start::new(tester.host, &tester.start.content, &luggage.options_for(&self.start.level, options));
+            let start = Start::new(
+                tester.host,
+                &tester.start.content,
+                &luggage.options_for(&tester.start.world.level_name, options),
+            );
             let start = start.ok()?;
             Some((tester.followed_by(&start.moment, tester.goal, &self.options.without), start))
         };
         let (laden, start) = start_with(&luggage)?;
-        let route = find_route(&mut Explorer::new(laden, start.seed), quest, |explorer| explorer.is_stale(1.0))?;
+        let route = find_route(&mut Explorer::new(laden, start.replay.seed), quest, |explorer| explorer.is_stale(1.0))?;
         let play = |tester: &mut Tester| tester.route_of(route.keys.clone());
         luggage.lighten(|lighter| start_with(lighter).is_some_and(|(mut tester, _)| play(&mut tester) == route));
         let (laden, start) = start_with(&luggage)?;
-        (self.explorer, self.start) = (Explorer::new(laden, start.seed), start);
+        (self.explorer, self.start) = (Explorer::new(laden, start.replay.seed), start);
         let as_json =
             |memory: &Memory| memory.iter().map(|(name, it)| (name.to_string(), to_json(&it.to_dynamic()))).collect();
         (self.findings.remembered, self.findings.saved) = (as_json(&luggage.memory), as_json(&luggage.saves));
@@ -220,7 +221,7 @@ impl<'a> LevelSearch<'a> {
     pub fn find_traps(&mut self) {
         let explorer = &mut self.explorer;
         let (most_ticks, guide) = (self.options.most_ticks, self.findings.route.clone().into());
-        explorer.reseed(self.start.seed);
+        explorer.reseed(self.start.replay.seed);
         let has_seen_all = roam(explorer, Quest { most_ticks, guide, ..Quest::default() });
         let (traps, is_incomplete) = find_traps(explorer);
         self.findings.is_incomplete = is_incomplete || !has_seen_all;
@@ -249,11 +250,10 @@ impl<'a> LevelSearch<'a> {
     }
 
     fn replay_of(&mut self, keys: &[Keys], last_line: Option<String>) -> String {
-        let Start { replay, level, seed, moment, .. } = &self.start;
-        let comments = moment.content.overrides.iter().map(|(name, value)| format!("Found with --set {name}={value}"));
-        let mut notes: Vec<_> = replay.memory_lines().into_iter().map(|line| (0, line)).collect();
-        notes.extend(last_line.map(|line| (keys.len() as u64, line)));
-        Replay::write(comments, level, *seed, &self.explorer.tester.controls.input_log(keys), &notes)
+        let overrides = self.start.moment.content.overrides.iter();
+        let comments = Vec::from_iter(overrides.map(|(name, value)| format!("Found with --set {name}={value}")));
+        let notes = Vec::from_iter(last_line.map(|line| (keys.len() as u64, line)));
+        self.start.replay.write(&comments, &self.explorer.tester.controls.input_log(keys), &notes)
     }
 }
 
@@ -265,37 +265,25 @@ pub fn in_parallel<J: Sync, T: Send>(
     threads: usize,
     work: impl Fn(&Host, &Rc<Content>, &J) -> T + Sync,
     mut report: impl FnMut(&J, T),
-) -> Result<(), Vec<Diagnostic>> {
-    let (files, overrides, next) = (&content.files, &content.overrides, AtomicUsize::new(0));
-    let worker = |results: mpsc::Sender<(usize, T)>| -> Result<(), Vec<Diagnostic>> {
+) -> Result<(), Diagnostic> {
+    let (files, overrides) = (&content.files, &content.overrides);
+    let (senders, results): (Vec<_>, Vec<_>) = jobs.iter().map(|_| mpsc::channel()).unzip();
+    // Once no thread holds the queue, no more results are waited for.
+    let queue = Arc::new(Mutex::new(jobs.iter().zip(senders)));
+    let worker = |queue: Arc<Mutex<_>>| {
         let host = new_host();
-        let content = Rc::new(Content::load(&host, files.clone(), overrides, &Content::default())?);
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(index) else { return Ok(()) };
-            _ = results.send((index, work(&host, &content, job)));
+        let Ok(content) = Content::load(&host, files.clone(), overrides, &Content::default()).map(Rc::new) else {
+            return;
+        };
+        while let Some((job, sender)) = queue.lock().ok().and_then(|mut queue| Iterator::next(&mut *queue)) {
+            _ = mpsc::Sender::send(&sender, work(&host, &content, job));
         }
     };
     thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
-        let mut workers = Vec::new();
-        for sender in vec![sender; threads.min(jobs.len())] {
-            match deep_thread().spawn_scoped(scope, || worker(sender)) {
-                Ok(worker) => workers.push(worker),
-                Err(cause) if workers.is_empty() => {
-                    return Err(vec![Diagnostic::error(format!("cannot start a thread: {cause}"))]);
-                }
-                Err(_) => {}
-            }
+        for queue in vec![queue; threads.min(jobs.len())] {
+            _ = deep_thread().spawn_scoped(scope, || worker(queue));
         }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                report(&jobs[due], result);
-                due += 1;
-            }
-        }
-        workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|bug| std::panic::resume_unwind(bug)))
+        jobs.iter().zip(results).try_for_each(|(job, result)| result.recv().map(|result| report(job, result)))
     })
+    .map_err(|_| Diagnostic::error("cannot start the search on a thread of its own"))
 }

@@ -33,7 +33,7 @@ mod windows;
 
 pub use background::{BackgroundSearch, SearchReport, SearchStatus};
 pub use explorer::DEFAULT_TICKS;
-pub use findings::{Findings, in_ticks};
+pub use findings::Findings;
 pub use flight::EASY;
 pub use goal::reacts_to_player;
 pub use level_search::{LevelSearch, SearchOptions, in_parallel, levels_to_solve};

@@ -61,8 +61,7 @@ fn keys_for(
         lead.push(&Input::default().restarting(), 1);
         start.tick(host, &Input::default().restarting(), None).0?;
     }
-    let mut explorer =
-        Explorer::new(Tester::new(host, &start, Goal::Make(&check.expression), &[]), replay.seed.unwrap_or(0));
+    let mut explorer = Explorer::new(Tester::new(host, &start, Goal::Make(&check.expression), &[]), replay.seed);
     let quest = Quest { most_ticks: DEFAULT_TICKS, ..Quest::default() };
     let route = find_route(&mut explorer, quest, |explorer| check.verb == Verb::Never && explorer.is_stale(1.0));
     let searched = explorer.tester.ticks;

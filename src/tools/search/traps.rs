@@ -92,12 +92,12 @@ impl Evidence {
     /// The variables of the changes that are not known to be harmless.
     fn suspects(&self, explorer: &Explorer, foothold: &Foothold) -> Vec<u64> {
         let is_harmless = |change: &Change| self.harmless.get(change).is_some_and(|&most| foothold.distance <= most);
-        let is_suspect = |change: &&Change| !is_harmless(change) && !explorer.is_ignored(change);
+        let is_suspect = |change: &&Change| !is_harmless(change) && !explorer.baseline().is_ignored(change);
         foothold.changes.iter().filter(is_suspect).map(|change| change.variable).collect()
     }
 
     fn is_safe(&self, explorer: &Explorer, foothold: &Foothold) -> bool {
-        let needed = self.needed.iter().flatten().filter(|change| !explorer.is_ignored(change));
+        let needed = self.needed.iter().flatten().filter(|change| !explorer.baseline().is_ignored(change));
         let missing: Vec<_> = needed.filter(|change| !foothold.changes.contains(change)).collect();
         let did_without = |changes: &Rc<[Change]>| missing.iter().all(|change| !changes.contains(change));
         self.suspects(explorer, foothold).is_empty()
@@ -211,7 +211,7 @@ fn describe(
     }
     let mut condition = Vec::from_iter(all_facts(&explorer.moment_of(&snapshot.world)));
     condition.retain(|fact| causes.contains(&fact.variable));
-    let cause = explorer.describe(&snapshot.world, &causes);
+    let cause = explorer.baseline().describe(&snapshot.world, &causes);
     let foot = Position::of_player(&snapshot.world).unwrap_or_default().foot();
     (Trap { foot, replay: String::new(), cause, tiles, condition }, snapshot.path.clone())
 }

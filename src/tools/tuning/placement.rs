@@ -9,7 +9,6 @@ use crate::script::{Operand, Program};
 use crate::sim::Moment;
 use crate::tools::editing::gesture::Gesture;
 use crate::tools::live::session::Session;
-use crate::world::number_of;
 
 pub struct Selected {
     pub target: Target,
@@ -94,23 +93,9 @@ fn props_asked_for<'a>(program: &'a Program, kind: &str) -> Vec<(&'a str, Prop)>
     for script in program.kind_named(kind).map(|kind| with_its_libraries(&kind.script, program)).unwrap_or_default() {
         for call in script.outlines().flat_map(|outline| &outline.calls).filter(|call| call.name == "prop") {
             let [Operand::Text(name, _), default] = &call.arguments[..] else { continue };
-            let default = match *default {
-                Operand::Whole(whole) => Prop::Whole(whole),
-                Operand::Decimal(decimal, _) => Prop::Decimal(decimal),
-                Operand::Constant(ref constant, _)
-                    if let Some(value) = program.constants.get(constant, Some(&script.path)) =>
-                {
-                    let value = value.to_dynamic();
-                    value
-                        .as_int()
-                        .ok()
-                        .map(Prop::Whole)
-                        .or(number_of(&value).map(Prop::Decimal))
-                        .unwrap_or(Prop::Nothing)
-                }
-                _ => Prop::Nothing,
-            };
-            found.push((name.as_str(), default));
+            let (default, _) = program.value_of(default, script).unwrap_or_default();
+            let number = default.as_int().map(Prop::Whole).or(default.as_float().map(Prop::Decimal));
+            found.push((name.as_str(), number.unwrap_or(Prop::Nothing)));
         }
     }
     found

@@ -9,7 +9,7 @@ use super::sliders::Tunable;
 use crate::assets::PLAYER;
 use crate::content::Content;
 use crate::script::{SETTINGS_FILE, TUNING_FILE};
-use crate::tools::editing::history::History;
+use crate::tools::editing::history::{Change, History};
 use crate::tools::live::migration::needs_restart;
 use crate::tools::live::session::Session;
 use crate::world::Name;
@@ -21,8 +21,8 @@ pub struct Tuner {
     content: Rc<Content>,
     /// By the path of each script.
     tunables: BTreeMap<String, Vec<Tunable>>,
-    /// During a drag: the last value that the scripts took, and the content from before it began.
-    drag: Option<(Literals, Rc<Content>)>,
+    /// During a drag: the content from before it began.
+    drag: Option<Rc<Content>>,
 }
 
 impl Tuner {
@@ -30,7 +30,7 @@ impl Tuner {
     pub fn update(&mut self, session: &mut Session, history: &mut History) {
         let Some(game) = &session.game else { return };
         match self.jump.take_answer(game) {
-            Some(Ok(literals)) => self.set(session, history, &literals),
+            Some(Ok(literals)) => self.set(session, history, literals),
             Some(Err(error)) => session.report(error.one_line()),
             None => {}
         }
@@ -76,43 +76,42 @@ impl Tuner {
         changed.map(|tunable| (tunable.id.clone(), tunable.original.clone())).collect()
     }
 
-    /// Puts a value in use. One that the scripts refuse, such as a zero that they divide by, is passed over.
+    /// Puts a value in use, until [`Tuner::let_go`].
     pub fn drag(&mut self, session: &mut Session, history: &mut History, id: ConstantId, literal: String) {
-        let Some(host) = session.game.as_ref().map(|game| game.host.clone()) else { return };
-        let literals = Literals::from([(id, literal)]);
-        self.end_overrides(session, &literals);
-        let (taken, _) = self.drag.get_or_insert_with(|| (literals.clone(), self.content.clone()));
-        if history.try_out(session, &|files| with_literals(&host, files, &literals)).is_ok() {
-            *taken = literals;
+        if let Some((what, change)) = self.change_for(session, Literals::from([(id, literal)])) {
+            self.drag.get_or_insert_with(|| self.content.clone());
+            history.drag(session, what, change);
         }
     }
 
-    /// Saves what [`Tuner::drag`] has changed, as one step to undo.
+    /// Ends any drag, as one step to undo.
     pub fn let_go(&mut self, session: &mut Session, history: &mut History) {
-        if let Some((literals, before)) = self.drag.take() {
-            self.save(session, history, &literals, &before);
+        if let (true, Some(before)) = (history.let_go(session), self.drag.take()) {
+            advise_a_restart(session, &before);
         }
     }
 
     /// Puts values in use and saves them, as one step to undo.
-    pub fn set(&mut self, session: &mut Session, history: &mut History, literals: &Literals) {
-        self.end_overrides(session, literals);
-        self.save(session, history, literals, &self.content);
+    pub fn set(&mut self, session: &mut Session, history: &mut History, literals: Literals) {
+        if self.change_for(session, literals).is_some_and(|(what, change)| history.commit(session, &what, &change)) {
+            advise_a_restart(session, &self.content);
+        }
     }
 
-    /// A slider wins over `--set`.
-    fn end_overrides(&self, session: &mut Session, literals: &Literals) {
+    /// With its name for notices. It also ends any `--set` of those constants, as a slider wins over that.
+    fn change_for(&self, session: &mut Session, literals: Literals) -> Option<(String, Box<Change>)> {
+        let host = session.game.as_ref()?.host.clone();
         let is_changed = |key: &str| literals.keys().any(|id| id.has_key(&self.content.program, key));
         session.reloader.options.overrides.retain(|key, _| !is_changed(key));
-    }
-
-    fn save(&self, session: &mut Session, history: &mut History, literals: &Literals, before: &Rc<Content>) {
-        let Some(host) = session.game.as_ref().map(|game| game.host.clone()) else { return };
         let values: Vec<_> = literals.iter().map(|(id, literal)| format!("{} = {literal}", id.name)).collect();
-        if history.commit(session, &values.join(", "), &|files| with_literals(&host, files, literals))
-            && session.shown().is_some_and(|shown| needs_restart(&host, shown, before) == Ok(true))
-        {
-            session.report("that shows only once the level restarts: press F5");
-        }
+        Some((values.join(", "), Box::new(move |files| with_literals(&host, files, &literals))))
+    }
+}
+
+fn advise_a_restart(session: &mut Session, before: &Rc<Content>) {
+    if let (Some(game), Some(shown)) = (&session.game, session.shown())
+        && needs_restart(&game.host, shown, before) == Ok(true)
+    {
+        session.report("that shows only once the level restarts: press F5");
     }
 }

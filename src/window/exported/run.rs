@@ -49,7 +49,7 @@ impl Run {
         }
         let mut options = Options { replay: launch.replay.clone(), ..Options::default() };
         let mut saves = SaveFile::open(user_saves_path(save_name), &mut options);
-        let Start { moment, replay, effects, .. } = Start::new(&host, content, &options)?;
+        let Start { moment, replay, effects } = Start::new(&host, content, &options)?;
         if let Some(reach) = replay.next_reach() {
             let help = "`pixelstep solve --save` writes replays that hold only keys";
             return Err(vec![replay.locate(reach, Diagnostic::error("an exported game cannot search").help(help))]);

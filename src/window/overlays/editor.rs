@@ -15,7 +15,6 @@ const POINTED: Color = Color([0xff, 0xff, 0xff, 0x30]);
 
 #[derive(Default)]
 pub struct Editor {
-    pub is_open: bool,
     pub palette: Palette,
     drag: Option<Drag>,
 }

@@ -2,9 +2,10 @@
 
 use super::trails::OLD_TRAIL;
 use super::widgets::Ui;
+use crate::files::count;
 use crate::physics::Rect;
 use crate::tools::LiveSearch;
-use crate::tools::search::{EASY, Findings, SearchStatus, in_ticks};
+use crate::tools::search::{EASY, Findings, SearchStatus};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, INK, PAPER, TextLine, card_size, interface_scale};
 use crate::window::scene::Viewport;
 use crate::world::Color;
@@ -57,14 +58,15 @@ pub fn draw_findings(canvas: &mut Canvas, search: &LiveSearch, viewport: &Viewpo
 /// The window of the next jump on the trail, and if they are shown, of the tightest on the route. In interface units.
 pub fn label_windows(canvas: &mut Canvas, search: &LiveSearch, viewport: &Viewport, shows_route: bool) {
     let tightest = search.report.findings.tightest.iter().filter(|_| shows_route);
-    let labels = tightest.map(|press| (press.foot, format!("{}: {}", press.action, in_ticks(press.window)), ROUTE, 0));
+    let labels =
+        tightest.map(|press| (press.foot, format!("{}: {}", press.action, count(press.window, "tick")), ROUTE, 0));
     let unmeasured = search.report.findings.unmeasured.iter().filter(|_| shows_route);
     let labels = labels.chain(unmeasured.map(|&foot| (foot, "not measured".to_owned(), OLD_TRAIL, 0)));
     let own = search.next_jump.as_ref().and_then(|jump| {
         let text = match jump.window? {
             0 => "too far for a jump".to_owned(),
             EASY.. => "your jump: any time".to_owned(),
-            window => format!("your jump: {}", in_ticks(window)),
+            window => format!("your jump: {}", count(window, "tick")),
         };
         Some((jump.foot, text, ACCENT, 1))
     });

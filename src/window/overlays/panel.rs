@@ -19,7 +19,6 @@ const LONGEST_VALUE: usize = 7;
 const ORIGINAL_WIDTH: i32 = 9 * GLYPH_WIDTH;
 
 pub struct Panel {
-    pub is_open: bool,
     pub input: NumberInput,
     /// It outlasts the entity that was clicked, which may be stomped or restarted.
     kind: Name,
@@ -57,7 +56,6 @@ impl Row {
 impl Default for Panel {
     fn default() -> Panel {
         Panel {
-            is_open: false,
             input: NumberInput::default(),
             kind: Name::new(PLAYER),
             scroll: Scroll::default(),

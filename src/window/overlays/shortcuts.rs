@@ -10,15 +10,20 @@ use crate::window::canvas::{ACCENT, Canvas, FAINT, INK, card_size};
 use crate::window::keyboard::Stroke;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shortcut {
+pub enum Tool {
     Help,
     Inspect,
     Tune,
     Search,
-    Restart,
-    Record,
     Levels,
     Edit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortcut {
+    Toggle(Tool),
+    Restart,
+    Record,
     Pause,
     /// Ticks forward.
     Step(i64),
@@ -30,14 +35,14 @@ pub enum Shortcut {
 
 /// The bar's buttons.
 pub const BUTTONS: [(&str, Shortcut); 8] = [
-    ("F1 help", Shortcut::Help),
-    ("F2 inspect", Shortcut::Inspect),
-    ("F3 tune", Shortcut::Tune),
-    ("F4 way", Shortcut::Search),
+    ("F1 help", Shortcut::Toggle(Tool::Help)),
+    ("F2 inspect", Shortcut::Toggle(Tool::Inspect)),
+    ("F3 tune", Shortcut::Toggle(Tool::Tune)),
+    ("F4 way", Shortcut::Toggle(Tool::Search)),
     ("F5 restart", Shortcut::Restart),
     ("F9 record", Shortcut::Record),
-    ("levels", Shortcut::Levels),
-    ("edit", Shortcut::Edit),
+    ("levels", Shortcut::Toggle(Tool::Levels)),
+    ("edit", Shortcut::Toggle(Tool::Edit)),
 ];
 
 /// For the help.
@@ -70,13 +75,13 @@ impl Shortcut {
             (Some('.'), _) => Shortcut::Step(1),
             (Some('-'), _) => Shortcut::Speed(-1),
             (Some('=' | '+'), _) => Shortcut::Speed(1),
-            (_, KeyCode::F1) => Shortcut::Help,
-            (_, KeyCode::F2) => Shortcut::Inspect,
-            (_, KeyCode::F3) => Shortcut::Tune,
-            (_, KeyCode::F4) => Shortcut::Search,
+            (_, KeyCode::F1) => Shortcut::Toggle(Tool::Help),
+            (_, KeyCode::F2) => Shortcut::Toggle(Tool::Inspect),
+            (_, KeyCode::F3) => Shortcut::Toggle(Tool::Tune),
+            (_, KeyCode::F4) => Shortcut::Toggle(Tool::Search),
             (_, KeyCode::F5) => Shortcut::Restart,
             (_, KeyCode::F9) => Shortcut::Record,
-            (_, KeyCode::F12 | KeyCode::E) => Shortcut::Edit,
+            (_, KeyCode::F12 | KeyCode::E) => Shortcut::Toggle(Tool::Edit),
             (_, KeyCode::F6 | KeyCode::P) => Shortcut::Pause,
             (_, KeyCode::F7 | KeyCode::Comma) => Shortcut::Step(-1),
             (_, KeyCode::F8 | KeyCode::Period) => Shortcut::Step(1),

@@ -3,8 +3,8 @@
 
 use crate::physics::{Rect, Shape};
 use crate::script::{Art, Figure, Style};
+use crate::tools::Preview;
 use crate::tools::search::is_teleport;
-use crate::tools::{Appearance, Preview};
 use crate::window::canvas::{ACCENT, ALARM, Canvas, interface_scale};
 use crate::window::scene::{Viewport, draw_figure};
 use crate::world::Color;
@@ -30,20 +30,14 @@ pub fn draw_preview(canvas: &mut Canvas, preview: &Preview, viewport: &Viewport)
 }
 
 /// Its sprite, seen through. A script may draw more than that, so a larger box is outlined too.
-fn draw_translucent(canvas: &mut Canvas, appearance: &Appearance, viewport: &Viewport, uses_pivots: bool) {
-    let Appearance { shape, is_mirrored, .. } = *appearance;
-    let outline = viewport.to_window(shape.rect());
-    let Some(sprite) = &appearance.sprite else { return canvas.outline(outline, TO_COME) };
-    let frame = appearance.frame % sprite.frames.len();
+fn draw_translucent(canvas: &mut Canvas, figure: &Figure, viewport: &Viewport, uses_pivots: bool) {
+    let (shape, outline) = (figure.shape, viewport.to_window(figure.shape.rect()));
+    let Art::Frame(sprite, frame) = &figure.art else { return canvas.outline(outline, TO_COME) };
     let foot = viewport.to_window(Rect::pixel(shape.x, shape.y));
-    let figure = Figure {
-        art: Art::Frame(sprite.clone(), frame),
-        shape: Shape { x: foot.left, y: foot.top, ..shape },
-        is_mirrored,
-        style: Style { scale: (viewport.scale, viewport.scale), color: TO_COME, ..Style::PLAIN },
-    };
-    draw_figure(canvas, &figure, uses_pivots);
-    let source = sprite.frames[frame].source;
+    let style = Style { scale: (viewport.scale, viewport.scale), color: TO_COME, ..figure.style };
+    let in_window = Figure { shape: Shape { x: foot.left, y: foot.top, ..shape }, style, ..figure.clone() };
+    draw_figure(canvas, &in_window, uses_pivots);
+    let source = sprite.frames[*frame].source;
     if shape.w > source.width() || shape.h > source.height() {
         canvas.outline(outline, TO_COME);
     }

@@ -13,7 +13,7 @@ use super::inspector::{draw_hitboxes, show_inspector};
 use super::layout::Layout;
 use super::panel::Panel;
 use super::pointer::Pointer;
-use super::shortcuts::{BUTTONS, Shortcut, draw_help, hint};
+use super::shortcuts::{BUTTONS, Shortcut, Tool, draw_help, hint};
 use super::stage::Stage;
 use super::trails::draw_preview;
 use super::widgets::{MARGIN, Mouse, Scroll, Ui};
@@ -36,6 +36,7 @@ pub struct Workbench {
     /// What has been asked for, until it is taken.
     pub requests: Vec<Request>,
     pub notices: Notices,
+    open_tools: Vec<Tool>,
     stage: Stage,
     /// The part of the level that was last drawn.
     view: Option<Rect>,
@@ -44,10 +45,6 @@ pub struct Workbench {
     editor: Editor,
     inspector_scroll: Scroll,
     scrubber: Scrubber,
-    shows_inspector: bool,
-    shows_search: bool,
-    shows_help: bool,
-    shows_levels: bool,
     levels_scroll: Scroll,
     /// When the user was last told that quitting would lose changes.
     warned_of_loss: Option<Instant>,
@@ -56,7 +53,7 @@ pub struct Workbench {
 impl Workbench {
     /// How much the open tools need of the search.
     pub fn wanted(&self) -> Wanted {
-        match (self.shows_search, self.changes_files()) {
+        match (self.is_open(Tool::Search), self.changes_files()) {
             (true, _) => Wanted::APlaytest(self.view.unwrap_or(Rect::pixel(0, 0))),
             (false, true) => Wanted::AWay,
             (false, false) => Wanted::Nothing,
@@ -64,7 +61,7 @@ impl Workbench {
     }
 
     fn changes_files(&self) -> bool {
-        self.panel.is_open || self.editor.is_open
+        self.is_open(Tool::Tune) || self.is_open(Tool::Edit)
     }
 
     pub fn repeat_held_keys(&mut self, frame: Duration) {
@@ -78,7 +75,7 @@ impl Workbench {
         }
         match *event {
             KeyEvent::Down(stroke) if stroke.key == KeyCode::Escape => {
-                return std::mem::take(&mut self.shows_help) || std::mem::take(&mut self.shows_levels);
+                return self.close_one_of(&[Tool::Help, Tool::Levels]);
             }
             KeyEvent::Down(stroke)
                 if matches!(stroke.key, KeyCode::P | KeyCode::E) && session.settings().binds(&key_name(stroke.key)) => {
@@ -102,11 +99,12 @@ impl Workbench {
     }
 
     /// For an Esc that the game does not want. False if no tool was open.
-    pub fn close_a_tool(&mut self, session: &Session) -> bool {
-        let open = [Shortcut::Edit, Shortcut::Tune, Shortcut::Inspect, Shortcut::Search]
-            .into_iter()
-            .find(|&tool| self.is_open(tool));
-        open.inspect(|&tool| self.run_shortcut(session, tool, None)).is_some()
+    pub fn close_a_tool(&mut self) -> bool {
+        self.close_one_of(&[Tool::Edit, Tool::Tune, Tool::Inspect, Tool::Search])
+    }
+
+    fn close_one_of(&mut self, tools: &[Tool]) -> bool {
+        tools.iter().find(|&&tool| self.is_open(tool)).inspect(|&&tool| self.toggle(tool)).is_some()
     }
 
     /// Whether to quit now. If that would lose changes, the user must ask again while the notice of it shows.
@@ -122,26 +120,7 @@ impl Workbench {
 
     fn run_shortcut(&mut self, session: &Session, shortcut: Shortcut, key: Option<KeyCode>) {
         match shortcut {
-            Shortcut::Help => self.shows_help = !self.shows_help,
-            Shortcut::Inspect => {
-                self.shows_inspector = !self.shows_inspector;
-                self.requests.push(Request::Profile(self.shows_inspector));
-            }
-            Shortcut::Tune => self.panel.is_open = !self.panel.is_open,
-            Shortcut::Edit => {
-                self.editor.is_open = !self.editor.is_open;
-                self.requests.extend(if self.editor.is_open {
-                    Some(Request::Pause(true))
-                } else {
-                    self.editor.let_go()
-                });
-            }
-            Shortcut::Search => self.shows_search = !self.shows_search,
-            Shortcut::Levels => {
-                self.shows_levels = !self.shows_levels;
-                // The list would cover the top of a long one.
-                self.notices = Notices::default();
-            }
+            Shortcut::Toggle(tool) => self.toggle(tool),
             Shortcut::Restart => self.requests.push(Request::Restart),
             Shortcut::Record => self.requests.push(Request::Record),
             Shortcut::Pause => self.requests.push(Request::Pause(!session.is_paused())),
@@ -152,25 +131,31 @@ impl Workbench {
         }
     }
 
-    fn is_open(&self, tool: Shortcut) -> bool {
+    fn toggle(&mut self, tool: Tool) {
+        let opens = !self.is_open(tool);
+        self.open_tools.retain(|&other| other != tool);
+        self.open_tools.extend(opens.then_some(tool));
         match tool {
-            Shortcut::Help => self.shows_help,
-            Shortcut::Inspect => self.shows_inspector,
-            Shortcut::Tune => self.panel.is_open,
-            Shortcut::Edit => self.editor.is_open,
-            Shortcut::Search => self.shows_search,
-            Shortcut::Levels => self.shows_levels,
-            _ => false,
+            Tool::Inspect => self.requests.push(Request::Profile(opens)),
+            Tool::Edit if opens => self.requests.push(Request::Pause(true)),
+            Tool::Edit => self.requests.extend(self.editor.let_go()),
+            // The list would cover the top of a long one.
+            Tool::Levels if opens => self.notices = Notices::default(),
+            _ => {}
         }
+    }
+
+    fn is_open(&self, tool: Tool) -> bool {
+        self.open_tools.contains(&tool)
     }
 
     /// Draws a frame, and notes what the mouse asks for. Only the game's own draw hooks need the desk mutable.
     pub fn show(&mut self, canvas: &mut Canvas, desk: &mut Desk) {
-        let mut docked = vec![Shortcut::Tune, Shortcut::Inspect];
+        let mut docked = vec![Tool::Tune, Tool::Inspect];
         docked.retain(|&tool| self.is_open(tool));
-        if self.editor.is_open {
+        if self.is_open(Tool::Edit) {
             // Its palette goes under the game, and the sliders of what is selected beside it.
-            docked = vec![docked.pop().unwrap_or(Shortcut::Tune), Shortcut::Edit];
+            docked = vec![docked.pop().unwrap_or(Tool::Tune), Tool::Edit];
         }
         let layout = Layout::new(desk.session.settings().view_size, docked.len());
         let viewport = self.stage.draw(canvas, &mut desk.session, layout.stage);
@@ -183,15 +168,15 @@ impl Workbench {
         draw_banner(ui.canvas, &desk.session, self.stage.scene.error.as_ref(), layout.over_the_game);
         for (&tool, &area) in docked.iter().zip(&layout.docks) {
             match tool {
-                Shortcut::Tune => self.panel.show(ui, desk, area),
-                Shortcut::Edit => {
+                Tool::Tune => self.panel.show(ui, desk, area),
+                Tool::Edit => {
                     desk.session.shown().into_iter().for_each(|shown| self.editor.palette.show(ui, shown, area))
                 }
                 _ => show_inspector(ui, &desk.session, area, &mut self.inspector_scroll),
             }
         }
         self.show_bar(ui, desk, &layout, pointed);
-        if self.shows_help {
+        if self.is_open(Tool::Help) {
             draw_help(ui.canvas, &desk.session.settings(), layout.over_the_game);
         }
         self.requests.append(&mut ui.requests);
@@ -200,28 +185,28 @@ impl Workbench {
     /// Gives where in its file the tile under the mouse is.
     fn show_over_the_game(&mut self, ui: &mut Ui, desk: &Desk, viewport: &Viewport, layout: &Layout) -> Option<String> {
         let (Desk { session, search, .. }, shown) = (desk, desk.session.shown()?);
-        if self.shows_search {
+        if self.is_open(Tool::Search) {
             draw_findings(ui.canvas, search, viewport);
         }
-        if self.shows_inspector {
+        if self.is_open(Tool::Inspect) {
             draw_hitboxes(ui.canvas, &shown.world, viewport);
         }
         session.preview().inspect(|preview| draw_preview(ui.canvas, preview, viewport));
-        let takes_mouse = !self.shows_levels && (session.is_paused() || !layout.docks.is_empty());
+        let takes_mouse = !self.is_open(Tool::Levels) && (session.is_paused() || !layout.docks.is_empty());
         let pointed =
             (takes_mouse && session.is_paused()).then(|| mark_pointed_tile(ui, session, viewport, layout.stage));
         if let Some(slot) = session.selected().filter(|_| takes_mouse) {
             ui.canvas.outline(viewport.to_window(shown.world.space.body(slot).rect()).grown(1), ACCENT);
         }
 
-        if self.editor.is_open && takes_mouse {
+        if self.is_open(Tool::Edit) && takes_mouse {
             self.editor.show(ui, session, viewport, layout.stage);
             let is_edit = |request: &Request| matches!(request, Request::Edit(_) | Request::Select(_));
             self.stage.framing.iter_mut().filter(|_| ui.requests.iter().any(is_edit)).for_each(Framing::hold_still);
         }
 
         ui.canvas.aim(None, (0, 0), interface_scale());
-        label_windows(ui.canvas, search, viewport, self.shows_search);
+        label_windows(ui.canvas, search, viewport, self.is_open(Tool::Search));
         if self.shows_status(search)
             && let Some(end) = mark_the_end(ui, search, viewport)
         {
@@ -239,22 +224,22 @@ impl Workbench {
     }
 
     fn shows_status(&self, search: &LiveSearch) -> bool {
-        self.shows_search || self.changes_files() && search.has_bad_news()
+        self.is_open(Tool::Search) || self.changes_files() && search.has_bad_news()
     }
 
     fn show_bar(&mut self, ui: &mut Ui, desk: &Desk, layout: &Layout, pointed: Option<String>) {
         let (session, room) = (&desk.session, layout.over_the_game);
         ui.backdrop(layout.notices.union(layout.buttons));
-        let hint = match (session.is_paused(), self.editor.is_open) {
+        let hint = match (session.is_paused(), self.is_open(Tool::Edit)) {
             (true, true) => EDITING_HINT.to_owned(),
             (true, false) => PAUSED_HINT.to_owned(),
             (false, _) => hint(&session.settings()),
         };
         let status = self.shows_status(&desk.search).then(|| status_of(&desk.search));
         let notices = self.notices.draw(ui, layout.notices, status, &hint);
-        if self.shows_levels {
+        if self.is_open(Tool::Levels) {
             self.choose_level(ui, desk, room);
-        } else if session.is_paused() && !self.editor.is_open {
+        } else if session.is_paused() && !self.is_open(Tool::Edit) {
             let uncovered = Rect { bottom: room.bottom.min(notices.top - 1), ..room };
             draw_locations(ui.canvas, session, pointed, !layout.docks.is_empty(), uncovered);
         }
@@ -262,8 +247,8 @@ impl Workbench {
         let mut left = MARGIN;
         for (label, shortcut) in BUTTONS {
             let color = match shortcut {
-                Shortcut::Search if desk.search.has_bad_news() => ALARM,
-                _ if self.is_open(shortcut) => ACCENT,
+                Shortcut::Toggle(Tool::Search) if desk.search.has_bad_news() => ALARM,
+                Shortcut::Toggle(tool) if self.is_open(tool) => ACCENT,
                 _ => INK,
             };
             if ui.button(label, &mut left, layout.buttons.top, color) {
@@ -277,7 +262,9 @@ impl Workbench {
     fn choose_level(&mut self, ui: &mut Ui, desk: &Desk, room: Rect) {
         let color_of = |name: &str| color_of_level(&desk.search, name);
         let chosen = show_levels(ui, &desk.session, room, &mut self.levels_scroll, color_of);
-        self.shows_levels = chosen.is_none() && !ui.clicked(room);
+        if chosen.is_some() || ui.clicked(room) {
+            self.toggle(Tool::Levels);
+        }
         if let Some(name) = chosen {
             ui.ask(Request::GoToLevel(name));
             self.stage.framing = None;

@@ -3,7 +3,8 @@
 use std::fs;
 
 use pixelstep::internals::assets::Target;
-use pixelstep::internals::files::{Folder, Source};
+use pixelstep::internals::files::Source;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::tools::{Brush, Gesture, Line, Request, Session, Tile, Wanted, tiles_along};
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -158,9 +158,9 @@ fn a_reload_notices_a_list_of_rules_that_comes_or_goes() {
     let factory = map(1, 1, NAMED_LIKE_RULES);
     let unlisted = among_levels(&[("factory.tmx", &factory)]);
     let listed = among_levels(&[("factory.tmx", &factory), ("rules.txt", "factory.tmx")]);
-    let levels = Levels::load(&listed, &vocabulary(KINDS), &load(&unlisted));
+    let levels = reload(&listed, (&unlisted, &load(&unlisted)));
     assert_eq!(levels.names().count(), 0);
-    assert_eq!(Levels::load(&unlisted, &vocabulary(KINDS), &levels).names().count(), 1);
+    assert_eq!(reload(&unlisted, (&listed, &levels)).names().count(), 1);
 }
 
 #[test]

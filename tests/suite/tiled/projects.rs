@@ -32,7 +32,7 @@ fn open(map: &str, vocabulary: &Vocabulary) -> (Rc<Level>, String) {
             files.insert(&format!("assets/levels/{path}"), found.bytes(&format!("./{path}")).unwrap());
         }
     }
-    let levels = Levels::load(&files, vocabulary, &Levels::default());
+    let levels = Levels::load(&files, &[], vocabulary, &Levels::default());
     assert!(levels.names().all(|name| levels.get(name).is_ok()), "{map}");
     (levels.get(name).unwrap_or_else(|errors| panic!("{}", errors[0])), render(levels.warnings(name)))
 }

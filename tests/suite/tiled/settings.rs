@@ -4,11 +4,11 @@ use super::*;
 use crate::support::{Scene, pixelstep};
 
 fn warnings(files: &Files, vocabulary: &Vocabulary) -> String {
-    render(Levels::load(files, vocabulary, &Levels::default()).warnings("a"))
+    render(Levels::load(files, &[], vocabulary, &Levels::default()).warnings("a"))
 }
 
 fn level_with(map: &str, vocabulary: &Vocabulary) -> Rc<Level> {
-    Levels::load(&files(map), vocabulary, &Levels::default()).get("a").unwrap()
+    Levels::load(&files(map), &[], vocabulary, &Levels::default()).get("a").unwrap()
 }
 
 #[test]

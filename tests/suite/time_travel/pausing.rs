@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use pixelstep::internals::Framing;
 use pixelstep::internals::files::Source;
 use pixelstep::internals::physics::{Rect, Slot};
 use pixelstep::internals::tools::{Preview, Session};
+use pixelstep::internals::window::Framing;
 use pixelstep::internals::world::{Name, World};
 
 use crate::support::{LEVEL, Scene, TUNING, take_reports};

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use pixelstep::internals::files::{Folder, Source};
+use pixelstep::internals::files::Source;
+use pixelstep::internals::platform::Folder;
 use pixelstep::internals::tools::{ReplayFile, Session};
 
 use crate::support::{Scene, assert_mentions, holding, pixelstep, take_reports};
