@@ -77,17 +77,18 @@ impl Window {
     }
 }
 
-/// Gives what undoes it. Only Windows does not put the window back by itself.
+/// Gives what undoes it. Only macOS puts the window back by itself; GNOME would leave it maximised.
 fn fill_the_screen() -> impl FnOnce() {
+    let size = window::screen_size();
     #[cfg(windows)]
-    let (size, place) = (window::screen_size(), window::get_window_position());
+    let place = window::get_window_position();
     mq::set_fullscreen(true);
     move || {
         mq::set_fullscreen(false);
-        #[cfg(windows)]
-        {
+        if cfg!(not(target_os = "macos")) {
             window::set_window_size(size.0 as u32, size.1 as u32);
-            window::set_window_position(place.0, place.1);
         }
+        #[cfg(windows)]
+        window::set_window_position(place.0, place.1);
     }
 }

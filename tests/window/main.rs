@@ -2,6 +2,7 @@
 
 #[cfg(feature = "audio")]
 mod audio;
+mod desktops;
 mod driver;
 mod editing;
 mod keyboards;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::driver::{PIXELSTEP, Window, sample_game};
+use crate::driver::{PIXELSTEP, Window, eventually, sample_game};
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -36,6 +36,21 @@ fn a_signal_to_stop_saves_the_run_so_far() {
         assert_eq!(window.await_exit(), Some(0), "{signal}");
         assert!(window.read("out.replay").contains(" jump\n"), "{signal}");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_window_that_is_killed_leaves_a_recording_of_all_but_its_last_seconds() {
+    let folder = sample_game();
+    let mut window = Window::launch(folder.path(), &["--level", "flat", "--record", "out.replay"]).ready();
+    window.jump_height();
+    let recording = || fs::read_to_string(folder.path().join("out.replay")).unwrap_or_default();
+    eventually("the jump in the file", || recording().contains(" jump\n"));
+    window.game.0.kill().unwrap();
+    assert_eq!(window.await_exit(), None);
+    let mut sim = Command::new(PIXELSTEP);
+    let trace = sim.current_dir(folder.path()).args(["sim", "--trace", "player", "--replay", "out.replay"]).output();
+    assert!(String::from_utf8(trace.unwrap().stdout).unwrap().contains(r#""state":"air""#), "{}", recording());
 }
 
 #[test]
