@@ -108,13 +108,13 @@ impl<S: 'static> Node<S> {
             }
             Node::Block(statements) => {
                 let variables = context.scope().len();
-                let result = statements.iter().try_fold(Dynamic::UNIT, |_, next| next.run(runner, context));
+                let result = run_in_order(statements, runner, context);
                 if context.scope().len() > variables {
                     context.scope_mut().rewind(variables);
                 }
                 result
             }
-            Node::Statements(all) => all.iter().try_fold(Dynamic::UNIT, |_, next| next.run(runner, context)),
+            Node::Statements(statements) => run_in_order(statements, runner, context),
             Node::If(test, then, otherwise) => {
                 if test.passes(runner, context)? { then } else { otherwise }.run(runner, context)
             }
@@ -156,6 +156,14 @@ impl<S: 'static> Test<S> {
         let not_a_bool = |found: &str| EvalAltResult::ErrorMismatchDataType("bool".into(), found.into(), self.1).into();
         self.0.run(runner, context)?.as_bool().map_err(not_a_bool)
     }
+}
+
+/// Gives the last one's value. A fold would copy the others' too, which shows in a tick's time.
+#[inline(always)]
+fn run_in_order<R: RunsShortcuts>(all: &[Rc<Node<R::Shortcut>>], runner: &R, context: &mut Context) -> RhaiResult {
+    let Some((last, others)) = all.split_last() else { return Ok(Dynamic::UNIT) };
+    others.iter().try_for_each(|statement| statement.run(runner, context).map(drop))?;
+    last.run(runner, context)
 }
 
 /// The usual few values need no allocation.

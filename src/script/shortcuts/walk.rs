@@ -61,7 +61,12 @@ impl ChainShortcut {
 
     #[inline]
     pub fn run(&self, host: &Host, context: &mut Context, inputs: &mut [Dynamic]) -> RhaiResult {
-        // Most chains are a plain `this.name` or `this.name = value`.
+        // Most chains are a plain `constant`, `this.name` or `this.name = value`.
+        if let (Root::Outer(name), [], None) = (&self.chain.root, &self.fields[..], self.chain.assigns)
+            && let Some(value) = host.program().constants.get(name, Some(&self.file))
+        {
+            return Ok(value.to_dynamic());
+        }
         if let (Root::This, [Some(field)], None | Some("=")) = (&self.chain.root, &self.fields[..], self.chain.assigns)
             && let Some(entity) = context.this_ptr().and_then(handle_of)
         {
