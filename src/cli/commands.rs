@@ -14,6 +14,7 @@ use super::solve::{PlaytestArguments, SolveArguments};
 use super::{check, export, jump, new, simulate, solve};
 use crate::files::{Diagnostic, Files, did_you_mean};
 use crate::script::api::{definitions, reference_page};
+use crate::sim::check_traced_kinds;
 use crate::tools::{Desk, Recorder, ReplayFile, Session};
 use crate::window;
 
@@ -120,13 +121,13 @@ fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
     // No save can mend the command line, or the replay.
     let cannot_be_mended = |error: &Diagnostic| error.is_usage() || played.as_deref() == Some(Path::new(error.path()));
     match &session.game {
-        Some(game) => arguments.run.check_traced_kinds(&game.content)?,
+        Some(game) => check_traced_kinds(&game.content.program, &arguments.run.trace)?,
         None if session.load_errors().iter().any(cannot_be_mended) => {
             return Err(session.load_errors().to_vec().into());
         }
         None => {}
     }
-    session.traced = arguments.run.traced();
+    session.traced = arguments.run.trace.clone();
     session.last_tick = arguments.run.ticks;
     let mut console = Console::default();
     let mut desk = Desk::new(session);

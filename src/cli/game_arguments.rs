@@ -13,7 +13,6 @@ use crate::platform::{Folder, new_host};
 use crate::script::Host;
 use crate::sim::Options;
 use crate::tools::ReplayFile;
-use crate::world::Name;
 
 #[derive(Args)]
 pub struct GameArguments {
@@ -55,7 +54,7 @@ pub struct RunArguments {
     pub ticks: Option<u64>,
     /// After each tick, print a JSON line for each entity of this kind (repeatable)
     #[arg(long, value_name = "KIND")]
-    trace: Vec<String>,
+    pub trace: Vec<String>,
     /// Write the keys that are played as a replay file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -131,17 +130,6 @@ impl RunArguments {
             ReplayFile::check(path).map_err(|cause| cannot_write(path, &cause))?;
         }
         Ok(Options { level: self.level.clone(), seed: self.seed, replay, ..self.start.options() })
-    }
-
-    pub fn traced(&self) -> Vec<Name> {
-        self.trace.iter().map(|kind| Name::new(kind)).collect()
-    }
-
-    pub fn check_traced_kinds(&self, content: &Content) -> Result<(), Failure> {
-        for kind in &self.trace {
-            content.program.kind_named(kind).map_err(|error| Failure::Usage(error.note("asked for by --trace")))?;
-        }
-        Ok(())
     }
 }
 

@@ -4,15 +4,14 @@ use super::console::{Failure, cannot_write, out, out_or_drop, say, show_mistake}
 use super::game_arguments::{RunArguments, StartArguments};
 use crate::files::{Diagnostic, Files};
 use crate::script::Host;
-use crate::sim::{Options, Start, summary_line, trace_lines};
+use crate::sim::{Options, Start, check_traced_kinds, summary_line, trace_lines};
 use crate::tools::search::run_checks;
 use crate::tools::{Recording, ReplayFile};
-use crate::world::Name;
 
 const TICKS_WITHOUT_A_REPLAY: u64 = 600;
 
 /// Plays the game's replay to its end, or else it and then nothing up to `last_tick`.
-fn play_out(host: &Host, start: &mut Start, last_tick: Option<u64>, traced: &[Name]) -> Result<(), Failure> {
+fn play_out(host: &Host, start: &mut Start, last_tick: Option<u64>, traced: &[String]) -> Result<(), Failure> {
     let Start { moment, replay, effects } = start;
     effects.prints.iter().for_each(say);
     run_checks(host, replay, moment)?.iter().for_each(show_mistake);
@@ -45,18 +44,17 @@ pub fn sim(arguments: &RunArguments, built_in: &Files) -> Result<(), Failure> {
     let options = arguments.options()?;
     let (host, content) = arguments.start.game.load(built_in)?;
     let mut start = Start::new(&host, &content, &options)?;
-    arguments.check_traced_kinds(&content)?;
+    check_traced_kinds(&content.program, &arguments.trace)?;
     content.warnings(&start.moment.world.level_name).iter().for_each(show_mistake);
     let length = options.replay.is_none().then_some(TICKS_WITHOUT_A_REPLAY);
-    let traced = arguments.traced();
-    let result = play_out(&host, &mut start, arguments.ticks.or(length), &traced);
+    let result = play_out(&host, &mut start, arguments.ticks.or(length), &arguments.trace);
     // The keys that led to an error are the most worth keeping.
     if let Some(path) = &arguments.record {
         let saved = ReplayFile::new(path.clone(), None).save(&Recording::of_replay(&start));
         say(saved.map_err(|cause| cannot_write(path, &cause))?);
     }
     result?;
-    if traced.is_empty() { out(summary_line(&start.moment.world)) } else { Ok(()) }
+    if arguments.trace.is_empty() { out(summary_line(&start.moment.world)) } else { Ok(()) }
 }
 
 pub fn test(arguments: &StartArguments, built_in: &Files) -> Result<(), Failure> {

@@ -20,4 +20,4 @@ pub use replay::{Check, Replay, Verb};
 pub use replay_parser::KEYWORDS;
 pub use start::{Options, Start};
 pub use tick::{Moment, Stopwatch};
-pub use trace::{fields_json, summary_line, trace_lines};
+pub use trace::{check_traced_kinds, fields_json, summary_line, trace_lines};

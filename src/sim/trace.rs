@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::script::{Outcome, Program};
 use crate::world::{Entity, Name, World};
 
 /// The script's own fields, in order of name.
@@ -12,12 +13,17 @@ pub fn fields_json(entity: &Entity) -> Map<String, Value> {
     fields
 }
 
+pub fn check_traced_kinds(program: &Program, kinds: &[String]) -> Outcome<()> {
+    let checked = kinds.iter().try_for_each(|kind| program.kind_named(kind).map(drop));
+    checked.map_err(|error| error.note("asked for by --trace").into_usage())
+}
+
 /// A line for each living entity of those kinds, in order of id.
-pub fn trace_lines(world: &World, kinds: &[Name]) -> Vec<String> {
+pub fn trace_lines(world: &World, kinds: &[String]) -> Vec<String> {
     if kinds.is_empty() {
         return Vec::new();
     }
-    let traced = world.order().iter().filter(|&&slot| kinds.contains(&world.entity(slot).kind));
+    let traced = world.order().iter().filter(|&&slot| kinds.iter().any(|it| it == world.entity(slot).kind.as_str()));
     let line = |&slot| {
         let (entity, shape) = (world.entity(slot), world.space.body(slot).shape);
         let line = json!({

@@ -7,7 +7,6 @@ use pixelstep::internals::files::Source;
 use pixelstep::internals::platform::{Folder, new_host};
 use pixelstep::internals::sim::{summary_line, trace_lines};
 use pixelstep::internals::tools::Game;
-use pixelstep::internals::world::Name;
 
 use crate::support::{Scene, assert_mentions, pixelstep};
 
@@ -64,7 +63,7 @@ fn play(mut scene: Scene, replay: &str) -> String {
     let source: Source = scene.files.source(&format!("tests/replays/{replay}.replay")).unwrap();
     scene.options.replay = Some(source);
     let mut game = scene.start().game;
-    let kinds: Vec<Name> = game.content.program.kinds.iter().map(|kind| kind.name).collect();
+    let kinds: Vec<String> = game.content.program.kinds.iter().map(|kind| kind.name.to_string()).collect();
     let (mut lines, mut traces, end) = (Vec::new(), 0xcbf2_9ce4_8422_2325_u64, game.replay.inputs.end());
     for tick in 1..=end {
         let input = game.replay.inputs.at(tick).unwrap().clone();
@@ -74,7 +73,7 @@ fn play(mut scene: Scene, replay: &str) -> String {
         }
         if tick % 60 == 0 || tick == end {
             lines.push(format!("{} traces {traces:016x}", summary_of(&game)));
-            lines.extend(trace_lines(game.world(), &[Name::new("player")]));
+            lines.extend(trace_lines(game.world(), &["player".to_owned()]));
         }
     }
     lines.join("\n") + "\n"

@@ -16,7 +16,7 @@ use crate::physics::Slot;
 use crate::platform::{Folder, SaveFile};
 use crate::script::Outcome;
 use crate::sim::{Buttons, Moment, Options, Pacer, trace_lines};
-use crate::world::{Input, Name};
+use crate::world::Input;
 
 /// The most of one frame that goes to ticks, and to the preview. Both always make some progress.
 const TICKING_TIME: Duration = Duration::from_millis(25);
@@ -38,7 +38,7 @@ pub struct Session {
     /// Filled in by each tick while it is `Some`.
     pub profile: Option<Profile>,
     /// The kinds that each tick gives trace lines for.
-    pub traced: Vec<Name>,
+    pub traced: Vec<String>,
     /// No tick runs after this one.
     pub last_tick: Option<u64>,
     /// One of [`SPEEDS`].
@@ -168,11 +168,8 @@ impl Session {
 
     /// Runs one tick, unless the game is stopped by an error or has finished. True if it ran.
     pub fn tick(&mut self) -> bool {
-        if self.run_error.is_some() || self.is_finished() {
-            self.buttons.forget_taps();
-            return false;
-        }
-        let input = self.pending_input.take().or_else(|| self.next_input(false));
+        let is_stopped = self.run_error.is_some() || self.is_finished();
+        let input = if is_stopped { None } else { self.pending_input.take().or_else(|| self.next_input(false)) };
         let (Some(game), Some(input)) = (&mut self.game, input) else {
             self.buttons.forget_taps();
             return false;

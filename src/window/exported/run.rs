@@ -6,8 +6,9 @@ use crate::content::Content;
 use crate::files::{Diagnostic, Source};
 use crate::platform::{SaveFile, user_saves_path};
 use crate::script::{Effects, Host, Outcome, Sound};
-use crate::sim::{Buttons, Moment, Options, Replay, Start, TICKS_PER_SECOND, summary_line, trace_lines};
-use crate::world::Name;
+use crate::sim::{
+    Buttons, Moment, Options, Replay, Start, TICKS_PER_SECOND, check_traced_kinds, summary_line, trace_lines,
+};
 
 /// A notice is timed in ticks of play, so that it cannot come and go while nobody is looking.
 const NOTICE_TICKS: u64 = 10 * TICKS_PER_SECOND;
@@ -26,7 +27,7 @@ pub struct Run {
     pub buttons: Buttons,
     replay: Replay,
     last_tick: Option<u64>,
-    traced: Vec<Name>,
+    traced: Vec<String>,
     saves: SaveFile,
     /// For the player, and the ticks for which it is still shown.
     notice: (&'static str, u64),
@@ -44,9 +45,7 @@ impl Run {
         save_name: &str,
         launch: &Launch,
     ) -> Result<Run, Vec<Diagnostic>> {
-        for kind in &launch.traced {
-            content.program.kind_named(kind).map_err(|error| vec![error.into_usage()])?;
-        }
+        check_traced_kinds(&content.program, &launch.traced).map_err(|error| vec![error])?;
         let mut options = Options { replay: launch.replay.clone(), ..Options::default() };
         let mut saves = SaveFile::open(user_saves_path(save_name), &mut options);
         let Start { moment, replay, effects } = Start::new(&host, content, &options)?;
@@ -61,7 +60,7 @@ impl Run {
             buttons: Buttons::default(),
             replay,
             last_tick: launch.ticks,
-            traced: launch.traced.iter().map(|kind| Name::new(kind)).collect(),
+            traced: launch.traced.clone(),
             saves,
             notice: ("", 0),
             has_quit: false,
