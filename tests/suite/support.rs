@@ -295,8 +295,9 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
     }
 }
 
-/// The same cases on every run, and no files left behind.
+/// The same cases on every run, and no files left behind. CI runs that many, and a newcomer the first quarter.
 pub fn seeded(cases: u32) -> ProptestConfig {
+    let cases = if std::env::var_os("PIXELSTEP_ALL_CASES").is_some() { cases } else { cases.div_ceil(4) };
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
