@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::context::{LEVELS, LevelContext, LevelFormat, MapNames, Pictures, Vocabulary, level_name};
+use super::context::{LEVELS, LevelContext, LevelFormat, MapNames, Pictures, Vocabulary, is_listed, level_name};
 use super::level::{Level, PLAYER, Placement};
 use super::locations::{Location, Spot};
 use super::text::parse_text_level;
@@ -31,11 +31,16 @@ struct LevelEntry {
 }
 
 impl Levels {
-    /// Reads every level, but shares with `previous` those that are made from none of the paths that have `changed` since.
+    /// Reads every level, but shares with `previous` those that no `changed` path, and no new or lost kind, can affect.
     pub fn load(files: &Files, changed: &[String], vocabulary: &Vocabulary, previous: &Levels) -> Levels {
-        let has_same_vocabulary = *vocabulary == *previous.vocabulary;
+        let old = &*previous.vocabulary;
+        let has_same_settings = *vocabulary == Vocabulary { kinds: vocabulary.kinds.clone(), ..old.clone() };
+        let changed_kinds = Vec::from_iter(&BTreeSet::from_iter(&vocabulary.kinds) ^ &BTreeSet::from_iter(&old.kinds));
         let has_changed = |path: &String| changed.iter().any(|other| is_same_name(path, other));
-        let is_current = |entry: &LevelEntry| has_same_vocabulary && !entry.paths.iter().any(has_changed);
+        let is_current = |entry: &LevelEntry| {
+            let minds_the_kinds = !changed_kinds.is_empty() && entry.may_name_any(&changed_kinds, vocabulary);
+            has_same_settings && !minds_the_kinds && !entry.paths.iter().any(has_changed)
+        };
 
         let mut pictures = previous.pictures.clone();
         let mut entries = BTreeMap::new();
@@ -145,6 +150,13 @@ fn forget_unused(pictures: &mut Pictures, entries: &BTreeMap<String, Rc<LevelEnt
 }
 
 impl LevelEntry {
+    /// Text is quick to read again, so its names are not kept. A kind that is only spelt like a name changes the advice.
+    fn may_name_any(&self, kinds: &[&String], vocabulary: &Vocabulary) -> bool {
+        let names = self.names.marks.iter().chain(&self.names.objects).map(|name| vocabulary.unaliased(name.trim()));
+        self.candidates.iter().any(|path| extension(path) == "txt")
+            || names.chain([PLAYER]).any(|name| is_listed(name, kinds) || did_you_mean(name, kinds).is_some())
+    }
+
     fn read(candidates: &[&str], mut context: LevelContext) -> LevelEntry {
         let mut chosen = candidates[0];
         let (mut format, mut level) = read_level(chosen, &mut context);

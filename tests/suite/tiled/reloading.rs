@@ -31,6 +31,20 @@ fn a_damaged_picture_keeps_its_last_good_version_or_shows_a_placeholder() {
 }
 
 #[test]
+fn a_new_or_lost_kind_only_affects_the_maps_that_name_it() {
+    let files = files(object_map("", r#"<object type="Walker"/><object type="coin"/>"#));
+    let first = load(&files);
+    let is_read_again = |kinds: &[&str]| {
+        let levels = Levels::load(&files, &[], &vocabulary(kinds), &first);
+        !Rc::ptr_eq(&levels.get("a").unwrap(), &first.get("a").unwrap())
+    };
+    let with = |kind| is_read_again(&[KINDS, &[kind]].concat());
+    // A kind that is spelt like an unknown name changes the advice.
+    assert_eq!(["ghost", "walker", "walkers"].map(with), [false, true, true]);
+    assert_eq!([is_read_again(&["coin", "player"]), is_read_again(&["lift", "player"])], [false, true]);
+}
+
+#[test]
 fn a_picture_outlasts_a_broken_save_of_its_map() {
     let text = tile_map("walls", 1, &[1]);
     let good = load(&files(&text));
