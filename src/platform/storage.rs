@@ -23,8 +23,7 @@ pub struct Storage {
 
 impl Storage {
     pub fn open(path: PathBuf) -> Storage {
-        let _turn = take_turn(&path);
-        remove_abandoned_drafts(&path);
+        take_turn(&path).inspect(|_| remove_abandoned_drafts(&path));
         Storage { path, next_write: Instant::now(), writer: None }
     }
 
