@@ -110,9 +110,9 @@ impl WatchThread {
                 .map_or_else(Instant::now, |(_, since)| since);
             let grace = if changed.iter().any(|path| files.is_blank(path) && !self.delivered.is_blank(path)) {
                 BLANK_GRACE
-            } else if announced && !self.await_saves(Duration::ZERO) {
-                // No other save began during the look.
-                Duration::ZERO
+            } else if announced {
+                // A save that began during the look may have been seen half done.
+                if self.await_saves(Duration::ZERO) { Duration::MAX } else { Duration::ZERO }
             } else {
                 UNANNOUNCED_GRACE
             };

@@ -447,6 +447,28 @@ fn a_map_whose_picture_is_missing_gives_a_warning_and_no_reload() {
     }
 }
 
+/// Only Linux says when a writer closes its file.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_slow_save_that_begins_during_a_look_is_not_loaded_half_done() {
+    let mut live = Live::open_with(&scene(), |root| {
+        // So that a look takes a while.
+        (0..3000).for_each(|number| write(&root.join(format!("assets/{number}.json")), "{}"));
+        Folder::new(root)
+    });
+    for milliseconds in [3, 5, 8, 12, 20] {
+        live.save(COIN, &format!("// {milliseconds}"));
+        sleep(Duration::from_millis(milliseconds));
+        let (text, mut file) = (script(milliseconds as i64), File::create(live.path(PLAYER)).unwrap());
+        file.write_all(&text.as_bytes()[..20]).unwrap();
+        live.play_for(150);
+        file.write_all(&text.as_bytes()[20..]).unwrap();
+        drop(file);
+        live.await_version(milliseconds as i64);
+    }
+    assert_eq!(live.mistakes, 0);
+}
+
 /// Only Linux tells of each file and folder that is opened.
 #[cfg(target_os = "linux")]
 #[test]
