@@ -39,7 +39,7 @@ impl Levels {
         let has_changed = |path: &String| changed.iter().any(|other| is_same_name(path, other));
         let is_current = |entry: &LevelEntry| {
             let minds_the_kinds = !changed_kinds.is_empty() && entry.may_name_any(&changed_kinds, vocabulary);
-            has_same_settings && !minds_the_kinds && !entry.paths.iter().any(has_changed)
+            has_same_settings && !minds_the_kinds && !entry.paths.iter().chain(&entry.candidates).any(has_changed)
         };
 
         let mut pictures = previous.pictures.clone();
@@ -94,13 +94,7 @@ impl Levels {
 
     /// The files that the levels are made from, with any that are missing.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.names().map(|name| &self.entries[name]).flat_map(|entry| {
-            // Another file with a level's name, such as a map of rules, was read only to be ruled out.
-            let is_ruled_out = |path: &String| {
-                entry.candidates.contains(path) && entry.level.as_ref().is_ok_and(|it| *it.path != **path)
-            };
-            entry.paths.iter().filter(move |path| !is_ruled_out(path)).map(String::as_str)
-        })
+        self.names().flat_map(|name| &self.entries[name].paths).map(String::as_str)
     }
 
     /// The names in each level. `None` while one is broken, and so may have more.
@@ -162,6 +156,8 @@ impl LevelEntry {
         let (mut format, mut level) = read_level(chosen, &mut context);
         for &path in &candidates[1..] {
             if !format.is_level() {
+                // What has been ruled out, such as a map of rules, is no part of the level.
+                context.paths.clear();
                 let other = read_level(path, &mut context);
                 if other.0.is_level() {
                     chosen = path;

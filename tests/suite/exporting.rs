@@ -66,6 +66,25 @@ fn a_program_holds_the_game_with_its_overrides_and_nothing_else() {
 }
 
 #[test]
+fn files_that_share_a_levels_name_come_along_only_if_it_is_made_from_them() {
+    let map = |inside: &str| {
+        format!(r#"<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">{inside}</map>"#)
+    };
+    let rules = r#"<objectgroup name="input_a"/><objectgroup name="output_a"/>"#;
+    let game = Scene::bare("P\n#")
+        .kind("player", "")
+        .file("assets/levels/cave.tmx", &map(r#"<tileset firstgid="1" source="cave.json"/>"#))
+        .file("assets/levels/cave.json", r#"{"type": "tileset", "tilewidth": 16, "tileheight": 16, "tiles": []}"#)
+        .file("assets/levels/test.tmx", &map(rules))
+        .file("assets/levels/rules.txt", "test.tmx")
+        .on_disk();
+    let (_folder, program) = export(game.path(), &[]);
+    let files = Bundle::decode(&bundle_bytes(&program)).unwrap().files;
+    let levels = Vec::from_iter(files.under("assets/levels/").map(|path| path.trim_start_matches("assets/levels/")));
+    assert_eq!(levels, ["cave.json", "cave.tmx", "test.txt"]);
+}
+
+#[test]
 fn files_from_outside_the_folder_come_along_without_their_paths() {
     let home = TempDir::new().unwrap();
     let art = home.path().join("Jo's secret & art");
