@@ -6,10 +6,12 @@ use crate::physics::{Shape, Slot};
 use crate::script::{Figure, figure_of};
 use crate::sim::Moment;
 use crate::tools::search::reacts_to_player;
-use crate::world::World;
+use crate::world::{Handle, World};
 
-/// In pixels. What a touch destroys was last seen a tick earlier, up to this far from where the player was heading.
-const LAST_STEP: i32 = 2;
+/// How far from the player, in pixels, something can be and still meet it within a tick.
+const REACH: i32 = 32;
+/// What a touch destroys was last seen a tick earlier, up to this many pixels short of the player.
+const LAST_STEP: i32 = 4;
 /// More would hide the level.
 const MOST_ENCOUNTERS: usize = 100;
 
@@ -23,6 +25,8 @@ pub struct Encounter {
 #[derive(Default)]
 pub struct Encounters {
     pub found: Vec<Encounter>,
+    /// Round the player, as the last tick left them.
+    nearby: Vec<(Handle, Figure)>,
     /// By id: what was in contact in the last tick.
     touching: FxHashMap<u32, Encounter>,
     /// By id: where each entity is drawn already.
@@ -36,19 +40,25 @@ impl Encounters {
     }
 
     pub(super) fn look(&mut self, Moment { world, content }: &mut Moment, player: Slot) {
-        let [xvel, yvel] = world.entity(player).velocity.map(|speed| speed.round() as i32);
-        let reach = world.space.body(player).rect().swept(xvel, yvel).grown(LAST_STEP);
-        let mut earlier = std::mem::take(&mut self.touching);
-        for slot in world.space.overlapping(reach, |slot, _| slot != player) {
+        let own = world.space.body(player).rect();
+        let is_within = |pixels, other: &Figure| own.grown(pixels).overlaps(other.shape.rect());
+        let mut contacts = std::mem::take(&mut self.nearby);
+        contacts.retain(|(handle, other)| world.living(*handle).is_none() && is_within(LAST_STEP, other));
+        for slot in world.space.overlapping(own.grown(REACH), |slot, _| slot != player) {
             let (body, kind) = (world.space.body(slot), world.entity(slot).kind);
             // Dust and the like would only clutter the view.
             if body.is_platform() || !body.ghost || reacts_to_player(&content.program, kind) {
-                let encounter = Encounter { player: figure_of(world, player), other: figure_of(world, slot) };
-                if earlier.remove(&body.id).is_none() {
-                    self.add(body.id, encounter.clone());
-                }
-                self.touching.insert(body.id, encounter);
+                self.nearby.push((world.handle(slot), figure_of(world, slot)));
             }
+        }
+        contacts.extend(self.nearby.iter().filter(|(_, other)| is_within(1, other)).cloned());
+        let mut earlier = std::mem::take(&mut self.touching);
+        for (Handle { id, .. }, other) in contacts {
+            let encounter = Encounter { player: figure_of(world, player), other };
+            if earlier.remove(&id).is_none() {
+                self.add(id, encounter.clone());
+            }
+            self.touching.insert(id, encounter);
         }
         for (id, parting) in earlier {
             self.add(id, parting);

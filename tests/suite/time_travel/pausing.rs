@@ -120,6 +120,20 @@ fn what_the_player_will_meet_is_shown_where_that_happens() {
 }
 
 #[test]
+fn a_shot_is_shown_as_met_just_if_it_comes_within_a_pixel() {
+    let shot = "fn create() { this.w = 4; this.h = 4; this.y = find(\"player\").bbox_top - prop(\"gap\", 0); }
+        fn step() { move_x(-4); }
+        fn touch_player(player) { destroy(); }";
+    for (gap, start) in (-6..4).flat_map(|gap| (0..4).map(move |start| (gap, start))) {
+        let level = format!("s = shot gap={gap}\n---\n.\n..P.......s\n###########");
+        let script = shot.replacen("this.w", &format!("this.x += {start}; this.w"), 1);
+        let mut session = after(&Scene::pinned(&level).kind("shot", &script), "40");
+        session.seek(0);
+        assert_eq!(whole_preview(&mut session).new.encounters.found.is_empty(), gap > 0, "{gap}, from {start}");
+    }
+}
+
+#[test]
 fn a_ride_is_shown_where_it_ends() {
     let lift = r#"fn create() { this.body = "jumpthrough"; this.ghost = true; } fn step() { move_x(1); }"#;
     let level = "L = raft\n---\nP...................\nL...................\n.\n####################";
