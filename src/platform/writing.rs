@@ -24,7 +24,7 @@ fn draft_prefix(target: &Path) -> String {
     format!(".{:.40}.", target.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// Removes the drafts of a file that killed programs have left beside it. Nobody may be writing one.
+/// Removes the drafts of a file that killed programs have left beside it. The caller holds the writers' lock.
 pub(super) fn remove_abandoned_drafts(path: &Path) {
     let Ok(target) = path.canonicalize().or_else(|_| std::path::absolute(path)) else { return };
     let Some(Ok(entries)) = target.parent().map(fs::read_dir) else { return };
@@ -55,10 +55,10 @@ pub fn first_free(path_for: impl Fn(u32) -> PathBuf) -> PathBuf {
 /// Writes a file that must not exist yet, and any folders above it, and adds each to `made`. On failure, it removes all
 /// that is in `made`.
 pub fn write_new(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
-    let missing = path.ancestors().take_while(|part| !part.as_os_str().is_empty() && part.symlink_metadata().is_err());
-    made.splice(0..0, missing.map(Path::to_owned));
-    let result =
-        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path)?.write_all(bytes));
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && folder.symlink_metadata().is_err();
+    made.splice(0..0, path.ancestors().skip(1).take_while(is_missing).map(Path::to_owned));
+    let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path));
+    let result = file.inspect(|_| made.insert(0, path.to_owned())).and_then(|mut file| file.write_all(bytes));
     result.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path))))
 }
 
