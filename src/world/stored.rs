@@ -4,7 +4,7 @@
 //! so one item is as cheap to change in a large one as in a small one, even with snapshots about.
 
 use std::fmt;
-use std::iter::once;
+use std::iter::{Sum, once};
 use std::ops::{Add, Sub};
 use std::rc::Rc;
 
@@ -84,12 +84,12 @@ impl Stored {
     }
 
     pub fn array(items: Vector<Stored>) -> Stored {
-        let size = items.iter().map(Stored::size_in_array).fold(Size::default(), Size::add);
+        let size = items.iter().map(Stored::size_in_array).sum();
         Stored::Array(Rc::new((items, size)))
     }
 
     pub fn map(items: RedBlackTreeMap<Box<str>, Stored>) -> Stored {
-        let size = items.values().map(Stored::size_in_map).fold(Size::default(), Size::add);
+        let size = items.values().map(Stored::size_in_map).sum();
         Stored::Map(Rc::new((items, size)))
     }
 
@@ -287,9 +287,9 @@ impl Size {
     /// Of one of Rhai's own values. It takes time by the size.
     pub fn of(value: &Dynamic) -> Size {
         if let Ok(array) = value.as_array_ref() {
-            array.iter().map(Size::of).fold(Size { array_items: array.len(), ..Size::default() }, Size::add)
+            array.iter().map(Size::of).sum::<Size>() + Size { array_items: array.len(), ..Size::default() }
         } else if let Ok(map) = value.as_map_ref() {
-            map.values().map(Size::of).fold(Size { map_items: map.len(), ..Size::default() }, Size::add)
+            map.values().map(Size::of).sum::<Size>() + Size { map_items: map.len(), ..Size::default() }
         } else {
             Size { text_bytes: value.as_immutable_string_ref().map_or(0, |text| text.len()), ..Size::default() }
         }
@@ -316,6 +316,12 @@ impl Size {
 pub fn too_large(is_text: bool) -> Diagnostic {
     let error = if is_text { TEXT_BYTES.error("text grew") } else { ITEMS.error("an array or map grew") };
     error.help("look for something that is added to without end")
+}
+
+impl Sum for Size {
+    fn sum<I: Iterator<Item = Size>>(sizes: I) -> Size {
+        sizes.fold(Size::default(), Size::add)
+    }
 }
 
 impl Add for Size {

@@ -114,7 +114,7 @@ pub fn edit_variable(host: &Host, value: &mut Dynamic, edit: Edit<Dynamic>) -> O
             (added, 1)
         }
         Edit::Append(items) => {
-            let added = (items.iter().map(Size::of).fold(Size::default(), |sum, size| sum + size), items.len());
+            let added = (items.iter().map(Size::of).sum(), items.len());
             _ = value.as_array_mut().map(|mut array| array.extend(items));
             added
         }
