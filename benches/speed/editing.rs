@@ -60,7 +60,7 @@ pub fn rows() {
 
 /// F4 is open on the mill's last gap, which gets a tile wider.
 fn label_row() {
-    let (search, mut files) = (BackgroundSearch::default(), crate::sample::files());
+    let (search, mut files) = (BackgroundSearch::new().unwrap(), crate::sample::files());
     let until_labelled = |files: &Files| {
         let options = Options { level: Some("mill".to_owned()), ..Options::default() };
         search.search(files.clone(), options, Some(Rect::sized(1400, 60, 320, 180)));

@@ -439,7 +439,7 @@ fn finished(background: &BackgroundSearch, files: &Files, options: &Options) -> 
 
 #[test]
 fn a_background_search_finds_the_way_tries_it_first_after_a_change_and_says_when_it_is_lost() {
-    let background = BackgroundSearch::default();
+    let background = BackgroundSearch::new().unwrap();
     let open = scene("E = exit to=ending\n---\n#########\n.\n P #   E\n#########");
     let first = finished(&background, &open.files, &open.options);
     let Findings { route, furthest, tiles, .. } = &first.findings;
@@ -473,7 +473,7 @@ fn an_old_route_that_no_longer_works_says_where_before_any_search() {
 
 #[test]
 fn a_background_search_shows_nothing_of_a_search_that_was_replaced_or_cancelled() {
-    let (background, open) = (BackgroundSearch::default(), scene(FLAT));
+    let (background, open) = (BackgroundSearch::new().unwrap(), scene(FLAT));
     background.search(open.files.clone(), Options { level: Some("no_key".to_owned()), ..Options::default() }, None);
     let report = finished(&background, &open.files, &open.options);
     assert_eq!((report.level.as_str(), report.status), ("test", SearchStatus::Found));

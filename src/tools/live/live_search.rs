@@ -32,7 +32,8 @@ impl Wanted {
 pub struct LiveSearch {
     /// What the search has found so far.
     pub report: Arc<SearchReport>,
-    background: BackgroundSearch,
+    /// Its thread starts when it is first wanted.
+    background: Option<BackgroundSearch>,
     /// The version and the level that the report is of, and how much was wanted.
     subject: Option<(Rc<Content>, String, Wanted)>,
     /// What the game remembered as it last came to each level. The search starts with that.
@@ -58,13 +59,14 @@ impl LiveSearch {
         };
         if !self.subject.as_ref().is_some_and(is_current) {
             self.subject = Some((game.content.clone(), self.level.clone(), wanted));
-            match wanted {
-                Wanted::Nothing => self.background.cancel(),
-                Wanted::AWay => self.start_search(game, None),
-                Wanted::APlaytest(view) => self.start_search(game, Some(view)),
+            if wanted == Wanted::Nothing {
+                self.background.iter().for_each(BackgroundSearch::cancel);
+            } else if let Err(cause) = self.start_search(game, wanted) {
+                session.report(format!("cannot search for the way: {cause}"));
             }
         }
-        let before = std::mem::replace(&mut self.report, self.background.report());
+        let Some(background) = &self.background else { return };
+        let before = std::mem::replace(&mut self.report, background.report());
         let Findings { traps, tile_side, .. } = &self.report.findings;
         let is_caught = |shown: &Moment| traps.iter().any(|trap| trap.has_caught(shown, *tile_side));
         // A jump does not get the player out.
@@ -106,7 +108,11 @@ impl LiveSearch {
         }
     }
 
-    fn start_search(&self, game: &Game, playtests: Option<Rect>) {
+    fn start_search(&mut self, game: &Game, wanted: Wanted) -> std::io::Result<()> {
+        let background = match &self.background {
+            Some(background) => background,
+            None => self.background.insert(BackgroundSearch::new()?),
+        };
         let options = Options {
             level: Some(self.level.clone()),
             seed: Some(game.replay.seed),
@@ -114,7 +120,9 @@ impl LiveSearch {
             remembered: self.arrivals.get(&self.level).map(memory_text).unwrap_or_default(),
             ..Options::default()
         };
-        self.background.search(game.content.files.clone(), options, playtests);
+        let view = if let Wanted::APlaytest(view) = wanted { Some(view) } else { None };
+        background.search(game.content.files.clone(), options, view);
+        Ok(())
     }
 
     fn announce(&mut self, before: &SearchReport, session: &mut Session) {

@@ -65,23 +65,20 @@ pub struct BackgroundSearch {
     latest: Arc<Latest>,
 }
 
-impl Default for BackgroundSearch {
-    fn default() -> BackgroundSearch {
+impl BackgroundSearch {
+    pub fn new() -> std::io::Result<BackgroundSearch> {
         let (requests, inbox) = mpsc::channel();
         let latest = Arc::<Latest>::default();
         let shared = latest.clone();
-        // If the thread cannot start, the channel closes.
-        _ = deep_thread().spawn(move || {
+        deep_thread().spawn(move || {
             let mut worker = Worker { host: new_host(), content: Rc::default(), latest: shared, last_way: None };
             while let Ok(request) = inbox.recv() {
                 worker.serve(inbox.try_iter().last().unwrap_or(request));
             }
-        });
-        BackgroundSearch { requests, latest }
+        })?;
+        Ok(BackgroundSearch { requests, latest })
     }
-}
 
-impl BackgroundSearch {
     /// Drops any search under way, and starts on the level that `options` start in. One that `playtests` goes on
     /// once it has found a way, and measures that part of the level first.
     pub fn search(&self, files: Files, options: Options, playtests: Option<Rect>) {
@@ -92,10 +89,8 @@ impl BackgroundSearch {
         if latest.1.level == report.level {
             report.findings.route = latest.1.findings.route.clone();
         }
-        if self.requests.send(Request { number: latest.0 + 1, files, options, playtests }).is_err() {
-            (report.status, report.error) = (SearchStatus::Unknown, Some(Diagnostic::error("the search cannot run")));
-        }
         *latest = (latest.0 + 1, Arc::new(report));
+        _ = self.requests.send(Request { number: latest.0, files, options, playtests });
     }
 
     pub fn cancel(&self) {
