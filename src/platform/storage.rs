@@ -23,7 +23,8 @@ pub struct Storage {
 
 impl Storage {
     pub fn open(path: PathBuf) -> Storage {
-        take_turn(&path).inspect(|_| remove_abandoned_drafts(&path));
+        let _turn = take_turn(&path);
+        remove_abandoned_drafts(&path);
         Storage { path, next_write: Instant::now(), writer: None }
     }
 

@@ -1,6 +1,6 @@
 //! Writes files so that a full disk, a kill or another writer never leaves one half done.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,14 +9,17 @@ use tempfile::{Builder, NamedTempFile};
 /// How many random letters are in a draft's name.
 const DRAFT_LETTERS: usize = 16;
 
-/// Writes a file beside `target`, which is deleted unless it is renamed.
+/// Writes a file beside `target`, which is deleted unless it is renamed. It is locked for as long as it
+/// is open, to show that its writer is alive.
 fn write_draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let (prefix, folder) = (draft_prefix(target), target.parent().unwrap_or(target));
     // `create_new` gives the usual permissions, where tempfile's own would be private.
     let create = |path: &Path| File::create_new(path);
     let draft = Builder::new().prefix(&prefix).rand_bytes(DRAFT_LETTERS).suffix(".tmp").make_in(folder, create)?;
-    draft.as_file().write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    let mut file = draft.as_file();
+    _ = file.try_lock();
+    file.write_all(bytes)?;
+    file.sync_all()?;
     Ok(draft)
 }
 
@@ -24,7 +27,7 @@ fn draft_prefix(target: &Path) -> String {
     format!(".{:.40}.", target.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// Removes the drafts of a file that killed programs have left beside it. The caller holds the writers' lock.
+/// Removes the drafts of a file that killed programs have left beside it.
 pub(super) fn remove_abandoned_drafts(path: &Path) {
     let Ok(target) = path.canonicalize().or_else(|_| std::path::absolute(path)) else { return };
     let Some(Ok(entries)) = target.parent().map(fs::read_dir) else { return };
@@ -32,7 +35,10 @@ pub(super) fn remove_abandoned_drafts(path: &Path) {
     for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let middle = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".tmp"));
-        if middle.is_some_and(|middle| middle.len() == DRAFT_LETTERS) {
+        if middle.is_some_and(|middle| middle.len() == DRAFT_LETTERS)
+            && entry.file_type().is_ok_and(|file_type| file_type.is_file())
+            && File::open(entry.path()).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+        {
             _ = fs::remove_file(entry.path());
         }
     }

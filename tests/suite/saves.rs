@@ -251,22 +251,14 @@ fn writers_at_the_same_moment_lose_no_name_and_leave_no_litter() {
 }
 
 #[test]
-#[cfg(unix)]
-fn opening_waits_for_a_living_writer_and_removes_the_drafts_of_dead_ones() {
+fn opening_removes_the_drafts_of_dead_writers_only() {
     let folder = TempDir::new().unwrap();
-    let names = [".saves.json.0123456789abcdef.tmp", ".saves.json.fedcba9876543210.tmp", ".saves.json.mine.tmp"];
-    let [dead, alive, _] = names.map(|name| folder.path().join(name));
-    names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
-    let turn = fs::File::open(folder.path()).unwrap();
-    turn.lock().unwrap();
-    std::thread::scope(|scope| {
-        scope.spawn(|| drop(open(folder.path().join("saves.json"))));
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        assert!(dead.exists());
-        fs::remove_file(alive).unwrap();
-        drop(turn);
-    });
-    assert_eq!(names_in(folder.path()), names[2..]);
+    let [dead, alive, other] =
+        [".saves.json.0123456789abcdef.tmp", ".saves.json.fedcba9876543210.tmp", ".saves.json.mine.tmp"];
+    let [_, writer, _] = [dead, alive, other].map(|name| fs::File::create(folder.path().join(name)).unwrap());
+    writer.lock().unwrap();
+    open(folder.path().join("saves.json"));
+    assert_eq!(names_in(folder.path()), [alive, other]);
 }
 
 #[test]
