@@ -86,7 +86,7 @@ impl LevelFormat {
 /// A path, and the colour that is made transparent.
 pub type PictureKey = (String, Option<[u8; 3]>);
 
-/// Those of all a game's levels.
+/// The pictures that a game's levels share.
 pub type Pictures = BTreeMap<PictureKey, LastGood<(), Rc<Picture>>>;
 
 /// What one level is read with. It notes all that the level depends on.

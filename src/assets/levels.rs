@@ -144,7 +144,7 @@ fn forget_unused(pictures: &mut Pictures, entries: &BTreeMap<String, Rc<LevelEnt
 }
 
 impl LevelEntry {
-    /// Text is quick to read again, so its names are not kept. A kind that is only spelt like a name changes the advice.
+    /// A near spelling counts, as it changes a warning's advice. So does any text level, whose names are not kept.
     fn may_name_any(&self, kinds: &[&String], vocabulary: &Vocabulary) -> bool {
         let names = self.names.marks.iter().chain(&self.names.objects).map(|name| vocabulary.unaliased(name.trim()));
         self.candidates.iter().any(|path| extension(path) == "txt")

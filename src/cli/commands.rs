@@ -122,8 +122,8 @@ fn play(arguments: &PlayArguments, built_in: &Files) -> Result<(), Failure> {
     let cannot_be_mended = |error: &Diagnostic| error.is_usage() || played.as_deref() == Some(Path::new(error.path()));
     match &session.game {
         Some(game) => check_traced_kinds(&game.content.program, &arguments.run.trace)?,
-        None if session.load_errors().iter().any(cannot_be_mended) => {
-            return Err(session.load_errors().to_vec().into());
+        None if session.reloader.errors.iter().any(cannot_be_mended) => {
+            return Err(session.reloader.errors.to_vec().into());
         }
         None => {}
     }

@@ -246,12 +246,8 @@ fn playtest_text(level: &str, findings: &Findings, min_window: usize) -> String 
     let mut lines = vec![format!("{verdict}  {level}: a way to {to}{proviso}; {brief} ({searched} searched)")];
     for press in findings.tightest.iter().take(MOST_WINDOWS_SHOWN) {
         let remark = if press.window < min_window { format!(", under {min_window}") } else { String::new() };
-        lines.push(format!(
-            "{} at {:?} has a window of {}{remark}",
-            press.action,
-            press.foot,
-            count(press.window, "tick")
-        ));
+        let window = count(press.window, "tick");
+        lines.push(format!("{} at {:?} has a window of {window}{remark}", press.action, press.foot));
     }
     if !findings.unmeasured.is_empty() {
         lines.push(format!("not measured: jumps at {}", list_places(&findings.unmeasured)));
@@ -299,7 +295,7 @@ fn save_route(folder: &Path, level: &str, replay: &str) -> Result<(), Diagnostic
     Ok(())
 }
 
-/// The terminal's next line is written over it.
+/// Leaves the cursor at the line's start, so that whatever is printed next replaces it.
 fn show_progress(line: &str) {
     if io::stderr().is_terminal() {
         _ = write!(io::stderr().lock(), "{line:30}\r");

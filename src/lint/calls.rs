@@ -167,7 +167,7 @@ fn check_arguments(checker: &mut Checker, call: &CallSite, binding: &Binding, sk
                 }
             }
         }
-        let Some((value, position)) = checker.value_of(argument) else { continue };
+        let Some((value, position)) = checker.program.value_of(argument, checker.script) else { continue };
         let text = value.clone().into_immutable_string().unwrap_or_default();
         let mistake = match parameter.of_type {
             Type::Distance if matches!(argument, Operand::Decimal(..)) => {

@@ -1,6 +1,6 @@
 //! What all the checks of one script share.
 
-use rhai::{Dynamic, ImmutableString, Position};
+use rhai::{ImmutableString, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::Diagnostic;
@@ -75,16 +75,12 @@ impl<'a> Checker<'a> {
     }
 
     pub fn text_of(&self, operand: &Operand) -> Option<ImmutableString> {
-        self.value_of(operand)?.0.into_immutable_string().ok()
+        self.program.value_of(operand, self.script)?.0.into_immutable_string().ok()
     }
 
     /// Whether any script has that text, and so may use a name in a way that the checks cannot follow.
     pub fn is_written_anywhere(&self, text: &str) -> bool {
         self.program.scripts.iter().any(|script| script.source.text.contains(text))
-    }
-
-    pub fn value_of(&self, operand: &Operand) -> Option<(Dynamic, Position)> {
-        self.program.value_of(operand, self.script)
     }
 }
 

@@ -103,7 +103,7 @@ pub fn check_outline(checker: &mut Checker, outline: &Outline) {
 }
 
 fn check_division(checker: &mut Checker, (left, right, position): &(Operand, Operand, Position)) {
-    let whole = |operand| checker.value_of(operand)?.0.as_int().ok();
+    let whole = |operand| checker.program.value_of(operand, checker.script)?.0.as_int().ok();
     if let (Some(left), Some(right)) = (whole(left), whole(right))
         && left.checked_rem(right).is_some_and(|remainder| remainder != 0)
     {

@@ -45,8 +45,8 @@ pub struct Check {
 }
 
 impl Replay {
-    /// The text of another that starts as this one does. Each of `notes` is a whole line, such as an `expect`, with the
-    /// tick that it follows. They are in order.
+    /// The text of a replay of `inputs`, with this one's level, seed, memory and saves. Each of `notes` is a whole line,
+    /// such as an `expect`, with the tick that it follows. They are in order.
     pub fn write(&self, comments: &[String], inputs: &InputLog, notes: &[(u64, String)]) -> String {
         let mut lines = Vec::from_iter(comments.iter().map(|comment| format!("# {comment}")));
         if let Some(level) = &self.level {

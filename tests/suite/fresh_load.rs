@@ -141,7 +141,7 @@ fn take(step: &Step, root: &Path, session: &mut Session) {
         Step::RenameFolder(folder) => swap(FOLDERS[folder]),
         Step::Mend => mend(root),
         Step::GoToLevel(level) => {
-            if session.load_errors().is_empty() {
+            if session.reloader.errors.is_empty() {
                 session.go_to_level(["a", "deep/b", "m", "j"][level]);
             }
         }
@@ -236,12 +236,12 @@ fn check(session: &Session, root: &Path, held: &mut Description) -> Result<(), T
         Err(errors) => {
             let errors_in =
                 |findings: &[Diagnostic]| lines(&Vec::from_iter(findings.iter().filter(|it| it.is_error()).cloned()));
-            prop_assert_eq!(errors_in(session.load_errors()).first().cloned(), errors_in(&errors).first().cloned());
+            prop_assert_eq!(errors_in(&session.reloader.errors).first().cloned(), errors_in(&errors).first().cloned());
             prop_assert_eq!(now, before, "the last version that loaded plays on");
             return Ok(());
         }
     };
-    prop_assert_eq!(render(session.load_errors()), "");
+    prop_assert_eq!(render(&session.reloader.errors), "");
     prop_assert!(std::rc::Rc::ptr_eq(&game.world().level, &game.content.program.levels.get(level).unwrap()));
     let mended: Vec<_> = (0..2).filter_map(|version| with_good_pictures(root, version)).collect();
     if mended.is_empty() {

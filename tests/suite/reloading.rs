@@ -150,9 +150,9 @@ fn a_failed_tick_is_undone_and_tried_again_with_the_same_input_after_a_save() {
 fn a_session_on_a_broken_game_waits_for_the_fix() {
     let scene = Scene::bare("P").kind("player", "fn step( {");
     let mut session = Session::open(scene.files.clone(), scene.options.clone());
-    assert!(!session.tick() && session.load_errors().len() == 1);
+    assert!(!session.tick() && session.reloader.errors.len() == 1);
     session.reload(scene.kind("player", "fn step() {}").files);
-    assert!(session.tick() && session.load_errors().is_empty());
+    assert!(session.tick() && session.reloader.errors.is_empty());
     assert!(session.events.iter().any(
         |event| matches!(event, Event::Saved(text) if text.starts_with("reloaded scripts/entities/player.rhai in "))
     ));

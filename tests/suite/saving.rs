@@ -116,7 +116,7 @@ impl Live {
     }
 
     pub fn errors(&self) -> String {
-        render(&[self.session.load_errors(), self.session.run_error().cloned().as_slice()].concat())
+        render(&[&self.session.reloader.errors[..], self.session.run_error().cloned().as_slice()].concat())
     }
 
     /// A whole-number field of the oldest entity of a kind.

@@ -91,7 +91,7 @@ impl Scene {
     #[track_caller]
     pub fn session(&self) -> Session {
         let session = Session::open(self.files.clone(), self.options.clone());
-        assert_eq!(render(session.load_errors()), "");
+        assert_eq!(render(&session.reloader.errors), "");
         session
     }
 

@@ -25,7 +25,7 @@ pub struct Encounter {
 #[derive(Default)]
 pub struct Encounters {
     pub found: Vec<Encounter>,
-    /// Round the player, as the last tick left them.
+    /// The entities that were near the player after the last tick.
     nearby: Vec<(Handle, Figure)>,
     /// By id: what was in contact in the last tick.
     touching: FxHashMap<u32, Encounter>,

@@ -21,7 +21,7 @@ pub struct Reloader {
     pub options: Options,
     /// The newest on disk, whether they loaded or not.
     pub on_disk: Rc<Files>,
-    /// Why they did not.
+    /// Why they did not load.
     pub errors: Vec<Diagnostic>,
     /// What the tools have put in use in place of a file. Each lasts until its file changes.
     drafts: Texts,

@@ -80,11 +80,6 @@ impl Session {
         self.events.push(Event::Report(notice.into()));
     }
 
-    /// Why the newest files did not load.
-    pub fn load_errors(&self) -> &[Diagnostic] {
-        &self.reloader.errors
-    }
-
     /// Why the next tick failed. The game is stopped until the next save.
     pub fn run_error(&self) -> Option<&Diagnostic> {
         self.run_error.as_ref()

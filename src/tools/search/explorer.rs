@@ -165,7 +165,7 @@ impl<'a> Explorer<'a> {
         self.tester.ticks >= self.progress.last_tick || self.tester.is_cancelled
     }
 
-    /// That of the first level.
+    /// The baseline of the level that the search starts in.
     pub fn baseline(&self) -> &Baseline {
         &self.levels[0].baseline
     }

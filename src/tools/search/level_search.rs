@@ -146,12 +146,8 @@ impl<'a> LevelSearch<'a> {
         }
         let mut luggage = fetch_luggage(tester, options, quest.most_ticks)?;
         let start_with = |luggage: &Luggage| {
-            let start = Start::new(
-                tester.host,
-                &tester.start.content,
-                &luggage.options_for(&tester.start.world.level_name, options),
-            );
-            let start = start.ok()?;
+            let options = luggage.options_for(&tester.start.world.level_name, options);
+            let start = Start::new(tester.host, &tester.start.content, &options).ok()?;
             Some((tester.followed_by(&start.moment, tester.goal, &self.options.without), start))
         };
         let (laden, start) = start_with(&luggage)?;

@@ -98,7 +98,7 @@ impl Tuner {
         }
     }
 
-    /// With its name for notices. It also ends any `--set` of those constants, as a slider wins over that.
+    /// The change that writes those values, and its name for notices. It ends any `--set` of them, as a slider wins.
     fn change_for(&self, session: &mut Session, literals: Literals) -> Option<(String, Box<Change>)> {
         let host = session.game.as_ref()?.host.clone();
         let is_changed = |key: &str| literals.keys().any(|id| id.has_key(&self.content.program, key));

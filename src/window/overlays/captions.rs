@@ -41,7 +41,7 @@ const BANNER: Color = Color([0x5a, 0x14, 0x2a, 0xff]);
 /// Shows the most pressing error across the top of the game.
 pub fn draw_banner(canvas: &mut Canvas, session: &Session, draw_error: Option<&Diagnostic>, screen: Rect) {
     let preview_error = session.preview().and_then(|preview| preview.new.error.as_ref());
-    let (error, status) = match (session.load_errors().first(), session.run_error(), preview_error, draw_error) {
+    let (error, status) = match (session.reloader.errors.first(), session.run_error(), preview_error, draw_error) {
         (Some(error), ..) if session.game.is_none() => (error, "Save a fix, and the game starts."),
         (Some(error), ..) => (error, "The last good version is still playing. Save a fix to load it."),
         (_, Some(error), ..) => (error, "The tick was undone. Save a fix to try it again; F5 restarts the level."),
@@ -52,7 +52,7 @@ pub fn draw_banner(canvas: &mut Canvas, session: &Session, draw_error: Option<&D
     let room = screen.width() - 2 * CARD_MARGIN;
     let mut lines = wrap(&error.render_to_fit(columns_in(room)), room, INK);
     lines.truncate((screen.height() * 2 / 3 / LINE_HEIGHT) as usize);
-    let others = session.load_errors().iter().skip(1).filter(|error| error.is_error()).count();
+    let others = session.reloader.errors.iter().skip(1).filter(|error| error.is_error()).count();
     lines.extend((others > 0).then(|| (format!("The terminal shows {others} more."), FAINT)));
     lines.extend(wrap(status, room, ACCENT));
     canvas.rect(Rect { bottom: card_size(&lines).1, ..screen }, BANNER);

@@ -203,7 +203,7 @@ proptest! {
             prop_assert!(text.replace("g = gem\n", "").starts_with(&format!("{LEGEND}---\n")), "{}", text);
             prop_assert_eq!(saved(&text), on_disk());
             let fresh = Session::open(Folder::new(desk.folder.path()).scan(), scene.options.clone());
-            prop_assert_eq!([fresh.load_errors(), desk.session.load_errors()].map(render), ["", ""]);
+            prop_assert_eq!([&fresh.reloader.errors[..], &desk.session.reloader.errors].map(render), ["", ""]);
             prop_assert!(seen_in(&desk.session) == seen_in(&fresh), "{:?}\nin\n{}", seen_in(&desk.session).1, text);
         }
         (0..shown).for_each(|_| desk.perform(Request::Undo));

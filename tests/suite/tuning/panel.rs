@@ -263,7 +263,7 @@ fn a_constant_that_is_being_tried_can_be_deleted_from_its_file() {
     desk.drag("a", 0.5);
     desk.save_in_editor("const b = 1;");
     desk.let_go();
-    assert_eq!((desk.session.load_errors(), desk.read(TUNING).as_str()), (&[][..], "const b = 1;"));
+    assert_eq!((&desk.session.reloader.errors[..], desk.read(TUNING).as_str()), (&[][..], "const b = 1;"));
 }
 
 #[test]
